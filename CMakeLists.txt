@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+project(Thresher VERSION 0.1.0 LANGUAGES C CXX)
+
+option(THRESHER_SHARK "Build Shark's LLVM back end" ON)
+option(THRESHER_TESTS "Build the tests" ON)
+set(THRESHER_JDK "" CACHE PATH "The OpenJDK 17 to run on (default: Debian's)")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT THRESHER_JDK)
+  file(GLOB jdks /usr/lib/jvm/java-17-openjdk-*/include/jni.h)
+  list(POP_FRONT jdks header)
+  string(REPLACE /include/jni.h "" THRESHER_JDK "${header}")
+endif()
+if(NOT EXISTS "${THRESHER_JDK}/include/jni.h")
+  message(FATAL_ERROR "No JDK 17 found: install openjdk-17-jdk-headless or set THRESHER_JDK")
+endif()
+set(THRESHER_IMAGE "${PROJECT_BINARY_DIR}/jdk")
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Boehm REQUIRED IMPORTED_TARGET bdw-gc)
+pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
+
+# Java's arithmetic has no fused multiply-add, and the heap is raw memory that is read under many types.
+add_library(thresher_options INTERFACE)
+target_include_directories(thresher_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(thresher_options INTERFACE
+  -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-field-initializers -ffp-contract=off -fno-strict-aliasing)
+target_compile_definitions(thresher_options INTERFACE _FILE_OFFSET_BITS=64)
+target_link_libraries(thresher_options INTERFACE fmt::fmt)
+
+# Each room is one target, made of every source file under the given folders.
+function(thresher_room name kind)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  list(TRANSFORM patterns PREPEND "${PROJECT_SOURCE_DIR}/")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} ${kind} ${sources})
+  target_link_libraries(${name} PUBLIC thresher_options)
+endfunction()
+
+thresher_room(thresher_vm STATIC vm)
+target_link_libraries(thresher_vm PRIVATE PkgConfig::Boehm Threads::Threads ${CMAKE_DL_LIBS})
+
+add_subdirectory(zero)
+add_subdirectory(shark)
+add_subdirectory(runtime)
+
+if(THRESHER_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,36 @@
+// Between JNI's types and the VM's, for the JNI functions and the JVM_* entries. These run frozen (see Thread).
+#pragma once
+
+#include <jni.h>
+
+#include "vm/classes/Class.h"
+#include "vm/natives/Handles.h"
+#include "vm/threads/Thread.h"
+
+// Starts the definition of a function that libjvm.so exports.
+#define JVM_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace thresher {
+
+inline Thread& threadOf(JNIEnv* env) { return *reinterpret_cast<Thread*>(env); }
+inline JNIEnv* envOf(Thread& thread) { return reinterpret_cast<JNIEnv*>(&thread); }
+
+inline Object* objectOf(JNIEnv* env, jobject handle) { return decodeHandle(threadOf(env), handle); }
+inline Array* arrayOf(JNIEnv* env, jobject handle) { return static_cast<Array*>(objectOf(env, handle)); }
+inline Class& classOf(JNIEnv* env, jobject handle) { return Class::ofMirror(*objectOf(env, handle)); }
+
+// A new local reference; null for null, and for a failure, whose exception stays pending.
+template <class Jni = jobject>
+Jni local(JNIEnv* env, Object* object) {
+  return static_cast<Jni>(newLocalHandle(threadOf(env), object));
+}
+template <class Jni = jobject>
+Jni local(JNIEnv* env, Class* type) {
+  return type == nullptr ? nullptr : local<Jni>(env, type->mirror);
+}
+template <class Jni = jobject, class T>
+Jni local(JNIEnv* env, Result<T> result) {
+  return local<Jni>(env, std::move(result).value());
+}
+
+}  // namespace thresher

@@ -1,0 +1,12 @@
+// The groups of builtins. Boot adds them all before any Java runs.
+#pragma once
+
+namespace thresher {
+
+void addClassBuiltins();         // Class, Reflection, Array
+void addMethodHandleBuiltins();  // MethodHandleNatives
+void addThreadBuiltins();        // Thread, Object's monitor methods, Reference, parking, ScopedMemoryAccess
+void addUnsafeBuiltins();
+void addSystemBuiltins();  // the rest of Object, System, Float, Double, Throwable, Perf and the like
+
+}  // namespace thresher

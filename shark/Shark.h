@@ -1,0 +1,17 @@
+// Shark, the compiler, as the rest of the VM sees it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace thresher::shark {
+
+// Fills in the compiler's part of `engines`, unless the settings say -Xint. Called when the library has booted.
+// Threads start, and LLVM is opened, only when a method first becomes hot.
+void install();
+
+// For management and crash reports.
+uint64_t compilationMillis();
+std::string describeCompilations();
+
+}  // namespace thresher::shark

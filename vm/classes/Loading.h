@@ -1,0 +1,42 @@
+// Finding and defining classes (JVMS 5.3), and making them ready to run (5.4, 5.5).
+#pragma once
+
+#include <string_view>
+
+#include "vm/classes/Class.h"
+#include "vm/classes/Loader.h"
+#include "vm/support/Result.h"
+
+namespace thresher {
+
+// Opens the run-time image, loads the library's well-known classes, finds their fields and makes the first mirrors.
+// Runs no Java. The main thread is attached, and has no Thread object yet.
+Result<void> bootstrapClasses(Thread& thread);
+
+// `name` is internal, and may be an array's. Raises NoClassDefFoundError if there is no such class.
+Result<Class*> loadClass(Thread& thread, Loader& loader, const Symbol* name);
+Result<Class*> loadBootClass(Thread& thread, std::string_view name);
+// The class of a field descriptor, or of "V".
+Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descriptor);
+// Null unless the loader is already recorded as having loaded it. Runs no Java.
+Class* findLoadedClass(Loader& loader, const Symbol* name);
+
+// JNI's DefineClass. `name` may be empty.
+Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,
+                           std::string_view source);
+
+Class& primitiveClass(BasicType type);
+Class& primitiveArrayClass(BasicType element);
+Result<Class*> arrayClassOf(Thread& thread, Class& component);
+
+Result<void> linkClass(Thread& thread, Class& type);
+// Returns once the class is initialised, or at once if this thread is initialising it.
+Result<void> initializeClass(Thread& thread, Class& type);
+
+struct ClassCounts {
+  uint64_t loaded;
+  uint64_t unloaded;
+};
+ClassCounts classCounts();
+
+}  // namespace thresher

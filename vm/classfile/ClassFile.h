@@ -1,0 +1,152 @@
+// A class file that has passed the format checks (JVMS 4.8). It knows nothing of the running VM and never changes.
+// Spans point into `bytes`; an absent attribute is a span whose data() is null.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "vm/support/Symbol.h"
+
+namespace thresher {
+
+using Bytes = std::span<const uint8_t>;
+
+namespace acc {
+constexpr uint16_t Public = 0x1, Private = 0x2, Protected = 0x4, Static = 0x8, Final = 0x10, Synchronized = 0x20,
+                   Super = 0x20, Volatile = 0x40, Bridge = 0x40, Transient = 0x80, Varargs = 0x80, Native = 0x100,
+                   Interface = 0x200, Abstract = 0x400, Strict = 0x800, Synthetic = 0x1000, Annotation = 0x2000,
+                   Enum = 0x4000, Module = 0x8000;
+}
+
+// The JDK's annotations that speak to the VM. They count only in privileged classes.
+namespace hint {
+constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontInline = 0x8, Stable = 0x10,
+                  LambdaForm = 0x20, Scoped = 0x40;
+}
+
+enum class ConstantTag : uint8_t {
+  Invalid = 0,
+  Utf8 = 1,
+  Integer = 3,
+  Float,
+  Long,
+  Double,
+  Class,
+  String,
+  Fieldref,
+  Methodref,
+  InterfaceMethodref,
+  NameAndType,
+  MethodHandle = 15,
+  MethodType,
+  Dynamic,
+  InvokeDynamic,
+  Module,
+  Package
+};
+
+struct Constant {
+  ConstantTag tag = ConstantTag::Invalid;
+  // The entry's operands in file order: indices, a MethodHandle's kind, a Dynamic's bootstrap method.
+  uint16_t first = 0;
+  uint16_t second = 0;
+  union {
+    uint64_t bits = 0;     // Integer, Float, Long and Double, as a Slot
+    const Symbol* symbol;  // Utf8; also the text that a Class, String or MethodType names
+  };
+};
+
+struct NameAndType {
+  const Symbol* name;
+  const Symbol* descriptor;
+};
+
+struct Annotations {
+  Bytes visible;  // the body of RuntimeVisibleAnnotations
+  Bytes types;    // the body of RuntimeVisibleTypeAnnotations
+};
+
+struct FieldInfo {
+  const Symbol* name = nullptr;
+  const Symbol* descriptor = nullptr;
+  const Symbol* genericSignature = nullptr;
+  uint16_t access = 0;
+  uint16_t constantValue = 0;  // index, or 0; static fields only
+  uint8_t hints = 0;
+  Annotations annotations;
+};
+
+struct ExceptionHandler {
+  uint16_t start;
+  uint16_t end;
+  uint16_t handler;
+  uint16_t catchType;  // 0 catches everything
+};
+
+struct MethodInfo {
+  const Symbol* name = nullptr;
+  const Symbol* descriptor = nullptr;
+  const Symbol* genericSignature = nullptr;
+  uint16_t access = 0;
+  uint16_t maxStack = 0;
+  uint16_t maxLocals = 0;
+  uint8_t hints = 0;
+  Bytes code;
+  std::vector<ExceptionHandler> handlers;
+  Bytes codeAttributes;  // from the Code attribute's attributes_count on: see CodeAttributes.h
+  // The bodies of attributes that only reflection reads.
+  Bytes exceptions;
+  Bytes parameters;
+  Bytes parameterAnnotations;
+  Bytes annotationDefault;
+  Annotations annotations;
+};
+
+struct BootstrapMethod {
+  uint16_t handle;
+  std::vector<uint16_t> arguments;
+};
+
+struct InnerClass {
+  uint16_t inner;
+  uint16_t outer;
+  uint16_t name;
+  uint16_t access;
+};
+
+struct ClassFile {
+  std::vector<uint8_t> bytes;
+  uint16_t major = 0;
+  uint16_t minor = 0;
+  std::vector<Constant> constants;
+  uint16_t access = 0;
+  uint16_t thisClass = 0;
+  uint16_t superClass = 0;  // 0 only in java/lang/Object
+  std::vector<uint16_t> interfaces;
+  std::vector<FieldInfo> fields;
+  std::vector<MethodInfo> methods;
+
+  const Symbol* sourceFile = nullptr;
+  const Symbol* genericSignature = nullptr;
+  std::vector<BootstrapMethod> bootstrapMethods;
+  std::vector<InnerClass> innerClasses;
+  uint16_t enclosingClass = 0;
+  uint16_t enclosingMethod = 0;
+  uint16_t nestHost = 0;
+  std::vector<uint16_t> nestMembers;
+  std::optional<std::vector<uint16_t>> permittedSubclasses;
+  std::optional<std::vector<FieldInfo>> recordComponents;
+  Annotations annotations;
+
+  [[nodiscard]] const Symbol* name() const { return constants[thisClass].symbol; }
+
+  // Of a Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic.
+  [[nodiscard]] NameAndType member(uint16_t index) const {
+    const Constant& pair = constants[constants[index].second];
+    return {constants[pair.first].symbol, constants[pair.second].symbol};
+  }
+};
+
+}  // namespace thresher

@@ -1,0 +1,30 @@
+// Turns bytes into a ClassFile, or says what is wrong with them (JVMS 4.8). No input crashes it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "vm/classfile/ClassFile.h"
+
+namespace thresher {
+
+struct ParseOptions {
+  std::string_view name;    // the class that is expected, for messages; may be empty
+  bool trusted = false;     // the JDK's own: the spelling of names is not checked
+  bool privileged = false;  // honour the annotations in `hint`
+  bool enablePreview = false;
+};
+
+struct ParseError {
+  enum class Kind : uint8_t { ClassFormat, UnsupportedClassVersion, NoClassDefFound, IncompatibleClassChange };
+  Kind kind;
+  std::string message;
+};
+
+std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(std::vector<uint8_t> bytes,
+                                                                    const ParseOptions& options);
+
+}  // namespace thresher

@@ -1,0 +1,33 @@
+// The one calling convention. Every method is called as a plain C function, whichever engine runs it:
+//
+//   Code* code = method.code;
+//   code->entry(thread, code, words..., floats...)
+//
+// Arguments take the word or floating-point parameters in order; the rest go in Thread::overflow, which the callee
+// empties before it calls anything. All are the bits of a Slot. The caller then tests Thread::exception.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/classfile/BasicType.h"
+
+namespace thresher {
+
+class Method;
+class Thread;
+struct Code;
+
+using Word = uintptr_t;
+
+constexpr unsigned wordArguments = 4;
+constexpr unsigned floatArguments = 4;
+
+using Entry = Slot (*)(Thread*, Code*, Word, Word, Word, Word, double, double, double, double);
+
+// A way to run a method: either the one inside each Method, which enters Zero, or a CompiledCode.
+struct Code {
+  Entry entry;
+  Method* method;
+};
+
+}  // namespace thresher

@@ -1,0 +1,46 @@
+// How vm/ and each engine reach the other engine. runtime/ wires these up at boot.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "vm/code/Code.h"
+#include "vm/heap/Roots.h"
+
+namespace thresher {
+
+// Frames that compiled code gives back to the interpreter, outermost first. The innermost is about to run the
+// instruction at its bci; each of the others is inside the call at its own, and no longer has the arguments.
+struct Resumption {
+  struct Activation {
+    Method* method;
+    uint32_t bci;
+    uint32_t stackDepth;
+  };
+  RootVector<Activation> frames;
+  // For each frame: the object that a synchronized method has locked, or null; the locals; the operand stack.
+  RootVector<Slot> values;
+};
+
+class Compiler {
+ public:
+  virtual ~Compiler() = default;
+
+  // The interpreter reports whenever a method's countdown ends, and the compiler sets the next one.
+  virtual void methodEntered(Thread& thread, Method& method) = 0;
+  // The same for a jump back to `bci`. May return code that runs the rest of the method: it takes the addresses of
+  // the locals and of the operand stack as its first two words, and leaves the method's lock to the interpreter.
+  // If it cannot finish, it returns with Thread::resumption set.
+  virtual Code* loopRepeated(Thread& thread, Method& method, uint32_t bci) = 0;
+};
+
+struct Engines {
+  Entry interpret = nullptr;
+  // Runs the frames to the end of the outermost.
+  Slot (*resume)(Thread&, const Resumption&) = nullptr;
+  Compiler* compiler = nullptr;  // null while the VM boots, and with -Xint
+};
+
+inline Engines engines;
+
+}  // namespace thresher

@@ -1,0 +1,44 @@
+// A thread's supply of small cells, one list for each kind and size. A cell is zero but for its first word, the
+// link. Both engines pop inline; the pop is stored before the header, because the collector may stop the thread
+// between the two and walk the list.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace thresher {
+
+enum class CellKind : uint8_t {
+  Plain,      // never scanned
+  Scanned,    // any word that is the address of a cell's start keeps that cell
+  Reference,  // a java.lang.ref.Reference; has no free list
+};
+
+struct FreeLists {
+  static constexpr size_t granule = 2 * sizeof(void*);
+  static constexpr size_t largestCell = 512;
+  static constexpr size_t perKind = (largestCell / granule) + 1;
+  // The index of a list that is always empty, for what must take the slow path.
+  static constexpr uint16_t none = 0;
+
+  static constexpr uint16_t indexFor(CellKind kind, size_t bytes) {
+    if (kind == CellKind::Reference || bytes > largestCell) return none;
+    return static_cast<uint16_t>((static_cast<size_t>(kind) * perKind) + ((bytes + granule - 1) / granule));
+  }
+
+  // Null if the list is empty. The caller overwrites the link with the class.
+  void* pop(size_t index) {
+    void* cell = heads[index];
+    if (cell != nullptr) [[likely]] {
+      heads[index] = *static_cast<void**>(cell);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+    }
+    return cell;
+  }
+
+  std::array<void*, 2 * perKind> heads{};
+};
+
+}  // namespace thresher

@@ -1,0 +1,62 @@
+// The collector, as the rest of the VM sees it. Only vm/heap includes Boehm's headers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/heap/FreeLists.h"
+#include "vm/support/FunctionRef.h"
+
+namespace thresher::heap {
+
+// Reads `settings`, and registers the calling thread.
+void initialize();
+
+// A thread that handles references or allocates must be registered, Java thread or not.
+void registerThread();
+void unregisterThread();
+
+// Zeroed memory, or null if the heap is full even without its soft referents.
+void* allocateCell(size_t bytes, CellKind kind);
+
+// Runs `wait` with the thread excused from collections. It must not touch the heap or hold references of its own.
+void whileBlocked(FunctionRef<void()> wait);
+
+// Runs `action` while no collection is under way, and one such action at a time: the way to change what a
+// WeakTable reads. It must not allocate in the heap.
+void withoutCollection(FunctionRef<void()> action);
+
+void collect();
+
+// Keeps the cell at `address` alive up to this point.
+inline void keepAlive(const void* address) { [[maybe_unused]] const void* volatile kept = address; }
+
+// A table outside the heap that refers into it weakly. The world is stopped in `trace` and `sweep`, and any thread
+// may hold any lock: they take none, and neither allocate nor free.
+class WeakTable {
+ public:
+  virtual ~WeakTable() = default;
+  // For entries that live while something else does. Called, before references are cleared and again after
+  // finalizable objects are traced, until every table returns false: "I traced nothing new".
+  virtual bool trace() { return false; }
+  // Forgets what is not isLive().
+  virtual void sweep() = 0;
+  // Called on the VM's service thread some time after a collection, with the world running: frees what sweep found.
+  virtual void release() {}
+};
+void addWeakTable(WeakTable& table);
+
+// For a WeakTable. `cell` is the start of a cell, or an address outside the heap, which is always live.
+bool isLive(const void* cell);
+void traceFrom(const void* cell);
+
+struct Statistics {
+  uint64_t usedBytes;
+  uint64_t committedBytes;
+  uint64_t collections;
+  uint64_t collectionNanos;
+  uint64_t lastCollectionNanoTime;  // CLOCK_MONOTONIC
+};
+Statistics statistics();
+
+}  // namespace thresher::heap

@@ -1,0 +1,43 @@
+// Typed access to what Library.def lists: library::Thread_class, library::Thread_daemon, library::Thread_run.
+// All are set by bootstrapClasses.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <type_traits>
+
+#include "vm/heap/Object.h"
+
+namespace thresher {
+
+class Method;
+
+namespace library {
+
+template <class T>
+struct KnownField {
+  uint32_t offset = 0;
+
+  T get(Object& object) const { return object.get<T>(offset); }
+  void set(Object& object, T value) const {
+    if constexpr (std::is_convertible_v<T, Object*>)
+      storeReference(object.address<Object*>(offset), value);
+    else
+      object.set(offset, value);
+  }
+  // For volatile fields.
+  std::atomic_ref<T> atomic(Object& object) const { return std::atomic_ref<T>(*object.address<T>(offset)); }
+};
+
+#define CLASS(name, internalName) inline ::thresher::Class* name##_class = nullptr;
+#define FIELD(holder, name, type) inline KnownField<type> holder##_##name;
+#define INJECTED(holder, name) inline KnownField<void*> holder##_##name;
+#define METHOD(holder, name, javaName, descriptor) inline Method* holder##_##name = nullptr;
+#include "vm/library/Library.def"
+#undef CLASS
+#undef FIELD
+#undef INJECTED
+#undef METHOD
+
+}  // namespace library
+}  // namespace thresher

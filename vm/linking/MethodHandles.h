@@ -1,0 +1,21 @@
+// Method handles run on the library's LambdaForms, which end in the primitives that Method::linker names.
+// invokeBasic passes all its arguments to the method in its receiver's form. The linkTo methods take a MemberName
+// last, and pass the others to the method that it names, or that the receiver selects for it.
+#pragma once
+
+#include "vm/classes/Method.h"
+#include "vm/library/Library.h"
+
+namespace thresher {
+
+// Of a resolved MemberName that is a method or a constructor.
+inline Method& memberMethod(Object& memberName) {
+  return *static_cast<Method*>(library::MemberName_target.get(memberName));
+}
+
+inline Method& invokeBasicTarget(Object& handle) {
+  Object& form = *library::MethodHandle_form.get(handle);
+  return memberMethod(*library::LambdaForm_vmentry.get(form));
+}
+
+}  // namespace thresher

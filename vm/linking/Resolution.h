@@ -1,0 +1,48 @@
+// Resolution of symbolic references (JVMS 5.4.3), with the checks that each instruction adds to it. Success and
+// failure are both remembered, and results live as long as the referring class. Nothing here initialises the class
+// that a reference names.
+//
+// The peek functions answer only from what is remembered. They run no Java and raise nothing, so compiler threads
+// may call them. After a resolve has succeeded, the same peek does too.
+#pragma once
+
+#include <optional>
+
+#include "vm/classes/Class.h"
+#include "vm/classfile/Bytecodes.h"
+#include "vm/support/Result.h"
+
+namespace thresher {
+
+Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index);
+Class* peekClass(Class& from, uint16_t index);
+
+// What ldc pushes.
+Result<Slot> resolveConstant(Thread& thread, Class& from, uint16_t index);
+std::optional<Slot> peekConstant(Class& from, uint16_t index);
+
+// For a getfield, putfield, getstatic or putstatic in `from`.
+Result<Field*> resolveField(Thread& thread, Method& from, const Instruction& access);
+Field* peekField(Method& from, const Instruction& access);
+
+struct CallTarget {
+  enum class Dispatch : uint8_t {
+    Direct,     // `method` itself: static, special, private or final
+    Virtual,    // through the vtable
+    Interface,  // `method` is an interface's, even if the instruction is invokevirtual
+  };
+
+  Method* method = nullptr;
+  // For invokedynamic, MethodHandle.invoke and VarHandle's accessors, `method` is a static adapter that takes
+  // this, if it is not null, after the instruction's own arguments.
+  Object* appendix = nullptr;
+  // If not null, the interface that the receiver must implement, where selecting `method` would not prove it.
+  Class* receiverMustBe = nullptr;
+  Dispatch dispatch = Dispatch::Direct;
+};
+
+// For any of the five invoke instructions in `from`. Each invokedynamic instruction is linked on its own.
+Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke);
+const CallTarget* peekCall(Method& from, const Instruction& invoke);
+
+}  // namespace thresher

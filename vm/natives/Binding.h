@@ -1,0 +1,18 @@
+// Finding what runs a native method: a builtin, a function given to RegisterNatives, or a library's symbol.
+#pragma once
+
+#include <string_view>
+
+#include "vm/classes/Method.h"
+#include "vm/support/Result.h"
+
+namespace thresher {
+
+// For the boot loader's classes. An empty descriptor matches any. A builtin wins over RegisterNatives.
+// All are added before the first method is bound; the strings are literals.
+void addBuiltin(std::string_view className, std::string_view name, std::string_view descriptor, Builtin builtin);
+
+// Sets the method's `builtin` or its `nativeFunction`, unless one is set, or raises UnsatisfiedLinkError.
+Result<void> bindNative(Thread& thread, Method& method);
+
+}  // namespace thresher

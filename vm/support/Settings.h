@@ -1,0 +1,51 @@
+// What the command line decided. runtime/ fills it in before anything else starts; it is constant afterwards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace thresher {
+
+enum class ExecutionMode : uint8_t { Mixed, Interpreted, Compiled };
+
+struct Settings {
+  std::string javaHome;
+  std::string vmDirectory;                 // where libjvm.so and the back end are
+  std::vector<std::string> bootClassPath;  // searched after the run-time image
+  std::vector<std::string> patchModules;   // each "module=path:path"
+
+  uint64_t initialHeapSize = 0;
+  uint64_t maxHeapSize = 0;
+  uint64_t threadStackSize = uint64_t{1} << 20;  // bytes
+  uint64_t processorCount = 1;
+  uint64_t collectEvery = 0;  // stress: collect at every Nth allocation that leaves the inline path
+
+  bool verifyRemote = true;
+  bool verifyLocal = false;
+  bool enablePreview = false;
+  bool verboseClass = false;
+  bool verboseGc = false;
+  bool verboseJni = false;
+  bool exitOnOutOfMemory = false;
+  bool omitStackTraceInFastThrow = true;
+  uint64_t maxStackTraceDepth = 1024;
+
+  ExecutionMode mode = ExecutionMode::Mixed;
+  bool backgroundCompilation = true;
+  uint64_t compileThreshold = 3000;
+  uint64_t compilerCount = 0;          // 0: chosen from processorCount
+  uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
+  uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
+  bool printCompilation = false;
+  // Patterns such as "java.lang.String::hash*", separated by commas.
+  std::string compileOnly;
+  std::string printGraph;
+  std::string printLlvm;
+  std::string printAssembly;
+  std::string cpu;  // for LLVM; empty: the host's
+};
+
+inline Settings settings;
+
+}  // namespace thresher

@@ -1,0 +1,29 @@
+// Names and descriptors, in modified UTF-8. Equal texts are one Symbol, so pointers compare. Symbols never die.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace thresher {
+
+class Symbol {
+ public:
+  // Thread-safe.
+  static const Symbol* intern(std::string_view text);
+  // Null if nothing has interned the text: looking up a name that does not exist then leaves nothing behind.
+  static const Symbol* find(std::string_view text);
+
+  [[nodiscard]] std::string_view text() const { return {cString(), length_}; }
+  [[nodiscard]] const char* cString() const { return reinterpret_cast<const char*>(this + 1); }
+  // Depends on the text alone: the same in every run.
+  [[nodiscard]] uint32_t hash() const { return hash_; }
+
+ private:
+  friend class SymbolTable;
+  Symbol(uint32_t hash, uint32_t length) : hash_(hash), length_(length) {}
+
+  uint32_t hash_;
+  uint32_t length_;  // the text follows, with a terminating zero
+};
+
+}  // namespace thresher

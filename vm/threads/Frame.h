@@ -1,0 +1,23 @@
+// A thread's Java frames form one chain, whichever engine runs them.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/code/Code.h"
+#include "vm/support/FunctionRef.h"
+
+namespace thresher {
+
+struct Frame {
+  Frame* previous;
+  Code* code;
+  // In a CompiledCode, the index of a site, which may stand for several inlined frames. In the interpreter, the
+  // address of a uint16_t that holds the bci. In a native method, nothing.
+  uintptr_t position;
+};
+
+// Calls `visit` with each Java frame from `top` outwards, inlined and hidden ones too, until it returns false.
+// A native method's bci is -1. The frames are the caller's own, or those of a thread in a handshake.
+void walkFrames(const Frame* top, FunctionRef<bool(Method& method, int32_t bci)> visit);
+
+}  // namespace thresher

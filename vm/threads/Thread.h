@@ -1,0 +1,95 @@
+// The context of one Java thread. What belongs to the OS thread under it is in its Carrier.
+// The collector scans this object, its local handles, and its value stack up to `valueTop`.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+#include "vm/heap/FreeLists.h"
+#include "vm/heap/Object.h"
+#include "vm/library/Errors.h"
+#include "vm/support/Result.h"
+#include "vm/threads/Frame.h"
+
+namespace thresher {
+
+struct Carrier;
+struct Resumption;
+
+class Thread {
+ public:
+  // A stack limit above every stack pointer: another thread wants this one's attention.
+  static constexpr uintptr_t pollRequested = UINTPTR_MAX;
+
+  // Null on an OS thread that is not attached.
+  static Thread* current();
+
+  // Constructs the exception in Java and makes it pending, in place of any other.
+  Thrown raise(Error error);
+  Thrown raiseMessage(Error error, std::string_view message, Object* cause = nullptr);
+  template <class... Arguments>
+  Thrown raise(Error error, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    return raiseMessage(error, fmt::vformat(format, fmt::make_format_args(arguments...)));
+  }
+  Thrown raise(Object& throwable) {
+    exception = &throwable;
+    return {};
+  }
+  Object* takeException() { return std::exchange(exception, nullptr); }
+
+  // The test at a method's entry: raises StackOverflowError or an exception that another thread sent, and answers
+  // handshakes. Stacks grow down.
+  Result<void> checkStack() {
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= stackLimit.load(std::memory_order_relaxed))
+        [[likely]] {
+      return {};
+    }
+    return stackLimitReached();
+  }
+  Result<void> stackLimitReached();
+
+  // Answers handshakes, and raises nothing.
+  void poll() {
+    if (stackLimit.load(std::memory_order_relaxed) == pollRequested) [[unlikely]]
+      answerPoll();
+  }
+  void answerPoll();
+
+  // While a thread is frozen it leaves its frames alone, so another may walk them. It is frozen in native code,
+  // JNI functions included, and while it blocks. The requester of a handshake pays for the fences.
+  void freeze() { frozen.store(1, std::memory_order_release); }
+  void thaw() {
+    frozen.store(0, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    poll();
+  }
+
+  const void* jniFunctions = nullptr;  // first: the thread's address is its JNIEnv*
+  std::atomic<uintptr_t> stackLimit{0};
+  Object* exception = nullptr;
+  Frame* topFrame = nullptr;
+  Object* object = nullptr;  // the java.lang.Thread
+  uint32_t thinLock = 0;     // the lock word of an object that this thread has locked once
+  std::atomic<uint32_t> frozen{0};
+
+  // Zero's frames. `valueTop` is raised before anything above it is written.
+  Slot* valueTop = nullptr;
+  Slot* valueBase = nullptr;
+  Slot* valueLimit = nullptr;
+  Resumption* resumption = nullptr;  // see Compiler::loopRepeated
+
+  // JNI's local references. A native call restores `localCount` when it returns.
+  Object** locals = nullptr;
+  uint32_t localCount = 0;
+  uint32_t localCapacity = 0;
+
+  Carrier* carrier = nullptr;
+  FreeLists freeLists;
+  std::array<Slot, 256> overflow{};  // see Code.h
+};
+
+}  // namespace thresher

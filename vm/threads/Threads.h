@@ -1,0 +1,35 @@
+// Starting, ending, blocking and inspecting Java threads.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "vm/support/FunctionRef.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+// Every thread's JNIEnv points to this table.
+void setJniFunctions(const void* functions);
+
+// Gives the calling OS thread a context, frozen, and registers it with the collector. It has no object yet.
+Thread& attachThread(bool daemon);
+// Makes `object`, a java.lang.Thread, the thread's own: alive and runnable.
+void adoptThreadObject(Thread& thread, Object& object);
+// Ends the calling thread's life in Java: a pending exception goes to its handler, Thread.exit runs, joiners wake.
+// Destroys the context.
+void detachThread(Thread& thread);
+// Returns when every other thread that is not a daemon has ended.
+void awaitOtherThreads(Thread& thread);
+
+// Starts a daemon Java thread in the system group, which runs `body` in place of Thread.run.
+Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&));
+
+// Runs `wait`, which blocks in C++, frozen and excused from collections. It must not touch the heap.
+void blockThread(Thread& thread, FunctionRef<void()> wait);
+
+// Runs `action` with every other Java thread frozen or waiting at a poll; none starts or ends meanwhile.
+// `requester` is null on an OS thread that is not attached. `action` runs no Java.
+void withThreadsPaused(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action);
+
+}  // namespace thresher
