@@ -14,6 +14,7 @@
 #include "vm/classes/Method.h"
 #include "vm/heap/FreeLists.h"
 #include "vm/heap/Object.h"
+#include "vm/library/Library.h"
 
 namespace thresher {
 
@@ -73,8 +74,12 @@ class Class {
   [[nodiscard]] std::string_view packageName() const;
   [[nodiscard]] bool inSamePackageAs(const Class& other) const;
 
+  // The class itself, unless it is an array class: then its component's.
+  [[nodiscard]] const Class& innermostElement() const;
+  [[nodiscard]] Object* protectionDomain() const;
+
   // The class behind a java.lang.Class object.
-  static Class& ofMirror(Object& mirror);
+  static Class& ofMirror(Object& mirror) { return *static_cast<Class*>(library::Class_type.get(mirror)); }
 
   std::array<const Class*, supertypeSlots> supertypes{};
   uint32_t crowdedSlots = 0;
@@ -101,7 +106,7 @@ class Class {
   std::unique_ptr<const ClassFile> file;  // null for arrays and primitives
   std::unique_ptr<ConstantPool> pool;
   std::vector<Class*> interfaces;     // direct
-  std::vector<Class*> allInterfaces;  // each once
+  std::vector<Class*> allInterfaces;  // each once, and after those that it extends
   std::vector<Field> fields;          // in the file's order
   std::vector<Method*> methods;       // in the file's order
   std::atomic<Class*> arrayClass{nullptr};

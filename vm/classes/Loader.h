@@ -1,18 +1,54 @@
 // The VM's side of a class loader.
 #pragma once
 
+#include <forward_list>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+
+#include "vm/classes/Module.h"
 #include "vm/support/Result.h"
 
 namespace thresher {
 
-class Loader;
+class Class;
+class Lifetime;
 class Object;
+class Symbol;
 class Thread;
+struct Constraint;
+
+// Guards the tables of all loaders and modules, and each class's arena. Its holder runs no Java, does not allocate in
+// the heap and does not block.
+std::mutex& classLock();
+
+// Made by its Lifetime.
+class Loader {
+ public:
+  enum class Kind : uint8_t { Boot, Platform, Application, Reflection, Other };
+
+  Loader(Kind kind, Lifetime& lifetime, Object* object);
+
+  // Whether it may define java.* classes, and use the JDK's annotations for the VM.
+  [[nodiscard]] bool isPrivileged() const { return kind == Kind::Boot || kind == Kind::Platform; }
+
+  const Kind kind;
+  Lifetime* const lifetime;
+  Object* const object;
+  const Identity identity = newIdentity();
+  Module unnamedModule;
+
+  std::unordered_map<const Symbol*, Class*> classes;  // all that it has defined or initiated, but no arrays
+  std::unordered_map<const Symbol*, std::shared_ptr<Constraint>> constraints;
+  std::unordered_map<std::string_view, Package> packages;
+  std::forward_list<Module> modules;
+};
 
 Loader& bootLoader();
 // Of a java.lang.ClassLoader; null is the boot loader.
 Result<Loader*> loaderOf(Thread& thread, Object* classLoader);
 // Null for the boot loader.
-Object* loaderObject(const Loader& loader);
+inline Object* loaderObject(const Loader& loader) { return loader.object; }
 
 }  // namespace thresher

@@ -10,11 +10,13 @@
 namespace thresher {
 
 // Opens the run-time image, loads the library's well-known classes, finds their fields and makes the first mirrors.
-// Runs no Java. The main thread is attached, and has no Thread object yet.
+// Calls heap::enableReferences. Runs no Java. The main thread is attached, and has no Thread object yet.
 Result<void> bootstrapClasses(Thread& thread);
 
 // `name` is internal, and may be an array's. Raises NoClassDefFoundError if there is no such class.
 Result<Class*> loadClass(Thread& thread, Loader& loader, const Symbol* name);
+// The same, but a loader's ClassNotFoundException stays as it is, and null means that there is no such class.
+Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name);
 Result<Class*> loadBootClass(Thread& thread, std::string_view name);
 // The class of a field descriptor, or of "V".
 Result<Class*> loadType(Thread& thread, Loader& loader, std::string_view descriptor);
@@ -25,8 +27,19 @@ Class* findLoadedClass(Loader& loader, const Symbol* name);
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,
                            std::string_view source);
 
+struct HiddenClassOptions {
+  Class* nestHost = nullptr;  // null: it is its own
+  bool isStrong = false;      // it lives as long as its loader
+  bool isPrivileged = false;
+  Object* classData = nullptr;
+};
+// No loader records it. Its name is `name`, a plus sign and its address; its file still has the name it came with.
+Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,
+                                 Object* protectionDomain, const HiddenClassOptions& options);
+
 Class& primitiveClass(BasicType type);
 Class& primitiveArrayClass(BasicType element);
+constexpr size_t maxArrayDimensions = 255;
 Result<Class*> arrayClassOf(Thread& thread, Class& component);
 
 Result<void> linkClass(Thread& thread, Class& type);

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
+#include <string_view>
 #include <type_traits>
 
 #include "vm/heap/Object.h"
@@ -31,13 +33,31 @@ struct KnownField {
 
 #define CLASS(name, internalName) inline ::thresher::Class* name##_class = nullptr;
 #define FIELD(holder, name, type) inline KnownField<type> holder##_##name;
+#define STATIC(holder, name, type) inline KnownField<type> holder##_##name;
 #define INJECTED(holder, name) inline KnownField<void*> holder##_##name;
 #define METHOD(holder, name, javaName, descriptor) inline Method* holder##_##name = nullptr;
 #include "vm/library/Library.def"
 #undef CLASS
 #undef FIELD
+#undef STATIC
 #undef INJECTED
 #undef METHOD
+
+// For bootstrapClasses and the layout of classes.
+struct KnownClass {
+  ::thresher::Class** place;
+  std::string_view name;
+};
+std::span<const KnownClass> knownClasses();
+
+struct InjectedField {
+  ::thresher::Class** holder;
+  uint32_t* offset;
+};
+std::span<const InjectedField> injectedFields();
+
+// Once the classes are loaded and laid out. A missing member is fatal.
+void findMembers();
 
 }  // namespace library
 }  // namespace thresher

@@ -1,0 +1,29 @@
+// How messages and the library spell classes, members and loaders.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "vm/classes/Class.h"
+
+namespace thresher {
+
+// Between "java/lang/String" and "java.lang.String".
+std::string withDots(std::string_view name);
+std::string withSlashes(std::string_view name);
+
+// "java.lang.String[]" for "[Ljava/lang/String;".
+std::string externalTypeName(std::string_view descriptor);
+// "int java.lang.String.indexOf(int, int)"; without a holder, "int indexOf(int, int)".
+std::string externalMethodName(const Class* holder, const Symbol* name, const Symbol* descriptor);
+// "Ljava/lang/String;", "[I", "I"
+std::string descriptorOf(const Class& type);
+
+// "'app'", "'bootstrap'", "my.Loader @1b6d3586"
+std::string describeLoader(const Loader& loader);
+// "Main is in unnamed module of loader 'app'"
+std::string describePlace(const Class& type);
+// "A and B are in module m of loader 'app'", or the place of each.
+std::string describePlaces(const Class& one, const Class& other);
+
+}  // namespace thresher
