@@ -20,6 +20,12 @@ constexpr uint16_t Public = 0x1, Private = 0x2, Protected = 0x4, Static = 0x8, F
                    Enum = 0x4000, Module = 0x8000;
 }
 
+// The major versions at which the format changed.
+namespace version {
+constexpr uint16_t Java1 = 45, Java4 = 48, Java5 = 49, Java6 = 50, Java7 = 51, Java8 = 52, Java9 = 53, Java11 = 55,
+                   Java12 = 56, Java16 = 60, Java17 = 61, Newest = Java17;
+}
+
 // The JDK's annotations that speak to the VM. They count only in privileged classes.
 namespace hint {
 constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontInline = 0x8, Stable = 0x10,
@@ -141,6 +147,14 @@ struct ClassFile {
   Annotations annotations;
 
   [[nodiscard]] const Symbol* name() const { return constants[thisClass].symbol; }
+
+  // Invalid for an index that is out of range.
+  [[nodiscard]] ConstantTag tagAt(size_t index) const {
+    return index < constants.size() ? constants[index].tag : ConstantTag::Invalid;
+  }
+
+  // The class that a Fieldref, Methodref or InterfaceMethodref names.
+  [[nodiscard]] const Symbol* holderName(uint16_t index) const { return constants[constants[index].first].symbol; }
 
   // Of a Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic.
   [[nodiscard]] NameAndType member(uint16_t index) const {

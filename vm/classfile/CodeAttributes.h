@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "vm/classfile/ClassFile.h"
+#include "vm/support/FunctionRef.h"
 
 namespace thresher {
 
@@ -12,5 +13,16 @@ Bytes findCodeAttribute(const ClassFile& file, const MethodInfo& method, std::st
 
 // -1 if unknown.
 int lineNumberAt(const ClassFile& file, const MethodInfo& method, unsigned bci);
+
+// An entry of a LocalVariableTable.
+struct LocalVariable {
+  uint16_t start;
+  uint16_t length;
+  uint16_t name;
+  uint16_t descriptor;
+  uint16_t slot;
+};
+void forEachLocalVariable(const ClassFile& file, const MethodInfo& method,
+                          FunctionRef<void(const LocalVariable&)> visit);
 
 }  // namespace thresher

@@ -13,9 +13,11 @@ namespace thresher {
 
 struct ParseOptions {
   std::string_view name;    // the class that is expected, for messages; may be empty
-  bool trusted = false;     // the JDK's own: the spelling of names is not checked
+  bool trusted = false;     // the JDK's own: only the structure is checked, not names, modifiers or duplicates
   bool privileged = false;  // honour the annotations in `hint`
   bool enablePreview = false;
+  // Names may hold any character. HotSpot allows this to the built-in loaders, and old libraries depend on it.
+  bool lenientNames = false;
 };
 
 struct ParseError {

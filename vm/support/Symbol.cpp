@@ -1,0 +1,97 @@
+#include "vm/support/Symbol.h"
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <memory_resource>
+#include <mutex>
+#include <new>
+#include <vector>
+
+namespace thresher {
+
+// Open addressing, at most half full. Nothing is ever removed, so a look-up takes no lock: a slot changes once, from
+// null to its symbol, and an outgrown array stays readable.
+class SymbolTable {
+ public:
+  static SymbolTable& instance() {
+    static auto* table = new SymbolTable;
+    return *table;
+  }
+
+  static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
+
+  [[nodiscard]] const Symbol* find(std::string_view text, uint32_t hash) const {
+    return probe(*current_.load(std::memory_order_acquire), text, hash).symbol;
+  }
+
+  const Symbol* add(std::string_view text, uint32_t hash) {
+    const std::scoped_lock lock(mutex_);
+    Slots& slots = *generations_.back();
+    const Place place = probe(slots, text, hash);
+    if (place.symbol != nullptr) return place.symbol;
+
+    auto* memory = static_cast<char*>(arena_.allocate(sizeof(Symbol) + text.size() + 1, alignof(Symbol)));
+    const Symbol* symbol = new (memory) Symbol(hash, static_cast<uint32_t>(text.size()));
+    text.copy(memory + sizeof(Symbol), text.size());
+    memory[sizeof(Symbol) + text.size()] = '\0';
+    slots[place.index].store(symbol, std::memory_order_release);
+    if (++count_ * 2 > slots.size()) grow();
+    return symbol;
+  }
+
+ private:
+  using Slots = std::vector<std::atomic<const Symbol*>>;
+  // Room for all that a boot interns.
+  static constexpr size_t initialSlots = size_t{1} << 17;
+  static constexpr size_t initialArenaBytes = size_t{2} << 20;
+
+  struct Place {
+    size_t index;
+    const Symbol* symbol;  // null if the slot is where the text would go
+  };
+
+  SymbolTable() { publish(std::make_unique<Slots>(initialSlots)); }
+
+  static Place probe(const Slots& slots, std::string_view text, uint32_t hash) {
+    const size_t mask = slots.size() - 1;
+    for (size_t index = hash & mask;; index = (index + 1) & mask) {
+      const Symbol* symbol = slots[index].load(std::memory_order_acquire);
+      if (symbol == nullptr || (symbol->hash() == hash && symbol->text() == text)) return {index, symbol};
+    }
+  }
+
+  void grow() {
+    auto larger = std::make_unique<Slots>(generations_.back()->size() * 2);
+    for (const auto& slot : *generations_.back()) {
+      const Symbol* symbol = slot.load(std::memory_order_relaxed);
+      if (symbol == nullptr) continue;
+      (*larger)[probe(*larger, symbol->text(), symbol->hash()).index].store(symbol, std::memory_order_relaxed);
+    }
+    publish(std::move(larger));
+  }
+
+  void publish(std::unique_ptr<Slots> slots) {
+    generations_.push_back(std::move(slots));
+    current_.store(generations_.back().get(), std::memory_order_release);
+  }
+
+  std::atomic<const Slots*> current_{nullptr};
+  std::mutex mutex_;  // guards the rest
+  std::vector<std::unique_ptr<Slots>> generations_;
+  std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
+  size_t count_ = 0;
+};
+
+const Symbol* Symbol::intern(std::string_view text) {
+  SymbolTable& table = SymbolTable::instance();
+  const uint32_t hash = SymbolTable::hashOf(text);
+  const Symbol* symbol = table.find(text, hash);
+  return symbol != nullptr ? symbol : table.add(text, hash);
+}
+
+const Symbol* Symbol::find(std::string_view text) {
+  return SymbolTable::instance().find(text, SymbolTable::hashOf(text));
+}
+
+}  // namespace thresher
