@@ -8,7 +8,7 @@
 
 namespace thresher {
 
-constexpr unsigned maxArrayDimensions = 255;
+constexpr unsigned maxDescriptorDimensions = 255;
 
 bool isModifiedUtf8(std::string_view text, uint16_t major);
 

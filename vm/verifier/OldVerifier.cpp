@@ -1,0 +1,51 @@
+#include "vm/verifier/OldVerifier.h"
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "vm/classes/Class.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+enum class Verdict : uint8_t { VerifyError, Verified, OutOfMemory, ClassFormatError };
+using VerifyFunction = Verdict (*)(Thread* env, Object* mirror, char* message, int32_t messageSize, int32_t major);
+
+constexpr size_t messageRoom = 1024;  // besides the class's name
+
+VerifyFunction verifyFunction() {
+  static const auto function = [] {
+    void* library = dlopen((settings.javaHome + "/lib/libverify.so").c_str(), RTLD_LAZY);
+    return reinterpret_cast<VerifyFunction>(library == nullptr ? nullptr
+                                                               : dlsym(library, "VerifyClassForMajorVersion"));
+  }();
+  return function;
+}
+
+}  // namespace
+
+Result<void> verifyByInference(Thread& thread, Class& type) {
+  const VerifyFunction verify = verifyFunction();
+  if (verify == nullptr)
+    return thread.raise(Error::Verify, "Could not link verifier: {}/lib/libverify.so", settings.javaHome);
+
+  std::string message(type.name->text().size() + messageRoom, '\0');
+  const uint32_t localCount = thread.localCount;
+  const bool wasFrozen = thread.frozen.load(std::memory_order_relaxed) != 0;
+  thread.freeze();
+  const Verdict verdict =
+      verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
+  if (!wasFrozen) thread.thaw();
+  thread.localCount = localCount;
+
+  if (thread.exception != nullptr) return Thrown{};
+  if (verdict == Verdict::Verified) return {};
+  if (verdict == Verdict::OutOfMemory) return raiseOutOfMemory(thread, "Out of memory in the verifier");
+  return thread.raiseMessage(verdict == Verdict::ClassFormatError ? Error::ClassFormat : Error::Verify,
+                             message.c_str());
+}
+
+}  // namespace thresher
