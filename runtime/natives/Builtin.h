@@ -74,6 +74,9 @@ Slot invoke(Thread& thread, [[maybe_unused]] const Slot* locals, R (* /*deduced*
 
 }  // namespace builtins
 
+// For a registerNatives whose methods are all builtins, and the like.
+inline void doNothing(Thread& /*thread*/) {}
+
 template <auto function>
 void builtin(std::string_view className, std::string_view name, std::string_view descriptor = {}) {
   addBuiltin(className, name, descriptor,

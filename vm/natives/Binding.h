@@ -14,5 +14,7 @@ void addBuiltin(std::string_view className, std::string_view name, std::string_v
 
 // Sets the method's `builtin` or its `nativeFunction`, unless one is set, or raises UnsatisfiedLinkError.
 Result<void> bindNative(Thread& thread, Method& method);
+// RegisterNatives. Null makes the method unbound again.
+void registerNative(Method& method, void* function);
 
 }  // namespace thresher

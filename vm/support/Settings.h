@@ -46,6 +46,6 @@ struct Settings {
   std::string cpu;  // for LLVM; empty: the host's
 };
 
-inline Settings settings;
+inline Settings& settings = *new Settings;  // never destroyed: threads run on during exit()
 
 }  // namespace thresher

@@ -1,0 +1,116 @@
+#include "runtime/boot/Boot.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "runtime/boot/Crash.h"
+#include "runtime/boot/Signals.h"
+#include "runtime/jni/Functions.h"
+#include "runtime/natives/Deferred.h"
+#include "runtime/natives/Natives.h"
+#include "shark/Shark.h"
+#include "vm/classes/Loading.h"
+#include "vm/heap/Heap.h"
+#include "vm/library/Library.h"
+#include "vm/library/Values.h"
+#include "vm/threads/Threads.h"
+#include "zero/Zero.h"
+
+namespace thresher {
+namespace {
+
+constexpr int32_t normalPriority = 5;
+
+Handle mainGroup = nullptr;
+BootTime started{};
+
+template <class Clock>
+int64_t millisOf() {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now().time_since_epoch()).count();
+}
+
+Result<void> initializeClasses(Thread& thread, std::initializer_list<Class*> classes) {
+  for (Class* type : classes) TRY(initializeClass(thread, *type));
+  return {};
+}
+
+// The class's initialiser leaves zeros for the VM to overwrite. Unsafe puts unaligned values together from aligned
+// ones unless it is told that it need not, and the VM's plain accesses work at any address.
+Result<void> describeMachine(Thread& thread) {
+  using namespace deferred;
+  TRY(Unsafe_addressSize.set(thread, nullptr, int32_t{sizeof(void*)}));
+  TRY(Unsafe_pageSize.set(thread, nullptr, static_cast<int32_t>(sysconf(_SC_PAGESIZE))));
+  TRY(Unsafe_bigEndian.set(thread, nullptr, std::endian::native == std::endian::big));
+  return Unsafe_unalignedAccess.set(thread, nullptr, true);
+}
+
+Result<void> constructThread(Thread& thread, Object* group, const char* name, bool daemon) {
+  // The constructor copies these from the current thread, which is the very object that it constructs.
+  Object* object = TRY(allocateInstance(thread, *library::Thread_class));
+  library::Thread_priority.set(*object, normalPriority);
+  library::Thread_daemon.set(*object, daemon);
+  adoptThreadObject(thread, *object);
+  Object* const noTask = nullptr;
+  return name == nullptr ? call(thread, *library::Thread_createUnnamed, object, group, noTask)
+                         : call(thread, *library::Thread_createNamed, object, group, TRY(newString(thread, name)));
+}
+
+// System.initPhase1 adds it to its group.
+Result<void> createMainThread(Thread& thread) {
+  Object* system = TRY(allocateInstance(thread, *library::ThreadGroup_class));
+  TRY(call(thread, *library::ThreadGroup_createSystem, system));
+  Object* group = TRY(allocateInstance(thread, *library::ThreadGroup_class));
+  Object* const unused = nullptr;
+  TRY(call(thread, *library::ThreadGroup_createChild, group, unused, system, TRY(newString(thread, "main"))));
+  mainGroup = newGlobalHandle(group);
+  return constructThread(thread, group, "main", false);
+}
+
+Result<void> startLibrary(Thread& thread) {
+  using namespace library;
+  TRY(bootstrapClasses(thread));
+  TRY(initializeClasses(thread, {String_class, System_class, Class_class, ThreadGroup_class, Thread_class}));
+  TRY(describeMachine(thread));
+  TRY(createMainThread(thread));
+  TRY(initializeClasses(thread, {Module_class, ReflectMethod_class, Finalizer_class}));
+  TRY(call(thread, *System_initPhase1));
+  TRY(initializeClass(thread, *Throwable_class));
+  TRY(prepareErrors(thread));
+  TRY(startSignalDispatcher(thread));
+  TRY(initializeClasses(thread, {MethodHandle_class, MemberName_class, MethodHandleNatives_class}));
+  // It has already said what is wrong with the modules.
+  if (TRY(call<int32_t>(thread, *System_initPhase2, false, false)) != 0) std::exit(1);
+  return call(thread, *System_initPhase3);
+}
+
+}  // namespace
+
+Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon) {
+  if (group == nullptr) group = decodeHandle(thread, mainGroup);
+  TRY(constructThread(thread, group, name, daemon));
+  return call(thread, *library::ThreadGroup_add, group, thread.object);
+}
+
+Thread& boot() {
+  started = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
+  installCrashHandlers();
+  heap::initialize();
+  zero::install();
+  addClassBuiltins();
+  addMethodHandleBuiltins();
+  addThreadBuiltins();
+  addUnsafeBuiltins();
+  addStackBuiltins();
+  addSystemBuiltins();
+  setJniFunctions(&jniFunctions());
+  Thread& thread = attachThread(false);
+  if (!startLibrary(thread).ok()) exitAfterFailedBoot(thread);
+  shark::install();
+  return thread;
+}
+
+BootTime bootTime() { return started; }
+
+}  // namespace thresher

@@ -1,0 +1,24 @@
+// From a process with options to a running library.
+#pragma once
+
+#include "runtime/options/Options.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+// Finds the JDK, and adds the VM's own system properties to the user's.
+[[nodiscard]] Refusal describeEnvironment();
+
+// Gives the main thread. If the library cannot start, says why and exits, as HotSpot does.
+Thread& boot();
+
+// Makes the thread's java.lang.Thread. A null group is the main one; a null name is numbered.
+Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon);
+
+struct BootTime {
+  int64_t wallMillis;
+  int64_t monotonicMillis;
+};
+BootTime bootTime();
+
+}  // namespace thresher

@@ -1,0 +1,18 @@
+// Last words, when the process cannot go on.
+#pragma once
+
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+// A fault or an abort then prints the signal, both stacks and what was being compiled. A program that embeds the VM
+// keeps its own handlers.
+void installCrashHandlers();
+
+// JNI's FatalError.
+[[noreturn]] void abortInNativeMethod(Thread& thread, const char* message);
+
+// Prints the pending exception without running Java, which may not work yet.
+[[noreturn]] void exitAfterFailedBoot(Thread& thread);
+
+}  // namespace thresher

@@ -1,0 +1,73 @@
+// Where the JDK is, and the system properties that are the VM's to set.
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "runtime/boot/Boot.h"
+
+namespace thresher {
+namespace {
+
+// The folder of the library that holds `address`.
+std::filesystem::path folderOf(const void* address) {
+  Dl_info library{};
+  if (address == nullptr || dladdr(address, &library) == 0) return {};
+  std::error_code unresolved;
+  return std::filesystem::canonical(library.dli_fname, unresolved).parent_path();
+}
+
+// The launcher's JDK, since -XXaltjvm may name a VM anywhere. Without a launcher, the one that the VM stands in.
+std::string findJavaHome() {
+  if (const auto given = options.properties.find("java.home"); given != options.properties.end()) return given->second;
+  const std::filesystem::path launcher = folderOf(dlsym(RTLD_DEFAULT, "JLI_Launch"));
+  return (launcher.empty() ? std::filesystem::path(settings.vmDirectory).parent_path() : launcher).parent_path();
+}
+
+std::string libraryPath() {
+  const char* users = std::getenv("LD_LIBRARY_PATH");
+  return fmt::format("{0}{1}/usr/java/packages/lib:/usr/lib/{2}/jni:/lib/{2}:/usr/lib/{2}:/usr/lib/jni:/lib:/usr/lib",
+                     users == nullptr ? "" : users, users == nullptr ? "" : ":", THRESHER_MULTIARCH);
+}
+
+const char* modeName() {
+  switch (settings.mode) {
+    case ExecutionMode::Interpreted: return "interpreted mode";
+    case ExecutionMode::Compiled: return "compiled mode";
+    default: return "mixed mode";
+  }
+}
+
+}  // namespace
+
+Refusal describeEnvironment() {
+  settings.vmDirectory = folderOf(reinterpret_cast<const void*>(&describeEnvironment));
+  settings.javaHome = findJavaHome();
+  if (access((settings.javaHome + "/lib/modules").c_str(), R_OK) != 0) {
+    return fmt::format("There is no JDK at '{}': set -Djava.home", settings.javaHome);
+  }
+
+  auto& properties = options.properties;
+  const char* classPath = std::getenv("CLASSPATH");
+  properties.insert({
+      {"java.home", settings.javaHome},
+      {"java.class.path", classPath == nullptr ? "" : classPath},
+      {"java.library.path", libraryPath()},
+      {"java.vm.name", sizeof(void*) == 8 ? "Thresher 64-Bit Server VM" : "Thresher Server VM"},
+      {"java.vm.vendor", "Thresher"},
+      {"java.vm.version", THRESHER_VERSION},
+      {"java.vm.info", modeName()},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "17"},
+      {"jdk.debug", "release"},
+  });
+  if (settings.mode != ExecutionMode::Interpreted) properties["sun.management.compiler"] = "Shark";
+  std::string& bootLibraries = properties["sun.boot.library.path"];
+  bootLibraries = fmt::format("{}/lib{}{}", settings.javaHome, bootLibraries.empty() ? "" : ":", bootLibraries);
+  return std::nullopt;
+}
+
+}  // namespace thresher

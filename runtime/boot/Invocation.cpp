@@ -1,0 +1,132 @@
+#include "runtime/boot/Invocation.h"
+
+#include <cstdlib>
+
+#include "runtime/boot/Boot.h"
+#include "runtime/jni/Functions.h"
+#include "runtime/natives/Deferred.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher {
+namespace {
+
+enum class Life : uint8_t { Unborn, Booting, Running, Over };
+std::atomic<Life> life{Life::Unborn};
+
+jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
+  *env = nullptr;
+  Thread* thread = Thread::current();
+  if (thread == nullptr) return JNI_EDETACHED;
+  if (!isSupportedJniVersion(version)) return JNI_EVERSION;
+  *env = envOf(*thread);
+  return JNI_OK;
+}
+
+template <bool daemon>
+jint attach(JavaVM* vm, void** env, void* rawArguments) {
+  if (getEnv(vm, env, JNI_VERSION_10) == JNI_OK) return JNI_OK;
+  if (life != Life::Running) return JNI_ERR;
+  const auto* given = static_cast<const JavaVMAttachArgs*>(rawArguments);
+  const JavaVMAttachArgs arguments =
+      given != nullptr && isSupportedJniVersion(given->version) ? *given : JavaVMAttachArgs{};
+  Thread& thread = attachThread(daemon);
+  if (!createThreadObject(thread, decodeHandle(thread, arguments.group), arguments.name, daemon).ok()) {
+    thread.takeException();
+    detachThread(thread);
+    return JNI_ERR;
+  }
+  *env = envOf(thread);
+  return JNI_OK;
+}
+
+jint detach(JavaVM* /*vm*/) {
+  Thread* thread = Thread::current();
+  if (thread == nullptr) return JNI_OK;
+  if (thread->topFrame != nullptr) return JNI_ERR;
+  detachThread(*thread);
+  return JNI_OK;
+}
+
+jint destroy(JavaVM* vm) {
+  if (life != Life::Running) return JNI_ERR;
+  char name[] = "DestroyJavaVM";
+  JavaVMAttachArgs arguments{JNI_VERSION_10, name, nullptr};
+  void* env = nullptr;
+  if (attach<false>(vm, &env, &arguments) != JNI_OK) return JNI_ERR;
+  Thread& thread = threadOf(static_cast<JNIEnv*>(env));
+  if (thread.topFrame != nullptr) return JNI_ERR;
+  awaitOtherThreads(thread);
+  thread.takeException();
+  leavePending(deferred::Shutdown_shutdown.call(thread));
+  thread.takeException();
+  life = Life::Over;
+  return detach(vm);
+}
+
+// What JNI 1.1 passed in place of JavaVMInitArgs. The launcher still asks through it for the main thread's stack size.
+struct AncientArguments {
+  jint version;
+  char** properties;
+  jint checkSource;
+  jint nativeStackSize;
+  jint javaStackSize;
+};
+
+}  // namespace
+
+JavaVM& javaVm() {
+  static const JNIInvokeInterface_ functions{
+      .DestroyJavaVM = destroy,
+      .AttachCurrentThread = attach<false>,
+      .DetachCurrentThread = detach,
+      .GetEnv = getEnv,
+      .AttachCurrentThreadAsDaemon = attach<true>,
+  };
+  static JavaVM vm{&functions};
+  return vm;
+}
+
+JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* rawArguments) {
+  jint& version = *static_cast<jint*>(rawArguments);
+  if (version != JNI_VERSION_1_1) return isSupportedJniVersion(version) ? JNI_OK : JNI_ERR;
+  version = JNI_VERSION_1_2;
+  static_cast<AncientArguments*>(rawArguments)->javaStackSize = static_cast<jint>(settings.threadStackSize);
+  return JNI_ERR;
+}
+
+JVM_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* rawArguments) {
+  const auto& arguments = *static_cast<const JavaVMInitArgs*>(rawArguments);
+  if (!isSupportedJniVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
+  if (Life before = Life::Unborn; !life.compare_exchange_strong(before, Life::Booting)) {
+    return before == Life::Over ? JNI_ERR : JNI_EEXIST;
+  }
+  Refusal refusal = readOptions(arguments);
+  if (!refusal) refusal = describeEnvironment();
+  if (refusal) {
+    fmt::print(stderr, "{}\n", *refusal);
+    options = {};
+    settings = {};
+    life = Life::Unborn;
+    return JNI_EINVAL;
+  }
+  *env = envOf(boot());
+  *vm = &javaVm();
+  life = Life::Running;
+  return JNI_OK;
+}
+
+JVM_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize room, jsize* count) {
+  const bool exists = life == Life::Running;
+  if (exists && room > 0) *vms = &javaVm();
+  if (count != nullptr) *count = exists ? 1 : 0;
+  return JNI_OK;
+}
+
+JVM_EXPORT void JVM_BeforeHalt() {}
+
+JVM_EXPORT void JVM_Halt(jint status) {
+  if (options.exitHook != nullptr) options.exitHook(status);
+  std::exit(status);
+}
+
+}  // namespace thresher

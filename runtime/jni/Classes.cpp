@@ -1,0 +1,168 @@
+// Finding classes and their members, and registering native methods.
+#include "runtime/jni/Functions.h"
+#include "runtime/natives/Deferred.h"
+#include "runtime/reflection/Members.h"
+#include "vm/classes/Loading.h"
+#include "vm/library/Library.h"
+#include "vm/linking/Lookup.h"
+#include "vm/natives/Binding.h"
+
+namespace thresher::jni {
+namespace {
+
+// The loader of the running native method; in JNI_OnLoad, of the class that loads the library; on a thread that
+// native code attached, the system loader.
+Result<Loader*> contextLoader(Thread& thread) {
+  if (thread.topFrame == nullptr) {
+    return loaderOf(thread, TRY(call<Object*>(thread, *library::ClassLoader_getSystemClassLoader)));
+  }
+  const Class& holder = *thread.topFrame->code->method->holder;
+  if (holder.loader == &bootLoader() && holder.name->text() == "jdk/internal/loader/NativeLibraries") {
+    if (Object* from = TRY(deferred::NativeLibraries_getFromClass.call<Object*>(thread))) {
+      return Class::ofMirror(*from).loader;
+    }
+  }
+  return holder.loader;
+}
+
+Result<Class*> findInContext(Thread& thread, const char* name) {
+  if (name == nullptr) return thread.raise(Error::NoClassDefFound, "No class name given");
+  std::string_view text = name;
+  if (text.size() > 2 && text.starts_with('L') && text.ends_with(';')) text = text.substr(1, text.size() - 2);
+  if (text.size() > UINT16_MAX) return thread.raiseMessage(Error::NoClassDefFound, text);
+  Class* type = TRY(loadClass(thread, *TRY(contextLoader(thread)), Symbol::intern(text)));
+  TRY(initializeClass(thread, *type));
+  return type;
+}
+
+Result<Class*> define(Thread& thread, const char* name, Object* loader, const jbyte* bytes, jsize length) {
+  return defineClass(thread, *TRY(loaderOf(thread, loader)), name == nullptr ? "" : name,
+                     {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(std::max(length, 0))}, nullptr, {});
+}
+
+Result<Method*> findMethod(Thread& thread, Class& type, const char* name, const char* descriptor, bool isStatic) {
+  TRY(initializeClass(thread, type));
+  if (name == nullptr) name = "<init>";
+  const Symbol* nameSymbol = Symbol::find(name);
+  const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  const bool isKnown = nameSymbol != nullptr && descriptorSymbol != nullptr;
+  Method* method = isKnown ? lookupMethod(type, nameSymbol, descriptorSymbol) : nullptr;
+  if (method == nullptr || method->is(acc::Static) != isStatic ||
+      (method->isConstructor() && method->holder != &type)) {
+    return thread.raiseMessage(Error::NoSuchMethod, name);
+  }
+  return method;
+}
+
+Result<Field*> findField(Thread& thread, Class& type, const char* name, const char* descriptor, bool isStatic) {
+  TRY(initializeClass(thread, type));
+  const Symbol* nameSymbol = Symbol::find(name);
+  const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  const auto declaredBy = [&](Class& holder) {
+    Field* field = holder.findField(nameSymbol, descriptorSymbol);
+    return field != nullptr && field->is(acc::Static) == isStatic ? field : nullptr;
+  };
+  for (Class* holder = &type; holder != nullptr; holder = holder->super) {
+    if (Field* field = declaredBy(*holder)) return field;
+  }
+  for (Class* interface : type.allInterfaces) {
+    if (Field* field = declaredBy(*interface)) {
+      TRY(initializeClass(thread, *interface));
+      return field;
+    }
+  }
+  return thread.raiseMessage(Error::NoSuchField, name);
+}
+
+template <bool isStatic>
+jmethodID methodId(JNIEnv* env, jclass type, const char* name, const char* descriptor) {
+  return reinterpret_cast<jmethodID>(enter(env, findMethod, classOf(env, type), name, descriptor, isStatic));
+}
+
+template <bool isStatic>
+jfieldID fieldId(JNIEnv* env, jclass type, const char* name, const char* descriptor) {
+  return reinterpret_cast<jfieldID>(enter(env, findField, classOf(env, type), name, descriptor, isStatic));
+}
+
+// Whoever holds an ID may take its class to be initialised.
+template <class Id, class Member>
+Id initializedId(JNIEnv* env, Member& member) {
+  return enterForStatus(env, initializeClass, *member.holder) == JNI_OK ? reinterpret_cast<Id>(&member) : nullptr;
+}
+
+Result<void> registerNatives(Thread& thread, Class& type, std::span<const JNINativeMethod> natives) {
+  for (const JNINativeMethod& native : natives) {
+    Method* method = nullptr;
+    for (Class* holder = &type; holder != nullptr && method == nullptr; holder = holder->super) {
+      method = holder->findMethod(native.name, native.signature);
+    }
+    if (method == nullptr) {
+      return thread.raise(Error::NoSuchMethod, "Method '{}.{}{}' name or signature does not match", type.externalName(),
+                          native.name, native.signature);
+    }
+    if (!method->is(acc::Native)) {
+      return thread.raise(Error::NoSuchMethod, "Method '{}' is not declared as native", method->externalName());
+    }
+    registerNative(*method, native.fnPtr);
+  }
+  return {};
+}
+
+jint unregisterNatives(JNIEnv* env, jclass type) {
+  for (Method* method : classOf(env, type).methods) {
+    if (method->is(acc::Native)) registerNative(*method, nullptr);
+  }
+  return JNI_OK;
+}
+
+Result<Object*> moduleOf(Thread& thread, Object* mirror) {
+  if (mirror == nullptr) return thread.raise(Error::NullPointer, "class is null");
+  if (&mirror->type() != library::Class_class) return thread.raise(Error::IllegalArgument, "Invalid class");
+  return library::Class_module.get(*mirror);
+}
+
+}  // namespace
+
+void addClassFunctions(JNINativeInterface_& table) {
+  table.FindClass = [](JNIEnv* env, const char* name) { return local<jclass>(env, enter(env, findInContext, name)); };
+  table.DefineClass = [](JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
+    return local<jclass>(env, enter(env, define, name, objectOf(env, loader), bytes, length));
+  };
+  table.GetSuperclass = [](JNIEnv* env, jclass handle) {
+    const Class& type = classOf(env, handle);
+    return local<jclass>(env, type.isInterface() ? nullptr : type.super);
+  };
+  table.IsAssignableFrom = [](JNIEnv* env, jclass from, jclass to) -> jboolean {
+    return classOf(env, from).isSubtypeOf(classOf(env, to));
+  };
+  table.GetObjectClass = [](JNIEnv* env, jobject object) { return local<jclass>(env, &objectOf(env, object)->type()); };
+  table.IsInstanceOf = [](JNIEnv* env, jobject handle, jclass type) -> jboolean {
+    const Object* object = objectOf(env, handle);
+    return object == nullptr || object->type().isSubtypeOf(classOf(env, type));
+  };
+  table.GetModule = [](JNIEnv* env, jclass type) { return local(env, enter(env, moduleOf, objectOf(env, type))); };
+
+  table.GetMethodID = methodId<false>;
+  table.GetStaticMethodID = methodId<true>;
+  table.GetFieldID = fieldId<false>;
+  table.GetStaticFieldID = fieldId<true>;
+  table.FromReflectedMethod = [](JNIEnv* env, jobject method) {
+    return initializedId<jmethodID>(env, methodOfReflected(*objectOf(env, method)));
+  };
+  table.FromReflectedField = [](JNIEnv* env, jobject field) {
+    return initializedId<jfieldID>(env, fieldOfReflected(*objectOf(env, field)));
+  };
+  table.ToReflectedMethod = [](JNIEnv* env, jclass, jmethodID id, jboolean) {
+    return local(env, enter(env, reflectMethod, methodOf(id)));
+  };
+  table.ToReflectedField = [](JNIEnv* env, jclass, jfieldID id, jboolean) {
+    return local(env, enter(env, reflectField, fieldOf(id)));
+  };
+
+  table.RegisterNatives = [](JNIEnv* env, jclass type, const JNINativeMethod* natives, jint count) {
+    return enterForStatus(env, registerNatives, classOf(env, type), std::span(natives, std::max(count, 0)));
+  };
+  table.UnregisterNatives = unregisterNatives;
+}
+
+}  // namespace thresher::jni

@@ -1,0 +1,136 @@
+// The table itself, and the functions on exceptions, monitors and direct buffers.
+#include "runtime/jni/Functions.h"
+
+#include "runtime/boot/Crash.h"
+#include "runtime/boot/Invocation.h"
+#include "runtime/natives/Deferred.h"
+#include "vm/classes/Loading.h"
+#include "vm/library/Library.h"
+#include "vm/library/Values.h"
+#include "vm/linking/Dispatch.h"
+#include "vm/threads/Monitors.h"
+
+namespace thresher {
+namespace jni {
+namespace {
+
+Result<void> throwNew(Thread& thread, Class& type, const char* message) {
+  TRY(initializeClass(thread, type));
+  const char* descriptor = message == nullptr ? "()V" : "(Ljava/lang/String;)V";
+  Method* constructor = type.findMethod("<init>", descriptor);
+  if (constructor == nullptr) return thread.raise(Error::NoSuchMethod, "{}.<init>{}", type.externalName(), descriptor);
+  Object* throwable = TRY(allocateInstance(thread, type));
+  TRY(message == nullptr ? call(thread, *constructor, throwable)
+                         : call(thread, *constructor, throwable, TRY(newString(thread, message))));
+  thread.exception = throwable;
+  return {};
+}
+
+Result<void> printStackTrace(Thread& thread, Object& throwable) {
+  if (Object* name = thread.object == nullptr ? nullptr : library::Thread_name.get(*thread.object)) {
+    fmt::print(stderr, "Exception in thread \"{}\" ", toUtf8(*name));
+  }
+  return call(thread, *TRY(selectMethod(thread, throwable.type(), *library::Throwable_printStackTrace)), &throwable);
+}
+
+void describeException(JNIEnv* env) {
+  Thread& thread = threadOf(env);
+  if (Object* throwable = thread.takeException()) leavePending(printStackTrace(thread, *throwable));
+  thread.takeException();
+}
+
+void addExceptionFunctions(JNINativeInterface_& table) {
+  table.Throw = [](JNIEnv* env, jthrowable throwable) {
+    threadOf(env).exception = objectOf(env, throwable);
+    return JNI_OK;
+  };
+  table.ThrowNew = [](JNIEnv* env, jclass type, const char* message) {
+    return enterForStatus(env, throwNew, classOf(env, type), message);
+  };
+  table.ExceptionOccurred = [](JNIEnv* env) { return local<jthrowable>(env, threadOf(env).exception); };
+  table.ExceptionCheck = [](JNIEnv* env) -> jboolean { return threadOf(env).exception != nullptr; };
+  table.ExceptionClear = [](JNIEnv* env) { threadOf(env).takeException(); };
+  table.ExceptionDescribe = describeException;
+  table.FatalError = [](JNIEnv* env, const char* message) { abortInNativeMethod(threadOf(env), message); };
+}
+
+Result<void> enterMonitor(Thread& thread, Object* object) {
+  if (object == nullptr) return thread.raise(Error::NullPointer);
+  lock(thread, *object);
+  return {};
+}
+
+Result<void> exitMonitor(Thread& thread, Object* object) {
+  return object == nullptr ? thread.raise(Error::NullPointer) : unlock(thread, *object);
+}
+
+// Null unless it is a buffer whose contents are outside the heap.
+Object* directBuffer(JNIEnv* env, jobject handle) {
+  Object* buffer = objectOf(env, handle);
+  if (buffer == nullptr || !buffer->type().isSubtypeOf(*library::Buffer_class)) return nullptr;
+  for (const Class* interface : buffer->type().allInterfaces) {
+    if (interface->name->text() == "sun/nio/ch/DirectBuffer") return buffer;
+  }
+  return nullptr;
+}
+
+void addBufferFunctions(JNINativeInterface_& table) {
+  table.NewDirectByteBuffer = [](JNIEnv* env, void* address, jlong capacity) {
+    return local(env, enter(env, newDirectBuffer, address, capacity));
+  };
+  table.GetDirectBufferAddress = [](JNIEnv* env, jobject handle) {
+    Object* buffer = directBuffer(env, handle);
+    return buffer == nullptr ? nullptr : fromSlot<void*>(library::Buffer_address.get(*buffer));
+  };
+  table.GetDirectBufferCapacity = [](JNIEnv* env, jobject handle) -> jlong {
+    Object* buffer = directBuffer(env, handle);
+    return buffer == nullptr ? -1 : library::Buffer_capacity.get(*buffer);
+  };
+}
+
+JNINativeInterface_ makeTable() {
+  JNINativeInterface_ table{};
+  table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
+  table.GetJavaVM = [](JNIEnv*, JavaVM** vm) {
+    *vm = &javaVm();
+    return JNI_OK;
+  };
+  table.MonitorEnter = [](JNIEnv* env, jobject object) {
+    return enterForStatus(env, enterMonitor, objectOf(env, object));
+  };
+  table.MonitorExit = [](JNIEnv* env, jobject object) {
+    return enterForStatus(env, exitMonitor, objectOf(env, object));
+  };
+  addExceptionFunctions(table);
+  addBufferFunctions(table);
+  addClassFunctions(table);
+  addReferenceFunctions(table);
+  addCallFunctions(table);
+  addFieldFunctions(table);
+  addArrayFunctions(table);
+  addStringFunctions(table);
+  return table;
+}
+
+}  // namespace
+}  // namespace jni
+
+const JNINativeInterface_& jniFunctions() {
+  static const JNINativeInterface_ table = jni::makeTable();
+  return table;
+}
+
+bool isSupportedJniVersion(jint version) {
+  return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
+         version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
+         version == JNI_VERSION_10;
+}
+
+Result<Object*> newDirectBuffer(Thread& thread, void* address, int64_t capacity) {
+  if (capacity < 0 || capacity > INT32_MAX) {
+    return thread.raise(Error::IllegalArgument, "Invalid capacity of a direct buffer: {}", capacity);
+  }
+  return deferred::DirectByteBuffer_create.construct(thread, toSlot(address), static_cast<int32_t>(capacity));
+}
+
+}  // namespace thresher

@@ -1,0 +1,33 @@
+#include "runtime/natives/Deferred.h"
+
+#include "vm/classes/Loading.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+Result<Class*> initializedBootClass(Thread& thread, std::string_view name) {
+  Class* type = TRY(loadBootClass(thread, name));
+  TRY(initializeClass(thread, *type));
+  return type;
+}
+
+Result<Method*> DeferredMethod::find(Thread& thread) {
+  if (Method* known = found_.load(std::memory_order_acquire)) return known;
+  Method* method = TRY(initializedBootClass(thread, holder_))->findMethod(name_, descriptor_);
+  if (method == nullptr) return thread.raise(Error::NoSuchMethod, "{}.{}{}", holder_, name_, descriptor_);
+  found_.store(method, std::memory_order_release);
+  return method;
+}
+
+Result<Field*> DeferredField::find(Thread& thread) {
+  if (Field* known = found_.load(std::memory_order_acquire)) return known;
+  for (Field& field : TRY(initializedBootClass(thread, holder_))->fields) {
+    if (field.name()->text() == name_) {
+      found_.store(&field, std::memory_order_release);
+      return &field;
+    }
+  }
+  return thread.raise(Error::NoSuchField, "{}.{}", holder_, name_);
+}
+
+}  // namespace thresher

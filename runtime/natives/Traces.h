@@ -1,0 +1,23 @@
+// Stack traces, as StackTraceElements and as text.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "vm/heap/Object.h"
+#include "vm/heap/Roots.h"
+#include "vm/library/Errors.h"
+
+namespace thresher {
+
+using Trace = RootVector<TraceEntry>;
+
+// The frames that are not hidden, innermost first. The thread is the caller, or paused.
+Trace captureTrace(const Thread& thread, size_t limit = SIZE_MAX);
+
+Result<Array*> traceElements(Thread& thread, std::span<const TraceEntry> trace);
+
+// "java.lang.Thread.run(java.base@17/Thread.java:833)"
+std::string describeFrame(TraceEntry frame);
+
+}  // namespace thresher

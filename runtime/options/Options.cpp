@@ -1,0 +1,115 @@
+#include "runtime/options/Options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/options/Table.h"
+#include "vm/support/Machine.h"
+
+namespace thresher {
+namespace {
+
+constexpr uint64_t megabyte = uint64_t{1} << 20;
+constexpr uint64_t smallestHeap = 2 * megabyte;
+constexpr uint64_t smallHeap = 128 * megabyte;
+constexpr uint64_t smallestStackKilobytes = 128;
+constexpr uint64_t largestStackKilobytes = uint64_t{1} << 20;
+
+bool given(std::string_view flag) { return options.flagsGiven.contains(flag); }
+
+Refusal applyEnvironment(const char* variable) {
+  const char* text = secure_getenv(variable);
+  if (text == nullptr) return std::nullopt;
+  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  return applyOptions(text);
+}
+
+Refusal applyArgument(const JavaVMOption& argument) {
+  const std::string_view text = argument.optionString;
+  if (text == "vfprintf") {
+    options.vfprintfHook = reinterpret_cast<decltype(options.vfprintfHook)>(argument.extraInfo);
+  } else if (text == "exit") {
+    options.exitHook = reinterpret_cast<decltype(options.exitHook)>(argument.extraInfo);
+  } else if (text == "abort") {
+    options.abortHook = reinterpret_cast<decltype(options.abortHook)>(argument.extraInfo);
+  } else {
+    return applyOption(text);
+  }
+  return std::nullopt;
+}
+
+uint64_t shareOfRam(double percentage) {
+  const double bytes = static_cast<double>(options.maxRam) * percentage / 100;
+  // A 32-bit process needs most of its addresses for other things.
+  return static_cast<uint64_t>(std::min(bytes, static_cast<double>(SIZE_MAX / 4))) / smallestHeap * smallestHeap;
+}
+
+Refusal sizeHeap() {
+  uint64_t& initial = settings.initialHeapSize;
+  uint64_t& largest = settings.maxHeapSize;
+  if (!given("MaxHeapSize")) {
+    largest = shareOfRam(options.minRamPercentage);
+    if (largest >= smallHeap) largest = std::max(shareOfRam(options.maxRamPercentage), smallHeap);
+    largest = std::max({largest, initial, smallestHeap});
+  }
+  if (!given("InitialHeapSize")) initial = std::min(shareOfRam(options.initialRamPercentage), largest);
+  if (largest < smallestHeap) return "Too small maximum heap";
+  if (largest > SIZE_MAX / 2) return "The maximum heap size exceeds the address space";
+  if (initial > largest) return "Initial heap size set to a larger value than the maximum heap size";
+  return std::nullopt;
+}
+
+Refusal sizeStacks() {
+  const uint64_t kilobytes = options.threadStackKilobytes;
+  if (kilobytes == 0) return std::nullopt;
+  if (kilobytes < smallestStackKilobytes) {
+    return fmt::format("The Java thread stack size specified is too small. Specify at least {}k",
+                       smallestStackKilobytes);
+  }
+  if (kilobytes > largestStackKilobytes) return "Invalid thread stack size: it exceeds 1g";
+  settings.threadStackSize = kilobytes * 1024;
+  return std::nullopt;
+}
+
+Refusal deriveTheRest() {
+  const GroupLimits limits = options.useContainerSupport ? controlGroupLimits() : GroupLimits{};
+  if (!given("MaxRAM")) options.maxRam = std::min(physicalMemory(), limits.memory);
+  if (!given("ActiveProcessorCount") || settings.processorCount == 0) {
+    settings.processorCount = std::min(schedulableProcessors(), limits.processors);
+  }
+  if (settings.processorCount > INT32_MAX) return "Improperly specified VM option 'ActiveProcessorCount'";
+  if (given("MaxDirectMemorySize")) {
+    options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.maxDirectMemorySize);
+  }
+  if (Refusal refusal = sizeStacks()) return refusal;
+  return sizeHeap();
+}
+
+}  // namespace
+
+Refusal readOptions(const JavaVMInitArgs& arguments) {
+  const std::span<const JavaVMOption> all(arguments.options, arguments.nOptions);
+  // This one also covers the options before it.
+  options.ignoreUnrecognized =
+      arguments.ignoreUnrecognized != 0 || std::ranges::any_of(all, [](const JavaVMOption& argument) {
+        return argument.optionString == std::string_view("-XX:+IgnoreUnrecognizedVMOptions");
+      });
+
+  if (Refusal refusal = applyEnvironment("JAVA_TOOL_OPTIONS")) return refusal;
+  for (const JavaVMOption& argument : all) {
+    if (Refusal refusal = applyArgument(argument)) return refusal;
+  }
+  if (Refusal refusal = applyEnvironment("_JAVA_OPTIONS")) return refusal;
+  if (Refusal refusal = deriveTheRest()) return refusal;
+
+  if (options.printFlagsFinal) printFlags();
+  if (options.printOptions) printHelp();
+  if (options.printOptionsManual) printManual();
+  std::fflush(stdout);
+  if (options.printOptions || options.printOptionsManual) std::exit(0);
+  return std::nullopt;
+}
+
+}  // namespace thresher

@@ -1,0 +1,64 @@
+// The command line. What vm/ and the engines need of it goes into `settings`; what only runtime/ reads is here.
+#pragma once
+
+#include <jni.h>
+
+#include <cstdarg>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "vm/support/Settings.h"
+
+namespace thresher {
+
+struct AssertionRule {
+  std::string name;  // of a class or a package, with dots
+  bool enabled;
+};
+
+struct Options {
+  std::vector<std::string> arguments;  // as RuntimeMXBean.getInputArguments reports them
+  std::map<std::string, std::string, std::less<>> properties;
+  std::set<std::string_view> flagsGiven;
+  std::map<std::string_view, unsigned> repetitions;  // of each module option
+
+  bool userAssertions = false;
+  bool systemAssertions = false;
+  std::vector<AssertionRule> classAssertions;  // a later rule wins
+  std::vector<AssertionRule> packageAssertions;
+
+  uint64_t maxRam = 0;
+  double maxRamPercentage = 25;
+  double minRamPercentage = 50;
+  double initialRamPercentage = 0;
+  uint64_t maxDirectMemorySize = 0;
+  uint64_t threadStackKilobytes = 1024;
+  bool useContainerSupport = true;
+  bool disableExplicitGc = false;
+  bool reduceSignalUsage = false;
+  bool showCodeDetails = true;
+  bool ignoreUnrecognized = false;
+  bool printFlagsFinal = false;
+  bool printOptions = false;
+  bool printOptionsManual = false;
+
+  // What a program that embeds the VM may pass.
+  jint (*vfprintfHook)(FILE*, const char*, va_list) = nullptr;
+  void (*exitHook)(jint) = nullptr;
+  void (*abortHook)() = nullptr;
+};
+
+inline Options& options = *new Options;
+
+// Why the VM cannot start, if it cannot.
+using Refusal = std::optional<std::string>;
+
+// Reads JAVA_TOOL_OPTIONS, the arguments and _JAVA_OPTIONS, in that order, and derives what they leave open.
+[[nodiscard]] Refusal readOptions(const JavaVMInitArgs& arguments);
+
+}  // namespace thresher

@@ -1,0 +1,132 @@
+// From the text of options to their values.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "runtime/options/Table.h"
+#include "vm/support/Split.h"
+
+namespace thresher {
+namespace {
+
+template <class T, class... Base>
+std::optional<T> parseNumber(std::string_view text, Base... base) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base...);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<uint64_t> parseSize(std::string_view text) {
+  const size_t unit = text.empty() ? std::string_view::npos : std::string_view("kKmMgGtT").find(text.back());
+  const unsigned shift = unit == std::string_view::npos ? 0 : 10 * ((unit / 2) + 1);
+  if (shift != 0) text.remove_suffix(1);
+  const auto count = text.starts_with("0x") ? parseNumber<uint64_t>(text.substr(2), 16) : parseNumber<uint64_t>(text);
+  if (!count || *count > UINT64_MAX >> shift) return std::nullopt;
+  return *count << shift;
+}
+
+template <class T>
+bool assign(T* place, std::optional<T> value) {
+  if (value) *place = *value;
+  return value.has_value();
+}
+
+struct Setter {
+  std::string_view text;
+
+  bool operator()(bool* place) const {
+    *place = text == "+";
+    return true;
+  }
+  bool operator()(Bytes64 target) const { return assign(target.place, parseSize(text)); }
+  bool operator()(Count target) const { return assign(target.place, parseSize(text)); }
+  bool operator()(Percentage target) const {
+    return assign(target.place, parseNumber<double>(text)) && *target.place >= 0 && *target.place <= 100;
+  }
+  bool operator()(std::string* place) const {
+    *place = text;
+    return true;
+  }
+  bool operator()(Fact /*fact*/) const { return true; }
+  bool operator()(Action action) const { return !action(text); }
+};
+
+bool isIgnored(std::string_view name) {
+  return std::ranges::any_of(split(ignoredFlags, ' '), [&](std::string_view pattern) {
+    return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
+  });
+}
+
+// `text` is what follows "-XX:".
+Refusal applyFlag(std::string_view text) {
+  const bool isSwitch = text.starts_with('+') || text.starts_with('-');
+  const auto [name, value] = splitOnce(text.substr(isSwitch ? 1 : 0), '=');
+  const Option* flag = findFlag(name);
+  if (flag == nullptr) {
+    if (!options.ignoreUnrecognized && !isIgnored(name)) {
+      fmt::print(stderr, "Thresher warning: ignoring the unknown option -XX:{}\n", text);
+    }
+    return std::nullopt;
+  }
+  const bool hasValue = text.find('=') != std::string_view::npos;
+  const bool wantsValue = !flag->operand.empty();
+  if (!wantsValue && !isSwitch) return fmt::format("Missing +/- setting for VM option '{}'", text);
+  if (wantsValue && isSwitch) return fmt::format("Unexpected +/- setting in VM option '{}'", text.substr(1));
+  if (hasValue != wantsValue) return fmt::format("Improperly specified VM option '{}'", text);
+  return setFlag(*flag, isSwitch ? text.substr(0, 1) : value);
+}
+
+// The launcher's own are not the user's input.
+bool isFromLauncher(std::string_view text) {
+  return text.starts_with("-Djava.class.path") || text.starts_with("-Dsun.java.command") ||
+         text.starts_with("-Dsun.java.launcher");
+}
+
+}  // namespace
+
+Refusal setFlag(const Option& flag, std::string_view value) {
+  if (!std::visit(Setter{value}, flag.target)) {
+    return fmt::format("Improperly specified VM option '{}={}'", flag.names, value);
+  }
+  options.flagsGiven.insert(flag.names);
+  return std::nullopt;
+}
+
+Refusal applyOption(std::string_view text) {
+  if (!isFromLauncher(text)) options.arguments.emplace_back(text);
+  for (const OptionGroup& group : optionGroups()) {
+    for (const Option& option : group.options) {
+      if (option.isFlag()) continue;
+      for (const std::string_view name : split(option.names, '|')) {
+        if (option.operand.empty() ? text == name : text.starts_with(name)) {
+          return std::get<Action>(option.target)(text.substr(name.size()));
+        }
+      }
+    }
+  }
+  if (text.starts_with("-XX:")) return applyFlag(text.substr(4));
+  if (options.ignoreUnrecognized && (text.starts_with("-X") || text.starts_with('_'))) return std::nullopt;
+  return fmt::format("Unrecognized option: {}", text);
+}
+
+Refusal applyOptions(std::string_view text) {
+  std::string word;
+  for (size_t at = 0; at <= text.size(); at++) {
+    if (at == text.size() || std::isspace(static_cast<unsigned char>(text[at])) != 0) {
+      if (word.empty()) continue;
+      if (Refusal refusal = applyOption(std::exchange(word, {}))) return refusal;
+    } else if (text[at] == '"' || text[at] == '\'') {
+      const size_t close = text.find(text[at], at + 1);
+      if (close == std::string_view::npos) return fmt::format("Unmatched quote in {}", text);
+      word += text.substr(at + 1, close - at - 1);
+      at = close;
+    } else {
+      word += text[at];
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace thresher

@@ -1,0 +1,279 @@
+#include "runtime/options/Table.h"
+
+#include <fmt/core.h>
+
+#include "vm/support/Machine.h"
+#include "vm/support/Split.h"
+
+namespace thresher {
+namespace {
+
+// Options that take no operand, or cannot be wrong.
+template <auto effect>
+Refusal simply(std::string_view rest) {
+  if constexpr (std::is_invocable_v<decltype(effect)>)
+    effect();
+  else
+    effect(rest);
+  return std::nullopt;
+}
+
+Refusal ignore(std::string_view /*rest*/) { return std::nullopt; }
+
+Refusal setSize(std::string_view flag, std::string_view what, std::string_view option, std::string_view value) {
+  if (setFlag(*findFlag(flag), value)) return fmt::format("Invalid {}: {}{}", what, option, value);
+  return std::nullopt;
+}
+
+Refusal setStackSize(std::string_view value) {
+  uint64_t bytes = 0;
+  if (setFlag({"ThreadStackSize", "", Bytes64{&bytes}, ""}, value)) {
+    return fmt::format("Invalid thread stack size: -Xss{}", value);
+  }
+  options.threadStackKilobytes = (bytes / 1024) + (bytes % 1024 != 0 ? 1 : 0);
+  return std::nullopt;
+}
+
+void setProperty(std::string_view name, std::string_view value) { options.properties[std::string(name)] = value; }
+
+// The library reads repeated module options from properties that end in 0, 1, 2 and so on.
+Refusal addNumbered(std::string_view prefix, std::string_view value) {
+  setProperty(fmt::format("jdk.module.{}.{}", prefix, options.repetitions[prefix]++), value);
+  return std::nullopt;
+}
+
+Refusal patchModule(std::string_view value) {
+  if (value.find('=') == std::string_view::npos) return "Missing '=' after module name in --patch-module";
+  settings.patchModules.emplace_back(value);
+  return addNumbered("patch", value);
+}
+
+void appendBootClassPath(std::string_view paths) {
+  std::string& property = options.properties["jdk.boot.class.path.append"];
+  for (const std::string_view path : split(paths, ':')) {
+    settings.bootClassPath.emplace_back(path);
+    property.append(property.empty() ? "" : ":").append(path);
+  }
+}
+
+template <bool enabled>
+Refusal setAssertions(std::string_view rest) {
+  if (rest.empty()) {
+    options.userAssertions = enabled;
+  } else if (rest.front() != ':') {
+    return fmt::format("Expected ':' before '{}' in an assertion option", rest);
+  } else if (rest.ends_with("...")) {
+    options.packageAssertions.push_back({std::string(rest.substr(1, rest.size() - 4)), enabled});
+  } else {
+    options.classAssertions.push_back({std::string(rest.substr(1)), enabled});
+  }
+  return std::nullopt;
+}
+
+Refusal setVerbose(std::string_view rest) {
+  if (rest.empty() || rest == ":class") {
+    settings.verboseClass = true;
+  } else if (rest == ":gc") {
+    settings.verboseGc = true;
+  } else if (rest == ":jni") {
+    settings.verboseJni = true;
+  } else if (rest != ":module") {
+    return fmt::format("Unrecognized verbose option: -verbose{}", rest);
+  }
+  return std::nullopt;
+}
+
+Refusal setVerification(std::string_view rest) {
+  if (!rest.empty() && rest != ":all" && rest != ":remote" && rest != ":none") {
+    return fmt::format("Unrecognized verification option: -Xverify{}", rest);
+  }
+  settings.verifyRemote = rest != ":none";
+  settings.verifyLocal = rest.empty() || rest == ":all";
+  return std::nullopt;
+}
+
+Refusal readOptionsFile(std::string_view path) {
+  static bool reading = false;
+  if (reading) return "A VM options file may not refer to a VM options file.";
+  const auto text = readFile(std::string(path));
+  if (!text) return fmt::format("Could not open options file '{}'", path);
+  reading = true;
+  Refusal refusal = applyOptions(*text);
+  reading = false;
+  return refusal;
+}
+
+Refusal refuseAgent(std::string_view rest) {
+  return fmt::format("Thresher does not support agents, and cannot load {}", rest);
+}
+
+using Rest = std::string_view;
+
+std::vector<Option> memoryOptions() {
+  return {
+      {"-Xmx", "<size>", [](Rest size) { return setSize("MaxHeapSize", "maximum heap size", "-Xmx", size); },
+       "The largest heap."},
+      {"-Xms", "<size>", [](Rest size) { return setSize("InitialHeapSize", "initial heap size", "-Xms", size); },
+       "The heap at the start."},
+      {"-Xss", "<size>", setStackSize, "The stack of a thread; 1m by default, and at least 128k."},
+      {"MaxHeapSize", "<size>", Bytes64{&settings.maxHeapSize}, "As -Xmx."},
+      {"InitialHeapSize", "<size>", Bytes64{&settings.initialHeapSize}, "As -Xms."},
+      {"ThreadStackSize", "<n>", Count{&options.threadStackKilobytes}, "As -Xss, in kilobytes."},
+      {"MaxRAM", "<size>", Bytes64{&options.maxRam}, "The memory that the percentages are of."},
+      {"MaxRAMPercentage", "<percent>", Percentage{&options.maxRamPercentage},
+       "The largest heap without -Xmx; 25 by default."},
+      {"MinRAMPercentage", "<percent>", Percentage{&options.minRamPercentage},
+       "The same where that gives a heap under 128m; 50 by default."},
+      {"InitialRAMPercentage", "<percent>", Percentage{&options.initialRamPercentage},
+       "The heap at the start, without -Xms."},
+      {"MaxDirectMemorySize", "<size>", Bytes64{&options.maxDirectMemorySize},
+       "The limit on direct buffers; the largest heap by default."},
+      {"ActiveProcessorCount", "<n>", Count{&settings.processorCount}, "The number of processors to assume."},
+      {"UseContainerSupport", "", &options.useContainerSupport,
+       "Follow cgroup v1 and v2 limits on memory and processors; on by default."},
+      {"ExitOnOutOfMemoryError", "", &settings.exitOnOutOfMemory, "Exit with status 3 when the heap is first full."},
+      {"DisableExplicitGC", "", &options.disableExplicitGc, "Make System.gc do nothing."},
+  };
+}
+
+std::vector<Option> programOptions() {
+  return {
+      {"-D", "<name>=<value>", simply<[](Rest rest) { std::apply(setProperty, splitOnce(rest, '=')); }>,
+       "Set a system property."},
+      {"-ea|-enableassertions", "[:<class>|:<package>...]", setAssertions<true>, "Enable assertions."},
+      {"-da|-disableassertions", "[:<class>|:<package>...]", setAssertions<false>, "Disable assertions."},
+      {"-esa|-enablesystemassertions", "", simply<[] { options.systemAssertions = true; }>,
+       "Enable the library's assertions."},
+      {"-dsa|-disablesystemassertions", "", simply<[] { options.systemAssertions = false; }>,
+       "Disable the library's assertions."},
+      {"--enable-preview", "", simply<[] { settings.enablePreview = true; }>,
+       "Accept classes that use preview features."},
+      {"-Xbootclasspath/a:", "<path>", simply<appendBootClassPath>, "Append to the boot loader's search."},
+      {"-Xverify", "[:all|:remote|:none]", setVerification,
+       "Which classes to verify; by default all but the boot loader's."},
+      {"BytecodeVerificationRemote", "", &settings.verifyRemote, "Verify other loaders' classes; on by default."},
+      {"BytecodeVerificationLocal", "", &settings.verifyLocal, "Verify the boot loader's classes."},
+      {"-Xrs", "", simply<[] { options.reduceSignalUsage = true; }>,
+       "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone."},
+      {"ReduceSignalUsage", "", &options.reduceSignalUsage, "As -Xrs."},
+      {"MaxJavaStackTraceDepth", "<n>", Count{&settings.maxStackTraceDepth},
+       "The frames in an exception's trace; 1024 by default, and 0 for all."},
+      {"OmitStackTraceInFastThrow", "", &settings.omitStackTraceInFastThrow,
+       "Let compiled code throw its hot implicit exceptions without a trace; on by default."},
+      {"ShowCodeDetailsInExceptionMessages", "", &options.showCodeDetails,
+       "Say what was null in a NullPointerException; on by default."},
+  };
+}
+
+std::vector<Option> moduleOptions() {
+  return {
+      {"--module-path=", "<path>", simply<[](Rest path) { setProperty("jdk.module.path", path); }>,
+       "Where to find modules."},
+      {"--upgrade-module-path=", "<path>", simply<[](Rest path) { setProperty("jdk.module.upgrade.path", path); }>,
+       "Modules that replace the image's."},
+      {"--add-modules=", "<modules>", [](Rest rest) { return addNumbered("addmods", rest); }, "More root modules."},
+      {"--limit-modules=", "<modules>", simply<[](Rest rest) { setProperty("jdk.module.limitmods", rest); }>,
+       "Limit the observable modules."},
+      {"--add-reads=", "<module>=<modules>", [](Rest rest) { return addNumbered("addreads", rest); },
+       "Let a module read others."},
+      {"--add-exports=", "<module>/<package>=<modules>", [](Rest rest) { return addNumbered("addexports", rest); },
+       "Export a package."},
+      {"--add-opens=", "<module>/<package>=<modules>", [](Rest rest) { return addNumbered("addopens", rest); },
+       "Open a package to reflection."},
+      {"--patch-module=", "<module>=<path>", patchModule, "Replace or add classes of a module."},
+      {"--enable-native-access=", "<modules>", [](Rest rest) { return addNumbered("enable.native.access", rest); },
+       "Allow restricted native operations."},
+  };
+}
+
+std::vector<Option> compilerOptions() {
+  return {
+      {"-Xint", "", simply<[] { settings.mode = ExecutionMode::Interpreted; }>, "Only interpret."},
+      {"-Xmixed", "", simply<[] { settings.mode = ExecutionMode::Mixed; }>, "Compile what is hot; the default."},
+      {"-Xcomp", "", simply<[] {
+         settings.mode = ExecutionMode::Compiled;
+         settings.backgroundCompilation = false;
+       }>,
+       "Compile each method when it is first called."},
+      {"-Xbatch", "", simply<[] { settings.backgroundCompilation = false; }>, "Wait for each compilation."},
+      {"BackgroundCompilation", "", &settings.backgroundCompilation, "Off is as -Xbatch."},
+      {"CompileThreshold", "<n>", Count{&settings.compileThreshold}, "The calls after which a method is hot."},
+      {"CICompilerCount", "<n>", Count{&settings.compilerCount},
+       "The compiler threads; by default chosen from the processors."},
+      {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
+  };
+}
+
+std::vector<Option> diagnosticOptions() {
+  return {
+      {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
+      {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
+      {"SharkPrintGraph", "<methods>", &settings.printGraph,
+       "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
+      {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
+      {"SharkPrintAssembly", "<methods>", &settings.printAssembly, "Print the machine code."},
+      {"SharkCompileOnly", "<methods>", &settings.compileOnly, "Compile no other methods."},
+      {"SharkCompileLimit", "<n>", Count{&settings.compileLimit}, "Compile only the first n methods."},
+      {"DeoptimizeEvery", "<n>", Count{&settings.deoptimizeEvery}, "Stress: make every nth guard fail."},
+      {"CollectEvery", "<n>", Count{&settings.collectEvery},
+       "Stress: collect at every nth allocation that leaves the inline path."},
+      {"PrintFlagsFinal", "", &options.printFlagsFinal, "Print the flags' values, in HotSpot's columns."},
+      {"PrintOptions", "", &options.printOptions, "Print this help and exit."},
+      {"PrintOptionsManual", "", &options.printOptionsManual, "Print it as Markdown and exit."},
+      {"IgnoreUnrecognizedVMOptions", "", &options.ignoreUnrecognized, "Say nothing of unknown options."},
+      {"-XX:VMOptionsFile=", "<file>", readOptionsFile, "Read more options from a file."},
+  };
+}
+
+std::vector<Option> compatibilityOptions() {
+  return {
+      {"UseCompressedOops", "", Fact{"bool", "false"}, "Always off: a reference is an address."},
+      {"UseCompressedClassPointers", "", Fact{"bool", "false"}, "Always off."},
+      {"ObjectAlignmentInBytes", "<n>", Fact{"intx", sizeof(void*) == 8 ? "16" : "8"}, "Always two words."},
+      {"CompactStrings", "", Fact{"bool", "true"}, "Always on."},
+      {"-Xlog|-Xshare|-Xmn|-Xcheck:jni|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--illegal-access", "...",
+       ignore, "Accepted, with no effect."},
+      {"-javaagent:|-agentlib:|-agentpath:|-Xrun", "<agent>", refuseAgent, "Refused: there are no agents."},
+  };
+}
+
+}  // namespace
+
+const std::string_view ignoredFlags =
+    "UseSerialGC UseParallelGC UseParallelOldGC UseG1GC UseZGC UseShenandoahGC UseEpsilonGC UseConcMarkSweepGC "
+    "G1* Shenandoah* CMS* ZCollectionInterval ZUncommit* ParallelGCThreads ConcGCThreads ParallelRefProcEnabled "
+    "MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit InitiatingHeapOccupancyPercent "
+    "ExplicitGCInvokesConcurrent AdaptiveSizePolicyWeight UseAdaptiveSizePolicy NewSize MaxNewSize NewRatio "
+    "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize "
+    "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
+    "UseLargePages UseTransparentHugePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
+    "MaxMetaspaceSize PermSize MaxPermSize CompressedClassSpaceSize ReservedCodeCacheSize InitialCodeCacheSize "
+    "UseCodeCacheFlushing Tiered* Tier3* Tier4* CompileCommand CompileThresholdScaling MaxInlineLevel MaxInlineSize "
+    "FreqInlineSize DoEscapeAnalysis AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
+    "DebugNonSafepoints PreserveFramePointer SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
+    "AutoCreateSharedArchive UseSharedSpaces UsePerfData PerfDisableSharedMem DisableAttachMechanism "
+    "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "
+    "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy";
+
+std::span<const OptionGroup> optionGroups() {
+  static const auto& groups = *new std::vector<OptionGroup>{
+      {"Memory and processors", memoryOptions()},
+      {"The program", programOptions()},
+      {"Modules", moduleOptions()},
+      {"Compilation", compilerOptions()},
+      {"Diagnosis", diagnosticOptions()},
+      {"For HotSpot's scripts", compatibilityOptions()},
+  };
+  return groups;
+}
+
+const Option* findFlag(std::string_view name) {
+  for (const OptionGroup& group : optionGroups()) {
+    for (const Option& option : group.options) {
+      if (option.isFlag() && option.names == name) return &option;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace thresher

@@ -1,0 +1,68 @@
+// The one table of options. The parser, -XX:+PrintFlagsFinal, the diagnostic bean, the help and docs/options.md all
+// come from it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "runtime/options/Options.h"
+
+namespace thresher {
+
+// Where a -XX: flag's value goes.
+struct Bytes64 {
+  uint64_t* place;  // written with k, m, g or t
+};
+struct Count {
+  uint64_t* place;
+};
+struct Percentage {
+  double* place;
+};
+// A fact about this VM that programs ask HotSpot for. Setting it changes nothing.
+struct Fact {
+  std::string_view type;
+  std::string_view value;
+};
+// For any other option: takes what follows the name.
+using Action = Refusal (*)(std::string_view rest);
+
+struct Option {
+  // A flag's name, such as "MaxHeapSize"; or the start of another option, such as "-Xmx", with "|" between synonyms.
+  std::string_view names;
+  std::string_view operand;  // how the help shows what follows the name; if empty, nothing may
+  std::variant<bool*, Bytes64, Count, Percentage, std::string*, Fact, Action> target;
+  std::string_view help;
+
+  [[nodiscard]] bool isFlag() const { return !std::holds_alternative<Action>(target); }
+};
+
+struct OptionGroup {
+  std::string_view title;
+  std::vector<Option> options;
+};
+
+std::span<const OptionGroup> optionGroups();
+// Null if there is none.
+const Option* findFlag(std::string_view name);
+
+// HotSpot's flags that are accepted silently, separated by spaces. One that ends in * is a prefix.
+extern const std::string_view ignoredFlags;
+
+// Parses and applies one option.
+[[nodiscard]] Refusal applyOption(std::string_view text);
+// The same for each word of `text`. Quotes keep a word together.
+[[nodiscard]] Refusal applyOptions(std::string_view text);
+[[nodiscard]] Refusal setFlag(const Option& flag, std::string_view value);
+
+// In HotSpot's terms.
+std::string_view flagType(const Option& flag);
+std::string flagValue(const Option& flag);
+
+void printFlags();
+void printHelp();
+void printManual();
+
+}  // namespace thresher

@@ -1,0 +1,134 @@
+#include "vm/natives/Binding.h"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "vm/classes/Class.h"
+#include "vm/classes/Loader.h"
+#include "vm/code/Call.h"
+#include "vm/library/Library.h"
+#include "vm/library/Values.h"
+#include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+struct BuiltinEntry {
+  std::string_view name;
+  std::string_view className;
+  std::string_view descriptor;
+  Builtin function;
+};
+
+// A few hundred, each looked for once: a search costs less than building an index.
+std::vector<BuiltinEntry>& builtins() {
+  static auto& entries = *new std::vector<BuiltinEntry>;
+  return entries;
+}
+
+bool bindBuiltin(Method& method) {
+  if (method.holder->loader != &bootLoader()) return false;
+  for (const BuiltinEntry& entry : builtins()) {
+    if (entry.name == method.name->text() && entry.className == method.holder->name->text() &&
+        (entry.descriptor.empty() || entry.descriptor == method.descriptor->text())) {
+      method.builtin.store(entry.function, std::memory_order_release);
+      return true;
+    }
+  }
+  return false;
+}
+
+// The JNI specification, "Resolving Native Method Names". `text` is modified UTF-8.
+void appendMangled(std::string& symbol, std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    unsigned unit = static_cast<uint8_t>(text[at++]);
+    if (unit >= 0x80) {
+      const bool threeBytes = unit >= 0xE0;
+      unit &= threeBytes ? 0x0F : 0x1F;
+      for (int left = threeBytes ? 2 : 1; left > 0 && at < text.size(); left--) unit = unit << 6 | (text[at++] & 0x3F);
+    }
+    const bool isLetter = (unit | 0x20) >= 'a' && (unit | 0x20) <= 'z';
+    if (isLetter || (unit >= '0' && unit <= '9')) {
+      symbol += static_cast<char>(unit);
+      continue;
+    }
+    switch (unit) {
+      case '/': symbol += '_'; break;
+      case '_': symbol += "_1"; break;
+      case ';': symbol += "_2"; break;
+      case '[': symbol += "_3"; break;
+      default: symbol += fmt::format("_0{:04x}", unit);
+    }
+  }
+}
+
+std::string nativeSymbol(const Method& method, bool overloaded) {
+  std::string symbol = "Java_";
+  appendMangled(symbol, method.holder->name->text());
+  symbol += '_';
+  appendMangled(symbol, method.name->text());
+  if (overloaded) {
+    const std::string_view descriptor = method.descriptor->text();
+    symbol += "__";
+    appendMangled(symbol, descriptor.substr(1, descriptor.find(')') - 1));
+  }
+  return symbol;
+}
+
+// The library cannot load its own native half, which loading any library needs.
+void* libjava() {
+  static void* const handle = dlopen((settings.javaHome + "/lib/libjava.so").c_str(), RTLD_LAZY);
+  if (handle == nullptr) fatal("cannot load libjava: {}", dlerror());
+  return handle;
+}
+
+Result<void*> findInLibraries(Thread& thread, Object* loader, const std::string& symbol) {
+  Object* name = TRY(newString(thread, symbol));
+  const int64_t address = TRY(call<int64_t>(thread, *library::ClassLoader_findNative, loader, name));
+  return reinterpret_cast<void*>(static_cast<uintptr_t>(address));
+}
+
+Result<void*> findFunction(Thread& thread, Method& method) {
+  Object* loader = loaderObject(*method.holder->loader);
+  if (loader == nullptr) {
+    for (const bool overloaded : {false, true}) {
+      if (void* function = dlsym(libjava(), nativeSymbol(method, overloaded).c_str())) return function;
+    }
+  }
+  void* function = TRY(findInLibraries(thread, loader, nativeSymbol(method, false)));
+  return function != nullptr ? function : findInLibraries(thread, loader, nativeSymbol(method, true));
+}
+
+void log(std::string_view how, const Method& method) {
+  if (!settings.verboseJni) return;
+  fmt::print("[{} native method {}.{}]\n", how, method.holder->externalName(), method.name->text());
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void addBuiltin(std::string_view className, std::string_view name, std::string_view descriptor, Builtin builtin) {
+  builtins().push_back({name, className, descriptor, builtin});
+}
+
+Result<void> bindNative(Thread& thread, Method& method) {
+  if (method.builtin != nullptr || method.nativeFunction != nullptr || bindBuiltin(method)) return {};
+  void* function = TRY(findFunction(thread, method));
+  if (function == nullptr) return thread.raise(Error::UnsatisfiedLink, "'{}'", method.externalName());
+  method.nativeFunction.store(function, std::memory_order_release);
+  log("Dynamic-linking", method);
+  return {};
+}
+
+void registerNative(Method& method, void* function) {
+  if (bindBuiltin(method)) return;
+  method.nativeFunction.store(function, std::memory_order_release);
+  log(function == nullptr ? "Unregistering JNI" : "Registering JNI", method);
+}
+
+}  // namespace thresher

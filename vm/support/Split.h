@@ -1,0 +1,28 @@
+// Taking strings apart.
+#pragma once
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace thresher {
+
+// What stands before the first separator, and what after. Without one, the second is empty.
+inline std::pair<std::string_view, std::string_view> splitOnce(std::string_view text, char separator) {
+  const size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+// The parts that are not empty.
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const auto [part, rest] = splitOnce(text, separator);
+    if (!part.empty()) parts.push_back(part);
+    text = rest;
+  }
+  return parts;
+}
+
+}  // namespace thresher
