@@ -120,6 +120,7 @@ void Parsing::parseInterfaces() {
 Parsing::Attribute Parsing::nextAttribute(Reader& in, std::string_view owner) const {
   const uint16_t name = in.u16();
   const uint32_t length = in.u32();
+  if (owner == "class") require(isText(name), "Attribute name has bad constant pool index {}", name);
   require(isText(name), "Invalid {} attribute name at {}", owner, name);
   return {textAt(name), in.take(length)};
 }

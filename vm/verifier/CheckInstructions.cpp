@@ -49,7 +49,7 @@ void MethodChecker::checkInstruction(const Instruction& instruction) {
     case Bytecode::tableswitch:
     case Bytecode::lookupswitch: checkSwitch(instruction); return applyEffect(info);
     case Bytecode::jsr:
-    case Bytecode::ret: reject("Bad instruction");
+    case Bytecode::ret: reject(fmt::format("Bad instruction: {:x}", method_->code[bci_]));
     case Bytecode::ireturn... Bytecode::return_: return checkReturn(info);
     case Bytecode::athrow: pop(types_.known.throwable); return;
 
@@ -154,8 +154,7 @@ void MethodChecker::checkReturn(const BytecodeInfo& info) {
     return;
   }
   const size_t depth = depth_;
-  Type found = popAny(info.pops[0]);
-  if (found.isHalf()) found = stack_[depth_];
+  const Type found = popAny(info.pops[0]);
   if (result_ != Type::Top && types_.isAssignable(found, result_)) return;
   const size_t index = std::exchange(depth_, depth);
   if (result_ == Type::Top) reject("Method does not expect a return value");
@@ -199,7 +198,7 @@ void MethodChecker::checkNewArray(const Instruction& instruction) {
   Type type;
   if (instruction.bytecode() == Bytecode::newarray) {
     const auto element = static_cast<BasicType>(instruction.value());
-    if (element < BasicType::Boolean || element > BasicType::Long) reject("Illegal primitive array type");
+    if (element < BasicType::Boolean || element > BasicType::Long) reject("Illegal newarray instruction");
     type = Type(Symbol::intern(std::string{'[', descriptorLetter(element)}));
   } else if (instruction.bytecode() == Bytecode::anewarray) {
     const Type component = classAt(instruction.index());

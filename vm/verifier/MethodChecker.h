@@ -82,12 +82,11 @@ class MethodChecker {
   }
   // Returns what was there. A second half always lies on its first, so it alone is tested.
   Type pop(Type wanted) {
-    const Type found = top();
     const Type upper = wanted.isWide() ? wanted.secondHalf() : wanted;
-    if (!types_.isAssignable(found, upper)) [[unlikely]]
+    if (!types_.isAssignable(top(), upper)) [[unlikely]]
       rejectOperand(upper.describe());
     depth_ -= wanted.isWide() ? 2 : 1;
-    return found;
+    return stack_[depth_];
   }
   // Initialised or not.
   Type popReference() {
