@@ -7,23 +7,44 @@
 #include "vm/heap/FreeLists.h"
 #include "vm/support/FunctionRef.h"
 
+namespace thresher {
+class Thread;
+}
+
 namespace thresher::heap {
 
 // Reads `settings`, and registers the calling thread.
 void initialize();
 
-// A thread that handles references or allocates must be registered, Java thread or not.
+// A thread that handles references or allocates must be registered, Java thread or not. Registering twice does
+// no harm.
 void registerThread();
 void unregisterThread();
 
+// Between these, the collector scans the context and spares its free lists.
+void addContext(Thread& thread);
+void removeContext(Thread& thread);
+
 // Zeroed memory, or null if the heap is full even without its soft referents.
 void* allocateCell(size_t bytes, CellKind kind);
+// Fills the empty list FreeLists::indexFor(kind, bytes) of a context. False if the heap is full.
+bool refill(FreeLists& lists, size_t bytes, CellKind kind);
+
+// While one exists, its thread never collects and may go a little past the heap's limit: room for OutOfMemoryError.
+class Overdraft {
+ public:
+  Overdraft();
+  Overdraft(const Overdraft&) = delete;
+  Overdraft& operator=(const Overdraft&) = delete;
+  ~Overdraft();
+  static bool isActive();
+};
 
 // Runs `wait` with the thread excused from collections. It must not touch the heap or hold references of its own.
 void whileBlocked(FunctionRef<void()> wait);
 
 // Runs `action` while no collection is under way, and one such action at a time: the way to change what a
-// WeakTable reads. It must not allocate in the heap.
+// WeakTable reads. It must not allocate in the heap. Calls may nest.
 void withoutCollection(FunctionRef<void()> action);
 
 void collect();
@@ -55,7 +76,10 @@ struct Statistics {
   uint64_t committedBytes;
   uint64_t collections;
   uint64_t collectionNanos;
-  uint64_t lastCollectionNanoTime;  // CLOCK_MONOTONIC
+  uint64_t lastCollectionNanoTime;  // its end, by CLOCK_MONOTONIC; before the first, the heap's creation
+  uint64_t lastCollectionStartNanoTime;
+  uint64_t usedBeforeLastCollection;
+  uint64_t usedAfterLastCollection;
 };
 Statistics statistics();
 

@@ -14,6 +14,8 @@
 
 namespace thresher {
 
+constexpr unsigned thinOwnerShift = 9;
+
 void lockSlowly(Thread& thread, Object& object);
 // False, with nothing raised, if the thread does not own the lock.
 [[nodiscard]] bool unlockSlowly(Thread& thread, Object& object);
@@ -39,5 +41,9 @@ bool holdsLock(Thread& thread, Object& object);
 // Object.wait, notify and notifyAll, with their exceptions.
 Result<void> waitOn(Thread& thread, Object& object, int64_t millis);
 Result<void> notify(Thread& thread, Object& object, bool all);
+
+// The Thread::thinLock of the lock's owner, or 0. For inspection: it holds still only while threads are paused.
+// Carrier::monitor says which lock a thread wants or waits on.
+uint32_t lockOwner(Object& object);
 
 }  // namespace thresher

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "vm/heap/FreeLists.h"
 #include "vm/heap/Object.h"
@@ -28,7 +29,8 @@ class Thread {
   // Null on an OS thread that is not attached.
   static Thread* current();
 
-  // Constructs the exception in Java and makes it pending, in place of any other.
+  // Constructs the exception in Java and makes it pending, in place of any other. With a cause, an empty message is
+  // none.
   Thrown raise(Error error);
   Thrown raiseMessage(Error error, std::string_view message, Object* cause = nullptr);
   template <class... Arguments>
@@ -87,9 +89,29 @@ class Thread {
   uint32_t localCount = 0;
   uint32_t localCapacity = 0;
 
+  std::atomic<Object*> sentException{nullptr};  // by Thread.stop; raised by the next checkStack
+
   Carrier* carrier = nullptr;
   FreeLists freeLists;
   std::array<Slot, 256> overflow{};  // see Code.h
+};
+
+// Freezes the current thread for a scope, and then leaves it as it was.
+class FrozenScope {
+ public:
+  // `thread` is null on an OS thread that is not attached.
+  explicit FrozenScope(Thread* thread)
+      : thawed_(thread != nullptr && thread->frozen.load(std::memory_order_relaxed) == 0 ? thread : nullptr) {
+    if (thawed_ != nullptr) thawed_->freeze();
+  }
+  FrozenScope(const FrozenScope&) = delete;
+  FrozenScope& operator=(const FrozenScope&) = delete;
+  ~FrozenScope() {
+    if (thawed_ != nullptr) thawed_->thaw();
+  }
+
+ private:
+  Thread* thawed_;
 };
 
 }  // namespace thresher

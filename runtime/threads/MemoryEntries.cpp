@@ -1,0 +1,61 @@
+// The JVM_* entries about references and the collector.
+#include <chrono>
+
+#include "runtime/jni/Bridge.h"
+#include "runtime/options/Options.h"
+#include "vm/heap/Heap.h"
+#include "vm/heap/References.h"
+#include "vm/library/Library.h"
+#include "vm/support/Settings.h"
+
+namespace thresher {
+namespace {
+
+Object* referentOf(JNIEnv* env, jobject reference) {
+  return library::Reference_referent.get(*objectOf(env, reference));
+}
+
+}  // namespace
+
+JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv* env) {
+  return local(env, heap::takePendingReferences());
+}
+
+JVM_EXPORT jboolean JVM_HasReferencePendingList(JNIEnv* /*env*/) { return heap::hasPendingReferences(); }
+
+JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv* env) { heap::awaitPendingReferences(threadOf(env)); }
+
+JVM_EXPORT jobject JVM_ReferenceGet(JNIEnv* env, jobject self) { return local(env, referentOf(env, self)); }
+
+JVM_EXPORT jboolean JVM_ReferenceRefersTo(JNIEnv* env, jobject self, jobject object) {
+  return referentOf(env, self) == objectOf(env, object);
+}
+
+JVM_EXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv* env, jobject self, jobject object) {
+  return JVM_ReferenceRefersTo(env, self, object);
+}
+
+JVM_EXPORT void JVM_ReferenceClear(JNIEnv* env, jobject self) {
+  library::Reference_referent.set(*objectOf(env, self), nullptr);
+}
+
+JVM_EXPORT void JVM_GC() {
+  if (!options.disableExplicitGc) heap::collect();
+}
+
+JVM_EXPORT jlong JVM_MaxObjectInspectionAge() {
+  const std::chrono::nanoseconds last(heap::statistics().lastCollectionNanoTime);
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(now - last).count();
+}
+
+JVM_EXPORT jlong JVM_TotalMemory() { return heap::statistics().committedBytes; }
+
+JVM_EXPORT jlong JVM_FreeMemory() {
+  const heap::Statistics now = heap::statistics();
+  return now.committedBytes - now.usedBytes;
+}
+
+JVM_EXPORT jlong JVM_MaxMemory() { return settings.maxHeapSize; }
+
+}  // namespace thresher

@@ -1,0 +1,90 @@
+// The natives of threads, monitors and references that are called too often to go through JNI.
+#include <sched.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Natives.h"
+#include "vm/library/Library.h"
+#include "vm/threads/Monitors.h"
+#include "vm/threads/Threads.h"
+#include "vm/threads/Waiting.h"
+
+namespace thresher {
+namespace {
+
+void nothing(Thread& /*thread*/) {}
+
+Object* currentThread(Thread& thread) { return thread.object; }
+
+void yield(Thread& thread) {
+  const FrozenScope frozen(&thread);
+  sched_yield();
+}
+
+void interrupt(Thread& /*thread*/, Object& self) { wakeInterrupted(self); }
+
+Result<void> notifyOne(Thread& thread, Object& self) { return notify(thread, self, false); }
+Result<void> notifyAll(Thread& thread, Object& self) { return notify(thread, self, true); }
+
+void unsafePark(Thread& thread, Object* /*unsafe*/, bool isAbsolute, int64_t time) { park(thread, isAbsolute, time); }
+
+void unsafeUnpark(Thread& /*thread*/, Object* /*unsafe*/, Object* target) {
+  if (target != nullptr && target->type().isSubtypeOf(*library::Thread_class)) unpark(*target);
+}
+
+bool refersTo(Thread& /*thread*/, Object& self, Object* object) {
+  return library::Reference_referent.atomic(self).load(std::memory_order_relaxed) == object;
+}
+
+void clearReference(Thread& /*thread*/, Object& self) { library::Reference_referent.set(self, nullptr); }
+
+bool isInScopedAccess(const Thread& thread) {
+  bool found = false;
+  walkFrames(thread.topFrame, [&](Method& method, int32_t /*bci*/) {
+    found = method.hasHint(hint::Scoped);
+    return !found;
+  });
+  return found;
+}
+
+// The scope already refuses new accesses. One that is under way has ended once its thread is seen outside them all.
+bool closeScope(Thread& thread, Object* /*self*/, Object* /*scope*/, Object* /*error*/) {
+  std::vector<Thread*> suspects;
+  for (bool isFirst = true; isFirst || !suspects.empty(); isFirst = false) {
+    if (!isFirst) yield(thread);
+    withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
+      if (isFirst) suspects.assign(threads.begin(), threads.end());
+      std::erase_if(suspects, [&](Thread* other) { return other == &thread || !isInScopedAccess(*other); });
+    });
+  }
+  return true;
+}
+
+}  // namespace
+
+void addThreadBuiltins() {
+  builtin<currentThread>("java/lang/Thread", "currentThread");
+  builtin<yield>("java/lang/Thread", "yield");
+  builtin<sleepFor>("java/lang/Thread", "sleep", "(J)V");
+  builtin<holdsLock>("java/lang/Thread", "holdsLock");
+  builtin<interrupt>("java/lang/Thread", "interrupt0");
+  builtin<nothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event
+
+  builtin<waitOn>("java/lang/Object", "wait", "(J)V");
+  builtin<notifyOne>("java/lang/Object", "notify");
+  builtin<notifyAll>("java/lang/Object", "notifyAll");
+
+  builtin<unsafePark>("jdk/internal/misc/Unsafe", "park");
+  builtin<unsafeUnpark>("jdk/internal/misc/Unsafe", "unpark");
+
+  builtin<refersTo>("java/lang/ref/Reference", "refersTo0");
+  builtin<refersTo>("java/lang/ref/PhantomReference", "refersTo0");
+  builtin<clearReference>("java/lang/ref/Reference", "clear0");
+
+  builtin<nothing>("jdk/internal/misc/ScopedMemoryAccess", "registerNatives");
+  builtin<closeScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0");
+}
+
+}  // namespace thresher

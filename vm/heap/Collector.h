@@ -1,0 +1,68 @@
+// What the files of vm/heap share among themselves, Boehm's interface included.
+#pragma once
+
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
+#include <gc/gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/heap/Heap.h"
+
+namespace thresher::heap {
+
+// Heap.cpp: Boehm's number for a kind of cell.
+int boehmKind(CellKind kind);
+
+// Sizing.cpp
+void startSizing();
+
+// Roots.cpp
+void installRoots();
+// With the world stopped, after all tracing.
+void spareFreeLists();
+
+// Marking.cpp
+void installMarking();
+// Has the service thread release what the last collection swept. Calls do not overlap.
+void requestRelease();
+
+// References.cpp
+namespace references {
+
+using Visit = FunctionRef<void(void* word)>;
+
+int createKind();
+size_t cellSize(size_t objectSize);
+void stampNewCell(void* cell);
+// Before a collection: soft referents go if they have not been used for this long, and all go if it is negative.
+void setSoftLifespan(int64_t millis);
+
+// The world is stopped in these, which are in the order of a collection.
+void beginMarking();
+void pushPending();
+// Visits what a marked Reference holds strongly.
+void scan(void* cell, Visit visit);
+void clearSoftAndWeak();
+void reviveFinalizable();
+void clearPhantom();
+
+}  // namespace references
+
+// Lifetime.cpp
+namespace lifetimes {
+
+// The world is stopped in these, which are in the order of a collection.
+void pushPermanent();
+bool trace();
+void sweep();
+void spareDead();
+
+// On the service thread: runs `first`, then the destructors of the lifetimes that were dead before it.
+void destroyDead(FunctionRef<void()> first);
+
+}  // namespace lifetimes
+}  // namespace thresher::heap

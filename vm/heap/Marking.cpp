@@ -1,0 +1,127 @@
+// The end of a collection: Boehm has marked what the roots reach, and the world is still stopped. Its marker cannot be
+// restarted from here, so what lives only conditionally is traced by a small one of our own.
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <span>
+#include <vector>
+
+#include "vm/heap/Collector.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Event.h"
+
+namespace thresher::heap {
+namespace {
+
+// Cells that are marked and not yet scanned. A stopped thread may hold malloc's lock, so the kernel supplies the room.
+class MarkStack {
+ public:
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  void* pop() { return cells_[--size_]; }
+  void push(void* cell) {
+    if (size_ * sizeof(void*) == bytes_) grow();
+    cells_[size_++] = cell;
+  }
+
+ private:
+  static constexpr size_t firstBytes = size_t{1} << 18;
+
+  void grow() {
+    const size_t bytes = bytes_ == 0 ? firstBytes : 2 * bytes_;
+    void* memory = bytes_ == 0 ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                               : mremap(static_cast<void*>(cells_), bytes_, bytes, MREMAP_MAYMOVE);
+    if (memory == MAP_FAILED) fatalMessage("no native memory for the mark stack");
+    cells_ = static_cast<void**>(memory);
+    bytes_ = bytes;
+  }
+
+  void** cells_ = nullptr;
+  size_t size_ = 0;
+  size_t bytes_ = 0;
+};
+
+MarkStack markStack;
+auto& tables = *new std::vector<WeakTable*>;  // changed under Boehm's lock
+Event releaseWanted;
+bool serviceThreadStarted = false;
+
+void mark(void* word) {
+  if (word < GC_least_plausible_heap_addr || word > GC_greatest_plausible_heap_addr) return;
+  if (GC_base(word) != word || GC_is_marked(word) != 0) return;
+  GC_set_mark_bit(word);
+  markStack.push(word);
+}
+
+void traceConditionally() {
+  for (bool found = true; found;) {
+    found = lifetimes::trace();
+    for (WeakTable* table : tables) found |= table->trace();
+  }
+}
+
+void finishMarking() {
+  traceConditionally();
+  references::clearSoftAndWeak();
+  references::reviveFinalizable();
+  traceConditionally();
+  references::clearPhantom();
+  lifetimes::sweep();
+  for (WeakTable* table : tables) table->sweep();
+  // These set marks that mean "do not reuse", not "live": nothing may ask after them.
+  lifetimes::spareDead();
+  spareFreeLists();
+}
+
+void GC_CALLBACK onCollectionEvent(GC_EventType event) {
+  if (event == GC_EVENT_MARK_START) references::beginMarking();
+  if (event == GC_EVENT_MARK_END) finishMarking();
+}
+
+void* serve(void* /*unused*/) {
+  pthread_setname_np(pthread_self(), "Service Thread");
+  registerThread();
+  for (;;) {
+    whileBlocked([] { releaseWanted.take(); });
+    lifetimes::destroyDead([] {
+      std::vector<WeakTable*> known;
+      withoutCollection([&] { known = tables; });
+      for (WeakTable* table : known) table->release();
+    });
+  }
+}
+
+}  // namespace
+
+void installMarking() { GC_set_on_collection_event(onCollectionEvent); }
+
+void requestRelease() {
+  // If the system has no thread to give, the next collection asks again.
+  pthread_t service;
+  if (!serviceThreadStarted) serviceThreadStarted = pthread_create(&service, nullptr, serve, nullptr) == 0;
+  releaseWanted.give();
+}
+
+void addWeakTable(WeakTable& table) {
+  withoutCollection([&] { tables.push_back(&table); });
+}
+
+bool isLive(const void* cell) {
+  const void* base = GC_base(const_cast<void*>(cell));
+  return base == nullptr || GC_is_marked(base) != 0;
+}
+
+void traceFrom(const void* cell) {
+  mark(const_cast<void*>(cell));
+  while (!markStack.empty()) {
+    void* next = markStack.pop();
+    size_t bytes = 0;
+    const int kind = GC_get_kind_and_size(next, &bytes);
+    if (kind == boehmKind(CellKind::Scanned)) {
+      for (void* word : std::span(static_cast<void**>(next), bytes / sizeof(void*))) mark(word);
+    } else if (kind == boehmKind(CellKind::Reference)) {
+      references::scan(next, [](void* word) { mark(word); });
+    }
+  }
+}
+
+}  // namespace thresher::heap

@@ -1,0 +1,86 @@
+// The roots that Boehm does not find for itself. They change only under its lock.
+#include "vm/heap/Roots.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "vm/heap/Collector.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher::heap {
+namespace {
+
+// Stands before each piece of root memory, in a ring.
+struct alignas(std::max_align_t) RootHeader {
+  RootHeader* previous;
+  RootHeader* next;
+  size_t bytes;
+};
+
+RootHeader ring{&ring, &ring, 0};
+auto& contexts = *new std::vector<Thread*>;
+GC_push_other_roots_proc pushNativeStacks;
+
+void pushLikeStack(void* begin, size_t bytes) { GC_push_all_eager(begin, static_cast<char*>(begin) + bytes); }
+
+void pushContext(Thread& thread) {
+  pushLikeStack(&thread, offsetof(Thread, freeLists));
+  pushLikeStack(thread.overflow.data(), sizeof(thread.overflow));
+  GC_push_all_eager(static_cast<void*>(thread.locals), static_cast<void*>(thread.locals + thread.localCount));
+  GC_push_all_eager(thread.valueBase, thread.valueTop);
+}
+
+void GC_CALLBACK pushRoots() {
+  lifetimes::pushPermanent();
+  references::pushPending();
+  for (RootHeader* header = ring.next; header != &ring; header = header->next) pushLikeStack(header + 1, header->bytes);
+  for (Thread* thread : contexts) pushContext(*thread);
+  pushNativeStacks();
+}
+
+}  // namespace
+
+void installRoots() {
+  pushNativeStacks = GC_get_push_other_roots();
+  GC_set_push_other_roots(pushRoots);
+}
+
+void spareFreeLists() {
+  for (Thread* thread : contexts) {
+    for (void* cell : thread->freeLists.heads) {
+      for (; cell != nullptr; cell = *static_cast<void**>(cell)) GC_set_mark_bit(cell);
+    }
+  }
+}
+
+void addContext(Thread& thread) {
+  withoutCollection([&] { contexts.push_back(&thread); });
+}
+
+void removeContext(Thread& thread) {
+  withoutCollection([&] { std::erase(contexts, &thread); });
+}
+
+void* allocateRoots(size_t bytes) {
+  auto* header = static_cast<RootHeader*>(std::calloc(1, sizeof(RootHeader) + bytes));
+  if (header == nullptr) fatal("no native memory for {} bytes of roots", bytes);
+  withoutCollection([&] {
+    *header = {&ring, ring.next, bytes};
+    ring.next->previous = header;
+    ring.next = header;
+  });
+  return header + 1;
+}
+
+void freeRoots(void* roots) {
+  if (roots == nullptr) return;
+  RootHeader* header = static_cast<RootHeader*>(roots) - 1;
+  withoutCollection([&] {
+    header->previous->next = header->next;
+    header->next->previous = header->previous;
+  });
+  std::free(header);
+}
+
+}  // namespace thresher::heap

@@ -1,0 +1,207 @@
+// When to collect, and when the heap is full. Boehm decides neither: it only hands out blocks. The limit applies to
+// the blocks in use and not to address space, so a large array never fails for want of a gap.
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <mutex>
+
+#include "vm/heap/Collector.h"
+#include "vm/support/Bits.h"
+#include "vm/support/Settings.h"
+
+namespace thresher::heap {
+namespace {
+
+constexpr uint64_t megabyte = uint64_t{1} << 20;
+// Allocation between two collections: this much, or a multiple of what survived.
+constexpr uint64_t smallestBudget = 24 * megabyte;
+constexpr uint64_t budgetPerLiveByte = 2;
+constexpr uint64_t overdraftBytes = megabyte;
+// Cells up to this size share a block.
+constexpr size_t largestSharedCell = 2048;
+constexpr size_t smallestReservation = 4 * megabyte;
+// The heap counts as full after this many collections in a row have each gained less than this part of it.
+constexpr unsigned maxBarrenCollections = 4;
+constexpr uint64_t barrenFraction = 128;
+constexpr int64_t softMillisPerFreeMegabyte = 1000;
+
+uint64_t limit;
+uint64_t startNanos;
+thread_local bool overdrawing = false;
+std::atomic<uint64_t> slowAllocations{0};
+
+// Held to collect or reserve, and to change what follows.
+std::mutex collecting;
+std::atomic<uint64_t> threshold{0};  // of GC_get_bytes_since_gc
+uint64_t committed = 0;
+uint64_t collections = 0;
+uint64_t collectionNanos = 0;
+uint64_t lastCollectionNanoTime = 0;
+uint64_t lastCollectionStartNanoTime = 0;
+uint64_t bytesBeforeCollection = 0;
+uint64_t survivingBytes = 0;
+uint64_t reservedBytes = 0;  // since the last collection: Boehm counts them as allocated
+unsigned barrenCollections = 0;
+
+uint64_t nanoTime() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+uint64_t minus(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
+
+// In whole blocks. Racy, unless `collecting` is held.
+uint64_t occupiedBytes() {
+  const size_t size = GC_get_heap_size();
+  return minus(size, GC_get_free_bytes());
+}
+
+// Grows the heap in one untouched piece, with huge pages. Allocating the piece is the only way to learn its address.
+void reserve(uint64_t bytes) {
+  if (bytes < smallestReservation || bytes > SIZE_MAX / 2) return;
+  void* piece = GC_malloc_atomic_ignore_off_page(bytes);
+  if (piece == nullptr) return;
+  const size_t pageSize = sysconf(_SC_PAGESIZE);
+  const uintptr_t start = alignUp(reinterpret_cast<uintptr_t>(piece), pageSize);
+  madvise(reinterpret_cast<void*>(start), bytes - pageSize, MADV_HUGEPAGE);
+  GC_free(piece);
+  reservedBytes += bytes;
+  threshold += bytes;
+}
+
+void planNextCollection() {
+  survivingBytes = occupiedBytes();
+  const uint64_t budget =
+      std::max({smallestBudget, budgetPerLiveByte * survivingBytes, minus(settings.initialHeapSize, survivingBytes)});
+  const uint64_t room = std::min(budget, minus(limit, survivingBytes));
+  reservedBytes = 0;
+  threshold = budget;
+  committed = std::min(limit, survivingBytes + room);
+  if (GC_get_free_bytes() < room) reserve(room + (room / 4));
+}
+
+enum class SoftReferents : uint8_t { KeepRecent, Clear };
+
+void runCollection(const char* cause, SoftReferents soft) {
+  const uint64_t start = lastCollectionStartNanoTime = nanoTime();
+  bytesBeforeCollection = occupiedBytes();
+  const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
+  references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
+  GC_gcollect();
+  planNextCollection();
+  requestRelease();
+
+  const uint64_t end = nanoTime();
+  const uint64_t number = collections++;
+  collectionNanos += end - start;
+  lastCollectionNanoTime = end;
+  if (settings.verboseGc) {
+    std::fputs(fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
+                           static_cast<double>(end - startNanos) / 1e9, number, cause, bytesBeforeCollection / megabyte,
+                           survivingBytes / megabyte, committed / megabyte, static_cast<double>(end - start) / 1e6)
+                   .c_str(),
+               stdout);
+    std::fflush(stdout);
+  }
+}
+
+bool isCollectionDue() { return GC_get_bytes_since_gc() >= threshold.load(std::memory_order_relaxed); }
+
+bool isCrowded() { return minus(limit, survivingBytes) < limit / barrenFraction; }
+
+// A wish for one cell of `bytes`, or a list of them, which `take` stores in `place`.
+struct Request {
+  size_t bytes;
+  void*& place;
+  FunctionRef<void()> take;
+
+  // Whether small cells need a new block shows only afterwards. If they did, and should not have, they are garbage.
+  [[nodiscard]] bool tryWithin(uint64_t allowed) const {
+    const uint64_t before = occupiedBytes();
+    if (bytes > largestSharedCell && before + bytes > allowed) return false;
+    take();
+    if (bytes <= largestSharedCell && occupiedBytes() > std::max(allowed, before)) place = nullptr;
+    return place != nullptr;
+  }
+
+  // `collecting` is held.
+  [[nodiscard]] bool tryGrowing() const {
+    if (GC_get_free_bytes() < bytes && occupiedBytes() + bytes <= limit) reserve(bytes);
+    return tryWithin(limit);
+  }
+};
+
+bool collectAndSatisfy(const Request& request) {
+  const std::scoped_lock lock(collecting);
+  if (!isCollectionDue() && request.tryGrowing()) return true;
+
+  const bool gainedLittle = minus(GC_get_bytes_since_gc(), reservedBytes) < limit / barrenFraction;
+  runCollection("Allocation Failure", SoftReferents::KeepRecent);
+  barrenCollections = gainedLittle && isCrowded() ? barrenCollections + 1 : 0;
+  const bool thrashing = barrenCollections > maxBarrenCollections;
+  if (!thrashing && request.tryGrowing()) return true;
+
+  runCollection("Last Resort", SoftReferents::Clear);
+  if (thrashing) barrenCollections = 0;
+  return !(thrashing && isCrowded()) && request.tryGrowing();
+}
+
+bool satisfy(const Request& request) {
+  if (overdrawing) return request.tryWithin(limit + overdraftBytes);
+  if (request.bytes > limit) return false;
+  if (settings.collectEvery != 0 && ++slowAllocations % settings.collectEvery == 0) [[unlikely]] {
+    const std::scoped_lock lock(collecting);
+    runCollection("Stress", SoftReferents::KeepRecent);
+  }
+  if (request.bytes < smallestReservation && !isCollectionDue() && request.tryWithin(limit)) return true;
+  return collectAndSatisfy(request);
+}
+
+}  // namespace
+
+void startSizing() {
+  limit = std::min<uint64_t>(settings.maxHeapSize == 0 ? SIZE_MAX : settings.maxHeapSize, SIZE_MAX / 2);
+  lastCollectionNanoTime = startNanos = nanoTime();
+  planNextCollection();
+}
+
+void* allocateCell(size_t bytes, CellKind kind) {
+  const size_t size = kind == CellKind::Reference ? references::cellSize(bytes) : bytes;
+  void* cell = nullptr;
+  if (!satisfy({size, cell, [&] { cell = GC_generic_malloc(size, boehmKind(kind)); }})) return nullptr;
+  if (kind == CellKind::Reference) references::stampNewCell(cell);
+  return cell;
+}
+
+bool refill(FreeLists& lists, size_t bytes, CellKind kind) {
+  // Boehm stores the list before it lets a collection start, so the cells are never out of spareFreeLists' sight.
+  void*& head = lists.heads[FreeLists::indexFor(kind, bytes)];
+  return satisfy(
+      {bytes, head, [&] { GC_generic_malloc_many(alignUp(bytes, FreeLists::granule), boehmKind(kind), &head); }});
+}
+
+Overdraft::Overdraft() { overdrawing = true; }
+Overdraft::~Overdraft() { overdrawing = false; }
+bool Overdraft::isActive() { return overdrawing; }
+
+void collect() {
+  const std::scoped_lock lock(collecting);
+  runCollection("System.gc()", SoftReferents::KeepRecent);
+}
+
+Statistics statistics() {
+  const std::scoped_lock lock(collecting);
+  const uint64_t used = std::min(occupiedBytes(), limit);
+  return {used,
+          std::max(used, committed),
+          collections,
+          collectionNanos,
+          lastCollectionNanoTime,
+          lastCollectionStartNanoTime,
+          bytesBeforeCollection,
+          survivingBytes};
+}
+
+}  // namespace thresher::heap

@@ -1,0 +1,52 @@
+// What belongs to the OS thread under a Java thread. Carriers, like contexts, are reused and never freed, so waking a
+// thread needs no lock: at worst another one wakes for nothing.
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+
+#include "vm/heap/Roots.h"
+#include "vm/threads/Event.h"
+
+namespace thresher {
+
+class Object;
+class Thread;
+
+// The values of Thread.threadStatus: sums of JVMTI's state bits.
+enum class ThreadStatus : int32_t {
+  New = 0,
+  Terminated = 0x2,
+  Runnable = 0x5,
+  Sleeping = 0xE1,
+  Waiting = 0x191,
+  WaitingTimed = 0x1A1,
+  Parked = 0x291,
+  ParkedTimed = 0x2A1,
+  Blocked = 0x401,
+};
+
+struct Carrier {
+  Event wakeup;  // for monitors and sleep, which test their own conditions
+  Event permit;  // LockSupport's
+
+  pthread_t handle{};
+  std::atomic<pid_t> osId{0};  // set after `handle`, once the thread runs
+  bool daemon = false;
+  void (*body)(Thread&) = nullptr;  // in place of Thread.run
+  uintptr_t stackLimit = 0;         // Thread::stackLimit while no poll is requested
+  size_t valueStackBytes = 0;
+  std::atomic<bool> suspended{false};
+
+  // The object whose lock the thread is blocked on, or waits on; threadStatus says which. The thread keeps it alive.
+  std::atomic<Object*> monitor{nullptr};
+  std::atomic<uint64_t> blockedCount{0};
+  std::atomic<uint64_t> waitedCount{0};
+
+  // One entry for each JNI MonitorEnter that is not yet undone: detaching undoes them.
+  RootVector<Object*> lockedByJni;
+};
+
+}  // namespace thresher

@@ -1,0 +1,67 @@
+// An inflated lock. Taking and leaving it uncontended touch `owner_` alone. A thread that leaves wakes one entrant,
+// the heir, which must still compete for the lock; until it has, no other is woken. `notify` moves a waiter to the
+// entrants without waking it. Monitors are reused but never freed, so a thread may finish leaving one that has died.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+#include "vm/threads/Event.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+// Calls `attempt` until it succeeds, for about as long as a short critical section takes.
+bool spinUntil(FunctionRef<bool()> attempt);
+
+class Monitor {
+ public:
+  // Before it is published. `owner` is a Thread::thinLock, or 0.
+  void reset(uint32_t owner, uint64_t reentries) {
+    owner_.store(owner, std::memory_order_relaxed);
+    reentries_ = reentries;
+  }
+  [[nodiscard]] uint32_t owner() const { return owner_.load(std::memory_order_relaxed); }
+
+  void enter(Thread& thread, Object& object);
+
+  // These are the owner's.
+  void exit();
+  // Returns with the lock held again. False if the deadline or an interrupt came before a notification.
+  bool wait(Thread& thread, Object& object, const Deadline& deadline);
+  void notify(bool all);
+
+ private:
+  enum class Place : uint8_t { Outside, Waiting, Entering, Heir };
+
+  // On its thread's stack.
+  struct Node {
+    Thread& thread;
+    std::atomic<Place> place{Place::Outside};
+    Node* previous = nullptr;
+    Node* next = nullptr;
+  };
+
+  struct Queue {
+    void append(Node& node);
+    void remove(Node& node);
+
+    std::atomic<Node*> first{nullptr};  // tested without the lock
+    Node* last = nullptr;
+  };
+
+  bool tryAcquire(const Thread& thread);
+  void release();
+  void compete(Node& node);
+  bool awaitNotification(Node& node, const Deadline& deadline);
+
+  std::atomic<uint32_t> owner_{0};
+  std::atomic<bool> hasHeir_{false};
+  uint64_t reentries_ = 0;
+  std::mutex queueMutex_;
+  Queue entrants_;
+  Queue waiters_;
+};
+
+}  // namespace thresher

@@ -1,0 +1,160 @@
+// The lock word, and the table of monitors that inflated words index.
+#include "vm/threads/Monitors.h"
+
+#include <array>
+
+#include "vm/heap/Heap.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Monitor.h"
+#include "vm/threads/Waiting.h"
+
+namespace thresher {
+namespace {
+
+constexpr uint32_t inflatedBit = 1;
+constexpr uint32_t oneEntry = 2;
+constexpr uint32_t ownerMask = ~uint32_t{0} << thinOwnerShift;
+constexpr uint32_t entriesMask = ~ownerMask & ~inflatedBit;
+
+bool isInflated(uint32_t word) { return (word & inflatedBit) != 0; }
+
+struct TableEntry {
+  Monitor monitor;
+  Object* object = nullptr;  // null while the entry is free
+  uint32_t nextFree = 0;
+};
+
+constexpr uint32_t chunkSize = 512;
+std::array<TableEntry*, size_t{1} << 18> chunks;
+
+TableEntry& entryAt(uint32_t index) { return chunks[index / chunkSize][index % chunkSize]; }
+Monitor& monitorOf(uint32_t word) { return entryAt(word >> 1).monitor; }
+
+// Hands out the entries, and takes them back when their objects die.
+class MonitorTable final : public heap::WeakTable {
+ public:
+  static MonitorTable& instance() {
+    static MonitorTable& table = *new MonitorTable;
+    return table;
+  }
+
+  uint32_t take(Object& object) {
+    uint32_t index = 0;
+    heap::withoutCollection([&] {
+      index = firstFree_ == none ? append() : std::exchange(firstFree_, entryAt(firstFree_).nextFree);
+      entryAt(index).object = &object;
+    });
+    return index;
+  }
+
+  void giveBack(uint32_t index) {
+    heap::withoutCollection([&] { free(index); });
+  }
+
+  void sweep() override {
+    for (uint32_t index = 0; index < size_; index++) {
+      if (!heap::isLive(entryAt(index).object)) free(index);
+    }
+  }
+
+ private:
+  static constexpr uint32_t none = UINT32_MAX;
+
+  MonitorTable() { heap::addWeakTable(*this); }
+
+  uint32_t append() {
+    if (size_ == chunks.size() * chunkSize) fatal("more than {} objects have monitors", size_);
+    if (size_ % chunkSize == 0) chunks[size_ / chunkSize] = new TableEntry[chunkSize];
+    return size_++;
+  }
+
+  void free(uint32_t index) {
+    entryAt(index).object = nullptr;
+    entryAt(index).nextFree = std::exchange(firstFree_, index);
+  }
+
+  uint32_t size_ = 0;
+  uint32_t firstFree_ = none;
+};
+
+uint32_t loadWord(Object& object) { return object.lockWord().load(std::memory_order_acquire); }
+
+// Any thread may do this: the monitor takes over the thin word's owner and count.
+Monitor& inflate(Object& object) {
+  uint32_t word = loadWord(object);
+  if (isInflated(word)) return monitorOf(word);
+  const uint32_t index = MonitorTable::instance().take(object);
+  Monitor& monitor = entryAt(index).monitor;
+  while (!isInflated(word)) {
+    monitor.reset(word & ownerMask, (word & entriesMask) / oneEntry);
+    if (object.lockWord().compare_exchange_weak(word, index << 1 | inflatedBit)) return monitor;
+  }
+  MonitorTable::instance().giveBack(index);
+  return monitorOf(word);
+}
+
+Result<void> checkOwner(Thread& thread, Object& object) {
+  if (holdsLock(thread, object)) return {};
+  return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
+}
+
+}  // namespace
+
+void lockSlowly(Thread& thread, Object& object) {
+  std::atomic<uint32_t>& lockWord = object.lockWord();
+  uint32_t word = loadWord(object);
+  if (isInflated(word)) return monitorOf(word).enter(thread, object);
+  if ((word & ownerMask) == thread.thinLock) {
+    if ((word & entriesMask) != entriesMask && lockWord.compare_exchange_strong(word, word + oneEntry)) return;
+  } else {
+    const auto takeThin = [&] {
+      uint32_t unlocked = 0;
+      return lockWord.load(std::memory_order_relaxed) == 0 &&
+             lockWord.compare_exchange_strong(unlocked, thread.thinLock);
+    };
+    if (spinUntil(takeThin)) return;
+  }
+  inflate(object).enter(thread, object);
+}
+
+bool unlockSlowly(Thread& thread, Object& object) {
+  uint32_t word = loadWord(object);
+  while (!isInflated(word)) {
+    if ((word & ownerMask) != thread.thinLock) return false;
+    if (object.lockWord().compare_exchange_weak(word, (word & entriesMask) == 0 ? 0 : word - oneEntry)) return true;
+  }
+  Monitor& monitor = monitorOf(word);
+  if (monitor.owner() != thread.thinLock) return false;
+  monitor.exit();
+  heap::keepAlive(&object);
+  return true;
+}
+
+uint32_t lockOwner(Object& object) {
+  const uint32_t word = loadWord(object);
+  const uint32_t owner = isInflated(word) ? monitorOf(word).owner() : word & ownerMask;
+  heap::keepAlive(&object);
+  return owner;
+}
+
+bool holdsLock(Thread& thread, Object& object) { return lockOwner(object) == thread.thinLock; }
+
+Result<void> waitOn(Thread& thread, Object& object, int64_t millis) {
+  if (millis < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
+  TRY(checkOwner(thread, object));
+  const Deadline deadline = millis == 0 ? Deadline::never() : Deadline::afterMillis(millis);
+  // JLS 17.2.4: a notification must not be lost to an interrupt, which then stays pending.
+  if (!isInterrupted(thread) && inflate(object).wait(thread, object, deadline)) return {};
+  if (takeInterrupt(thread)) return thread.raise(Error::Interrupted);
+  return {};
+}
+
+Result<void> notify(Thread& thread, Object& object, bool all) {
+  TRY(checkOwner(thread, object));
+  // Nobody waits on a thin lock.
+  if (const uint32_t word = loadWord(object); isInflated(word)) monitorOf(word).notify(all);
+  heap::keepAlive(&object);
+  return {};
+}
+
+}  // namespace thresher

@@ -1,0 +1,142 @@
+#include "vm/threads/Registry.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdlib>
+#include <mutex>
+#include <vector>
+
+#include "vm/heap/Heap.h"
+#include "vm/library/Library.h"
+#include "vm/threads/Carrier.h"
+#include "vm/threads/Monitors.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher {
+namespace {
+
+constexpr uint64_t smallestValueStack = uint64_t{256} << 10;
+// Mapped above valueLimit, so that a frame may be begun before it is found not to fit.
+constexpr size_t valueStackSlack = size_t{64} << 10;
+
+const void* jniFunctions = nullptr;
+
+std::mutex mutex;
+auto& threadEnded = *new std::condition_variable;
+auto& live = *new std::vector<Thread*>;
+auto& unused = *new std::vector<Thread*>;  // each keeps its carrier and its thinLock
+ThreadCounts counts;
+
+Thread* reuseOrMakeContext() {
+  if (!unused.empty()) {
+    Thread* thread = unused.back();
+    unused.pop_back();
+    thread->carrier->permit.tryTake();
+    return thread;
+  }
+  const uint64_t thinLock = (live.size() + uint64_t{1}) << thinOwnerShift;
+  if (thinLock > UINT32_MAX) return nullptr;
+  auto* thread = new Thread;
+  thread->thinLock = thinLock;
+  thread->carrier = new Carrier;
+  return thread;
+}
+
+// Field by field, since a late waker may be on its way to the carrier's events.
+void clear(Thread& thread) {
+  munmap(thread.valueBase, thread.carrier->valueStackBytes);
+  std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));
+  thread.localCount = thread.localCapacity = 0;
+  thread.exception = thread.object = nullptr;
+  thread.sentException = nullptr;
+  thread.topFrame = nullptr;
+  thread.resumption = nullptr;
+  thread.freeLists = {};
+  thread.overflow = {};
+  Carrier& carrier = *thread.carrier;
+  carrier.osId = 0;
+  carrier.body = nullptr;
+  carrier.suspended = false;
+  carrier.blockedCount = carrier.waitedCount = 0;
+  carrier.lockedByJni = RootVector<Object*>();
+}
+
+}  // namespace
+
+Thread* registry::createContext(Thread* creator, bool daemon, uint64_t stackBytes) {
+  const size_t valueBytes = std::max(stackBytes, smallestValueStack);
+  const size_t mappedBytes = valueBytes + valueStackSlack;
+  void* values = mmap(nullptr, mappedBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (values == MAP_FAILED) return nullptr;
+
+  const FrozenScope frozen(creator);
+  const std::scoped_lock lock(mutex);
+  Thread* thread = reuseOrMakeContext();
+  if (thread == nullptr) {
+    munmap(values, mappedBytes);
+    return nullptr;
+  }
+  thread->jniFunctions = jniFunctions;
+  thread->stackLimit = Thread::pollRequested;  // the first poll fetches the carrier's
+  thread->freeze();
+  thread->valueTop = thread->valueBase = static_cast<Slot*>(values);
+  thread->valueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
+  thread->carrier->valueStackBytes = mappedBytes;
+  thread->carrier->daemon = daemon;
+  heap::addContext(*thread);
+
+  live.push_back(thread);
+  counts.started++;
+  counts.daemons += daemon ? 1 : 0;
+  counts.peak = std::max(counts.peak, ++counts.live);
+  return thread;
+}
+
+void registry::destroyContext(Thread& thread) {
+  const std::scoped_lock lock(mutex);
+  std::erase(live, &thread);
+  counts.live--;
+  counts.daemons -= thread.carrier->daemon ? 1 : 0;
+  heap::removeContext(thread);
+  clear(thread);
+  unused.push_back(&thread);
+  threadEnded.notify_all();
+}
+
+void setJniFunctions(const void* functions) {
+  withThreads(Thread::current(), [&](std::span<Thread* const> threads) {
+    jniFunctions = functions;
+    for (Thread* thread : threads) thread->jniFunctions = functions;
+  });
+}
+
+void withThreads(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action) {
+  const FrozenScope frozen(requester);
+  const std::scoped_lock lock(mutex);
+  action(live);
+}
+
+void awaitOtherThreads(Thread& thread) {
+  const uint64_t self = thread.carrier->daemon ? 0 : 1;
+  blockThread(thread, [&] {
+    std::unique_lock lock(mutex);
+    threadEnded.wait(lock, [&] { return counts.live - counts.daemons == self; });
+  });
+}
+
+Thread* contextOf(Object& object) { return fromSlot<Thread*>(library::Thread_eetop.atomic(object).load()); }
+
+ThreadCounts threadCounts(Thread* requester) {
+  ThreadCounts copy;
+  withThreads(requester, [&](auto /*threads*/) { copy = counts; });
+  return copy;
+}
+
+void resetPeakThreadCount(Thread* requester) {
+  withThreads(requester, [](auto /*threads*/) { counts.peak = counts.live; });
+}
+
+}  // namespace thresher

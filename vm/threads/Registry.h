@@ -1,0 +1,16 @@
+// The list of live contexts, for Threads.cpp. Its lock is held through each handshake, so a thread takes it frozen.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/threads/Thread.h"
+
+namespace thresher::registry {
+
+// A frozen context in the list, known to the collector, whose value stack suits a native one of `stackBytes`.
+// Null if the system has no room for it.
+Thread* createContext(Thread* creator, bool daemon, uint64_t stackBytes);
+// The calling thread is frozen.
+void destroyContext(Thread& thread);
+
+}  // namespace thresher::registry

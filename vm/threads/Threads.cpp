@@ -1,0 +1,193 @@
+// A thread's life, from start or attachment to its end.
+#include "vm/threads/Threads.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+#include <string>
+#include <tuple>
+
+#include "vm/classes/Class.h"
+#include "vm/code/Call.h"
+#include "vm/heap/Allocation.h"
+#include "vm/heap/Heap.h"
+#include "vm/library/Library.h"
+#include "vm/library/Values.h"
+#include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Monitors.h"
+#include "vm/threads/Registry.h"
+#include "vm/threads/Waiting.h"
+
+namespace thresher {
+namespace {
+
+// Below the stack limit, for the VM, signal handlers and natives, some of which have buffers of 64 KB.
+constexpr size_t nativeReserve = size_t{192} << 10;
+constexpr uint64_t smallestStack = nativeReserve;
+constexpr uint64_t largestStack = uint64_t{1} << 30;
+// How much Java may use of a stack that another made, if -Xss says less: a process's first stack can be boundless.
+constexpr uint64_t foreignStack = uint64_t{8} << 20;
+constexpr size_t longestNativeName = 15;
+constexpr int32_t daemonPriority = 9;
+
+thread_local Thread* currentThread = nullptr;
+
+uint64_t stackSizeFor(int64_t requested) {
+  return std::clamp(requested > 0 ? static_cast<uint64_t>(requested) : settings.threadStackSize, smallestStack,
+                    largestStack);
+}
+
+uintptr_t findStackLimit(uint64_t mostForJava) {
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t size = 0;
+  VM_CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  const auto bottom = reinterpret_cast<uintptr_t>(lowest);
+  const size_t unused = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - bottom;
+  const size_t forJava = std::min<uint64_t>(unused - std::min(nativeReserve, unused / 2), mostForJava);
+  return bottom + unused - forJava;
+}
+
+void carry(Thread& thread, uint64_t mostForJava) {
+  heap::registerThread();
+  currentThread = &thread;
+  thread.carrier->stackLimit = findStackLimit(mostForJava);
+  thread.carrier->handle = pthread_self();
+  thread.carrier->osId = gettid();
+}
+
+// The collector cannot stop a thread that is gone, so one that ends while attached is detached. This waits for the
+// last round of destructors, since the program's own may do it.
+pthread_key_t forgottenDetachKey() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    VM_CHECK(pthread_key_create(&created, [](void* value) {
+               const auto round = reinterpret_cast<uintptr_t>(value);
+               if (currentThread == nullptr) return;
+               if (round + 1 >= PTHREAD_DESTRUCTOR_ITERATIONS) return detachThread(*currentThread);
+               pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(round + 1));
+             }) == 0);
+    return created;
+  }();
+  return key;
+}
+
+// Not inlined, so that the references it handles leave the stack with it.
+[[gnu::noinline]] void runBody(Thread& thread) {
+  Object& object = *thread.object;
+  if (Object* name = library::Thread_name.get(object)) setNativeThreadName(*name);
+  if (thread.carrier->body != nullptr) {
+    thread.carrier->body(thread);
+  } else if (!library::Thread_stillborn.get(object)) {
+    leavePending(call(thread, *object.type().vtable()[library::Thread_run->vtableIndex], &object));
+  }
+}
+
+void* runThread(void* context) {
+  Thread& thread = *static_cast<Thread*>(context);
+  carry(thread, largestStack);
+  runBody(thread);
+  detachThread(thread);
+  return nullptr;
+}
+
+bool createOsThread(Thread& thread, uint64_t stackSize) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, alignUp(stackSize + nativeReserve, sysconf(_SC_PAGESIZE)));
+  pthread_t handle;
+  const bool created = pthread_create(&handle, &attributes, runThread, &thread) == 0;
+  pthread_attr_destroy(&attributes);
+  return created;
+}
+
+Result<void> start(Thread& starter, Object& object, void (*body)(Thread&)) {
+  if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
+  const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
+  if (Thread* thread = registry::createContext(&starter, library::Thread_daemon.get(object), stackSize)) {
+    thread->carrier->body = body;
+    adoptThreadObject(*thread, object);
+    if (createOsThread(*thread, stackSize)) return {};
+    setStatus(*thread, ThreadStatus::New);
+    library::Thread_eetop.atomic(object).store(0);
+    const FrozenScope frozen(&starter);
+    registry::destroyContext(*thread);
+  }
+  return starter.raise(Error::OutOfMemory,
+                       "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+void dispatchUncaught(Thread& thread, Object& exception) {
+  if (call(thread, *library::Thread_dispatchUncaughtException, thread.object, &exception).ok()) return;
+  const std::string complaint =
+      fmt::format("\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n",
+                  thread.takeException()->type().externalName(), toUtf8(*library::Thread_name.get(*thread.object)));
+  std::fputs(complaint.c_str(), stderr);
+}
+
+void endJavaLife(Thread& thread) {
+  Object& object = *thread.object;
+  thread.sentException = nullptr;
+  if (Object* exception = thread.takeException()) dispatchUncaught(thread, *exception);
+  if (!call(thread, *library::Thread_exit, &object).ok()) thread.takeException();
+
+  lock(thread, object);
+  setStatus(thread, ThreadStatus::Terminated);
+  library::Thread_eetop.atomic(object).store(0);
+  VM_CHECK(notify(thread, object, true).ok() && unlock(thread, object).ok());
+}
+
+}  // namespace
+
+Thread* Thread::current() { return currentThread; }
+
+Thread& attachThread(bool daemon) {
+  Thread* thread = registry::createContext(nullptr, daemon, stackSizeFor(0));
+  if (thread == nullptr) fatal("no native memory to attach a thread");
+  carry(*thread, std::max(foreignStack, stackSizeFor(0)));
+  pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(1));
+  thread->poll();
+  return *thread;
+}
+
+void adoptThreadObject(Thread& thread, Object& object) {
+  thread.object = &object;
+  setStatus(thread, ThreadStatus::Runnable);
+  library::Thread_eetop.atomic(object).store(static_cast<int64_t>(toSlot(&thread)));
+}
+
+void detachThread(Thread& thread) {
+  for (Object* locked : thread.carrier->lockedByJni) std::ignore = unlockSlowly(thread, *locked);
+  if (thread.object != nullptr) endJavaLife(thread);
+  thread.freeze();
+  currentThread = nullptr;
+  registry::destroyContext(thread);
+  heap::unregisterThread();
+}
+
+Result<void> startThread(Thread& starter, Object& object) { return start(starter, object, nullptr); }
+
+Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&)) {
+  Object* group = library::Thread_group.get(*starter.object);
+  while (Object* parent = library::ThreadGroup_parent.get(*group)) group = parent;
+  Object* object = TRY(allocateInstance(starter, *library::Thread_class));
+  TRY(call(starter, *library::Thread_createNamed, object, group, TRY(newString(starter, name))));
+  library::Thread_daemon.set(*object, true);
+  library::Thread_priority.set(*object, daemonPriority);
+  TRY(call(starter, *library::ThreadGroup_add, group, object));
+  return start(starter, *object, body);
+}
+
+void setNativeThreadName(Object& name) {
+  // The first thread's name is the process's.
+  if (gettid() != getpid()) pthread_setname_np(pthread_self(), toUtf8(name).substr(0, longestNativeName).c_str());
+}
+
+}  // namespace thresher

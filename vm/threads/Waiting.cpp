@@ -1,0 +1,71 @@
+#include "vm/threads/Waiting.h"
+
+#include <sched.h>
+
+#include "vm/heap/Heap.h"
+#include "vm/library/Library.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher {
+
+void blockThread(Thread& thread, FunctionRef<void()> wait) {
+  const FrozenScope frozen(&thread);
+  heap::whileBlocked(wait);
+}
+
+// This and isInterrupted are safe during a collection: the object is a root, and the fields are not references.
+void setStatus(Thread& thread, ThreadStatus status) {
+  if (thread.object == nullptr) return;
+  library::Thread_threadStatus.atomic(*thread.object).store(static_cast<int32_t>(status), std::memory_order_release);
+}
+
+bool isInterrupted(Thread& thread) {
+  return thread.object != nullptr && library::Thread_interrupted.atomic(*thread.object).load();
+}
+
+bool takeInterrupt(Thread& thread) {
+  if (!isInterrupted(thread)) return false;
+  library::Thread_interrupted.atomic(*thread.object).store(false);
+  return true;
+}
+
+void wakeInterrupted(Object& target) {
+  if (Thread* thread = contextOf(target)) {
+    thread->carrier->wakeup.give();
+    thread->carrier->permit.give();
+  }
+}
+
+Result<void> sleepFor(Thread& thread, int64_t millis) {
+  if (millis < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
+  if (millis == 0) {
+    sched_yield();
+  } else if (!isInterrupted(thread)) {
+    const Deadline deadline = Deadline::afterMillis(millis);
+    thread.carrier->waitedCount++;
+    setStatus(thread, ThreadStatus::Sleeping);
+    blockThread(thread, [&] {
+      while (!isInterrupted(thread) && thread.carrier->wakeup.take(deadline)) continue;
+    });
+    setStatus(thread, ThreadStatus::Runnable);
+  }
+  if (takeInterrupt(thread)) return thread.raise(Error::Interrupted, "sleep interrupted");
+  return {};
+}
+
+void park(Thread& thread, bool isAbsolute, int64_t time) {
+  Carrier& carrier = *thread.carrier;
+  if (carrier.permit.tryTake() || isInterrupted(thread) || time < 0 || (isAbsolute && time == 0)) return;
+  Deadline deadline = Deadline::never();
+  if (time != 0) deadline = isAbsolute ? Deadline::atEpochMillis(time) : Deadline::afterNanos(time);
+  carrier.waitedCount++;
+  setStatus(thread, deadline.isSet ? ThreadStatus::ParkedTimed : ThreadStatus::Parked);
+  blockThread(thread, [&] { carrier.permit.take(deadline); });
+  setStatus(thread, ThreadStatus::Runnable);
+}
+
+void unpark(Object& target) {
+  if (Thread* thread = contextOf(target)) thread->carrier->permit.give();
+}
+
+}  // namespace thresher
