@@ -46,6 +46,7 @@ class Class {
   static constexpr unsigned selectorBuckets = 32;
 
   Class();
+  explicit Class(std::unique_ptr<const ClassFile> parsed);
   Class(const Class&) = delete;
   Class& operator=(const Class&) = delete;
   ~Class();
@@ -54,6 +55,7 @@ class Class {
   [[nodiscard]] bool isInterface() const { return is(acc::Interface); }
   [[nodiscard]] bool isArray() const { return component != nullptr; }
   [[nodiscard]] bool isPrimitive() const { return basicType != BasicType::Reference; }
+  [[nodiscard]] bool isRecord() const;
   [[nodiscard]] bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
 
   [[nodiscard]] bool isSubtypeOf(const Class& other) const {

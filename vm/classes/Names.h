@@ -12,6 +12,9 @@ namespace thresher {
 std::string withDots(std::string_view name);
 std::string withSlashes(std::string_view name);
 
+// "java/lang" for "java/lang/String"; empty for the unnamed package.
+std::string_view packageOf(std::string_view className);
+
 // "java.lang.String[]" for "[Ljava/lang/String;".
 std::string externalTypeName(std::string_view descriptor);
 // "int java.lang.String.indexOf(int, int)"; without a holder, "int indexOf(int, int)".
@@ -19,6 +22,8 @@ std::string externalMethodName(const Class* holder, const Symbol* name, const Sy
 // "Ljava/lang/String;", "[I", "I"
 std::string descriptorOf(const Class& type);
 
+// "class", "abstract class" or "interface"
+std::string_view describeKind(const Class& type);
 // "'app'", "'bootstrap'", "my.Loader @1b6d3586"
 std::string describeLoader(const Loader& loader);
 // "Main is in unnamed module of loader 'app'"

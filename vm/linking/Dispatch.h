@@ -21,7 +21,11 @@ Result<Method*> selectInterfaceMethod(Thread& thread, Class& receiver, Method& k
 
 // For any instance method, as invokevirtual or invokeinterface would.
 Result<Method*> selectMethod(Thread& thread, Class& receiver, Method& resolved);
-// The same for compiler threads: null where selectMethod would raise, or the receiver lacks the method.
+
+// For invokespecial: what the direct superclass or the named interface, `start`, has for `resolved`.
+Result<Method*> selectSpecialMethod(Thread& thread, Class& start, Method& resolved);
+
+// selectMethod for compiler threads: null where selectMethod would raise, or the receiver lacks the method.
 Method* peekSelection(Class& receiver, Method& resolved);
 
 }  // namespace thresher

@@ -8,6 +8,19 @@
 
 namespace thresher {
 
+// What a method handle does with its member (JVMS 5.4.3.5).
+enum class RefKind : uint8_t {
+  GetField = 1,
+  GetStatic,
+  PutField,
+  PutStatic,
+  InvokeVirtual,
+  InvokeStatic,
+  InvokeSpecial,
+  NewInvokeSpecial,
+  InvokeInterface
+};
+
 // Of a resolved MemberName that is a method or a constructor.
 inline Method& memberMethod(Object& memberName) {
   return *static_cast<Method*>(library::MemberName_target.get(memberName));
@@ -17,5 +30,10 @@ inline Method& invokeBasicTarget(Object& handle) {
   Object& form = *library::MethodHandle_form.get(handle);
   return memberMethod(*library::LambdaForm_vmentry.get(form));
 }
+
+// The primitive that a call of the signature-polymorphic `declaration` with that descriptor runs, or null if the
+// library supplies an adapter. It is a permanent native method, whose descriptor has only Object, int, long, float,
+// double and void.
+Method* linkerPrimitive(const Method& declaration, const Symbol* descriptor);
 
 }  // namespace thresher

@@ -17,6 +17,9 @@ namespace thresher {
 Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index);
 Class* peekClass(Class& from, uint16_t index);
 
+// The class that a Methodref or an InterfaceMethodref names, which must be of the kind that the tag says.
+Result<Class*> resolveMethodOwner(Thread& thread, Class& from, uint16_t index);
+
 // What ldc pushes.
 Result<Slot> resolveConstant(Thread& thread, Class& from, uint16_t index);
 std::optional<Slot> peekConstant(Class& from, uint16_t index);

@@ -1,0 +1,45 @@
+// The part of a class that only vm/classes and vm/linking see. It is outside the heap: what it points to is kept
+// alive by the class's loader or lifetime.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory_resource>
+#include <string>
+#include <type_traits>
+
+#include "vm/classes/Class.h"
+#include "vm/classes/MemberIndex.h"
+
+namespace thresher {
+
+class Thread;
+struct Package;
+
+// Room that alignment has left among fields: the offset of a free byte, of a free two and of a free four, or 0.
+using Gaps = std::array<uint32_t, 3>;
+
+struct Class::Bookkeeping {
+  // A copy that lasts as long as the class. The caller holds classLock().
+  template <class T>
+    requires std::is_trivially_destructible_v<T>
+  T* keep(const T& record) {
+    return new (arena.allocate(sizeof(T), alignof(T))) T(record);
+  }
+
+  Package* package = nullptr;  // null for primitives and their arrays
+  MemberIndex methodIndex;
+  MemberIndex fieldIndex;
+  Gaps gaps{};
+  uint32_t staticsEnd = 0;  // the size of the mirror
+  uint32_t height = 0;      // the longest chain of supertypes above it
+  bool hasReferenceFields = false;
+  bool hasInstanceCode = false;  // it declares a method that is neither abstract nor static
+  bool isReflectionAccessor = false;
+  std::atomic<Class*> nestHost{nullptr};
+  std::atomic<Thread*> initializer{nullptr};
+  std::string initializationFailure;  // written before the state becomes Erroneous
+  std::pmr::monotonic_buffer_resource arena{256};
+};
+
+}  // namespace thresher

@@ -1,0 +1,190 @@
+#include "vm/classes/BootPath.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <list>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "vm/classes/Loader.h"
+#include "vm/classes/Names.h"
+#include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
+
+namespace thresher {
+namespace {
+
+class JdkLibrary {
+ public:
+  explicit JdkLibrary(std::string_view name)
+      : handle_(dlopen(fmt::format("{}/lib/lib{}.so", settings.javaHome, name).c_str(), RTLD_LAZY)) {
+    if (handle_ == nullptr) fatal("cannot open the JDK's lib{}: {}", name, dlerror());
+  }
+
+  template <class Function>
+  Function* find(const char* name) const {
+    void* function = dlsym(handle_, name);
+    if (function == nullptr) fatal("the JDK lacks {}", name);
+    return reinterpret_cast<Function*>(function);
+  }
+
+ private:
+  void* handle_;
+};
+
+class Image {
+ public:
+  Image() {
+    const std::string path = settings.javaHome + "/lib/modules";
+    int32_t error = 0;
+    image_ = library_.find<void*(const char*, int32_t*)>("JIMAGE_Open")(path.c_str(), &error);
+    if (image_ == nullptr) fatal("cannot open the run-time image {}", path);
+  }
+
+  [[nodiscard]] std::optional<std::vector<uint8_t>> read(const std::string& module, const std::string& file) const {
+    int64_t size = 0;
+    const int64_t location = find_(image_, module.c_str(), "9.0", file.c_str(), &size);
+    if (location == 0) return std::nullopt;
+    std::vector<uint8_t> bytes(size);
+    get_(image_, location, bytes.data(), size);
+    return bytes;
+  }
+
+ private:
+  using Find = int64_t(void* image, const char* module, const char* version, const char* name, int64_t* size);
+  using Get = int64_t(void* image, int64_t location, uint8_t* buffer, int64_t size);
+
+  JdkLibrary library_{"jimage"};
+  Find* find_ = library_.find<Find>("JIMAGE_FindResource");
+  Get* get_ = library_.find<Get>("JIMAGE_GetResource");
+  void* image_;
+};
+
+struct Zip {
+  using Open = void*(const char* path, char** message);
+  using Find = void*(void* archive, const char* name, int32_t* size, int32_t* nameLength);
+  using Read = uint8_t(void* archive, void* entry, uint8_t* buffer, char* name);
+
+  JdkLibrary library{"zip"};
+  Open* open = library.find<Open>("ZIP_Open");
+  Find* find = library.find<Find>("ZIP_FindEntry");
+  Read* read = library.find<Read>("ZIP_ReadEntry");
+};
+
+const Zip& zip() {
+  static const Zip functions;
+  return functions;
+}
+
+// A directory or an archive. One that is neither holds nothing.
+class PathEntry {
+ public:
+  explicit PathEntry(std::string path) : path_(std::move(path)) {}
+
+  [[nodiscard]] std::string_view path() const { return path_; }
+
+  std::optional<std::vector<uint8_t>> read(const std::string& file) {
+    std::call_once(opened_, [&] {
+      std::error_code ignored;
+      char* message = nullptr;
+      if (std::filesystem::is_regular_file(path_, ignored)) archive_ = zip().open(path_.c_str(), &message);
+    });
+    return archive_ != nullptr ? readFromArchive(file) : readFromDirectory(file);
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::vector<uint8_t>> readFromArchive(const std::string& file) const {
+    int32_t size = 0;
+    int32_t nameLength = 0;
+    void* entry = zip().find(archive_, file.c_str(), &size, &nameLength);
+    if (entry == nullptr || size < 0) return std::nullopt;
+    std::vector<uint8_t> bytes(size);
+    std::string name(nameLength, '\0');
+    if (zip().read(archive_, entry, bytes.data(), name.data()) == 0) return std::nullopt;
+    return bytes;
+  }
+
+  [[nodiscard]] std::optional<std::vector<uint8_t>> readFromDirectory(const std::string& file) const {
+    const std::string path = path_ + "/" + file;
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (error || size > INT32_MAX) return std::nullopt;
+    std::vector<uint8_t> bytes(size);
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) return std::nullopt;
+    return bytes;
+  }
+
+  std::string path_;
+  std::once_flag opened_;
+  void* archive_ = nullptr;
+};
+
+class SearchPath {
+ public:
+  // `paths` are separated by colons.
+  void append(std::string_view paths) {
+    while (!paths.empty()) {
+      const std::string_view path = paths.substr(0, paths.find(':'));
+      if (!path.empty()) entries_.emplace_back(std::string(path));
+      paths.remove_prefix(std::min(path.size() + 1, paths.size()));
+    }
+  }
+
+  std::optional<BootClass> read(const std::string& file) {
+    for (PathEntry& entry : entries_) {
+      if (auto bytes = entry.read(file)) return BootClass{std::move(*bytes), entry.path()};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::list<PathEntry> entries_;
+};
+
+struct BootPath {
+  Image image;
+  std::map<std::string, SearchPath> patches;
+  SearchPath appended;
+};
+
+BootPath* bootPath = nullptr;
+
+const Module& moduleToSearch(std::string_view className) {
+  if (!isJavaBaseDefined()) return javaBase();
+  Loader& loader = bootLoader();
+  const std::scoped_lock guard(classLock());
+  const auto package = loader.packages.find(packageOf(className));
+  return package == loader.packages.end() ? loader.unnamedModule : *package->second.module;
+}
+
+}  // namespace
+
+void openBootPath() {
+  bootPath = new BootPath;
+  for (const std::string& paths : settings.bootClassPath) bootPath->appended.append(paths);
+  for (const std::string& patch : settings.patchModules) {
+    const size_t equals = patch.find('=');
+    bootPath->patches[patch.substr(0, equals)].append(std::string_view(patch).substr(equals + 1));
+  }
+}
+
+std::optional<BootClass> readBootClass(std::string_view name) {
+  // No class has such a name, and as a path it could lead out of a directory.
+  if (name.find('.') != std::string_view::npos) return std::nullopt;
+  const std::string file = std::string(name) + ".class";
+  const Module& module = moduleToSearch(name);
+  if (!module.isNamed()) return bootPath->appended.read(file);
+  if (const auto patch = bootPath->patches.find(module.name); patch != bootPath->patches.end()) {
+    if (auto found = patch->second.read(file)) return found;
+  }
+  auto bytes = bootPath->image.read(module.name, file);
+  if (!bytes) return std::nullopt;
+  return BootClass{std::move(*bytes), &module == &javaBase() ? "jrt:/java.base" : std::string_view(module.location)};
+}
+
+}  // namespace thresher

@@ -1,0 +1,158 @@
+// Linking (JVMS 5.4) and initialisation (5.5).
+#include <condition_variable>
+#include <mutex>
+
+#include "vm/classes/Bookkeeping.h"
+#include "vm/classes/Constraints.h"
+#include "vm/classes/Loading.h"
+#include "vm/classes/Names.h"
+#include "vm/code/Call.h"
+#include "vm/heap/Allocation.h"
+#include "vm/library/Values.h"
+#include "vm/linking/Resolution.h"
+#include "vm/threads/Threads.h"
+#include "vm/verifier/Verifier.h"
+
+namespace thresher {
+namespace {
+
+// One for all classes: a thread seldom waits for another's initialisation.
+struct Waiting {
+  std::mutex lock;
+  std::condition_variable finished;
+};
+
+Waiting& waiting() {
+  static auto* instance = new Waiting;
+  return *instance;
+}
+
+// Linking and initialisation recurse over supertypes with no Java frames between.
+Result<void> guardRecursion(Thread& thread, const Class& type) {
+  constexpr uint32_t harmlessHeight = 32;
+  return type.bookkeeping->height > harmlessHeight ? thread.checkStack() : Result<void>();
+}
+
+// JVMS 5.4.2. The constraints for an interface's method are imposed when it is selected.
+Result<void> constrainOverrides(Thread& thread, Class& type) {
+  if (type.super == nullptr || type.isInterface() || type.loader == &bootLoader()) return {};
+  for (uint32_t i = 0; i < type.super->vtableLength; i++) {
+    const Method& method = *type.vtable()[i];
+    if (method.holder != &type) continue;
+    const Class& overridden = *type.super->vtable()[i]->holder;
+    if (const auto disputed = constrainLoaders(*type.loader, *overridden.loader, method.descriptor)) {
+      return thread.raise(
+          Error::Linkage,
+          "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
+          "loader {2} of the selected method's type {0} and the class loader {3} for its super type {4} "
+          "have different Class objects for the type {5} used in the signature ({6})",
+          type.externalName(), method.externalName(), describeLoader(*type.loader), describeLoader(*overridden.loader),
+          overridden.externalName(), withDots(*disputed), describePlaces(type, overridden));
+    }
+  }
+  return {};
+}
+
+// An ExceptionInInitializerError that stands for the first failure, which is not kept: its stack trace would keep
+// other loaders alive.
+Thrown raiseErroneous(Thread& thread, const Class& type) {
+  leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.bookkeeping->initializationFailure));
+  Object* cause = thread.takeException();
+  return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
+}
+
+std::string describeFailure(Thread& thread) {
+  Object* message = library::Throwable_detailMessage.get(*thread.exception);
+  Object* threadName = thread.object == nullptr ? nullptr : library::Thread_name.get(*thread.object);
+  return fmt::format("Exception {}{} [in thread \"{}\"]", thread.exception->type().externalName(),
+                     message == nullptr ? "" : ": " + toUtf8(*message),
+                     threadName == nullptr ? "" : toUtf8(*threadName));
+}
+
+Result<void> assignConstants(Thread& thread, Class& type) {
+  for (const Field& field : type.fields) {
+    if (field.info->constantValue == 0) continue;
+    const Slot value = TRY(resolveConstant(thread, type, field.info->constantValue));
+    storeValue(type.mirror->address<char>(field.offset), field.type, value);
+  }
+  return {};
+}
+
+// Steps 6 to 9.
+Result<void> runInitializers(Thread& thread, Class& type) {
+  TRY(guardRecursion(thread, type));
+  TRY(assignConstants(thread, type));
+  if (!type.isInterface()) {
+    if (type.super != nullptr) TRY(initializeClass(thread, *type.super));
+    for (Class* interface : type.allInterfaces) {
+      if (interface->bookkeeping->hasInstanceCode) TRY(initializeClass(thread, *interface));
+    }
+  }
+  static const Symbol* const name = Symbol::intern("<clinit>");
+  static const Symbol* const descriptor = Symbol::intern("()V");
+  Method* initializer = type.findMethod(name, descriptor);
+  if (initializer == nullptr || !initializer->is(acc::Static)) return {};
+  return call(thread, *initializer);
+}
+
+// Step 11.
+Thrown wrapFailure(Thread& thread) {
+  if (thread.exception->type().isSubtypeOf(*library::Error_class)) return {};
+  Object* failure = thread.takeException();
+  Class& wrapper = *TRY(errorClass(thread, Error::ExceptionInInitializer));
+  Object* error = TRY(allocateInstance(thread, wrapper));
+  TRY(call(thread, *wrapper.findMethod("<init>", "(Ljava/lang/Throwable;)V"), error, failure));
+  return thread.raise(*error);
+}
+
+void finish(Class& type, ClassState state) {
+  type.bookkeeping->initializer.store(nullptr, std::memory_order_relaxed);
+  {
+    const std::scoped_lock guard(waiting().lock);
+    type.state.store(state, std::memory_order_release);
+  }
+  waiting().finished.notify_all();
+}
+
+}  // namespace
+
+// Threads that race each verify the class, and come to the same answer.
+Result<void> linkClass(Thread& thread, Class& type) {
+  if (type.state.load(std::memory_order_acquire) != ClassState::Loaded) return {};
+  TRY(guardRecursion(thread, type));
+  if (type.super != nullptr) TRY(linkClass(thread, *type.super));
+  for (Class* interface : type.interfaces) TRY(linkClass(thread, *interface));
+  TRY(verifyClass(thread, type));
+  TRY(constrainOverrides(thread, type));
+  ClassState loaded = ClassState::Loaded;
+  type.state.compare_exchange_strong(loaded, ClassState::Linked);
+  return {};
+}
+
+Result<void> initializeClass(Thread& thread, Class& type) {
+  if (type.isInitialized() || type.bookkeeping->initializer.load(std::memory_order_relaxed) == &thread) return {};
+  TRY(linkClass(thread, type));
+
+  ClassState linked = ClassState::Linked;
+  if (!type.state.compare_exchange_strong(linked, ClassState::BeingInitialized)) {
+    const auto isFinished = [&] { return type.state != ClassState::BeingInitialized; };
+    if (!isFinished()) {
+      blockThread(thread, [&] {
+        std::unique_lock guard(waiting().lock);
+        waiting().finished.wait(guard, isFinished);
+      });
+    }
+    return type.isInitialized() ? Result<void>() : raiseErroneous(thread, type);
+  }
+
+  type.bookkeeping->initializer.store(&thread, std::memory_order_relaxed);
+  if (runInitializers(thread, type).ok()) {
+    finish(type, ClassState::Initialized);
+    return {};
+  }
+  type.bookkeeping->initializationFailure = describeFailure(thread);
+  finish(type, ClassState::Erroneous);
+  return wrapFailure(thread);
+}
+
+}  // namespace thresher

@@ -1,0 +1,99 @@
+#include "vm/linking/Dispatch.h"
+
+#include "vm/classes/Bookkeeping.h"
+#include "vm/classes/Constraints.h"
+#include "vm/classes/Names.h"
+#include "vm/linking/Lookup.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+// The nearest instance method of the class or its superclasses that has none of the `excluded` flags; failing that,
+// the default methods. Selection succeeds if there is exactly one.
+std::vector<Method*> candidates(const Class& type, const Method& resolved, uint16_t excluded) {
+  for (const Class* each = &type; each != nullptr; each = each->super) {
+    Method* method = each->findMethod(resolved.name, resolved.descriptor);
+    if (method == nullptr || method->is(excluded)) continue;
+    if (each == &type || !type.isInterface() || method->is(acc::Public)) return {method};
+  }
+  return defaultMethods(type, resolved.name, resolved.descriptor);
+}
+
+Thrown raiseConflict(Thread& thread, const std::vector<Method*>& defaults) {
+  std::string message = "Conflicting default methods:";
+  for (const Method* method : defaults)
+    message += fmt::format(" {}.{}", method->holder->name->text(), method->name->text());
+  return thread.raiseMessage(Error::IncompatibleClassChange, message);
+}
+
+Method* selectAndRemember(Class& receiver, Method& key) {
+  if (!receiver.isSubtypeOf(*key.holder)) return nullptr;
+  const std::vector<Method*> found = candidates(receiver, key, acc::Static | acc::Private);
+  if (found.size() != 1) return nullptr;
+  Method* target = found.front();
+  if (!target->is(acc::Public) || constrainLoaders(*key.holder->loader, *target->holder->loader, key.descriptor)) {
+    return nullptr;
+  }
+  const std::scoped_lock guard(classLock());
+  if (rememberedSelection(receiver, key) == nullptr) {
+    auto& bucket = receiver.selections[key.selectorBucket];
+    bucket.store(receiver.bookkeeping->keep(Selection{&key, target, bucket.load()}), std::memory_order_release);
+  }
+  return target;
+}
+
+// Why selectAndRemember gave nothing.
+Thrown raiseSelectionFailure(Thread& thread, Class& receiver, Method& key) {
+  if (!receiver.isSubtypeOf(*key.holder)) return raiseNotImplemented(thread, receiver, *key.holder);
+  const std::vector<Method*> found = candidates(receiver, key, acc::Static | acc::Private);
+  if (found.empty()) return raiseAbstractMethod(thread, &receiver, key);
+  if (found.size() > 1) return raiseConflict(thread, found);
+  const Class& holder = *found.front()->holder;
+  if (!found.front()->is(acc::Public)) {
+    return thread.raise(Error::IllegalAccess, "'{}'", externalMethodName(&receiver, key.name, key.descriptor));
+  }
+  return thread.raise(Error::Linkage,
+                      "loader constraint violation in interface itable initialization for class {}: when selecting "
+                      "method '{}' the class loader {} for super interface {}, and the class loader {} of the selected "
+                      "method's {}, {} have different Class objects for the type {} used in the signature ({})",
+                      receiver.externalName(), key.externalName(), describeLoader(*key.holder->loader),
+                      key.holder->externalName(), describeLoader(*holder.loader), describeKind(holder),
+                      holder.externalName(),
+                      withDots(constrainLoaders(*key.holder->loader, *holder.loader, key.descriptor).value_or("")),
+                      describePlaces(*key.holder, holder));
+}
+
+bool needsInterfaceSelection(const Method& method) { return method.holder->isInterface() && !method.is(acc::Private); }
+
+}  // namespace
+
+Result<Method*> selectInterfaceMethod(Thread& thread, Class& receiver, Method& key) {
+  if (Method* target = rememberedSelection(receiver, key)) return target;
+  if (Method* target = selectAndRemember(receiver, key)) return target;
+  return raiseSelectionFailure(thread, receiver, key);
+}
+
+Result<Method*> selectMethod(Thread& thread, Class& receiver, Method& resolved) {
+  if (resolved.vtableIndex != Method::noVtableIndex) return receiver.vtable()[resolved.vtableIndex];
+  return needsInterfaceSelection(resolved) ? selectInterfaceMethod(thread, receiver, resolved) : &resolved;
+}
+
+Result<Method*> selectSpecialMethod(Thread& thread, Class& start, Method& resolved) {
+  const std::vector<Method*> found = candidates(start, resolved, acc::Static);
+  if (found.size() > 1) return raiseConflict(thread, found);
+  if (found.empty() || found.front()->is(acc::Abstract)) {
+    return thread.raise(Error::AbstractMethod, "'{}'", externalMethodName(&start, resolved.name, resolved.descriptor));
+  }
+  return found.front();
+}
+
+Method* peekSelection(Class& receiver, Method& resolved) {
+  if (receiver.isInterface() || !receiver.isSubtypeOf(*resolved.holder)) return nullptr;
+  if (resolved.vtableIndex != Method::noVtableIndex) return receiver.vtable()[resolved.vtableIndex];
+  if (!needsInterfaceSelection(resolved)) return &resolved;
+  Method* target = rememberedSelection(receiver, resolved);
+  return target != nullptr ? target : selectAndRemember(receiver, resolved);
+}
+
+}  // namespace thresher

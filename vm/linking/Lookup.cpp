@@ -1,0 +1,85 @@
+#include "vm/linking/Lookup.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "vm/classes/Loader.h"
+
+namespace thresher {
+namespace {
+
+bool isInherited(const Method* method) { return method != nullptr && !method->is(acc::Private | acc::Static); }
+
+// An interface that is reached along several paths is searched once.
+Field* lookupInInterfaces(const Class& type, const Symbol* name, const Symbol* descriptor) {
+  std::vector<Class*> pending(type.interfaces.rbegin(), type.interfaces.rend());
+  std::unordered_set<const Class*> seen;
+  while (!pending.empty()) {
+    Class* interface = pending.back();
+    pending.pop_back();
+    if (Field* field = interface->findField(name, descriptor)) return field;
+    if (!interface->interfaces.empty() && seen.insert(interface).second) {
+      pending.insert(pending.end(), interface->interfaces.rbegin(), interface->interfaces.rend());
+    }
+  }
+  return nullptr;
+}
+
+bool mayDeclarePolymorphic(const Class& type) {
+  return &type == library::MethodHandle_class ||
+         (type.name->text() == "java/lang/invoke/VarHandle" && type.loader == &bootLoader());
+}
+
+}  // namespace
+
+Field* lookupField(Class& type, const Symbol* name, const Symbol* descriptor) {
+  for (Class* each = &type; each != nullptr; each = each->super) {
+    if (Field* field = each->findField(name, descriptor)) return field;
+    if (Field* field = lookupInInterfaces(*each, name, descriptor)) return field;
+  }
+  return nullptr;
+}
+
+Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descriptor) {
+  for (const Class* each = &type; each != nullptr; each = each->super) {
+    Method* method = each->findMethod(name, descriptor);
+    if (method == nullptr) continue;
+    // An interface has only the public instance methods of Object.
+    if (each == &type || !type.isInterface() || (method->is(acc::Public) && !method->is(acc::Static))) return method;
+  }
+  // The last declaration is maximally specific. The choice matters only if it is not abstract.
+  const std::vector<Method*> defaults = defaultMethods(type, name, descriptor);
+  if (defaults.size() == 1) return defaults.front();
+  for (auto each = type.allInterfaces.rbegin(); each != type.allInterfaces.rend(); ++each) {
+    if (Method* method = (*each)->findMethod(name, descriptor); isInherited(method)) return method;
+  }
+  return nullptr;
+}
+
+bool isPolymorphic(const Method& method) {
+  return method.is(acc::Native) && method.is(acc::Varargs) && mayDeclarePolymorphic(*method.holder);
+}
+
+Method* lookupPolymorphic(const Class& type, const Symbol* name) {
+  for (const Class* each = &type; each != nullptr; each = each->super) {
+    if (!mayDeclarePolymorphic(*each)) continue;
+    const auto found = std::ranges::find(each->methods, name, &Method::name);
+    if (found != each->methods.end() && isPolymorphic(**found)) return *found;
+  }
+  return nullptr;
+}
+
+std::vector<Method*> defaultMethods(const Class& type, const Symbol* name, const Symbol* descriptor) {
+  // Backwards, an interface comes before those that it extends.
+  std::vector<Method*> specific;
+  for (auto each = type.allInterfaces.rbegin(); each != type.allInterfaces.rend(); ++each) {
+    Method* method = (*each)->findMethod(name, descriptor);
+    const auto hidesIt = [&](const Method* other) { return other->holder->isSubtypeOf(**each); };
+    if (isInherited(method) && std::ranges::none_of(specific, hidesIt)) specific.push_back(method);
+  }
+  std::erase_if(specific, [](const Method* method) { return method->is(acc::Abstract); });
+  std::ranges::reverse(specific);
+  return specific;
+}
+
+}  // namespace thresher
