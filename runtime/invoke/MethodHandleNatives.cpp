@@ -1,0 +1,79 @@
+// java.lang.invoke.MethodHandleNatives. Two of its natives have no caller: the library never uses getMembers, and needs
+// copyOutBootstrapArguments only on a VM that passes static arguments unresolved.
+#include <algorithm>
+
+#include "runtime/invoke/MemberNames.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Natives.h"
+#include "vm/classes/Mirrors.h"
+#include "vm/library/Values.h"
+#include "vm/linking/MethodHandles.h"
+
+namespace thresher {
+namespace {
+
+void init(Thread& /*thread*/, Object& self, Object& reflected) { initMemberName(self, reflected); }
+
+Result<Field*> resolvedField(Thread& thread, Object& self, bool isStatic) {
+  Field* field = memberField(self);
+  if (field == nullptr || field->is(acc::Static) != isStatic) {
+    return thread.raise(Error::Internal, "{} field required", isStatic ? "static" : "non-static");
+  }
+  return field;
+}
+
+Result<int64_t> objectFieldOffset(Thread& thread, Object& self) {
+  return TRY(resolvedField(thread, self, false))->offset;
+}
+Result<int64_t> staticFieldOffset(Thread& thread, Object& self) {
+  return TRY(resolvedField(thread, self, true))->offset;
+}
+Result<Class*> staticFieldBase(Thread& thread, Object& self) { return TRY(resolvedField(thread, self, true))->holder; }
+
+// For the library's assertions: a field's offset and class; or an index, negative for a direct call, and the member.
+Result<Array*> getMemberVMInfo(Thread& thread, Object& self) {
+  const Field* field = memberField(self);
+  int64_t index = -1;
+  if (field != nullptr) index = field->offset;
+  if (memberDispatches(self)) index = std::max(memberMethod(self).vtableIndex, 0);
+  return arrayOfObjects(thread, *library::Object_class, 2, [&](size_t i) -> Result<Object*> {
+    if (i == 0) return box(thread, BasicType::Long, toSlot(index));
+    return field != nullptr ? field->holder->mirror : &self;
+  });
+}
+
+// Compiled code guards on a call site's target, so a change has nothing to revoke, and a site has no context to clear.
+template <std::memory_order order>
+void setCallSiteTarget(Thread& /*thread*/, Object& site, Object* target) {
+  storeReference(site.address<Object*>(library::CallSite_target.offset), target, order);
+}
+
+// With assertions on, the library compares the constants that the VM names. It names none.
+int32_t getNamedCon(Thread& /*thread*/) { return 0; }
+
+// Only reflection and JNI reach the declarations themselves.
+Result<void> refuseCall(Thread& thread) {
+  return thread.raise(Error::UnsupportedOperation, "cannot reflectively invoke MethodHandle");
+}
+
+}  // namespace
+
+void addMethodHandleBuiltins() {
+  constexpr std::string_view natives = "java/lang/invoke/MethodHandleNatives";
+  builtin<doNothing>(natives, "registerNatives");
+  builtin<init>(natives, "init");
+  builtin<expandMemberName>(natives, "expand");
+  builtin<resolveMemberName>(natives, "resolve");
+  builtin<objectFieldOffset>(natives, "objectFieldOffset");
+  builtin<staticFieldOffset>(natives, "staticFieldOffset");
+  builtin<staticFieldBase>(natives, "staticFieldBase");
+  builtin<getMemberVMInfo>(natives, "getMemberVMInfo");
+  builtin<setCallSiteTarget<std::memory_order_release>>(natives, "setCallSiteTargetNormal");
+  builtin<setCallSiteTarget<std::memory_order_seq_cst>>(natives, "setCallSiteTargetVolatile");
+  builtin<doNothing>(natives, "clearCallSiteContext");
+  builtin<getNamedCon>(natives, "getNamedCon");
+  builtin<refuseCall>("java/lang/invoke/MethodHandle", "invoke");
+  builtin<refuseCall>("java/lang/invoke/MethodHandle", "invokeExact");
+}
+
+}  // namespace thresher

@@ -1,0 +1,89 @@
+// Method.invoke and Constructor.newInstance, until the library generates an accessor. It has checked access.
+#include <array>
+
+#include "runtime/jni/Bridge.h"
+#include "runtime/reflection/Conversion.h"
+#include "runtime/reflection/Members.h"
+#include "runtime/reflection/Reflection.h"
+#include "vm/classes/Loading.h"
+#include "vm/code/Call.h"
+#include "vm/heap/Allocation.h"
+#include "vm/library/Values.h"
+#include "vm/linking/Dispatch.h"
+
+namespace thresher {
+namespace {
+
+Thrown wrapInTargetException(Thread& thread) {
+  Object* thrown = thread.takeException();
+  Class& wrapper = *TRY(errorClass(thread, Error::InvocationTarget));
+  Object* exception = TRY(allocateInstance(thread, wrapper));
+  TRY(call(thread, *wrapper.findMethod("<init>", "(Ljava/lang/Throwable;)V"), exception, thrown));
+  return thread.raise(*exception);
+}
+
+Result<Slot> convert(Thread& thread, Object* argument, const Class& type) {
+  if (type.isPrimitive()) return unboxAndWiden(thread, argument, type.basicType);
+  if (argument != nullptr && !argument->type().isSubtypeOf(type)) {
+    return thread.raise(Error::IllegalArgument, "argument type mismatch");
+  }
+  return toSlot(argument);
+}
+
+// `receiver` is null if the method is static.
+Result<Slot> callWith(Thread& thread, Method& method, Object* receiver, Array& parameterTypes, Array* arguments) {
+  if (parameterTypes.length() != (arguments == nullptr ? 0 : arguments->length())) {
+    return thread.raise(Error::IllegalArgument, "wrong number of arguments");
+  }
+  std::array<Slot, 256> slots;  // on the stack, where the collector sees them
+  size_t count = 0;
+  if (receiver != nullptr) slots[count++] = toSlot(receiver);
+  for (int32_t i = 0; i < parameterTypes.length(); i++) {
+    slots[count++] =
+        TRY(convert(thread, arguments->data<Object*>()[i], Class::ofMirror(*parameterTypes.data<Object*>()[i])));
+  }
+  const Result<Slot> result = callMethod(thread, method, std::span(slots).first(count));
+  return result.ok() ? result : wrapInTargetException(thread);
+}
+
+}  // namespace
+
+Result<Object*> invokeReflected(Thread& thread, Object& method, Object* receiver, Array* arguments) {
+  Method* target = &methodOfReflected(method);
+  TRY(initializeClass(thread, *target->holder));
+  if (target->is(acc::Static)) {
+    receiver = nullptr;
+  } else {
+    if (receiver == nullptr) return thread.raise(Error::NullPointer);
+    if (!receiver->type().isSubtypeOf(*target->holder)) {
+      return thread.raise(Error::IllegalArgument, "object is not an instance of declaring class");
+    }
+    target = selectMethod(thread, receiver->type(), *target).value();
+    if (target == nullptr) return wrapInTargetException(thread);
+  }
+  const Slot result =
+      TRY(callWith(thread, *target, receiver, *library::ReflectMethod_parameterTypes.get(method), arguments));
+  return box(thread, target->signature->result, result);
+}
+
+Result<Object*> constructReflected(Thread& thread, Object& constructor, Array* arguments) {
+  Method& target = methodOfReflected(constructor);
+  Class& type = *target.holder;
+  TRY(initializeClass(thread, type));
+  if (type.is(acc::Abstract)) return thread.raiseMessage(Error::InstantiationException, type.externalName());
+  if (&type == library::Class_class) return thread.raiseMessage(Error::IllegalAccessException, type.externalName());
+  Object* instance = TRY(allocateInstance(thread, type));
+  TRY(callWith(thread, target, instance, *library::ReflectConstructor_parameterTypes.get(constructor), arguments));
+  return instance;
+}
+
+JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject method, jobject receiver, jobjectArray arguments) {
+  return local(
+      env, invokeReflected(threadOf(env), *objectOf(env, method), objectOf(env, receiver), arrayOf(env, arguments)));
+}
+
+JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv* env, jobject constructor, jobjectArray arguments) {
+  return local(env, constructReflected(threadOf(env), *objectOf(env, constructor), arrayOf(env, arguments)));
+}
+
+}  // namespace thresher
