@@ -122,7 +122,10 @@ struct Request {
     const uint64_t before = occupiedBytes();
     if (bytes > largestSharedCell && before + bytes > allowed) return false;
     take();
-    if (bytes <= largestSharedCell && occupiedBytes() > std::max(allowed, before)) place = nullptr;
+    if (bytes <= largestSharedCell && occupiedBytes() > std::max(allowed, before)) {
+      place = nullptr;
+      threshold = 0;  // or the next attempt would be served from the rest of that block
+    }
     return place != nullptr;
   }
 
