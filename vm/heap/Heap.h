@@ -77,10 +77,13 @@ struct Statistics {
   uint64_t collections;
   uint64_t collectionNanos;
   uint64_t lastCollectionNanoTime;  // its end, by CLOCK_MONOTONIC; before the first, the heap's creation
-  uint64_t lastCollectionStartNanoTime;
-  uint64_t usedBeforeLastCollection;
-  uint64_t usedAfterLastCollection;
+  uint64_t lastCollectionNanos;
+  uint64_t usedBeforeLast;
+  uint64_t usedAfterLast;
+  uint64_t peakUsedBytes;
 };
+// Bytes are counted in whole blocks, and never exceed the limit.
 Statistics statistics();
+void resetPeak();
 
 }  // namespace thresher::heap

@@ -38,12 +38,7 @@ std::atomic<uint64_t> slowAllocations{0};
 // Held to collect or reserve, and to change what follows.
 std::mutex collecting;
 std::atomic<uint64_t> threshold{0};  // of GC_get_bytes_since_gc
-uint64_t committed = 0;
-uint64_t collections = 0;
-uint64_t collectionNanos = 0;
-uint64_t lastCollectionNanoTime = 0;
-uint64_t lastCollectionStartNanoTime = 0;
-uint64_t bytesBeforeCollection = 0;
+Statistics history{};                // but for usedBytes
 uint64_t survivingBytes = 0;
 uint64_t reservedBytes = 0;  // since the last collection: Boehm counts them as allocated
 unsigned barrenCollections = 0;
@@ -78,33 +73,38 @@ void planNextCollection() {
   const uint64_t room = std::min(budget, minus(limit, survivingBytes));
   reservedBytes = 0;
   threshold = budget;
-  committed = std::min(limit, survivingBytes + room);
+  history.committedBytes = std::min(limit, survivingBytes + room);
   if (GC_get_free_bytes() < room) reserve(room + (room / 4));
+}
+
+void logCollection(const char* cause) {
+  const std::string line =
+      fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
+                  static_cast<double>(history.lastCollectionNanoTime - startNanos) / 1e9, history.collections, cause,
+                  history.usedBeforeLast / megabyte, history.usedAfterLast / megabyte,
+                  history.committedBytes / megabyte, static_cast<double>(history.lastCollectionNanos) / 1e6);
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
 }
 
 enum class SoftReferents : uint8_t { KeepRecent, Clear };
 
 void runCollection(const char* cause, SoftReferents soft) {
-  const uint64_t start = lastCollectionStartNanoTime = nanoTime();
-  bytesBeforeCollection = occupiedBytes();
+  const uint64_t start = nanoTime();
+  history.usedBeforeLast = std::min(occupiedBytes(), limit);
+  history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
   references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
   GC_gcollect();
   planNextCollection();
   requestRelease();
 
-  const uint64_t end = nanoTime();
-  const uint64_t number = collections++;
-  collectionNanos += end - start;
-  lastCollectionNanoTime = end;
-  if (settings.verboseGc) {
-    std::fputs(fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
-                           static_cast<double>(end - startNanos) / 1e9, number, cause, bytesBeforeCollection / megabyte,
-                           survivingBytes / megabyte, committed / megabyte, static_cast<double>(end - start) / 1e6)
-                   .c_str(),
-               stdout);
-    std::fflush(stdout);
-  }
+  history.usedAfterLast = std::min(survivingBytes, limit);
+  history.lastCollectionNanoTime = nanoTime();
+  history.lastCollectionNanos = history.lastCollectionNanoTime - start;
+  history.collectionNanos += history.lastCollectionNanos;
+  if (settings.verboseGc) logCollection(cause);
+  history.collections++;
 }
 
 bool isCollectionDue() { return GC_get_bytes_since_gc() >= threshold.load(std::memory_order_relaxed); }
@@ -166,7 +166,7 @@ bool satisfy(const Request& request) {
 
 void startSizing() {
   limit = std::min<uint64_t>(settings.maxHeapSize == 0 ? SIZE_MAX : settings.maxHeapSize, SIZE_MAX / 2);
-  lastCollectionNanoTime = startNanos = nanoTime();
+  history.lastCollectionNanoTime = startNanos = nanoTime();
   planNextCollection();
 }
 
@@ -196,15 +196,16 @@ void collect() {
 
 Statistics statistics() {
   const std::scoped_lock lock(collecting);
-  const uint64_t used = std::min(occupiedBytes(), limit);
-  return {used,
-          std::max(used, committed),
-          collections,
-          collectionNanos,
-          lastCollectionNanoTime,
-          lastCollectionStartNanoTime,
-          bytesBeforeCollection,
-          survivingBytes};
+  Statistics now = history;
+  now.usedBytes = std::min(occupiedBytes(), limit);
+  now.committedBytes = std::max(now.committedBytes, now.usedBytes);
+  now.peakUsedBytes = std::max(now.peakUsedBytes, now.usedBytes);
+  return now;
+}
+
+void resetPeak() {
+  const std::scoped_lock lock(collecting);
+  history.peakUsedBytes = 0;
 }
 
 }  // namespace thresher::heap
