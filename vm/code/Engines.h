@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "vm/code/Code.h"
 #include "vm/heap/Roots.h"
@@ -28,16 +28,16 @@ class Compiler {
 
   // The interpreter reports whenever a method's countdown ends, and the compiler sets the next one.
   virtual void methodEntered(Thread& thread, Method& method) = 0;
-  // The same for a jump back to `bci`. May return code that runs the rest of the method: it takes the addresses of
-  // the locals and of the operand stack as its first two words, and leaves the method's lock to the interpreter.
-  // If it cannot finish, it returns with Thread::resumption set.
-  virtual Code* loopRepeated(Thread& thread, Method& method, uint32_t bci) = 0;
+  // The same for a jump back to `bci`. May return code that runs the rest of the method: it takes the address of
+  // the locals as its first word, and leaves the method's lock to the interpreter. If it cannot finish, it returns
+  // with Thread::resumption set, for the interpreter to delete.
+  virtual Code* loopRepeated(Thread& thread, Method& method, uint32_t bci, uint32_t stackDepth) = 0;
 };
 
 struct Engines {
   Entry interpret = nullptr;
   // Runs the frames to the end of the outermost.
-  Slot (*resume)(Thread&, const Resumption&) = nullptr;
+  Slot (*resume)(Thread&, std::unique_ptr<Resumption>) = nullptr;
   Compiler* compiler = nullptr;  // null while the VM boots, and with -Xint
 };
 

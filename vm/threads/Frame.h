@@ -16,6 +16,11 @@ struct Frame {
   uintptr_t position;
 };
 
+// A frame whose `code` is its method's `interpreted`.
+struct InterpretedFrame : Frame {
+  Slot* registers;  // the locals come first
+};
+
 // Calls `visit` with each Java frame from `top` outwards, inlined and hidden ones too, until it returns false.
 // A native method's bci is -1. The frames are the caller's own, or those of a thread in a handshake.
 void walkFrames(const Frame* top, FunctionRef<bool(Method& method, int32_t bci)> visit);

@@ -1,0 +1,100 @@
+// Java's arithmetic where C++'s differs or is undefined, for the interpreter and the compiler's folding.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace thresher::java {
+
+template <class T>
+constexpr auto wrapping(T value) {
+  if constexpr (std::integral<T>) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+constexpr T add(T a, T b) {
+  return static_cast<T>(wrapping(a) + wrapping(b));
+}
+template <class T>
+constexpr T subtract(T a, T b) {
+  return static_cast<T>(wrapping(a) - wrapping(b));
+}
+template <class T>
+constexpr T multiply(T a, T b) {
+  return static_cast<T>(wrapping(a) * wrapping(b));
+}
+template <class T>
+constexpr T negate(T a) {
+  return static_cast<T>(-wrapping(a));
+}
+
+// An integral divisor is not zero.
+template <class T>
+constexpr T divide(T a, T b) {
+  return std::integral<T> && b == -1 ? negate(a) : a / b;
+}
+template <class T>
+T remainder(T a, T b) {
+  if constexpr (std::integral<T>) {
+    return b == -1 ? 0 : a % b;
+  } else {
+    return std::fmod(a, b);
+  }
+}
+
+template <class T>
+constexpr T bitAnd(T a, T b) {
+  return a & b;
+}
+template <class T>
+constexpr T bitOr(T a, T b) {
+  return a | b;
+}
+template <class T>
+constexpr T bitXor(T a, T b) {
+  return a ^ b;
+}
+
+template <class T>
+constexpr T shiftMask = (8 * sizeof(T)) - 1;
+template <class T>
+constexpr T shiftLeft(T a, T count) {
+  return static_cast<T>(wrapping(a) << (count & shiftMask<T>));
+}
+template <class T>
+constexpr T shiftRight(T a, T count) {
+  return a >> (count & shiftMask<T>);
+}
+template <class T>
+constexpr T shiftRightUnsigned(T a, T count) {
+  return static_cast<T>(wrapping(a) >> (count & shiftMask<T>));
+}
+
+// lcmp, and the floating-point comparisons, which give `unordered` for NaN.
+template <class T>
+constexpr int32_t compare(T a, T b, int32_t unordered = 0) {
+  if (a < b) return -1;
+  if (a > b) return 1;
+  return a == b ? 0 : unordered;
+}
+
+// A Java cast: from floating point to an integer it saturates, and NaN becomes zero.
+template <class To, class From>
+constexpr To convert(From value) {
+  if constexpr (std::floating_point<From> && std::integral<To>) {
+    using Limits = std::numeric_limits<To>;
+    if (std::isnan(value)) return 0;
+    if (value <= static_cast<From>(Limits::min())) return Limits::min();
+    if (value >= static_cast<From>(Limits::max())) return Limits::max();
+  }
+  return static_cast<To>(value);
+}
+
+}  // namespace thresher::java

@@ -1,0 +1,123 @@
+#include "vm/code/CompiledCode.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/code/MachineCode.h"
+#include "vm/heap/Heap.h"
+#include "vm/heap/Roots.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher {
+
+// All compiled code. Installed code is a root, unless it has weak referents: then it lives while they all do.
+class CodeTable final : public heap::WeakTable {
+ public:
+  static CodeTable& instance() {
+    static CodeTable* const table = [] {
+      auto* created = new CodeTable;
+      heap::addWeakTable(*created);
+      return created;
+    }();
+    return *table;
+  }
+
+  void add(CompiledCode& buffer) {
+    CodeDescription& code = *buffer.description;
+    code.buffer_ = &buffer;
+    heap::withoutCollection([&] { code.next_ = std::exchange(live_, &code); });
+  }
+
+  static void install(CodeDescription& code, std::atomic<Code*>& entrySlot) {
+    void** root = nullptr;
+    if (code.weakReferents.empty()) {
+      root = static_cast<void**>(heap::allocateRoots(sizeof(void*)));
+      *root = code.buffer_;
+    }
+    heap::withoutCollection([&] {
+      code.root_ = root;
+      code.entrySlot_ = &entrySlot;
+      code.replaced_ = entrySlot.exchange(code.buffer_, std::memory_order_release);
+    });
+  }
+
+  static bool revoke(CodeDescription& code) {
+    bool wasInstalled = false;
+    void** root = nullptr;
+    heap::withoutCollection([&] {
+      wasInstalled = uninstall(code);
+      root = std::exchange(code.root_, nullptr);
+    });
+    if (root != nullptr) heap::freeRoots(static_cast<void*>(root));
+    return wasInstalled;
+  }
+
+  bool trace() override {
+    bool traced = false;
+    for (const CodeDescription* code = live_; code != nullptr; code = code->next_) {
+      if (code->entrySlot_ == nullptr || code->root_ != nullptr || heap::isLive(code->buffer_)) continue;
+      if (!std::ranges::all_of(code->weakReferents, heap::isLive)) continue;
+      heap::traceFrom(code->buffer_);
+      traced = true;
+    }
+    return traced;
+  }
+
+  void sweep() override {
+    for (CodeDescription** link = &live_; *link != nullptr;) {
+      CodeDescription& code = **link;
+      if (code.root_ != nullptr || heap::isLive(code.buffer_)) {
+        link = &code.next_;
+        continue;
+      }
+      uninstall(code);
+      *link = std::exchange(code.next_, dead_);
+      dead_ = &code;
+    }
+  }
+
+  void release() override {
+    CodeDescription* dead = nullptr;
+    heap::withoutCollection([&] { dead = std::exchange(dead_, nullptr); });
+    if (dead == nullptr) return;
+    // A thread may be in the last instructions of code whose buffer it no longer needs. It cannot call or poll
+    // without the buffer, so it has left by the time that it answers.
+    withThreadsPaused(Thread::current(), [](std::span<Thread* const> /*threads*/) {});
+    while (dead != nullptr) delete std::exchange(dead, dead->next_);
+  }
+
+ private:
+  static bool uninstall(CodeDescription& code) {
+    if (code.entrySlot_ == nullptr) return false;
+    std::exchange(code.entrySlot_, nullptr)->store(code.replaced_, std::memory_order_release);
+    return true;
+  }
+
+  CodeDescription* live_ = nullptr;
+  CodeDescription* dead_ = nullptr;
+};
+
+CodeDescription::~CodeDescription() { freeMachineCode(machineCode); }
+
+CompiledCode* CompiledCode::create(Entry entry, Method& method, std::unique_ptr<CodeDescription> description,
+                                   std::span<void* const> slots) {
+  void* cell = heap::allocateCell(sizeof(CompiledCode) + slots.size_bytes(), CellKind::Scanned);
+  if (cell == nullptr) return nullptr;
+  auto* code = new (cell) CompiledCode{{entry, &method}, description.release()};
+  std::ranges::copy(slots, code->slots());
+  CodeTable::instance().add(*code);
+  return code;
+}
+
+void CompiledCode::install(std::atomic<Code*>& entrySlot) {
+  CodeTable::install(*description, entrySlot);
+  heap::keepAlive(this);
+}
+
+bool CompiledCode::revoke() {
+  const bool wasInstalled = CodeTable::revoke(*description);
+  heap::keepAlive(this);
+  return wasInstalled;
+}
+
+}  // namespace thresher

@@ -1,0 +1,58 @@
+// Machine code holds no address. All that it needs from this process is in the slots of its code buffer, a cell of
+// the heap that it receives as its `Code*` argument and records in its frame. So the collector sees what running
+// code refers to, and the machine code is freed some time after the buffer dies.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "vm/code/Code.h"
+
+namespace thresher {
+
+// A place in the bytecode, and the call that it was inlined into.
+struct InlinedPosition {
+  static constexpr int32_t outermost = -1;
+
+  Method* method;
+  int32_t bci;
+  int32_t caller;  // an index into the same list
+};
+
+// What the VM needs to know of a piece of compiled code. The compiler derives from it.
+struct CodeDescription {
+  virtual ~CodeDescription();
+
+  std::span<uint8_t> machineCode;          // from allocateMachineCode
+  std::vector<InlinedPosition> positions;  // by Frame::position
+  // Metadata that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
+  std::vector<const void*> weakReferents;
+
+ private:
+  friend class CodeTable;
+  struct CompiledCode* buffer_ = nullptr;
+  std::atomic<Code*>* entrySlot_ = nullptr;  // null unless installed
+  Code* replaced_ = nullptr;
+  void** root_ = nullptr;
+  CodeDescription* next_ = nullptr;
+};
+
+struct CompiledCode : Code {
+  CodeDescription* description;
+
+  void** slots() { return reinterpret_cast<void**>(this + 1); }
+
+  // Null if the heap is full.
+  static CompiledCode* create(Entry entry, Method& method, std::unique_ptr<CodeDescription> description,
+                              std::span<void* const> slots);
+
+  // Stores this in `entrySlot`, which lives as long as the method and holds no compiled code.
+  void install(std::atomic<Code*>& entrySlot);
+  // Puts back what the entry slot held. Frames that run the code go on doing so. False if it was not installed.
+  bool revoke();
+};
+
+}  // namespace thresher

@@ -1,0 +1,30 @@
+// Both sides of the calling convention (Code.h) for C++ that has the arguments laid out as local variables.
+#pragma once
+
+#include <array>
+
+#include "vm/classes/Method.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+// `locals` has at least one slot.
+inline Slot invoke(Thread& thread, Code& code, const Slot* locals) {
+  const Signature& signature = *code.method->signature;
+  for (size_t i = 0; i < signature.overflowSlots.size(); i++) thread.overflow[i] = locals[signature.overflowSlots[i]];
+  const auto word = [&](size_t i) { return static_cast<Word>(locals[signature.wordSlots[i]]); };
+  const auto real = [&](size_t i) { return fromSlot<double>(locals[signature.floatSlots[i]]); };
+  return code.entry(&thread, &code, word(0), word(1), word(2), word(3), real(0), real(1), real(2), real(3));
+}
+
+inline void receiveArguments(Thread& thread, const Signature& signature, const std::array<Word, wordArguments>& words,
+                             const std::array<double, floatArguments>& reals, Slot* locals) {
+  for (size_t i = 0; i < signature.wordCount; i++) locals[signature.wordSlots[i]] = words[i];
+  for (size_t i = 0; i < signature.floatCount; i++) locals[signature.floatSlots[i]] = toSlot(reals[i]);
+  for (size_t i = 0; i < signature.overflowSlots.size(); i++) {
+    locals[signature.overflowSlots[i]] = thread.overflow[i];
+    thread.overflow[i] = 0;
+  }
+}
+
+}  // namespace thresher

@@ -1,0 +1,99 @@
+#include "vm/code/Profile.h"
+
+#include <algorithm>
+
+#include "vm/classfile/Bytecodes.h"
+#include "vm/heap/Heap.h"
+#include "vm/heap/Lifetime.h"
+
+namespace thresher {
+
+// Every profile that records classes, so that it can forget those that are unloaded.
+class ProfileTable final : public heap::WeakTable {
+ public:
+  static ProfileTable& instance() {
+    static ProfileTable* const table = [] {
+      auto* created = new ProfileTable;
+      heap::addWeakTable(*created);
+      return created;
+    }();
+    return *table;
+  }
+
+  void add(Profile& profile) {
+    heap::withoutCollection([&] {
+      profile.placeInTable_ = profiles_.size();
+      profiles_.push_back(&profile);
+    });
+  }
+
+  void remove(Profile& profile) {
+    heap::withoutCollection([&] {
+      profiles_.back()->placeInTable_ = profile.placeInTable_;
+      profiles_[profile.placeInTable_] = profiles_.back();
+      profiles_.pop_back();
+    });
+  }
+
+  void sweep() override {
+    if (!Lifetime::anyDied()) return;
+    for (Profile* profile : profiles_) {
+      for (TypeCounts& site : profile->types) forgetDeadClasses(site);
+    }
+  }
+
+ private:
+  // The site has seen more classes than it shows, and is likely to again.
+  static void forgetDeadClasses(TypeCounts& site) {
+    for (unsigned i = 0; i < TypeCounts::width; i++) {
+      const Class* type = site.classes[i].load(std::memory_order_relaxed);
+      if (type == nullptr || heap::isLive(type)) continue;
+      site.classes[i].store(nullptr, std::memory_order_relaxed);
+      site.counts[i].reset();
+      site.others.increment();
+    }
+  }
+
+  std::vector<Profile*> profiles_;
+};
+
+namespace {
+
+bool recordsTypes(Bytecode bytecode) {
+  return bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface;
+}
+
+}  // namespace
+
+Profile::Profile(Bytes code) : events_(code.size()) {
+  size_t branchCount = 0;
+  size_t typeCount = 0;
+  for (uint32_t bci = 0; bci < code.size();) {
+    const Instruction instruction(code, bci);
+    if (instruction.isConditionalBranch() || instruction.isSwitch()) {
+      sites_.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(branchCount)});
+      branchCount += instruction.caseCount() + 1;
+    } else if (recordsTypes(instruction.bytecode())) {
+      sites_.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(typeCount++)});
+    }
+    bci = instruction.next();
+  }
+  branches = std::vector<BranchCounts>(branchCount);
+  types = std::vector<TypeCounts>(typeCount);
+  if (!types.empty()) ProfileTable::instance().add(*this);
+}
+
+Profile::~Profile() {
+  if (!types.empty()) ProfileTable::instance().remove(*this);
+}
+
+Profile& Profile::of(Method& method) {
+  Profile* existing = method.profile.load(std::memory_order_acquire);
+  if (existing != nullptr) return *existing;
+  std::unique_ptr<Profile> created(new Profile(method.info->code));
+  return method.profile.compare_exchange_strong(existing, created.get()) ? *created.release() : *existing;
+}
+
+uint16_t Profile::indexAt(uint32_t bci) const { return std::ranges::lower_bound(sites_, bci, {}, &Site::bci)->index; }
+
+}  // namespace thresher

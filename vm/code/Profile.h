@@ -1,0 +1,90 @@
+// What the interpreter saw a method do, for the compiler to speculate on. Threads update it without locks: a lost
+// count costs nothing, since every speculation is guarded. It holds classes weakly.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "vm/classes/Method.h"
+
+namespace thresher {
+
+class Counter {
+ public:
+  void increment() { count_.store(get() + 1, std::memory_order_relaxed); }
+  void reset() { count_.store(0, std::memory_order_relaxed); }
+  [[nodiscard]] uint32_t get() const { return count_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<uint32_t> count_{0};
+};
+
+// A switch has one for each case, then one for its default, and uses only `taken`.
+struct BranchCounts {
+  Counter taken;
+  Counter notTaken;
+};
+
+// The receivers of a call.
+struct TypeCounts {
+  static constexpr unsigned width = 2;
+
+  void record(Class& type) {
+    for (unsigned i = 0; i < width; i++) {
+      Class* known = classes[i].load(std::memory_order_relaxed);
+      if (known != &type && known != nullptr) continue;
+      if (known == nullptr) classes[i].store(&type, std::memory_order_release);
+      counts[i].increment();
+      return;
+    }
+    others.increment();
+  }
+
+  std::array<std::atomic<Class*>, width> classes{};
+  std::array<Counter, width> counts;
+  Counter others;
+};
+
+class Profile final : public Attachment {
+ public:
+  // Rare things that happened at a bci.
+  enum Event : uint8_t {
+    Threw = 1,        // the instruction itself raised an exception
+    Caught = 2,       // a handler that starts here ran
+    GuessFailed = 4,  // compiled code assumed something of this instruction that the counts do not show
+    HoistFailed = 8,  // a check hoisted out of the loop that starts here did not hold
+  };
+
+  // The method's profile, made on first use. The method has bytecode.
+  static Profile& of(Method& method);
+  ~Profile() override;
+
+  // The index, in `branches` or `types`, of the counts of the instruction at `bci`.
+  [[nodiscard]] uint16_t indexAt(uint32_t bci) const;
+
+  void note(uint32_t bci, Event event) {
+    if ((eventsAt(bci) & event) == 0) events_[bci].fetch_or(event, std::memory_order_relaxed);
+  }
+  [[nodiscard]] uint8_t eventsAt(uint32_t bci) const { return events_[bci].load(std::memory_order_relaxed); }
+
+  std::vector<BranchCounts> branches;
+  std::vector<TypeCounts> types;
+
+ private:
+  friend class ProfileTable;
+  struct Site {
+    uint16_t bci;
+    uint16_t index;
+  };
+
+  explicit Profile(Bytes code);
+
+  std::vector<Site> sites_;
+  std::vector<std::atomic<uint8_t>> events_;
+  size_t placeInTable_ = 0;
+};
+
+}  // namespace thresher

@@ -1,0 +1,37 @@
+#include "vm/library/MathFunctions.h"
+
+#include <cmath>
+#include <limits>
+
+#include "vm/classes/Class.h"
+
+namespace thresher {
+namespace {
+
+template <double (*function)(double)>
+double unary(double x, double /*unused*/) {
+  return function(x);
+}
+
+// C gives 1 in the cases that this excepts.
+double power(double base, double exponent) {
+  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
+  return exponent == 2 ? base * base : std::pow(base, exponent);
+}
+
+}  // namespace
+
+MathFunction mathFunctionOf(const Method& method) {
+  if (method.holder->name->text() != "java/lang/Math") return nullptr;
+  const std::string_view name = method.name->text();
+  if (name == "sqrt") return unary<std::sqrt>;
+  if (name == "sin") return unary<std::sin>;
+  if (name == "cos") return unary<std::cos>;
+  if (name == "tan") return unary<std::tan>;
+  if (name == "log") return unary<std::log>;
+  if (name == "exp") return unary<std::exp>;
+  if (name == "pow") return power;
+  return nullptr;
+}
+
+}  // namespace thresher

@@ -1,0 +1,54 @@
+#include "vm/linking/Execution.h"
+
+#include "vm/classes/Loading.h"
+#include "vm/linking/Dispatch.h"
+#include "vm/linking/MethodHandles.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+
+Result<Class*> prepareClass(Thread& thread, Method& from, const Instruction& instruction) {
+  Class* type = TRY(resolveClass(thread, *from.holder, instruction.index()));
+  if (instruction.bytecode() == Bytecode::anewarray) return arrayClassOf(thread, *type);
+  if (instruction.bytecode() == Bytecode::new_) {
+    if (type->is(acc::Abstract | acc::Interface))
+      return thread.raiseMessage(Error::Instantiation, type->externalName());
+    TRY(initializeClass(thread, *type));
+  }
+  return type;
+}
+
+Result<Field*> prepareField(Thread& thread, Method& from, const Instruction& access) {
+  Field* field = TRY(resolveField(thread, from, access));
+  if (field->is(acc::Static)) TRY(initializeClass(thread, *field->holder));
+  return field;
+}
+
+Result<Method*> prepareCallee(Thread& thread, const CallTarget& target, Bytecode invoke, Object* receiver) {
+  Method& method = *target.method;
+  if (hasReceiver(invoke) && receiver == nullptr) return thread.raise(Error::NullPointer);
+  if (method.is(acc::Static)) {
+    if (!method.holder->isInitialized()) TRY(initializeClass(thread, *method.holder));
+    return &method;
+  }
+  Class& type = receiver->type();
+  if (target.receiverMustBe != nullptr && !type.isSubtypeOf(*target.receiverMustBe)) {
+    if (invoke != Bytecode::invokespecial) return raiseNotImplemented(thread, type, *target.receiverMustBe);
+    return thread.raise(Error::IllegalAccess,
+                        "Receiver class {} must be the current class or a subtype of interface {}", type.externalName(),
+                        target.receiverMustBe->externalName());
+  }
+  if (target.dispatch == CallTarget::Dispatch::Direct) return &method;
+  return selectMethod(thread, type, method);
+}
+
+Result<Method*> linkerTarget(Thread& thread, Linker linker, Object* operand, Object* first) {
+  if (linker == Linker::InvokeBasic) return &invokeBasicTarget(*operand);
+  Method& member = memberMethod(*operand);
+  if (linker == Linker::ToStatic) return &member;
+  if (first == nullptr) return thread.raise(Error::NullPointer);
+  if (linker == Linker::ToSpecial) return &member;
+  return selectMethod(thread, first->type(), member);
+}
+
+}  // namespace thresher

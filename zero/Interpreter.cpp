@@ -1,0 +1,525 @@
+// The interpreter's loop. Its rules:
+//  - An operation reads all its operands before it writes its result, which may go to the same register.
+//  - It stores its position in the frame before anything that can run Java, raise or block.
+//  - Calls between interpreted methods push a frame and jump: only native and compiled callees nest in C++.
+//  - It never polls but when a countdown ends.
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "vm/code/Arithmetic.h"
+#include "vm/code/Invoke.h"
+#include "vm/heap/Allocation.h"
+#include "vm/library/MathFunctions.h"
+#include "vm/linking/Dispatch.h"
+#include "vm/linking/Execution.h"
+#include "vm/threads/Monitors.h"
+#include "zero/NativeCall.h"
+#include "zero/SlowPaths.h"
+#include "zero/Translator.h"
+#include "zero/Zero.h"
+
+namespace thresher::zero {
+namespace {
+
+template <class T>
+Slot read(void* place) {
+  return toSlot(std::atomic_ref(*static_cast<T*>(place)).load(std::memory_order_relaxed));
+}
+
+template <class T>
+void write(void* place, Slot value) {
+  if constexpr (std::is_pointer_v<T>) {
+    storeReference(static_cast<Object**>(place), fromSlot<Object*>(value));
+  } else {
+    std::atomic_ref(*static_cast<T*>(place)).store(fromSlot<T>(value), std::memory_order_relaxed);
+  }
+}
+
+// Makes `value` fit for an element of `array`; false if it is of the wrong class.
+template <class T>
+bool fitElement(Array& array, Slot& value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return value == 0 || fromSlot<Object*>(value)->type().isSubtypeOf(*array.type().component);
+  }
+  if (sizeof(T) == 1 && array.type().elementType == BasicType::Boolean) value &= 1;
+  return true;
+}
+
+bool countDown(std::atomic<int32_t>& countdown) {
+  const int32_t left = countdown.load(std::memory_order_relaxed) - 1;
+  countdown.store(left, std::memory_order_relaxed);
+  return left < 0;
+}
+
+#define A registers[ip->a]
+#define B registers[ip->b]
+#define C registers[ip->c]
+#define DISPATCH() goto* std::atomic_ref(ip->handler).load(std::memory_order_relaxed)
+#define NEXT()  \
+  do {          \
+    ip++;       \
+    DISPATCH(); \
+  } while (false)
+#define SAVE() (frame->position = reinterpret_cast<uintptr_t>(ip))
+// The value of a Result, or on to the handlers.
+#define ATTEMPT(...)                  \
+  ({                                  \
+    SAVE();                           \
+    auto attempted = (__VA_ARGS__);   \
+    if (!attempted.ok()) [[unlikely]] \
+      goto unwind;                    \
+    attempted.value();                \
+  })
+#define RAISE(...)             \
+  do {                         \
+    SAVE();                    \
+    noteThrow(*frame);         \
+    leavePending(__VA_ARGS__); \
+    goto unwind;               \
+  } while (false)
+#define NON_NULL(slot)                      \
+  ({                                        \
+    auto* checked = fromSlot<Array*>(slot); \
+    if (checked == nullptr) [[unlikely]]    \
+      goto nullPointer;                     \
+    checked;                                \
+  })
+// The operand of a rewritten operation, unless this thread does not see it yet.
+#define RESOLVED(type, unresolved)        \
+  ({                                      \
+    auto* operand = ip->resolved<type>(); \
+    if (operand == nullptr) [[unlikely]]  \
+      goto unresolved;                    \
+    operand;                              \
+  })
+#define CLASS_OPERAND()                                     \
+  ({                                                        \
+    auto* known = ip->resolved<Class>();                    \
+    if (known == nullptr) [[unlikely]]                      \
+      known = ATTEMPT(resolveClassOperand(thread, *frame)); \
+    known;                                                  \
+  })
+#define FIELD()                               \
+  ({                                          \
+    const int32_t offset = ip->fieldOffset(); \
+    if (offset == 0) [[unlikely]]             \
+      goto AccessField;                       \
+    NON_NULL(B)->address<void>(offset);       \
+  })
+#define ELEMENT(type)                                                   \
+  ({                                                                    \
+    Array* indexed = NON_NULL(B);                                       \
+    const auto index = fromSlot<uint32_t>(C);                           \
+    if (index >= static_cast<uint32_t>(indexed->length())) [[unlikely]] \
+      goto outOfBounds;                                                 \
+    indexed->data<type>() + index;                                      \
+  })
+
+// Runs until the frame above `boundary` is left: from the top frame if `callee` is null, else from a call to it.
+// With no thread, it only publishes its handlers.
+Slot execute(Thread* running, Frame* const boundary, Method* callee, Slot* arguments) {
+  static const void* const table[] = {
+#define OPERATION(name) &&name,
+#define UNARY(name, from, expression) &&name,
+#define BINARY(name, type, function) &&name, &&name##Constant,
+#define DIVISION BINARY
+#define BRANCH BINARY
+#define ACCESS(name, type) &&Load##name, &&Store##name, &&Get##name, &&Put##name, &&GetStatic##name, &&PutStatic##name,
+#include "zero/Operations.def"
+#include "zero/Undefine.def"
+  };
+  if (running == nullptr) {
+    handlers = table;
+    return 0;
+  }
+
+  Thread& thread = *running;
+  auto* frame = static_cast<ZeroFrame*>(thread.topFrame);  // not to be followed while it is the boundary
+  Slot* registers = nullptr;
+  Operation* ip = nullptr;
+  BranchCounts* branches = nullptr;
+  Slot result = 0;
+  if (callee != nullptr) goto call;
+
+resume:
+  registers = frame->registers;
+  branches = frame->translation->branches;
+  ip = frame->operation();
+  DISPATCH();
+
+#define OPERATION(name)
+#define UNARY(name, from, expression) \
+  name: {                             \
+    const auto x = fromSlot<from>(B); \
+    A = toSlot(expression);           \
+    NEXT();                           \
+  }
+#define CONSTANT_FORM(name, type, function)                                                 \
+  name##Constant : A = toSlot(java::function(fromSlot<type>(B), fromSlot<type>(ip->bits))); \
+  NEXT();
+#define BINARY(name, type, function)                                \
+  name:                                                             \
+  A = toSlot(java::function(fromSlot<type>(B), fromSlot<type>(C))); \
+  NEXT();                                                           \
+  CONSTANT_FORM(name, type, function)
+#define DIVISION(name, type, function)                              \
+  name:                                                             \
+  if (fromSlot<type>(C) == 0) [[unlikely]]                          \
+    goto divisionByZero;                                            \
+  A = toSlot(java::function(fromSlot<type>(B), fromSlot<type>(C))); \
+  NEXT();                                                           \
+  CONSTANT_FORM(name, type, function)
+#define JUMP_IF(condition)              \
+  if (condition) {                      \
+    branches[ip->c].taken.increment();  \
+    ip = ip->jumpTarget();              \
+    DISPATCH();                         \
+  }                                     \
+  branches[ip->c].notTaken.increment(); \
+  NEXT();
+#define BRANCH(name, type, relation)                          \
+  name:                                                       \
+  JUMP_IF(static_cast<type>(A) relation static_cast<type>(B)) \
+  name##Constant : JUMP_IF(static_cast<type>(A) relation static_cast<type>(ip->pair.y))
+#define ACCESS(name, type)                                           \
+  Load##name : A = read<type>(ELEMENT(type));                        \
+  NEXT();                                                            \
+  Store##name : {                                                    \
+    void* element = ELEMENT(type);                                   \
+    Slot value = A;                                                  \
+    if (!fitElement<type>(*fromSlot<Array*>(B), value)) [[unlikely]] \
+      goto wrongElement;                                             \
+    write<type>(element, value);                                     \
+    NEXT();                                                          \
+  }                                                                  \
+  Get##name : A = read<type>(FIELD());                               \
+  NEXT();                                                            \
+  Put##name : write<type>(FIELD(), A);                               \
+  NEXT();                                                            \
+  GetStatic##name : A = read<type>(RESOLVED(void, AccessField));     \
+  NEXT();                                                            \
+  PutStatic##name : write<type>(RESOLVED(void, AccessField), A);     \
+  NEXT();
+#include "zero/Operations.def"
+#include "zero/Undefine.def"
+
+CompareLong:
+  A = toSlot(java::compare(fromSlot<int64_t>(B), fromSlot<int64_t>(C)));
+  NEXT();
+CompareFloat:
+  A = toSlot(java::compare(fromSlot<float>(B), fromSlot<float>(C), ip->pair.x));
+  NEXT();
+CompareDouble:
+  A = toSlot(java::compare(fromSlot<double>(B), fromSlot<double>(C), ip->pair.x));
+  NEXT();
+
+AccessField:
+  ATTEMPT(accessField(thread, *frame));
+  NEXT();
+GetVolatile:
+  A = loadValue(FIELD(), static_cast<BasicType>(ip->c), true);
+  NEXT();
+PutVolatile:
+  storeValue(FIELD(), static_cast<BasicType>(ip->c), A, true);
+  NEXT();
+GetStaticVolatile:
+  A = loadValue(RESOLVED(void, AccessField), static_cast<BasicType>(ip->c), true);
+  NEXT();
+PutStaticVolatile:
+  storeValue(RESOLVED(void, AccessField), static_cast<BasicType>(ip->c), A, true);
+  NEXT();
+
+Move:
+  A = B;
+  NEXT();
+MoveTwo:
+  A = B;
+  registers[ip->pair.x] = registers[ip->pair.y];
+  NEXT();
+Constant:
+  A = ip->bits;
+  NEXT();
+LoadConstant:
+  A = toSlot(RESOLVED(Object, unresolvedConstant));
+  NEXT();
+unresolvedConstant:
+  ATTEMPT(loadConstant(thread, *frame));
+  NEXT();
+Shuffle:
+  shuffle(static_cast<Bytecode>(ip->c), &B);
+  NEXT();
+Publish:
+  std::atomic_thread_fence(std::memory_order_release);
+  NEXT();
+
+Jump:
+  ip = ip->jumpTarget();
+  DISPATCH();
+Repeat:
+  if (countDown(frame->code->method->loopCountdown)) [[unlikely]]
+    goto hotLoop;
+  ip = ip->jumpTarget();
+  DISPATCH();
+TableSwitch: {
+  const auto& cases = *static_cast<SwitchTable*>(ip->pointer);
+  const size_t which =
+      std::min<size_t>(fromSlot<uint32_t>(B) - static_cast<uint32_t>(cases.keys[0]), cases.keys.size());
+  branches[ip->c + which].taken.increment();
+  ip = cases.targets[which];
+  DISPATCH();
+}
+LookupSwitch: {
+  const auto& cases = *static_cast<SwitchTable*>(ip->pointer);
+  size_t which = std::ranges::lower_bound(cases.keys, fromSlot<int32_t>(B)) - cases.keys.begin();
+  if (which != cases.keys.size() && cases.keys[which] != fromSlot<int32_t>(B)) which = cases.keys.size();
+  branches[ip->c + which].taken.increment();
+  ip = cases.targets[which];
+  DISPATCH();
+}
+Ret:
+  ip = ATTEMPT(returnFromSubroutine(thread, *frame));
+  DISPATCH();
+
+New: {
+  Class* type = CLASS_OPERAND();
+  if (void* cell = thread.freeLists.pop(type->freeList)) [[likely]] {
+    *static_cast<Class**>(cell) = type;
+    std::atomic_thread_fence(std::memory_order_release);
+    A = toSlot(cell);
+  } else {
+    A = toSlot(ATTEMPT(allocateInstance(thread, *type)));
+  }
+  NEXT();
+}
+NewArray: {
+  Class* type = CLASS_OPERAND();
+  A = toSlot(ATTEMPT(allocateArray(thread, *type, fromSlot<int32_t>(B))));
+  NEXT();
+}
+NewMultiArray:
+  A = toSlot(ATTEMPT(newMultiArray(thread, *frame)));
+  NEXT();
+CheckCast:
+  if (auto* object = fromSlot<Object*>(B)) {
+    Class* wanted = CLASS_OPERAND();
+    if (!object->type().isSubtypeOf(*wanted)) [[unlikely]]
+      RAISE(raiseClassCast(thread, object->type(), *wanted));
+  }
+  NEXT();
+InstanceOf:
+  if (auto* object = fromSlot<Object*>(B)) {
+    const Class* wanted = CLASS_OPERAND();
+    A = toSlot(object->type().isSubtypeOf(*wanted));
+  } else {
+    A = 0;
+  }
+  NEXT();
+ArrayLength:
+  A = toSlot(NON_NULL(B)->length());
+  NEXT();
+Throw:
+  thread.exception = NON_NULL(B);
+  SAVE();
+  goto unwind;
+MonitorEnter:
+  SAVE();
+  lock(thread, *NON_NULL(B));
+  NEXT();
+MonitorExit: {
+  Object* object = NON_NULL(B);
+  SAVE();
+  if (!unlock(thread, *object).ok()) [[unlikely]]
+    RAISE(Thrown{});
+  NEXT();
+}
+
+Invoke:
+  callee = ATTEMPT(resolveInvoke(thread, *frame));
+  goto invoke;
+InvokeTarget: {
+  const CallTarget* target = RESOLVED(const CallTarget, Invoke);
+  callee = ATTEMPT(calleeFor(thread, *frame, *target));
+  goto invoke;
+}
+InvokeInterface: {
+  Method* key = RESOLVED(Method, Invoke);
+  Class& type = NON_NULL(B)->type();
+  frame->translation->types[ip->c].record(type);
+  callee = rememberedSelection(type, *key);
+  if (callee == nullptr) [[unlikely]]
+    callee = ATTEMPT(selectInterfaceMethod(thread, type, *key));
+  goto invoke;
+}
+InvokeVirtual: {
+  const Method* declared = RESOLVED(Method, Invoke);
+  Class& type = NON_NULL(B)->type();
+  frame->translation->types[ip->c].record(type);
+  callee = type.vtable()[declared->vtableIndex];
+  goto invoke;
+}
+InvokeDirect:
+  if (B == 0) [[unlikely]]
+    goto Invoke;
+InvokeStatic:
+  callee = RESOLVED(Method, Invoke);
+invoke:
+  SAVE();
+  arguments = &B;
+call: {
+  Code* code = callee->code.load(std::memory_order_acquire);
+  if (code == &callee->interpreted && countDown(callee->callCountdown)) [[unlikely]] {
+    if (!prepareEntry(thread, *callee).ok()) goto threw;
+    code = callee->code.load(std::memory_order_acquire);
+  }
+  if (code != &callee->interpreted) {
+    result = invoke(thread, *code, arguments);
+    if (thread.exception != nullptr) goto threw;
+    goto returned;
+  }
+  auto* translation = static_cast<Translation*>(callee->translation.load(std::memory_order_acquire));
+  if (translation == nullptr) [[unlikely]] {
+    translation = leavePending(translationOf(thread, *callee));
+    if (translation == nullptr) goto threw;
+  }
+  if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount + resumptionReserve))
+      [[unlikely]] {
+    leavePending(raiseStackOverflow(thread));
+    goto threw;
+  }
+  frame = pushFrame(thread, frame, *callee, *translation, arguments);
+  registers = arguments;
+  branches = translation->branches;
+  ip = translation->operations.data();
+  DISPATCH();
+}
+
+LockMethod: {
+  const Method& method = *frame->code->method;
+  frame->lock = method.is(acc::Static) ? method.holder->mirror : fromSlot<Object*>(registers[0]);
+  SAVE();
+  lock(thread, *frame->lock);
+  NEXT();
+}
+UnlockMethod:
+  SAVE();
+  if (!unlock(thread, *frame->lock).ok()) [[unlikely]]
+    goto pop;
+  NEXT();
+Return:
+  result = B;
+leave:
+  frame = static_cast<ZeroFrame*>(frame->previous);
+  thread.topFrame = frame;
+returned:
+  if (frame == boundary) return result;
+  registers = frame->registers;
+  branches = frame->translation->branches;
+  ip = frame->operation();
+  thread.valueTop = registers + frame->translation->registerCount;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  A = result;
+  NEXT();
+
+Native:
+  SAVE();
+  A = static_cast<NativeCall*>(ip->pointer)->call(thread, registers);
+  if (thread.exception != nullptr) [[unlikely]]
+    goto unwind;
+  NEXT();
+Math:
+  A = toSlot(reinterpret_cast<MathFunction>(ip->pointer)(fromSlot<double>(B), fromSlot<double>(C)));
+  NEXT();
+Link: {
+  const Method& primitive = *frame->code->method;
+  const Slot operand = registers[primitive.linker == Linker::InvokeBasic ? 0 : primitive.signature->slotCount - 1];
+  arguments = registers;
+  frame = static_cast<ZeroFrame*>(frame->previous);
+  thread.topFrame = frame;
+  callee =
+      leavePending(linkerTarget(thread, primitive.linker, fromSlot<Object*>(operand), fromSlot<Object*>(arguments[0])));
+  if (callee == nullptr) goto threw;
+  goto call;
+}
+Abstract:
+  thread.topFrame = frame->previous;
+  leavePending(raiseAbstractMethod(thread, &fromSlot<Object*>(registers[0])->type(), *frame->code->method));
+  goto pop;
+
+hotLoop: {
+  Code* code = ATTEMPT(prepareRepeat(thread, *frame));
+  if (code == nullptr) goto Jump;
+  // The compiled code's frame takes this one's place.
+  thread.topFrame = frame->previous;
+  result = code->entry(&thread, code, reinterpret_cast<Word>(registers), 0, 0, 0, 0, 0, 0, 0);
+  if (thread.resumption == nullptr) {
+    if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
+    goto leave;
+  }
+  frame = leavePending(replaceWithResumedFrames(thread, *frame));
+  if (frame != nullptr) goto resume;
+  frame = static_cast<ZeroFrame*>(thread.topFrame);
+  goto threw;
+}
+
+nullPointer:
+  RAISE(thread.raise(Error::NullPointer));
+outOfBounds:
+  RAISE(raiseIndexOutOfBounds(thread, fromSlot<int32_t>(C), fromSlot<Array*>(B)->length()));
+wrongElement:
+  RAISE(thread.raiseMessage(Error::ArrayStore, fromSlot<Object*>(A)->type().externalName()));
+divisionByZero:
+  RAISE(thread.raiseMessage(Error::Arithmetic, "/ by zero"));
+
+unwind:
+  ip = findHandler(thread, *frame);
+  if (ip != nullptr) {
+    registers = frame->registers;
+    branches = frame->translation->branches;
+    DISPATCH();
+  }
+  leavePending(unlockMethod(thread, *frame));
+pop:
+  frame = static_cast<ZeroFrame*>(frame->previous);
+  thread.topFrame = frame;
+threw:
+  if (frame == boundary) return 0;
+  thread.valueTop = frame->registers + frame->translation->registerCount;
+  goto unwind;
+}
+
+Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, double f0, double f1, double f2,
+               double f3) {
+  Method& method = *code->method;
+  Slot* arguments = thread->valueTop;
+  if (thread->valueLimit - arguments <= method.signature->slotCount) {
+    leavePending(raiseStackOverflow(*thread));
+    return 0;
+  }
+  thread->valueTop = arguments + method.signature->slotCount;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  receiveArguments(*thread, *method.signature, {w0, w1, w2, w3}, {f0, f1, f2, f3}, arguments);
+  const Slot result = thread->checkStack().ok() ? execute(thread, thread->topFrame, &method, arguments) : 0;
+  thread->valueTop = arguments;
+  return result;
+}
+
+Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
+  Frame* boundary = thread.topFrame;
+  Slot* base = thread.valueTop;
+  const bool pushed = pushResumedFrames(thread, *resumption, base).ok();
+  resumption.reset();
+  const Slot result = pushed ? execute(&thread, boundary, nullptr, nullptr) : 0;
+  thread.valueTop = base;
+  return result;
+}
+
+}  // namespace
+
+void install() {
+  execute(nullptr, nullptr, nullptr, nullptr);
+  engines.interpret = interpret;
+  engines.resume = resume;
+}
+
+}  // namespace thresher::zero

@@ -1,0 +1,27 @@
+// Calls to native methods from the interpreter, through libffi.
+#pragma once
+
+#include <ffi.h>
+
+#include <vector>
+
+#include "vm/classes/Method.h"
+
+namespace thresher::zero {
+
+class NativeCall final : public Attachment {
+ public:
+  explicit NativeCall(Method& method);
+
+  // The method's frame is on top. Binds the method if need be, and leaves any exception pending.
+  Slot call(Thread& thread, const Slot* locals);
+
+ private:
+  Slot callJni(Thread& thread, void* function, const Slot* locals);
+
+  Method& method_;
+  std::vector<ffi_type*> types_;
+  ffi_cif interface_{};
+};
+
+}  // namespace thresher::zero

@@ -1,0 +1,216 @@
+#include "zero/SlowPaths.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/heap/Allocation.h"
+#include "vm/linking/Execution.h"
+#include "vm/threads/Monitors.h"
+#include "zero/Translator.h"
+
+namespace thresher::zero {
+namespace {
+
+// With no compiler to report to, the countdowns only pace the polls.
+constexpr int32_t pollInterval = 200;
+
+Method& methodOf(const ZeroFrame& frame) { return *frame.code->method; }
+Instruction instructionOf(const ZeroFrame& frame) { return {methodOf(frame).info->code, frame.operation()->bci}; }
+
+Opcode fieldOpcode(const Field& field, bool writes) {
+  const bool isStatic = field.is(acc::Static);
+  const int step = writes ? 1 : 0;
+  if (field.is(acc::Volatile)) return (isStatic ? Opcode::GetStaticVolatile : Opcode::GetVolatile) + step;
+  return accessFor((isStatic ? Opcode::GetStaticByte : Opcode::GetByte) + step, field.type);
+}
+
+Opcode invokeOpcode(const CallTarget& target, Bytecode bytecode) {
+  if (target.appendix != nullptr || target.receiverMustBe != nullptr) return Opcode::InvokeTarget;
+  switch (target.dispatch) {
+    case CallTarget::Dispatch::Virtual: return Opcode::InvokeVirtual;
+    case CallTarget::Dispatch::Interface: return Opcode::InvokeInterface;
+    default: return hasReceiver(bytecode) ? Opcode::InvokeDirect : Opcode::InvokeStatic;
+  }
+}
+
+Result<void> checkResumedFramesFit(Thread& thread, const Resumption& resumption, const Slot* registers) {
+  ptrdiff_t room = thread.valueLimit - registers;
+  for (const auto& activation : resumption.frames) {
+    room -= static_cast<ptrdiff_t>(TRY(plainTranslationOf(thread, *activation.method))->registerCount);
+  }
+  if (room < 0) return raiseStackOverflow(thread);
+  return {};
+}
+
+}  // namespace
+
+Result<ZeroFrame*> pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers) {
+  const bool fit = checkResumedFramesFit(thread, resumption, registers).ok();
+  ZeroFrame* frame = nullptr;
+  const Slot* values = resumption.values.data();
+  for (const auto& [method, bci, stackDepth] : resumption.frames) {
+    auto* lock = fromSlot<Object*>(*values++);
+    if (fit) {
+      Translation& translation = *plainTranslationOf(thread, *method).value();
+      frame = pushFrame(thread, thread.topFrame, *method, translation, registers);
+      frame->position = reinterpret_cast<uintptr_t>(translation.operationAt(bci));
+      frame->lock = lock;
+      std::copy_n(values, translation.localCount, registers);
+      std::copy_n(values + translation.localCount, stackDepth, frame->operandStack());
+      registers = frame->operandStack() + stackDepth;
+    } else if (lock != nullptr) {
+      leavePending(unlock(thread, *lock));
+    }
+    values += method->info->maxLocals + stackDepth;
+  }
+  if (!fit) return Thrown{};
+  return frame;
+}
+
+Result<ZeroFrame*> replaceWithResumedFrames(Thread& thread, ZeroFrame& frame) {
+  const std::unique_ptr<Resumption> resumption(std::exchange(thread.resumption, nullptr));
+  resumption->values[0] = methodOf(frame).is(acc::Synchronized) ? toSlot(frame.lock) : 0;
+  return pushResumedFrames(thread, *resumption, frame.registers);
+}
+
+Result<void> prepareEntry(Thread& thread, Method& method) {
+  TRY(thread.checkStack());
+  if (engines.compiler != nullptr) {
+    engines.compiler->methodEntered(thread, method);
+  } else {
+    method.callCountdown.store(pollInterval, std::memory_order_relaxed);
+  }
+  return {};
+}
+
+Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame) {
+  if (thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested) TRY(thread.checkStack());
+  const Operation& repeat = *frame.operation();
+  if (engines.compiler != nullptr) {
+    return engines.compiler->loopRepeated(thread, methodOf(frame), repeat.pair.y, repeat.c);
+  }
+  methodOf(frame).loopCountdown.store(pollInterval, std::memory_order_relaxed);
+  return nullptr;
+}
+
+Result<void> accessField(Thread& thread, ZeroFrame& frame) {
+  Operation& operation = *frame.operation();
+  const Instruction access = instructionOf(frame);
+  const Field& field = *TRY(prepareField(thread, methodOf(frame), access));
+  const bool writes = access.bytecode() == Bytecode::putfield || access.bytecode() == Bytecode::putstatic;
+  Object* base = field.is(acc::Static) ? field.holder->mirror : fromSlot<Object*>(frame.registers[operation.b]);
+  if (base == nullptr) {
+    noteThrow(frame);
+    return thread.raise(Error::NullPointer);
+  }
+  void* place = base->address<void>(field.offset);
+  if (writes) {
+    storeValue(place, field.type, frame.registers[operation.a], field.is(acc::Volatile));
+  } else {
+    frame.registers[operation.a] = loadValue(place, field.type, field.is(acc::Volatile));
+  }
+
+  if (!field.is(acc::Static)) {
+    std::atomic_ref(operation.pair.x).store(static_cast<int32_t>(field.offset), std::memory_order_relaxed);
+  } else if (field.holder->isInitialized()) {
+    operation.resolve(place);
+  }
+  operation.become(fieldOpcode(field, writes));
+  return {};
+}
+
+Result<void> loadConstant(Thread& thread, ZeroFrame& frame) {
+  Class& holder = *methodOf(frame).holder;
+  const uint16_t index = instructionOf(frame).index();
+  const Slot value = TRY(resolveConstant(thread, holder, index));
+  frame.registers[frame.operation()->a] = value;
+  if (holder.file->constants[index].tag != ConstantTag::Dynamic) frame.operation()->resolve(fromSlot<Object*>(value));
+  return {};
+}
+
+Result<Class*> resolveClassOperand(Thread& thread, ZeroFrame& frame) {
+  const Instruction instruction = instructionOf(frame);
+  Class* type = TRY(prepareClass(thread, methodOf(frame), instruction));
+  if (instruction.bytecode() != Bytecode::new_ || type->isInitialized()) frame.operation()->resolve(type);
+  return type;
+}
+
+Result<Method*> resolveInvoke(Thread& thread, ZeroFrame& frame) {
+  const Instruction invoke = instructionOf(frame);
+  const CallTarget& target = *TRY(resolveCall(thread, methodOf(frame), invoke));
+  Method* callee = TRY(calleeFor(thread, frame, target));
+  if (!callee->is(acc::Static) || callee->holder->isInitialized()) {
+    const Opcode opcode = invokeOpcode(target, invoke.bytecode());
+    frame.operation()->resolve(opcode == Opcode::InvokeTarget ? static_cast<const void*>(&target) : target.method);
+    frame.operation()->become(opcode);
+  }
+  return callee;
+}
+
+Result<Method*> calleeFor(Thread& thread, ZeroFrame& frame, const CallTarget& target) {
+  const Operation& operation = *frame.operation();
+  const auto bytecode = static_cast<Bytecode>(methodOf(frame).info->code[operation.bci]);
+  Slot* arguments = frame.registers + operation.b;
+  auto* receiver = fromSlot<Object*>(arguments[0]);
+  if (hasReceiver(bytecode) && receiver == nullptr) {
+    noteThrow(frame);
+  } else if (target.dispatch != CallTarget::Dispatch::Direct && bytecode != Bytecode::invokespecial) {
+    frame.translation->types[operation.c].record(receiver->type());
+  }
+  Method* callee = TRY(prepareCallee(thread, target, bytecode, receiver));
+  if (target.appendix != nullptr) arguments[callee->signature->slotCount - 1] = toSlot(target.appendix);
+  return callee;
+}
+
+Result<Object*> newMultiArray(Thread& thread, ZeroFrame& frame) {
+  const Operation& operation = *frame.operation();
+  Class* type = TRY(resolveClassOperand(thread, frame));
+  std::vector<int32_t> lengths(operation.c);
+  std::ranges::transform(std::span(frame.registers + operation.b, operation.c), lengths.begin(), fromSlot<int32_t>);
+  return TRY(allocateMultiArray(thread, *type, lengths));
+}
+
+void shuffle(Bytecode bytecode, Slot* operands) {
+  std::array<Slot, 4> before{};
+  std::copy_n(operands, infoOf(bytecode).pops.size(), before.begin());
+  for (const char digit : infoOf(bytecode).pushes) *operands++ = before[digit - '1'];
+}
+
+Result<Operation*> returnFromSubroutine(Thread& thread, ZeroFrame& frame) {
+  const Operation& operation = *frame.operation();
+  const Translation::Label* label = frame.translation->labelAt(fromSlot<int32_t>(frame.registers[operation.b]));
+  if (label == nullptr || label->stackDepth != operation.c) {
+    return thread.raise(Error::Internal, "A subroutine of {} changes the depth of its caller's operand stack",
+                        methodOf(frame).qualifiedName());
+  }
+  return &frame.translation->operations[label->operation];
+}
+
+void noteThrow(ZeroFrame& frame) { Profile::of(methodOf(frame)).note(frame.operation()->bci, Profile::Threw); }
+
+Operation* findHandler(Thread& thread, ZeroFrame& frame) {
+  Method& method = methodOf(frame);
+  const uint32_t bci = frame.operation()->bci;
+  for (const ExceptionHandler& handler : method.info->handlers) {
+    if (bci < handler.start || bci >= handler.end) continue;
+    if (handler.catchType != 0) {
+      Object* exception = thread.takeException();
+      // If the class cannot be resolved, that error goes on to the later handlers instead.
+      const Result<Class*> caught = resolveClass(thread, *method.holder, handler.catchType);
+      if (!caught.ok()) continue;
+      thread.exception = exception;
+      if (!exception->type().isSubtypeOf(*caught.value())) continue;
+    }
+    Profile::of(method).note(handler.handler, Profile::Caught);
+    frame.operandStack()[0] = toSlot(thread.takeException());
+    return frame.translation->operationAt(handler.handler);
+  }
+  return nullptr;
+}
+
+Result<void> unlockMethod(Thread& thread, ZeroFrame& frame) {
+  if (!methodOf(frame).is(acc::Synchronized) || frame.lock == nullptr) return {};
+  return unlock(thread, *std::exchange(frame.lock, nullptr));
+}
+
+}  // namespace thresher::zero

@@ -1,0 +1,125 @@
+// The form that Zero runs: operations on registers, each starting with the address of its handler.
+//
+// A frame's registers are the method's locals, then the ZeroFrame itself, then the operand stack. The arguments of
+// a call are at the top of the caller's operand stack, and become the callee's first locals where they stand.
+//
+// An operation is rewritten in place once its operand is resolved. Nothing orders another thread's reading of the
+// new handler and of the operand, so every handler takes a zero operand to mean "not resolved yet".
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "vm/classes/Method.h"
+#include "vm/code/Profile.h"
+#include "vm/heap/Object.h"
+#include "vm/threads/Frame.h"
+
+namespace thresher::zero {
+
+enum class Opcode : uint16_t {
+#define OPERATION(name) name,
+#define UNARY(name, from, expression) name,
+#define BINARY(name, type, function) name, name##Constant,
+#define DIVISION BINARY
+#define BRANCH BINARY
+#define ACCESS(name, type) Load##name, Store##name, Get##name, Put##name, GetStatic##name, PutStatic##name,
+#include "zero/Operations.def"
+#include "zero/Undefine.def"
+};
+
+constexpr Opcode operator+(Opcode opcode, int steps) { return static_cast<Opcode>(static_cast<int>(opcode) + steps); }
+
+// The ACCESS operation for `type`, given the one for bytes.
+constexpr Opcode accessFor(Opcode forBytes, BasicType type) {
+  constexpr int stride = static_cast<int>(Opcode::LoadChar) - static_cast<int>(Opcode::LoadByte);
+  switch (type) {
+    case BasicType::Char: return forBytes + stride;
+    case BasicType::Short: return forBytes + (2 * stride);
+    case BasicType::Int:
+    case BasicType::Float: return forBytes + (3 * stride);
+    case BasicType::Long:
+    case BasicType::Double: return forBytes + (4 * stride);
+    case BasicType::Reference: return forBytes + (5 * stride);
+    default: return forBytes;
+  }
+}
+
+// By Opcode; set by install().
+inline const void* const* handlers = nullptr;
+
+struct Operation {
+  uint16_t bci = 0;  // first: see Frame::position
+  uint16_t a = 0;
+  uint16_t b = 0;
+  uint16_t c = 0;
+  const void* handler = nullptr;
+  struct Pair {
+    int32_t x;
+    int32_t y;
+  };
+  union {
+    Slot bits = 0;
+    void* pointer;
+    Pair pair;
+  };
+
+  void become(Opcode opcode) {
+    std::atomic_ref(handler).store(handlers[static_cast<size_t>(opcode)], std::memory_order_relaxed);
+  }
+  // What is read through the pointer is ordered by its dependence on it.
+  template <class T>
+  T* resolved() {
+    return static_cast<T*>(std::atomic_ref(pointer).load(std::memory_order_relaxed));
+  }
+  void resolve(const void* operand) {
+    std::atomic_ref(pointer).store(const_cast<void*>(operand), std::memory_order_release);
+  }
+  int32_t fieldOffset() { return std::atomic_ref(pair.x).load(std::memory_order_relaxed); }
+  Operation* jumpTarget() { return reinterpret_cast<Operation*>(reinterpret_cast<char*>(this) + pair.x); }
+};
+
+struct SwitchTable {
+  std::vector<int32_t> keys;        // ascending
+  std::vector<Operation*> targets;  // then the default
+};
+
+struct Translation final : Attachment {
+  struct Label {
+    uint16_t bci;
+    uint16_t stackDepth;
+    uint32_t operation;
+  };
+
+  ~Translation() override { delete plain.load(std::memory_order_acquire); }
+
+  // Null unless every operand is in its own register at that bci.
+  [[nodiscard]] const Label* labelAt(uint32_t bci) const;
+  Operation* operationAt(uint32_t bci) { return &operations[labelAt(bci)->operation]; }
+
+  std::vector<Operation> operations;
+  uint32_t localCount = 0;
+  uint32_t registerCount = 0;
+  BranchCounts* branches = nullptr;
+  TypeCounts* types = nullptr;
+  std::vector<Label> labels;
+  std::vector<std::unique_ptr<SwitchTable>> switches;
+  std::unique_ptr<Attachment> nativeCall;
+  // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
+  std::atomic<Translation*> plain{nullptr};
+};
+
+struct ZeroFrame : InterpretedFrame {
+  Translation* translation;
+  Object* lock;  // what a synchronized method holds; unset in other methods
+
+  static constexpr uint32_t slots = 6;
+  Slot* operandStack() { return reinterpret_cast<Slot*>(this) + slots; }
+  [[nodiscard]] Operation* operation() const { return reinterpret_cast<Operation*>(position); }
+};
+static_assert(sizeof(ZeroFrame) <= ZeroFrame::slots * sizeof(Slot));
+
+}  // namespace thresher::zero

@@ -1,0 +1,368 @@
+#include "zero/Translator.h"
+
+#include <algorithm>
+
+#include "vm/classes/Loading.h"
+#include "vm/code/FlowMap.h"
+#include "vm/library/MathFunctions.h"
+#include "vm/threads/Thread.h"
+#include "zero/Emitter.h"
+#include "zero/NativeCall.h"
+
+namespace thresher::zero {
+namespace {
+
+// Above the operand stack: an appendix, or the place for the result of a call that has none.
+constexpr uint32_t spareRegisters = 1;
+
+unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
+
+// Operations.def lists these in the bytecodes' order; the binary ones take two opcodes each.
+Opcode arithmeticOpcode(Bytecode bytecode) {
+  if (bytecode >= Bytecode::i2l) return Opcode::IntToLong + distance(Bytecode::i2l, bytecode);
+  if (bytecode >= Bytecode::ishl) return Opcode::ShiftLeftInt + (2 * distance(Bytecode::ishl, bytecode));
+  if (bytecode >= Bytecode::ineg) return Opcode::NegateInt + distance(Bytecode::ineg, bytecode);
+  return Opcode::AddInt + (2 * distance(Bytecode::iadd, bytecode));
+}
+
+class Translator {
+ public:
+  Translator(Method& method, const FlowMap& flow, Translation& out, bool plain)
+      : method_(method),
+        file_(*method.holder->file),
+        flow_(flow),
+        profile_(Profile::of(method)),
+        out_(out),
+        emitter_(out),
+        plain_(plain) {}
+
+  void run() {
+    const Bytes code = method_.info->code;
+    out_.branches = profile_.branches.data();
+    out_.types = profile_.types.data();
+    out_.operations.reserve((code.size() / 2) + 2);
+    if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
+    bool fallsIn = false;
+    for (uint32_t bci = 0; bci < code.size(); bci++) {
+      if (!flow_.isReachable(bci)) continue;
+      const bool isLabel = plain_ || flow_.isTarget(bci);
+      if (isLabel && fallsIn) emitter_.flush();
+      emitter_.setBci(bci);
+      if (isLabel) emitter_.label(flow_.depthAt(bci));
+      const Instruction instruction(code, bci);
+      translate(instruction);
+      fallsIn = instruction.fallsThrough();
+      bci = instruction.next() - 1;
+    }
+    bindJumps();
+  }
+
+ private:
+  struct Jump {
+    size_t operation;
+    uint32_t target;
+    SwitchTable* table;  // null unless the jump is a switch's
+  };
+
+  void translate(const Instruction& instruction) {
+    using enum Bytecode;
+    const Bytecode bytecode = instruction.bytecode();
+    const BytecodeInfo& info = infoOf(bytecode);
+    if (inRange(bytecode, aconst_null, ldc2_w)) return constant(instruction);
+    if (inRange(bytecode, iload, aload)) return emitter_.pushLocal(instruction.index(), slotsOfLetter(info.pushes[0]));
+    if (inRange(bytecode, istore, astore)) return emitter_.store(instruction.index(), slotsOfLetter(info.pops[0]));
+    if (inRange(bytecode, iaload, saload)) return arrayLoad(basicTypeOf("IJFDLBCS"[distance(iaload, bytecode)]));
+    if (inRange(bytecode, iastore, sastore)) return arrayStore(basicTypeOf("IJFDLBCS"[distance(iastore, bytecode)]));
+    if (inRange(bytecode, pop, swap)) return emitter_.shuffle(bytecode);
+    if (bytecode == iinc) return increment(instruction);
+    if (inRange(bytecode, iadd, i2s)) return arithmetic(bytecode);
+    if (inRange(bytecode, lcmp, dcmpg)) return compare(bytecode);
+    if (instruction.isConditionalBranch()) return branch(instruction);
+    if (instruction.isSwitch()) return switchOn(instruction);
+    if (inRange(bytecode, ireturn, return_)) return leave();
+    if (inRange(bytecode, getstatic, putfield)) return field(instruction);
+    if (instruction.isInvoke()) return invoke(instruction);
+    other(instruction);
+  }
+
+  void constant(const Instruction& instruction) {
+    using enum Bytecode;
+    const Bytecode bytecode = instruction.bytecode();
+    if (bytecode == aconst_null) return emitter_.pushConstant(0, 1);
+    if (bytecode <= iconst_5) return emitter_.pushConstant(toSlot(distance(iconst_0, bytecode)), 1);
+    if (bytecode <= lconst_1) return emitter_.pushConstant(toSlot<int64_t>(distance(lconst_0, bytecode)), 2);
+    if (bytecode <= fconst_2) return emitter_.pushConstant(toSlot(static_cast<float>(distance(fconst_0, bytecode))), 1);
+    if (bytecode <= dconst_1) return emitter_.pushConstant(toSlot<double>(distance(dconst_0, bytecode)), 2);
+    if (bytecode <= sipush) return emitter_.pushConstant(toSlot(instruction.value()), 1);
+    const Constant& entry = file_.constants[instruction.index()];
+    const unsigned slots = bytecode == ldc2_w ? 2 : 1;
+    if (entry.tag >= ConstantTag::Integer && entry.tag <= ConstantTag::Double) {
+      return emitter_.pushConstant(entry.bits, slots);
+    }
+    emitter_.produce(Opcode::LoadConstant, slots);
+  }
+
+  void arrayLoad(BasicType type) {
+    const uint16_t index = emitter_.popRegister(1);
+    emitter_.produce(accessFor(Opcode::LoadByte, type), slotsOf(type), emitter_.popRegister(1), index);
+  }
+
+  void arrayStore(BasicType type) {
+    const uint16_t value = emitter_.popRegister(slotsOf(type));
+    const uint16_t index = emitter_.popRegister(1);
+    emitter_.emit(accessFor(Opcode::StoreByte, type), value, emitter_.popRegister(1), index);
+  }
+
+  void increment(const Instruction& instruction) {
+    emitter_.beforeChanging(instruction.index());
+    emitter_.emit(Opcode::AddIntConstant, instruction.index(), instruction.index()).bits = toSlot(instruction.value());
+  }
+
+  void arithmetic(Bytecode bytecode) {
+    const BytecodeInfo& info = infoOf(bytecode);
+    const Opcode opcode = arithmeticOpcode(bytecode);
+    const unsigned leftSlots = slotsOfLetter(info.pops.front());
+    const unsigned rightSlots = slotsOfLetter(info.pops.back());
+    const unsigned resultSlots = slotsOfLetter(info.pushes[0]);
+    const Operand right = emitter_.peek(rightSlots);
+    if (info.pops.size() == 1) {
+      emitter_.produce(opcode, resultSlots, emitter_.popRegister(leftSlots));
+    } else if (right.kind == Operand::Constant && right.bits != 0) {
+      emitter_.drop(rightSlots);
+      emitter_.produce(opcode + 1, resultSlots, emitter_.popRegister(leftSlots)).bits = right.bits;
+    } else {
+      const uint16_t second = emitter_.popRegister(rightSlots);
+      emitter_.produce(opcode, resultSlots, emitter_.popRegister(leftSlots), second);
+    }
+  }
+
+  void compare(Bytecode bytecode) {
+    const unsigned slots = slotsOfLetter(infoOf(bytecode).pops[0]);
+    const Opcode opcode = Opcode::CompareLong + ((distance(Bytecode::lcmp, bytecode) + 1) / 2);
+    const int32_t unordered = bytecode == Bytecode::fcmpg || bytecode == Bytecode::dcmpg ? 1 : -1;
+    const uint16_t second = emitter_.popRegister(slots);
+    emitter_.produce(opcode, 1, emitter_.popRegister(slots), second).pair = {unordered, 0};
+  }
+
+  void branch(const Instruction& instruction) {
+    using enum Bytecode;
+    const Bytecode bytecode = instruction.bytecode();
+    Operand right{Operand::Constant, 0, 0};
+    int condition = distance(ifeq, bytecode);
+    if (bytecode >= ifnull) {
+      condition = distance(if_icmpeq, if_acmpeq) + distance(ifnull, bytecode);
+    } else if (bytecode >= if_icmpeq) {
+      condition = distance(if_icmpeq, bytecode);
+      right = emitter_.peek(1);
+      emitter_.drop(1);
+    }
+    const uint16_t left = emitter_.popRegister(1);
+    emitter_.flush();
+    const Opcode opcode = Opcode::IfEqual + ((2 * condition) + (right.kind == Operand::Constant ? 1 : 0));
+    emitter_.emit(opcode, left, right.where, profile_.indexAt(instruction.bci())).pair = {
+        0, fromSlot<int32_t>(right.bits)};
+    jumpTo(instruction.target());
+  }
+
+  void switchOn(const Instruction& instruction) {
+    const uint16_t key = emitter_.popRegister(1);
+    emitter_.flush();
+    SwitchTable* table = out_.switches.emplace_back(std::make_unique<SwitchTable>()).get();
+    const Opcode opcode = instruction.bytecode() == Bytecode::tableswitch ? Opcode::TableSwitch : Opcode::LookupSwitch;
+    emitter_.emit(opcode, 0, key, profile_.indexAt(instruction.bci())).pointer = table;
+    for (uint32_t i = 0; i < instruction.caseCount(); i++) table->keys.push_back(instruction.caseKey(i));
+    instruction.forEachTarget([&](uint32_t target) { jumpTo(target, table); });
+  }
+
+  // JVMS 6.5, ireturn and putfield: a value is narrowed to its declared type.
+  void narrow(BasicType type) {
+    const Operand value = emitter_.peek(1);
+    if (value.kind == Operand::Constant && value.bits <= 1) return;
+    if (type == BasicType::Boolean) emitter_.produce(Opcode::AndIntConstant, 1, emitter_.popRegister(1)).bits = 1;
+    if (type == BasicType::Byte) arithmetic(Bytecode::i2b);
+    if (type == BasicType::Char) arithmetic(Bytecode::i2c);
+    if (type == BasicType::Short) arithmetic(Bytecode::i2s);
+  }
+
+  [[nodiscard]] bool setsFinalFields() const {
+    return std::ranges::any_of(
+        file_.fields, [](const FieldInfo& x) { return (x.access & (acc::Final | acc::Static)) == acc::Final; });
+  }
+
+  void leave() {
+    const BasicType type = method_.signature->result;
+    if (type != BasicType::Void) narrow(type);
+    const uint16_t result = type == BasicType::Void ? 0 : emitter_.popRegister(slotsOf(type));
+    if (method_.isConstructor() && setsFinalFields()) emitter_.emit(Opcode::Publish);
+    if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
+    emitter_.emit(Opcode::Return, 0, result);
+  }
+
+  void field(const Instruction& instruction) {
+    const Bytecode bytecode = instruction.bytecode();
+    const BasicType type = basicTypeOf(file_.member(instruction.index()).descriptor->text()[0]);
+    const bool writes = bytecode == Bytecode::putfield || bytecode == Bytecode::putstatic;
+    if (writes && type == BasicType::Boolean) narrow(type);
+    const uint16_t value = writes ? emitter_.popRegister(slotsOf(type)) : 0;
+    const uint16_t object = bytecode >= Bytecode::getfield ? emitter_.popRegister(1) : 0;
+    if (writes) {
+      emitter_.emit(Opcode::AccessField, value, object, static_cast<uint16_t>(type));
+    } else {
+      emitter_.produce(Opcode::AccessField, slotsOf(type), object, static_cast<uint16_t>(type));
+    }
+  }
+
+  void invoke(const Instruction& instruction) {
+    const auto [pops, pushes] = stackEffectOf(file_, instruction);
+    const Bytecode bytecode = instruction.bytecode();
+    const bool dispatches = bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface;
+    const uint16_t counts = dispatches ? profile_.indexAt(instruction.bci()) : 0;
+    emitter_.produce(Opcode::Invoke, pushes, emitter_.popConsecutive(pops), counts);
+  }
+
+  void other(const Instruction& instruction) {
+    using enum Bytecode;
+    switch (instruction.bytecode()) {
+      case jsr: emitter_.pushConstant(instruction.next(), 1); [[fallthrough]];
+      case goto_:
+        emitter_.flush();
+        jump(instruction.target(), instruction.bci());
+        break;
+      case ret:
+        emitter_.flush();
+        emitter_.emit(Opcode::Ret, 0, instruction.index(), emitter_.depth());
+        break;
+      case new_: emitter_.produce(Opcode::New, 1); break;
+      case newarray:
+        emitter_.produce(Opcode::NewArray, 1, emitter_.popRegister(1)).pointer =
+            &primitiveArrayClass(static_cast<BasicType>(instruction.value()));
+        break;
+      case anewarray: emitter_.produce(Opcode::NewArray, 1, emitter_.popRegister(1)); break;
+      case multianewarray:
+        emitter_.produce(Opcode::NewMultiArray, 1, emitter_.popConsecutive(instruction.value()),
+                         static_cast<uint16_t>(instruction.value()));
+        break;
+      case arraylength: emitter_.produce(Opcode::ArrayLength, 1, emitter_.popRegister(1)); break;
+      case athrow: emitter_.emit(Opcode::Throw, 0, emitter_.popRegister(1)); break;
+      case checkcast: emitter_.emit(Opcode::CheckCast, 0, emitter_.topRegister(1)); break;
+      case instanceof: emitter_.produce(Opcode::InstanceOf, 1, emitter_.popRegister(1)); break;
+      case monitorenter: emitter_.emit(Opcode::MonitorEnter, 0, emitter_.popRegister(1)); break;
+      case monitorexit: emitter_.emit(Opcode::MonitorExit, 0, emitter_.popRegister(1)); break;
+      default: break;  // nop
+    }
+  }
+
+  void jump(uint32_t target, uint32_t from) {
+    const Opcode opcode = target <= from ? Opcode::Repeat : Opcode::Jump;
+    emitter_.emit(opcode, 0, 0, static_cast<uint16_t>(flow_.depthAt(target))).pair = {0, static_cast<int32_t>(target)};
+    gotos_.push_back({out_.operations.size() - 1, target, nullptr});
+  }
+
+  void jumpTo(uint32_t target, SwitchTable* table = nullptr) {
+    jumps_.push_back({out_.operations.size() - 1, target, table});
+  }
+
+  // Only Repeat counts and polls, so a branch or a switch goes backward by way of one, placed after the rest.
+  void bindJumps() {
+    std::vector<size_t> destinations;
+    destinations.reserve(jumps_.size());
+    for (const Jump& pending : jumps_) {
+      const uint32_t from = out_.operations[pending.operation].bci;
+      destinations.push_back(pending.target <= from ? out_.operations.size() : out_.labelAt(pending.target)->operation);
+      emitter_.setBci(from);
+      if (pending.target <= from) jump(pending.target, from);
+    }
+    out_.operations.shrink_to_fit();
+    const auto bind = [&](size_t from, size_t to) {
+      out_.operations[from].pair.x = static_cast<int32_t>((to - from) * sizeof(Operation));
+    };
+    for (size_t i = 0; i < jumps_.size(); i++) {
+      if (jumps_[i].table != nullptr) {
+        jumps_[i].table->targets.push_back(&out_.operations[destinations[i]]);
+      } else {
+        bind(jumps_[i].operation, destinations[i]);
+      }
+    }
+    for (const Jump& direct : gotos_) bind(direct.operation, out_.labelAt(direct.target)->operation);
+  }
+
+  Method& method_;
+  const ClassFile& file_;
+  const FlowMap& flow_;
+  Profile& profile_;
+  Translation& out_;
+  Emitter emitter_;
+  bool plain_;
+  std::vector<Jump> jumps_;  // of branches and switches
+  std::vector<Jump> gotos_;
+};
+
+void translateWithoutBytecode(Method& method, Translation& out, MathFunction function) {
+  out.localCount = method.signature->slotCount;
+  out.registerCount = out.localCount + ZeroFrame::slots + spareRegisters;
+  Emitter emitter(out);
+  if (method.linker != Linker::None || method.is(acc::Abstract)) {
+    emitter.emit(method.linker != Linker::None ? Opcode::Link : Opcode::Abstract);
+    return;
+  }
+  if (method.is(acc::Synchronized)) emitter.emit(Opcode::LockMethod);
+  if (function != nullptr) {
+    const auto last = static_cast<uint16_t>(out.localCount - 2);
+    emitter.emit(Opcode::Math, emitter.home(0), 0, last).pointer = reinterpret_cast<void*>(function);
+  } else {
+    out.nativeCall = std::make_unique<NativeCall>(method);
+    emitter.emit(Opcode::Native, emitter.home(0)).pointer = out.nativeCall.get();
+  }
+  if (method.is(acc::Synchronized)) emitter.emit(Opcode::UnlockMethod);
+  emitter.emit(Opcode::Return, 0, emitter.home(0));
+}
+
+Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, bool plain) {
+  auto out = std::make_unique<Translation>();
+  const MathFunction function = plain ? nullptr : mathFunctionOf(method);
+  if (method.is(acc::Native | acc::Abstract) || function != nullptr) {
+    translateWithoutBytecode(method, *out, function);
+    return out;
+  }
+  out->localCount = method.info->maxLocals;
+  out->registerCount = out->localCount + ZeroFrame::slots + method.info->maxStack + spareRegisters;
+  if (out->registerCount > UINT16_MAX) {
+    return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
+                        method.qualifiedName(), UINT16_MAX - ZeroFrame::slots - spareRegisters);
+  }
+  const FlowMap flow(*method.holder->file, *method.info);
+  if (!flow.isConsistent()) {
+    return thread.raise(Error::Internal, "{} has no single operand stack depth at each instruction",
+                        method.qualifiedName());
+  }
+  Translator(method, flow, *out, plain).run();
+  return out;
+}
+
+template <class Stored>
+Result<Translation*> translateOnce(Thread& thread, Method& method, std::atomic<Stored*>& place, bool plain) {
+  Stored* existing = place.load(std::memory_order_acquire);
+  if (existing == nullptr) {
+    std::unique_ptr<Translation> created = TRY(translate(thread, method, plain));
+    if (place.compare_exchange_strong(existing, created.get())) return created.release();
+  }
+  return static_cast<Translation*>(existing);
+}
+
+}  // namespace
+
+const Translation::Label* Translation::labelAt(uint32_t bci) const {
+  const auto found = std::ranges::lower_bound(labels, bci, {}, &Label::bci);
+  return found != labels.end() && found->bci == bci ? &*found : nullptr;
+}
+
+Result<Translation*> translationOf(Thread& thread, Method& method) {
+  return translateOnce(thread, method, method.translation, false);
+}
+
+Result<Translation*> plainTranslationOf(Thread& thread, Method& method) {
+  Translation* usual = TRY(translationOf(thread, method));
+  return translateOnce(thread, method, usual->plain, true);
+}
+
+}  // namespace thresher::zero
