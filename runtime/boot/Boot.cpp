@@ -8,6 +8,7 @@
 #include "runtime/boot/Crash.h"
 #include "runtime/boot/Signals.h"
 #include "runtime/jni/Functions.h"
+#include "runtime/management/Management.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
 #include "shark/Shark.h"
@@ -104,6 +105,7 @@ Thread& boot() {
   addUnsafeBuiltins();
   addStackBuiltins();
   addSystemBuiltins();
+  addManagementBuiltins();
   setJniFunctions(&jniFunctions());
   Thread& thread = attachThread(false);
   if (!startLibrary(thread).ok()) exitAfterFailedBoot(thread);

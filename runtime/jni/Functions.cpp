@@ -1,6 +1,8 @@
 // The table itself, and the functions on exceptions, monitors and direct buffers.
 #include "runtime/jni/Functions.h"
 
+#include <algorithm>
+
 #include "runtime/boot/Crash.h"
 #include "runtime/boot/Invocation.h"
 #include "runtime/natives/Deferred.h"
@@ -8,6 +10,7 @@
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 
 namespace thresher {
@@ -57,11 +60,18 @@ void addExceptionFunctions(JNINativeInterface_& table) {
 Result<void> enterMonitor(Thread& thread, Object* object) {
   if (object == nullptr) return thread.raise(Error::NullPointer);
   lock(thread, *object);
+  thread.carrier->lockedByJni.push_back(object);
   return {};
 }
 
 Result<void> exitMonitor(Thread& thread, Object* object) {
-  return object == nullptr ? thread.raise(Error::NullPointer) : unlock(thread, *object);
+  if (object == nullptr) return thread.raise(Error::NullPointer);
+  TRY(unlock(thread, *object));
+  auto& locked = thread.carrier->lockedByJni;
+  if (const auto entry = std::find(locked.rbegin(), locked.rend(), object); entry != locked.rend()) {
+    locked.erase(std::next(entry).base());
+  }
+  return {};
 }
 
 // Null unless it is a buffer whose contents are outside the heap.

@@ -1,22 +1,81 @@
+// The layout is HotSpot's, which tools parse.
 #include "runtime/management/ThreadDump.h"
 
-#include "runtime/natives/Traces.h"
+#include <fmt/chrono.h>
+
+#include "runtime/management/Snapshot.h"
+#include "runtime/options/Options.h"
+#include "vm/classes/Class.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
-#include "vm/threads/Threads.h"
 
 namespace thresher {
+namespace {
+
+struct StatusWords {
+  const char* activity;
+  const char* state;
+  const char* aboutLock;
+};
+
+StatusWords wordsFor(ThreadStatus status) {
+  switch (status) {
+    case ThreadStatus::Sleeping: return {"waiting on condition", "TIMED_WAITING (sleeping)", ""};
+    case ThreadStatus::Waiting: return {"in Object.wait()", "WAITING (on object monitor)", "waiting on"};
+    case ThreadStatus::WaitingTimed: return {"in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on"};
+    case ThreadStatus::Parked: return {"waiting on condition", "WAITING (parking)", "parking to wait for "};
+    case ThreadStatus::ParkedTimed: return {"waiting on condition", "TIMED_WAITING (parking)", "parking to wait for "};
+    case ThreadStatus::Blocked: return {"waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock"};
+    default: return {"runnable", "RUNNABLE", ""};
+  }
+}
+
+std::string nameOf(Object& thread) { return toUtf8(*library::Thread_name.get(thread)); }
+
+std::string describeLock(Object& lock) {
+  return fmt::format("<{:#018x}> (a {})", toSlot(&lock), lock.type().externalName());
+}
+
+void printThread(const ThreadSnapshot& seen) {
+  Object& object = *seen.object;
+  const StatusWords words = wordsFor(seen.status);
+  fmt::print("\"{}\" #{} {}prio={} tid={:#018x} nid={:#x} {}\n   java.lang.Thread.State: {}\n", nameOf(object),
+             library::Thread_tid.get(object), library::Thread_daemon.get(object) ? "daemon " : "",
+             library::Thread_priority.get(object), toSlot(&object), seen.osId, words.activity, words.state);
+  for (const TraceEntry& frame : seen.trace) {
+    fmt::print("\tat {}\n", describeFrame(frame));
+    if (&frame == seen.trace.data() && seen.awaited != nullptr) {
+      fmt::print("\t- {} {}\n", words.aboutLock, describeLock(*seen.awaited));
+    }
+  }
+  for (const auto* locks : {&seen.monitors, &seen.synchronizers}) {
+    for (Object* lock : *locks) fmt::print("\t- locked {}\n", describeLock(*lock));
+  }
+  fmt::print("\n");
+}
+
+Result<void> printAll(Thread& thread) {
+  const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit()));
+  fmt::print("{:%F %T}\nFull thread dump {} ({} {}):\n\n", fmt::localtime(std::time(nullptr)),
+             options.properties["java.vm.name"], options.properties["java.vm.version"],
+             options.properties["java.vm.info"]);
+  for (const ThreadSnapshot& seen : snapshot) printThread(seen);
+  const auto deadlocks = findDeadlocks(snapshot, false);
+  for (const auto& cycle : deadlocks) {
+    fmt::print("Found one Java-level deadlock:\n=============================\n");
+    for (const ThreadSnapshot* seen : cycle) {
+      fmt::print("\"{}\":\n  waiting to lock {},\n  which is held by \"{}\"\n\n", nameOf(*seen->object),
+                 describeLock(*seen->awaited), nameOf(*seen->owner));
+    }
+  }
+  if (!deadlocks.empty()) fmt::print("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
+  return {};
+}
+
+}  // namespace
 
 void printThreadDump(Thread& thread) {
-  std::string text;
-  withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
-    for (Thread* other : threads) {
-      if (other->object == nullptr) continue;
-      text += fmt::format("\"{}\"\n", toUtf8(*library::Thread_name.get(*other->object)));
-      for (const TraceEntry frame : captureTrace(*other)) text += fmt::format("\tat {}\n", describeFrame(frame));
-    }
-  });
-  fmt::print("{}", text);
+  if (!printAll(thread).ok()) fmt::print("No thread dump: {}\n", thread.takeException()->type().externalName());
   std::fflush(stdout);
 }
 

@@ -19,7 +19,7 @@ template <class Range, class Convert>
 Result<Array*> mapToArray(Thread& thread, Class& element, const Range& items, Convert convert) {
   Array* array = TRY(newArrayOf(thread, element, std::size(items)));
   Object** next = array->data<Object*>();
-  for (const auto& item : items) storeReference(next++, TRY(convert(item)));
+  for (auto& item : items) storeReference(next++, TRY(convert(item)));
   return array;
 }
 

@@ -59,9 +59,8 @@ Result<Array*> dumpThreads(Thread& thread, Array& objects) {
   std::unordered_map<Object*, std::optional<Trace>> traces;
   for (Object* object : objects.elements<Object*>()) traces[object];
   withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
-    const size_t limit = settings.maxStackTraceDepth == 0 ? SIZE_MAX : settings.maxStackTraceDepth;
     for (Thread* other : threads) {
-      if (traces.contains(other->object)) traces[other->object] = captureTrace(*other, limit);
+      if (traces.contains(other->object)) traces[other->object] = captureTrace(*other, traceLimit());
     }
   });
   Class& traceClass = *TRY(arrayClassOf(thread, *library::StackTraceElement_class));
@@ -72,6 +71,8 @@ Result<Array*> dumpThreads(Thread& thread, Array& objects) {
 }
 
 }  // namespace
+
+size_t traceLimit() { return settings.maxStackTraceDepth == 0 ? SIZE_MAX : settings.maxStackTraceDepth; }
 
 Trace captureTrace(const Thread& thread, size_t limit) {
   Trace trace;

@@ -12,8 +12,11 @@ namespace thresher {
 
 using Trace = RootVector<TraceEntry>;
 
+// From -XX:MaxJavaStackTraceDepth.
+size_t traceLimit();
+
 // The frames that are not hidden, innermost first. The thread is the caller, or paused.
-Trace captureTrace(const Thread& thread, size_t limit = SIZE_MAX);
+Trace captureTrace(const Thread& thread, size_t limit);
 
 Result<Array*> traceElements(Thread& thread, std::span<const TraceEntry> trace);
 

@@ -47,16 +47,10 @@ std::string_view flagType(const Option& flag) { return std::visit(Describer{}, f
 std::string flagValue(const Option& flag) { return std::visit(Describer{}, flag.target).value; }
 
 void printFlags() {
-  std::map<std::string_view, const Option*> sorted;
-  for (const OptionGroup& group : optionGroups()) {
-    for (const Option& option : group.options) {
-      if (option.isFlag()) sorted[option.names] = &option;
-    }
-  }
   fmt::print("[Global flags]\n");
-  for (const auto& [name, flag] : sorted) {
-    fmt::print("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), name, flagValue(*flag), "{product}",
-               options.flagsGiven.contains(name) ? "command line" : "default");
+  for (const Option* flag : allFlags()) {
+    fmt::print("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), flag->names, flagValue(*flag), "{product}",
+               options.flagsGiven.contains(flag->names) ? "command line" : "default");
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "vm/support/Machine.h"
 #include "vm/support/Split.h"
 
@@ -267,13 +269,21 @@ std::span<const OptionGroup> optionGroups() {
   return groups;
 }
 
-const Option* findFlag(std::string_view name) {
+std::vector<const Option*> allFlags() {
+  std::vector<const Option*> flags;
   for (const OptionGroup& group : optionGroups()) {
     for (const Option& option : group.options) {
-      if (option.isFlag() && option.names == name) return &option;
+      if (option.isFlag()) flags.push_back(&option);
     }
   }
-  return nullptr;
+  std::ranges::sort(flags, {}, &Option::names);
+  return flags;
+}
+
+const Option* findFlag(std::string_view name) {
+  const std::vector<const Option*> flags = allFlags();
+  const auto found = std::ranges::find(flags, name, &Option::names);
+  return found == flags.end() ? nullptr : *found;
 }
 
 }  // namespace thresher

@@ -45,6 +45,8 @@ struct OptionGroup {
 };
 
 std::span<const OptionGroup> optionGroups();
+// Sorted by name.
+std::vector<const Option*> allFlags();
 // Null if there is none.
 const Option* findFlag(std::string_view name);
 

@@ -1,0 +1,86 @@
+// The beans for the run time, class loading and compilation.
+#include "runtime/management/Management.h"
+
+#include <unistd.h>
+
+#include <chrono>
+
+#include "runtime/boot/Boot.h"
+#include "runtime/jni/Bridge.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Deferred.h"
+#include "shark/Shark.h"
+#include "vm/classes/Loading.h"
+
+namespace thresher {
+namespace {
+
+constexpr jint interfaceVersion = 0x20030000;
+
+jlong getVersion(JNIEnv* /*env*/) { return interfaceVersion; }
+
+// What has no builtin ends up here.
+jlong unsupported(JNIEnv* env) {
+  Thread& thread = threadOf(env);
+  leavePending(thread.raise(Error::UnsupportedOperation, "Thresher does not implement {}",
+                            thread.topFrame->code->method->qualifiedName()));
+  return 0;
+}
+
+Result<void> announceSupport(Thread& thread) {
+  using namespace deferred;
+  for (DeferredField* feature : {&Supports_compilationTime, &Supports_ownCpuTime, &Supports_othersCpuTime,
+                                 &Supports_monitors, &Supports_synchronizers}) {
+    TRY(feature->set(thread, nullptr, true));
+  }
+  return {};
+}
+
+int32_t processId(Thread& /*thread*/) { return getpid(); }
+int64_t startTime(Thread& /*thread*/) { return bootTime().wallMillis; }
+int64_t uptime(Thread& /*thread*/) {
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - bootTime().monotonicMillis;
+}
+
+int64_t loadedClasses(Thread& /*thread*/) { return classCounts().loaded; }
+int64_t unloadedClasses(Thread& /*thread*/) { return classCounts().unloaded; }
+int64_t compilationTime(Thread& /*thread*/) { return shark::compilationMillis(); }
+
+bool isVerboseClass(Thread& /*thread*/) { return settings.verboseClass; }
+bool isVerboseGc(Thread& /*thread*/) { return settings.verboseGc; }
+void setVerboseClass(Thread& /*thread*/, bool on) { settings.verboseClass = on; }
+void setVerboseGc(Thread& /*thread*/, Object* /*bean*/, bool on) { settings.verboseGc = on; }
+
+}  // namespace
+
+void addManagementBuiltins() {
+  constexpr std::string_view vm = "sun/management/VMManagementImpl";
+  builtin<announceSupport>(vm, "initOptionalSupportFields");
+  builtin<processId>(vm, "getProcessId");
+  builtin<startTime>(vm, "getStartupTime");
+  builtin<uptime>(vm, "getUptime0");
+  builtin<loadedClasses>(vm, "getTotalClassCount");
+  builtin<unloadedClasses>(vm, "getUnloadedClassCount");
+  builtin<compilationTime>(vm, "getTotalCompileTime");
+  builtin<isVerboseClass>(vm, "getVerboseClass");
+  builtin<isVerboseGc>(vm, "getVerboseGC");
+  builtin<setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass");
+  builtin<setVerboseGc>("sun/management/MemoryImpl", "setVerboseGC");
+  management::addMemoryBuiltins();
+  management::addThreadBuiltins();
+  management::addFlagBuiltins();
+}
+
+// Of the whole table only the place of GetVersion is relied on.
+JVM_EXPORT const void* JVM_GetManagement(jint /*version*/) {
+  static const auto table = [] {
+    std::array<jlong (*)(JNIEnv*), 64> functions{};
+    functions.fill(unsupported);
+    functions[2] = getVersion;
+    return functions;
+  }();
+  return table.data();
+}
+
+}  // namespace thresher

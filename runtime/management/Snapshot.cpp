@@ -1,0 +1,97 @@
+#include "runtime/management/Snapshot.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "runtime/natives/Deferred.h"
+#include "vm/library/Library.h"
+#include "vm/threads/Monitors.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher {
+namespace {
+
+ThreadSnapshot observe(const Thread& thread, size_t depth) {
+  const Carrier& carrier = *thread.carrier;
+  ThreadSnapshot seen{
+      .object = thread.object,
+      .status = static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.object)),
+      .isSuspended = carrier.suspended,
+      .osId = carrier.osId,
+      .blockedCount = carrier.blockedCount,
+      .waitedCount = carrier.waitedCount,
+      .trace = captureTrace(thread, depth),
+  };
+  if (seen.status == ThreadStatus::Runnable) {
+    seen.isInNative = thread.topFrame != nullptr && thread.topFrame->code->method->nativeFunction != nullptr;
+  } else {
+    seen.awaited = seen.isParked() ? library::Thread_parkBlocker.get(*thread.object) : carrier.monitor.load();
+  }
+  return seen;
+}
+
+template <class Threads>
+auto indexByObject(Threads& snapshot) {
+  std::unordered_map<const Object*, decltype(snapshot.data())> index;
+  for (auto& seen : snapshot) index[seen.object] = &seen;
+  return index;
+}
+
+void listWantedLocks(Snapshot& snapshot) {
+  auto index = indexByObject(snapshot);
+  std::unordered_set<Object*> listed;
+  for (const ThreadSnapshot& seen : snapshot) {
+    ThreadSnapshot* owner = index[seen.owner];
+    if (owner != nullptr && listed.insert(seen.awaited).second) {
+      (seen.isParked() ? owner->synchronizers : owner->monitors).push_back(seen.awaited);
+    }
+  }
+}
+
+}  // namespace
+
+Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
+  const Field& synchronizerOwner = *TRY(deferred::Synchronizer_owner.find(thread));
+  Snapshot snapshot;
+  withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
+    std::unordered_map<uint32_t, Object*> byLockWord;
+    for (const Thread* other : threads) {
+      // One that is attaching has no name until its constructor has run.
+      if (other->object == nullptr || library::Thread_name.get(*other->object) == nullptr) continue;
+      byLockWord[other->thinLock] = other->object;
+      snapshot.push_back(observe(*other, depth));
+    }
+    for (ThreadSnapshot& seen : snapshot) {
+      if (seen.awaited == nullptr) continue;
+      if (!seen.isParked()) {
+        seen.owner = byLockWord[lockOwner(*seen.awaited)];
+      } else if (seen.awaited->type().isSubtypeOf(*synchronizerOwner.holder)) {
+        seen.owner = seen.awaited->get<Object*>(synchronizerOwner.offset);
+      }
+    }
+  });
+  listWantedLocks(snapshot);
+  std::ranges::sort(snapshot, {}, [](const ThreadSnapshot& seen) { return library::Thread_tid.get(*seen.object); });
+  return snapshot;
+}
+
+std::vector<std::vector<const ThreadSnapshot*>> findDeadlocks(const Snapshot& snapshot, bool monitorsOnly) {
+  auto index = indexByObject(snapshot);
+  const auto blockerOf = [&](const ThreadSnapshot& seen) -> const ThreadSnapshot* {
+    // A frozen thread may be seen between taking a monitor and saying so.
+    if (seen.status == ThreadStatus::Blocked) return seen.owner == seen.object ? nullptr : index[seen.owner];
+    return seen.isParked() && !monitorsOnly ? index[seen.owner] : nullptr;
+  };
+  std::vector<std::vector<const ThreadSnapshot*>> cycles;
+  std::unordered_set<const ThreadSnapshot*> visited;
+  for (const ThreadSnapshot& start : snapshot) {
+    std::vector<const ThreadSnapshot*> path;
+    const ThreadSnapshot* at = &start;
+    for (; at != nullptr && visited.insert(at).second; at = blockerOf(*at)) path.push_back(at);
+    if (const auto first = std::ranges::find(path, at); first != path.end()) cycles.emplace_back(first, path.end());
+  }
+  return cycles;
+}
+
+}  // namespace thresher

@@ -1,0 +1,38 @@
+// All Java threads at one instant: what each runs, and which lock it wants of whom.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/natives/Traces.h"
+#include "vm/threads/Carrier.h"
+
+namespace thresher {
+
+struct ThreadSnapshot {
+  Object* object;  // the java.lang.Thread
+  ThreadStatus status;
+  bool isSuspended;
+  bool isInNative;
+  int32_t osId;
+  uint64_t blockedCount;
+  uint64_t waitedCount;
+  Object* awaited;  // a monitor, or what the thread is parked for
+  Object* owner;    // the java.lang.Thread that holds it
+  Trace trace;
+  // The VM keeps no list of a thread's locks. These are the ones that some thread wants.
+  RootVector<Object*> monitors;
+  RootVector<Object*> synchronizers;
+
+  [[nodiscard]] bool isParked() const { return status == ThreadStatus::Parked || status == ThreadStatus::ParkedTimed; }
+};
+
+using Snapshot = RootVector<ThreadSnapshot>;
+
+// `depth` limits each trace.
+Result<Snapshot> takeSnapshot(Thread& thread, size_t depth);
+
+// Each is a cycle of threads, in which each wants a lock that the next holds.
+std::vector<std::vector<const ThreadSnapshot*>> findDeadlocks(const Snapshot& snapshot, bool monitorsOnly);
+
+}  // namespace thresher

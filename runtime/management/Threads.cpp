@@ -1,0 +1,135 @@
+// ThreadMXBean.
+#include "vm/threads/Threads.h"
+
+#include <ctime>
+#include <unordered_map>
+
+#include "runtime/management/Management.h"
+#include "runtime/management/Snapshot.h"
+#include "runtime/natives/Arrays.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Deferred.h"
+
+namespace thresher::management {
+namespace {
+
+constexpr int32_t suspendedFlag = 0x100000;
+constexpr int32_t inNativeFlag = 0x400000;
+constexpr int64_t unknown = -1;
+
+std::atomic<bool> measuresCpuTime{true};
+
+int64_t idOf(Object& thread) { return library::Thread_tid.get(thread); }
+
+Result<Object*> describe(Thread& thread, const ThreadSnapshot& seen, bool withMonitors, bool withSynchronizers) {
+  const auto monitors = std::span(seen.monitors).first(withMonitors ? seen.monitors.size() : 0);
+  const auto synchronizers = std::span(seen.synchronizers).first(withSynchronizers ? seen.synchronizers.size() : 0);
+  Array* depths = TRY(newArrayOf(thread, primitiveClass(BasicType::Int), monitors.size()));
+  std::ranges::fill(depths->elements<int32_t>(), unknown);
+  const int32_t state =
+      static_cast<int32_t>(seen.status) | (seen.isSuspended ? suspendedFlag : 0) | (seen.isInNative ? inNativeFlag : 0);
+  Array* trace = TRY(traceElements(thread, seen.trace));
+  Array* monitorArray = TRY(objectArray(thread, *library::Object_class, monitors));
+  Array* synchronizerArray = TRY(objectArray(thread, *library::Object_class, synchronizers));
+  return deferred::ThreadInfo_create.construct(thread, seen.object, state, seen.awaited, seen.owner, seen.blockedCount,
+                                               unknown, seen.waitedCount, unknown, trace, monitorArray, depths,
+                                               synchronizerArray);
+}
+
+// Without IDs, of all threads. A negative depth is no limit.
+Result<Array*> dumpThreads(Thread& thread, Array* ids, bool withMonitors, bool withSynchronizers, int32_t depth) {
+  Class& infoClass = *TRY(deferred::ThreadInfo_create.find(thread))->holder;
+  const Snapshot snapshot = TRY(takeSnapshot(thread, depth < 0 ? SIZE_MAX : depth));
+  const auto infoOf = [&](const ThreadSnapshot& seen) {
+    return describe(thread, seen, withMonitors, withSynchronizers);
+  };
+  if (ids == nullptr) return mapToArray(thread, infoClass, snapshot, infoOf);
+  std::unordered_map<int64_t, const ThreadSnapshot*> byId;
+  for (const ThreadSnapshot& seen : snapshot) byId[idOf(*seen.object)] = &seen;
+  return mapToArray(thread, infoClass, ids->elements<int64_t>(),
+                    [&](int64_t id) { return byId.contains(id) ? infoOf(*byId[id]) : nullptr; });
+}
+
+Result<void> fillInfos(Thread& thread, Array& ids, int32_t depth, Array& infos) {
+  return copyArray(thread, TRY(dumpThreads(thread, &ids, false, false, depth)), 0, &infos, 0, ids.length());
+}
+
+template <bool monitorsOnly>
+Result<Array*> deadlockedThreads(Thread& thread) {
+  const Snapshot snapshot = TRY(takeSnapshot(thread, 0));
+  RootVector<Object*> members;
+  for (const auto& cycle : findDeadlocks(snapshot, monitorsOnly)) {
+    for (const ThreadSnapshot* seen : cycle) members.push_back(seen->object);
+  }
+  return members.empty() ? nullptr : objectArray(thread, *library::Thread_class, members);
+}
+
+// Linux says in a CPU clock's two low bits what it counts.
+enum class Counted : uint8_t { UserTime = 1, AllTime = 2 };
+
+int64_t cpuNanos(const Carrier& carrier, Counted counted) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (carrier.osId == 0) return 0;
+  if (pthread_getcpuclockid(carrier.handle, &clock) != 0) return unknown;
+  if (clock_gettime((clock & ~3) | static_cast<int>(counted), &time) != 0) return unknown;
+  return (int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
+}
+
+void measure(Thread& thread, Counted counted, std::span<const int64_t> ids, int64_t* times) {
+  withThreads(&thread, [&](std::span<Thread* const> threads) {
+    std::unordered_map<int64_t, const Carrier*> byId;
+    for (const Thread* other : threads) {
+      if (other->object != nullptr) byId[idOf(*other->object)] = other->carrier;
+    }
+    for (const int64_t id : ids) *times++ = byId.contains(id) ? cpuNanos(*byId[id], counted) : unknown;
+  });
+}
+
+// 0 is the caller.
+template <Counted counted>
+int64_t cpuTime(Thread& thread, int64_t id) {
+  if (id == 0) return cpuNanos(*thread.carrier, counted);
+  int64_t time = unknown;
+  measure(thread, counted, {&id, 1}, &time);
+  return time;
+}
+
+template <Counted counted>
+void cpuTimes(Thread& thread, Array& ids, Array& times) {
+  measure(thread, counted, ids.elements<int64_t>(), times.data<int64_t>());
+}
+
+template <class T, uint64_t ThreadCounts::* which>
+T count(Thread& thread) {
+  return static_cast<T>(threadCounts(&thread).*which);
+}
+
+void resetPeak(Thread& thread) { resetPeakThreadCount(&thread); }
+bool isCpuTimeEnabled(Thread& /*thread*/) { return measuresCpuTime; }
+void enableCpuTime(Thread& /*thread*/, bool on) { measuresCpuTime = on; }
+
+}  // namespace
+
+void addThreadBuiltins() {
+  constexpr std::string_view vm = "sun/management/VMManagementImpl";
+  builtin<count<int64_t, &ThreadCounts::started>>(vm, "getTotalThreadCount");
+  builtin<count<int32_t, &ThreadCounts::live>>(vm, "getLiveThreadCount");
+  builtin<count<int32_t, &ThreadCounts::peak>>(vm, "getPeakThreadCount");
+  builtin<count<int32_t, &ThreadCounts::daemons>>(vm, "getDaemonThreadCount");
+  builtin<isCpuTimeEnabled>(vm, "isThreadCpuTimeEnabled");
+
+  constexpr std::string_view bean = "sun/management/ThreadImpl";
+  builtin<fillInfos>(bean, "getThreadInfo1");
+  builtin<dumpThreads>(bean, "dumpThreads0");
+  builtin<deadlockedThreads<true>>(bean, "findMonitorDeadlockedThreads0");
+  builtin<deadlockedThreads<false>>(bean, "findDeadlockedThreads0");
+  builtin<cpuTime<Counted::AllTime>>(bean, "getThreadTotalCpuTime0");
+  builtin<cpuTimes<Counted::AllTime>>(bean, "getThreadTotalCpuTime1");
+  builtin<cpuTime<Counted::UserTime>>(bean, "getThreadUserCpuTime0");
+  builtin<cpuTimes<Counted::UserTime>>(bean, "getThreadUserCpuTime1");
+  builtin<enableCpuTime>(bean, "setThreadCpuTimeEnabled0");
+  builtin<resetPeak>(bean, "resetPeakThreadCount0");
+}
+
+}  // namespace thresher::management

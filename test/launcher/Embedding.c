@@ -1,0 +1,44 @@
+// A C program with a VM inside. It is linked with whichever libjvm.so is under test.
+#include <jni.h>
+#include <pthread.h>
+#include <stdio.h>
+
+static JavaVM* vm;
+
+static void* callJava(void* property) {
+  JNIEnv* env;
+  (*vm)->AttachCurrentThread(vm, (void**)&env, NULL);
+  jclass system = (*env)->FindClass(env, "java/lang/System");
+  jmethodID get = (*env)->GetStaticMethodID(env, system, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+  jstring value = (*env)->CallStaticObjectMethod(env, system, get, (*env)->NewStringUTF(env, property));
+  printf("%s=%s\n", (char*)property, (*env)->GetStringUTFChars(env, value, NULL));
+  printf("found %d\n", (*env)->FindClass(env, "Hello") != NULL);
+  (*env)->CallStaticVoidMethod(env, system, (*env)->GetStaticMethodID(env, system, "gc", "()V"));
+  printf("detached %d\n", (*vm)->DetachCurrentThread(vm));
+  return NULL;
+}
+
+static jsize countVms(void) {
+  JavaVM* found;
+  jsize count;
+  JNI_GetCreatedJavaVMs(&found, 1, &count);
+  return count;
+}
+
+int main(void) {
+  JavaVMOption options[] = {{"-Djava.class.path=.", NULL}, {"-Dhost=C", NULL}, {"-Xunheard-of", NULL}};
+  JavaVMInitArgs arguments = {JNI_VERSION_10, 3, options, JNI_TRUE};
+  JNIEnv* env;
+  JavaVM* second;
+  printf("before %d\n", countVms());
+  printf("created %d\n", JNI_CreateJavaVM(&vm, (void**)&env, &arguments));
+  printf("again %d\n", JNI_CreateJavaVM(&second, (void**)&env, &arguments));
+
+  pthread_t thread;
+  pthread_create(&thread, NULL, callJava, "host");
+  pthread_join(thread, NULL);
+  callJava("java.class.path");
+  printf("destroyed %d\n", (*vm)->DestroyJavaVM(vm));
+  printf("after %d\n", countVms());
+  return 0;
+}
