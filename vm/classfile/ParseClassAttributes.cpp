@@ -139,9 +139,9 @@ void Parsing::parseEnclosingMethod(Bytes body) {
   file_.enclosingClass = readU16(body.data());
   file_.enclosingMethod = readU16(&body[2]);
   require(file_.enclosingClass != 0, "Invalid class index in EnclosingMethod attribute");
-  require(isClass(file_.enclosingClass), "Invalid or out-of-range class index in EnclosingMethod attribute");
+  require(isClass(file_.enclosingClass), "Invalid or out-of-bounds class index in EnclosingMethod attribute");
   require(file_.enclosingMethod == 0 || isA(ConstantTag::NameAndType, file_.enclosingMethod),
-          "Invalid or out-of-range method index in EnclosingMethod attribute");
+          "Invalid or out-of-bounds method index in EnclosingMethod attribute");
 }
 
 void Parsing::parseBootstrapMethods(Bytes body) {

@@ -76,7 +76,7 @@ void Parsing::checkLocalVariables(const MethodInfo& method, const Attribute& tab
     const uint16_t name = in.u16();
     const uint16_t descriptor = in.u16();
     const uint16_t slot = in.u16();
-    require(start < method.code.size(), "Invalid pc {} in {}", start, table.name);
+    require(start < method.code.size(), "Invalid start_pc {} in {}", start, table.name);
     require(size_t{start} + length <= method.code.size(), "Invalid length {} in {}", length, table.name);
     require(isText(name), "Name index {} in {} has bad constant type", name, table.name);
     require(isText(descriptor), "Signature index {} in {} has bad constant type", descriptor, table.name);

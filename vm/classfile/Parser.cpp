@@ -120,8 +120,7 @@ void Parsing::parseInterfaces() {
 Parsing::Attribute Parsing::nextAttribute(Reader& in, std::string_view owner) const {
   const uint16_t name = in.u16();
   const uint32_t length = in.u32();
-  if (owner == "class") require(isText(name), "Attribute name has bad constant pool index {}", name);
-  require(isText(name), "Invalid {} attribute name at {}", owner, name);
+  require(isText(name), "Invalid {} attribute name index {}", owner, name);
   return {textAt(name), in.take(length)};
 }
 
@@ -146,7 +145,7 @@ void Parsing::parseCommonAttribute(const Attribute& attribute, std::string_view 
   } else if (name == "Signature") {
     require(owner.genericSignature == nullptr, "Multiple Signature attributes for {}", kind);
     const uint16_t index = soleIndex(attribute);
-    require(isText(index), "Invalid Signature attribute at constant pool index {}", index);
+    require(isText(index), "Invalid constant pool index {} in Signature attribute", index);
     owner.genericSignature = symbolAt(index);
   } else if (name == "RuntimeVisibleAnnotations") {
     keepOnce(owner.annotations.visible, attribute, kind);

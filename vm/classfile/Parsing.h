@@ -1,5 +1,5 @@
 // The state of one parse, private to this folder. A failed check throws a ParseError, which parseClassFile catches.
-// The checks come in HotSpot's order and words, since programs and their tests look at both.
+// The checks follow HotSpot's order and wording, since programs and their tests look at both.
 #pragma once
 
 #include <fmt/core.h>

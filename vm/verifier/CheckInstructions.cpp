@@ -102,7 +102,7 @@ Type MethodChecker::load(uint16_t index, char letter) {
   if (letter == 'L' ? found.isReference() : found == primitive && intact) [[likely]]
     return found;
   if (last >= method_->maxLocals) {
-    reject(last == index ? "Illegal local variable number" : "get long/double overflows locals",
+    reject(last == index ? "Local variable table overflow" : "get long/double overflows locals",
            fmt::format("Local index {} is invalid", index));
   }
   reject("Bad local variable type", fmt::format("Type {} (current frame, locals[{}]) is not assignable to {}",

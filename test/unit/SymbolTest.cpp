@@ -1,0 +1,31 @@
+#include "vm/support/Symbol.h"
+
+#include <array>
+#include <catch2/catch.hpp>
+#include <string>
+#include <thread>
+#include <vector>
+
+using namespace thresher;
+
+TEST_CASE("Equal texts are one symbol") {
+  CHECK(Symbol::find("a text that only this test has") == nullptr);
+  const Symbol* symbol = Symbol::intern("a text that only this test has");
+  CHECK(Symbol::find(std::string(symbol->cString())) == symbol);
+  CHECK(Symbol::intern("a text that only this test") != symbol);
+  CHECK(Symbol::intern("")->text().empty());
+}
+
+TEST_CASE("Threads agree on symbols while the table grows") {
+  constexpr int count = 150'000;
+  std::array<std::vector<const Symbol*>, 2> seen;
+  const auto internAll = [](std::vector<const Symbol*>& symbols) {
+    for (int i = 0; i < count; i++) symbols.push_back(Symbol::intern("symbol" + std::to_string(i)));
+  };
+  std::thread other(internAll, std::ref(seen[1]));
+  internAll(seen[0]);
+  other.join();
+  CHECK(bool{seen[0] == seen[1]});
+  CHECK(Symbol::find("symbol0") == seen[0].front());
+  CHECK(seen[0].back()->text() == "symbol149999");
+}
