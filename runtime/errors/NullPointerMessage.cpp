@@ -3,6 +3,7 @@
 #include <string>
 
 #include "runtime/jni/Bridge.h"
+#include "runtime/options/Options.h"
 #include "vm/classes/Names.h"
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/classfile/Descriptor.h"
@@ -70,7 +71,6 @@ class Explanation {
   std::string operand(const Instruction& user, unsigned which, int depth) {
     const std::optional<Instruction> origin = origins_.ofOperand(user.bci(), which);
     if (!origin || depth == 0 || --termsLeft_ < 0) return "";
-    const auto orDots = [](const std::string& part) { return part.empty() ? "..." : part; };
     switch (origin->bytecode()) {
       case Bytecode::aconst_null: return "null";
       case Bytecode::iconst_m1... Bytecode::iconst_5:
@@ -81,8 +81,9 @@ class Explanation {
       case Bytecode::aload: return localName(*origin, origins_.isUnwritten(user.bci(), origin->index()));
       case Bytecode::iaload:
       case Bytecode::aaload: {
-        const std::string array = orDots(operand(*origin, 0, depth - 1));
-        return fmt::format("{}[{}]", array, orDots(operand(*origin, 1, depth)));
+        const std::string array = operand(*origin, 0, depth - 1);
+        const std::string index = operand(*origin, 1, depth);
+        return fmt::format("{}[{}]", array.empty() ? "<array>" : array, index.empty() ? "..." : index);
       }
       case Bytecode::getstatic: return qualifiedName(*origin);
       case Bytecode::getfield: {
@@ -148,7 +149,7 @@ JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable handle) {
   // A deserialised exception has no trace of the VM's.
   if (library::Throwable_backtrace.get(exception) == nullptr || library::Throwable_depth.get(exception) == 0)
     return nullptr;
-  if (topFrameWasHidden(exception)) return nullptr;
+  if (!options.showCodeDetails || topFrameWasHidden(exception)) return nullptr;
   const auto [method, bci] = stackTraceEntry(exception, 0);
   if (bci < 0 || method->is(acc::Native)) return nullptr;
   const std::string message = Explanation(*method, static_cast<uint32_t>(bci)).text();

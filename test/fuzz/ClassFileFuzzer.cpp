@@ -44,7 +44,7 @@ void exercise(const std::vector<uint8_t>& bytes) {
   VM_CHECK(file.minor != 0 || !std::holds_alternative<ParseError>(trusted));
 
   AgreeableHierarchy hierarchy;
-  if (checkTypes(file, hierarchy)) return;
+  if (checkTypes(file, file.name(), hierarchy)) return;
   for (const MethodInfo& method : file.methods) {
     if (!method.code.empty()) readVerifiedCode(file, method);
   }

@@ -82,7 +82,7 @@ public class Verification {
         }
         check("from the future", 62, "()I", ICONST_5, IRETURN);
 
-        // No loader can find a hidden class by its name.
+        // In a hidden class's descriptors, the name that its file bears means some other class.
         byte[] namesItself = assemble(61, "(LSample;)Ljava/lang/Comparable;", ALOAD_0, ARETURN);
         byte[] notANumber = assemble(61, "(LSample;)Ljava/lang/Number;", ALOAD_0, ARETURN);
         byte[] old = assemble(49, "()I", ICONST_5, IRETURN);

@@ -48,7 +48,7 @@ class Fixture : public Hierarchy {
     whole.declare(name == "m" ? acc::Static : 0, name, descriptor, {whole.code(body)});
     const auto file = parseClassFile(whole.build(), {});
     if (const auto* error = std::get_if<ParseError>(&file)) FAIL(error->message);
-    const std::optional<Rejection> rejection = checkTypes(*std::get<0>(file), *this);
+    const std::optional<Rejection> rejection = checkTypes(*std::get<0>(file), Symbol::intern(ownName), *this);
     if (!rejection) return "ok";
     return rejection->kind == Rejection::Kind::Pending ? "pending"
                                                        : rejection->message.substr(0, rejection->message.find('\n'));
@@ -62,6 +62,7 @@ class Fixture : public Hierarchy {
   }
 
   ClassBuilder sample;
+  std::string_view ownName = "Sample";
   std::set<std::string> loaded;
   const std::string badOperand = "Bad type on operand stack";
 };
@@ -109,6 +110,13 @@ TEST_CASE_METHOD(Fixture, "The verifier loads no class that it can do without") 
   CHECK(verdict("()LMissing;", {{aconst_null, areturn}}) == "ok");
   CHECK(convert("LMissing;", "LFace;") == "ok");
   CHECK(loaded == std::set<std::string>{"Face"});
+}
+
+TEST_CASE_METHOD(Fixture, "To the verifier, a hidden class is not the class whose name its file bears") {
+  const Body returnThis{{aload_0, areturn}};
+  CHECK(verdict("()LSample;", returnThis, "instanceMethod") == "ok");
+  ownName = "Sample+0x1000";
+  CHECK(verdict("()LSample;", returnThis, "instanceMethod") == "Bad return type");
 }
 
 TEST_CASE_METHOD(Fixture, "The verifier checks arrays and constants") {

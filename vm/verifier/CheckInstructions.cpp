@@ -223,7 +223,7 @@ void MethodChecker::checkNewArray(const Instruction& instruction) {
 
 Type MethodChecker::classAt(uint16_t index) const {
   requireConstant(index, file_.tagAt(index) == ConstantTag::Class);
-  return Type(file_.constants[index].symbol);
+  return types_.typeOfClass(index);
 }
 
 void MethodChecker::requireConstant(uint16_t index, bool hasRightTag) const {

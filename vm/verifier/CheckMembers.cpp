@@ -8,7 +8,7 @@ namespace thresher::verifier {
 void MethodChecker::checkField(const Instruction& instruction) {
   const uint16_t index = instruction.index();
   requireConstant(index, file_.tagAt(index) == ConstantTag::Fieldref);
-  const Type holder(file_.holderName(index));
+  const Type holder = types_.holderOf(index);
   if (holder.isArray()) {
     reject(
         fmt::format("Expecting reference to class in class {} at constant pool index {}", file_.name()->text(), index));
@@ -45,7 +45,7 @@ void MethodChecker::checkInvoke(const Instruction& instruction) {
   const Symbol* name = file_.member(index).name;
   const bool constructs = name == types_.known.constructor && bytecode == Bytecode::invokespecial;
   if (name->text().starts_with('<') && !constructs) reject("Illegal call to internal method");
-  const Type holder = bytecode == Bytecode::invokedynamic ? Type() : Type(file_.holderName(index));
+  const Type holder = bytecode == Bytecode::invokedynamic ? Type() : types_.holderOf(index);
   if (bytecode == Bytecode::invokespecial && !constructs) checkSpecialHolder(index, holder);
 
   for (size_t i = parameters.size(); i-- > 0;) pop(parameters[i]);
@@ -86,7 +86,7 @@ void MethodChecker::checkInvokeOperands(const Instruction& instruction) const {
 
 // JVMS 4.9.2: this class, a superclass or a direct superinterface.
 void MethodChecker::checkSpecialHolder(uint16_t index, Type holder) {
-  const auto isHolder = [&](uint16_t type) { return type != 0 && file_.constants[type].symbol == holder.name(); };
+  const auto isHolder = [&](uint16_t type) { return type != 0 && types_.typeOfClass(type) == holder; };
   if (holder == types_.self || isHolder(file_.superClass) || std::ranges::any_of(file_.interfaces, isHolder)) return;
   if (!types_.isAssignable(types_.self, holder)) {
     reject("Bad invokespecial instruction: current class isn't assignable to reference class.");
@@ -127,9 +127,9 @@ void MethodChecker::checkConstruction(uint16_t index, Type holder) {
 
 // JVMS 4.10.1.8.
 void MethodChecker::checkProtected(uint16_t index, Type receiver, std::string_view what) {
-  const Symbol* holder = file_.holderName(index);
-  if (receiver == types_.self || holder == file_.name()) return;
-  if (!answer(hierarchy_.isProtectedElsewhere(holder, file_.member(index)))) return;
+  const Type holder = types_.holderOf(index);
+  if (receiver == types_.self || holder == types_.self) return;
+  if (!answer(hierarchy_.isProtectedElsewhere(holder.name(), file_.member(index)))) return;
   if (types_.isSelfOrSubclass(receiver)) return;
   reject(fmt::format("Bad access to protected {}", what),
          fmt::format("Type {} (current frame, stack[{}]) is not assignable to {}", receiver.describe(), depth_,

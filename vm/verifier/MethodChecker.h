@@ -16,8 +16,8 @@ namespace thresher::verifier {
 
 class MethodChecker {
  public:
-  MethodChecker(const ClassFile& file, Hierarchy& hierarchy)
-      : file_(file), hierarchy_(hierarchy), types_(file, hierarchy) {}
+  MethodChecker(const ClassFile& file, const Symbol* name, Hierarchy& hierarchy)
+      : file_(file), hierarchy_(hierarchy), types_(file, name, hierarchy), map_(file, types_) {}
 
   void check(const MethodInfo& method);
 

@@ -34,11 +34,10 @@ Result<void> verifyByInference(Thread& thread, Class& type) {
 
   std::string message(type.name->text().size() + messageRoom, '\0');
   const uint32_t localCount = thread.localCount;
-  const bool wasFrozen = thread.frozen.load(std::memory_order_relaxed) != 0;
-  thread.freeze();
-  const Verdict verdict =
-      verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
-  if (!wasFrozen) thread.thaw();
+  const Verdict verdict = [&] {
+    const FrozenScope frozen(&thread);
+    return verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
+  }();
   thread.localCount = localCount;
 
   if (thread.exception != nullptr) return Thrown{};

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "vm/classfile/CodeAttributes.h"
-#include "vm/verifier/TypeChecker.h"
 
 namespace thresher::verifier {
 namespace {
@@ -28,11 +27,9 @@ constexpr uint8_t uninitializedItem = 8;
 
 }  // namespace
 
-bool StackMap::decode(const ClassFile& file, const MethodInfo& method, std::span<const Type> arguments,
-                      std::span<Position> positions) {
-  const Bytes table = findCodeAttribute(file, method, "StackMapTable");
+bool StackMap::decode(const MethodInfo& method, std::span<const Type> arguments, std::span<Position> positions) {
+  const Bytes table = findCodeAttribute(file_, method, "StackMapTable");
   if (table.empty()) return true;
-  file_ = &file;
   positions_ = positions;
   frames_.clear();
   stacks_.clear();
@@ -84,8 +81,8 @@ Type StackMap::decodeType(Reader& in) const {
   if (item != objectItem && item != uninitializedItem) malformed("bad verification type");
   const uint16_t operand = in.u16();
   if (item == objectItem) {
-    if (file_->tagAt(operand) != ConstantTag::Class) malformed("bad class index");
-    return Type(file_->constants[operand].symbol);
+    if (file_.tagAt(operand) != ConstantTag::Class) malformed("bad class index");
+    return types_.typeOfClass(operand);
   }
   if (operand >= positions_.size() || !positions_[operand].isNew) malformed("bad offset for Uninitialized");
   return Type::uninitialized(operand);

@@ -9,7 +9,7 @@
 
 #include "vm/classfile/ClassFile.h"
 #include "vm/classfile/Reader.h"
-#include "vm/verifier/Type.h"
+#include "vm/verifier/TypeSystem.h"
 
 namespace thresher::verifier {
 
@@ -30,10 +30,11 @@ class StackMap {
     bool thisUninitialized = false;
   };
 
+  StackMap(const ClassFile& file, const TypeSystem& types) : file_(file), types_(types) {}
+
   // Replaces the contents, and notes each frame in `positions`. `arguments` are the locals on entry.
   // Throws a Rejection if the table is malformed, and returns false if a frame is not at an instruction.
-  bool decode(const ClassFile& file, const MethodInfo& method, std::span<const Type> arguments,
-              std::span<Position> positions);
+  bool decode(const MethodInfo& method, std::span<const Type> arguments, std::span<Position> positions);
 
   // Null if there is none.
   [[nodiscard]] const Frame* at(Position position) const {
@@ -64,7 +65,8 @@ class StackMap {
   void decodeStack(Reader& in, Frame& frame, unsigned count);
   void chop(Frame& frame, unsigned count) const;
 
-  const ClassFile* file_ = nullptr;
+  const ClassFile& file_;
+  const TypeSystem& types_;
   std::span<Position> positions_;
   std::vector<Frame> frames_;
   std::vector<Link> links_;  // the first stands for no locals

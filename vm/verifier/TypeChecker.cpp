@@ -9,9 +9,9 @@
 
 namespace thresher {
 
-std::optional<Rejection> checkTypes(const ClassFile& file, Hierarchy& hierarchy) {
+std::optional<Rejection> checkTypes(const ClassFile& file, const Symbol* name, Hierarchy& hierarchy) {
   try {
-    verifier::MethodChecker checker(file, hierarchy);
+    verifier::MethodChecker checker(file, name, hierarchy);
     for (const MethodInfo& method : file.methods) {
       if (!method.code.empty()) checker.check(method);
     }
@@ -29,7 +29,7 @@ void MethodChecker::check(const MethodInfo& method) {
   findInstructions();
   prepareHandlers();
   checkLocalVariableRanges();
-  if (!map_.decode(file_, method, locals_, positions_)) {
+  if (!map_.decode(method, locals_, positions_)) {
     reject("StackMapTable error: bad offset", "Invalid stackmap specification.");
   }
   checkCode();

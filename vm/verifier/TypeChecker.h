@@ -32,7 +32,8 @@ struct Rejection {
   std::string message;
 };
 
-// Nothing if every method is type safe. The file was not parsed as trusted.
-std::optional<Rejection> checkTypes(const ClassFile& file, Hierarchy& hierarchy);
+// Nothing if every method is type safe. The file was not parsed as trusted. `name` is what its this_class entry
+// stands for. A hidden class has a name of its own: elsewhere in its file, the old one means some other class.
+std::optional<Rejection> checkTypes(const ClassFile& file, const Symbol* name, Hierarchy& hierarchy);
 
 }  // namespace thresher

@@ -23,8 +23,8 @@ const TypeSystem::Known& knownTypes() {
 
 }  // namespace
 
-TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy)
-    : known(knownTypes()), self(file.name()), file_(file), hierarchy_(hierarchy), descriptors_(file.constants.size()) {
+TypeSystem::TypeSystem(const ClassFile& file, const Symbol* name, Hierarchy& hierarchy)
+    : known(knownTypes()), self(name), file_(file), hierarchy_(hierarchy), descriptors_(file.constants.size()) {
   types_.reserve(file.constants.size());
 }
 

@@ -28,12 +28,18 @@ class TypeSystem {
     Type result;  // a field's type; Top for void
   };
 
-  TypeSystem(const ClassFile& file, Hierarchy& hierarchy);
+  TypeSystem(const ClassFile& file, const Symbol* name, Hierarchy& hierarchy);
 
   bool isAssignable(Type from, Type to) { return from == to || to == Type::Top || isSubtype(from, to); }
   // Whether protected members may be used on it. Here an Object does not pass for an interface.
   bool isSelfOrSubclass(Type type);
 
+  // Of a Class constant.
+  [[nodiscard]] Type typeOfClass(uint16_t index) const {
+    return index == file_.thisClass ? self : Type(file_.constants[index].symbol);
+  }
+  // Of a member reference.
+  [[nodiscard]] Type holderOf(uint16_t index) const { return typeOfClass(file_.constants[index].first); }
   // Of a member reference or a dynamic constant. The span lasts until the next call.
   MemberType typeOfMember(uint16_t index);
 

@@ -37,9 +37,9 @@ class LoadedHierarchy final : public Hierarchy {
   }
 
  private:
-  // No loader knows a hidden class by the name in its file.
+  // No loader knows a hidden class by its name.
   Result<Class*> load(const Symbol* name) {
-    if (name == subject_.file->name()) return &subject_;
+    if (name == subject_.name) return &subject_;
     return loadClass(thread_, *subject_.loader, name);
   }
 
@@ -59,7 +59,7 @@ Result<void> verifyClass(Thread& thread, Class& type) {
   if (type.file->major < version::Java6) return verifyByInference(thread, type);
 
   LoadedHierarchy hierarchy(thread, type);
-  const std::optional<Rejection> rejection = checkTypes(*type.file, hierarchy);
+  const std::optional<Rejection> rejection = checkTypes(*type.file, type.name, hierarchy);
   if (!rejection) return {};
   if (rejection->kind == Rejection::Kind::Pending) return Thrown{};
   // JVMS 4.10: tools of that time left stack maps out, or stale.
