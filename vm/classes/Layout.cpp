@@ -115,7 +115,7 @@ bool isPackagePrivate(const Method& method) { return !method.is(acc::Public | ac
 void overrideInherited(Class* super, const Package& package, Method& method, VtablePlan& plan) {
   std::vector<const Package*> bridgedPackages;
   for (Class* ancestor = super; ancestor != nullptr; ancestor = ancestor->super) {
-    const Method* inherited = ancestor->findMethod(method.name, method.descriptor);
+    Method* inherited = ancestor->findMethod(method.name, method.descriptor);
     if (inherited == nullptr || !canBeOverridden(*inherited)) continue;
     const Package* home = ancestor->bookkeeping->package;
     const bool isBridged = std::ranges::find(bridgedPackages, home) != bridgedPackages.end();
@@ -125,6 +125,7 @@ void overrideInherited(Class* super, const Package& package, Method& method, Vta
       return;
     }
     plan.entries[inherited->vtableIndex] = &method;
+    inherited->isOverridden.store(true, std::memory_order_relaxed);
     if (!isPackagePrivate(method) || (isPackagePrivate(*inherited) && home == &package)) {
       if (method.vtableIndex == Method::noVtableIndex) method.vtableIndex = inherited->vtableIndex;
     }

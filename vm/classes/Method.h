@@ -60,6 +60,8 @@ class Method {
   uint8_t selectorBucket;  // in Class::selections; from the name and descriptor alone
   // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
   int32_t vtableIndex = noVtableIndex;
+  // Whether a subclass has replaced it in the vtable. It predicts, and proves nothing.
+  std::atomic<bool> isOverridden{false};
 
   // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.
   std::atomic<int32_t> callCountdown{0};

@@ -1,0 +1,34 @@
+#include "vm/classes/Method.h"
+
+#include <fmt/core.h>
+
+#include "vm/classes/Class.h"
+#include "vm/classes/MemberIndex.h"
+#include "vm/classes/Names.h"
+#include "vm/code/Engines.h"
+#include "vm/code/Profile.h"
+
+namespace thresher {
+
+Method::Method(const MethodInfo& info)
+    : interpreted{engines.interpret, this},
+      info(&info),
+      name(info.name),
+      descriptor(info.descriptor),
+      signature(&Signature::of(info.descriptor, (info.access & acc::Static) == 0)),
+      access(info.access),
+      selectorBucket(memberHash(name, descriptor) % Class::selectorBuckets) {}
+
+Method::~Method() {
+  delete translation.load();
+  delete history.load();
+  delete profile.load();
+}
+
+bool Method::isHidden() const { return hasHint(hint::Hidden) || holder->isHidden; }
+
+std::string Method::qualifiedName() const { return fmt::format("{}::{}", holder->externalName(), name->text()); }
+
+std::string Method::externalName() const { return externalMethodName(holder, name, descriptor); }
+
+}  // namespace thresher
