@@ -1,0 +1,10 @@
+/** Prints each benchmark's checksum, as a test: a benchmark that breaks is found without measuring anything. */
+public class Checksums {
+  public static void main(String[] args) {
+    Benchmark[] benchmarks = {
+      new Allocation(), new Containers(), new Dispatch(), new Exceptions(), new Floats(), new Locks(), new Logic(),
+      new Loops(), new Methods(), new Natives(), new Sieve(), new Strings(),
+    };
+    for (Benchmark benchmark : benchmarks) System.out.println(benchmark.getClass().getName() + " " + benchmark.run());
+  }
+}

@@ -1,0 +1,41 @@
+# Makes tests of Java programs. A test named java/Name keeps its classes, JNI library and output in
+# ${testOutput}/java/Name.
+
+set(testOutput "${CMAKE_CURRENT_BINARY_DIR}")
+
+set(testModes interpreted)
+if(THRESHER_SHARK)
+  list(APPEND testModes mixed eager compiled)
+endif()
+set(interpretedFlags -Xint)
+set(mixedFlags "")
+set(eagerFlags -Xbatch -XX:CompileThreshold=100)
+set(compiledFlags -Xcomp)
+set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
+
+function(thresher_run test runner)
+  add_test(NAME ${test} COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${runner}" ${ARGN})
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "THRESHER_JDK=${THRESHER_JDK};THRESHER_IMAGE=${THRESHER_IMAGE}" TIMEOUT 180)
+endfunction()
+
+# One test that records HotSpot's output by the given step of program.sh, and one for each mode that compares with it.
+function(thresher_compare_with_hotspot test source step)
+  thresher_run(${test}/hotspot program.sh ${step} "${source}" "${testOutput}/${test}" ${ARGN})
+  set_tests_properties(${test}/hotspot PROPERTIES FIXTURES_SETUP ${test})
+  foreach(mode IN LISTS testModes)
+    thresher_run(${test}/${mode} program.sh compare "${source}" "${testOutput}/${test}" ${mode} ${${mode}Flags})
+    set_tests_properties(${test}/${mode} PROPERTIES FIXTURES_REQUIRED ${test})
+  endforeach()
+endfunction()
+
+# Builds Name.c into libName.so, where the test finds it. The target is jni_<test>, with _ for /.
+function(thresher_jni_library test source)
+  string(MAKE_C_IDENTIFIER jni_${test} target)
+  get_filename_component(name "${source}" NAME_WE)
+  add_library(${target} MODULE "${source}")
+  target_include_directories(${target} SYSTEM PRIVATE "${THRESHER_JDK}/include" "${THRESHER_JDK}/include/linux")
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-unused-parameter -Werror -ffp-contract=off)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${testOutput}/${test}")
+endfunction()

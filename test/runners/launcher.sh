@@ -1,0 +1,148 @@
+#!/bin/bash
+# Usage: launcher.sh CASE FOLDER
+# The JDK's launchers on Thresher, as a user meets them. CMake makes a test of each function named case_*.
+# shellcheck source=test/runners/common.sh
+source "$(dirname "$0")/common.sh"
+
+programs=$tests/launcher
+
+compile() {
+  stock_javac -d . "$programs/$1.java"
+}
+
+# Usage: holds FILE PATTERN
+holds() {
+  grep -qE -- "$2" "$1" || fail "no line matches '$2' in:"$'\n'"$(<"$1")"
+}
+
+lacks() {
+  if grep -E -- "$2" "$1"; then fail "a line matches '$2'"; fi
+}
+
+# Usage: like_hotspot STATUS JAVA-ARGUMENTS...      Both VMs must exit with STATUS, and say the same on both streams.
+like_hotspot() {
+  local vm status
+  for vm in hotspot thresher; do
+    status=0
+    "$vm" "${@:2}" >"$vm.out" 2>"$vm.err" || status=$?
+    ((status == $1)) || fail "$vm exits with $status, and not $1:"$'\n'"$(<"$vm.err")"
+  done
+  [[ -s hotspot.out || -s hotspot.err ]] || fail "HotSpot says nothing"
+  diff -u hotspot.out thresher.out
+  diff -u hotspot.err thresher.err
+}
+
+# Usage: maps_only_thresher JAVA-COMMAND...      Leaves the process's memory map in ./maps.
+maps_only_thresher() {
+  compile MemoryMap
+  "$@" MemoryMap >maps
+  diff <(realpath "$THRESHER_IMAGE/lib/server/libjvm.so") <(grep -o '/.*/libjvm\.so$' maps | sort -u)
+  lacks maps '\.jsa$'
+}
+
+case_version() {
+  thresher -version >out 2>err
+  hotspot -version 2>stock
+  [[ ! -s out ]] || fail "-version writes to standard output"
+  (($(wc -l <err) == 3)) || fail "not three lines:"$'\n'"$(<err)"
+  diff <(head -n 2 stock) <(head -n 2 err)
+  tail -n 1 err >vm
+  holds vm '^Thresher (64-Bit )?Server VM \(build .*, mixed mode.*\)$'
+  thresher -Xint -version 2>err
+  holds err 'interpreted mode'
+}
+
+case_arguments() {
+  compile Hello
+  like_hotspot 0 -Dgreeting='Good day' Hello one 'two words' '' '$*'
+}
+
+case_java_home() {
+  thresher -XshowSettings:properties -version 2>err
+  diff <(realpath "$THRESHER_IMAGE") <(sed -n 's/^ *java\.home = //p' err)
+}
+
+case_no_hotspot() {
+  maps_only_thresher thresher
+}
+
+case_alternative_vm() {
+  maps_only_thresher "$THRESHER_JDK/bin/java" "-XXaltjvm=$THRESHER_IMAGE/lib/server"
+}
+
+case_no_llvm_until_hot() {
+  maps_only_thresher thresher
+  lacks maps libLLVM
+}
+
+case_llvm_when_hot() {
+  maps_only_thresher thresher -Xbatch -XX:CompileThreshold=100 -Drounds=100000
+  holds maps libLLVM
+}
+
+case_source_file() {
+  like_hotspot 0 "$programs/Hello.java" source
+}
+
+case_javac_and_jar() {
+  "$THRESHER_JDK/bin/javac" -d stock "$programs/Hello.java"
+  "$THRESHER_IMAGE/bin/javac" -J-XshowSettings:properties -d classes "$programs/Hello.java" 2>err
+  holds err 'java.vm.name = Thresher'
+  cmp stock/Hello.class classes/Hello.class
+  "$THRESHER_IMAGE/bin/jar" -J-XshowSettings:properties --create --file 'a b.jar' --main-class Hello -C classes . 2>err
+  holds err 'java.vm.name = Thresher'
+  like_hotspot 0 -jar 'a b.jar' packed
+}
+
+case_missing_main_class() {
+  like_hotspot 1 NoSuchClass
+}
+
+case_missing_main_method() {
+  like_hotspot 1 java.lang.Object
+}
+
+case_wrong_class_name() {
+  compile Hello
+  mv Hello.class Other.class
+  like_hotspot 1 Other
+}
+
+case_bad_jar() {
+  like_hotspot 1 -jar absent.jar
+  echo 'This is not an archive.' >bad.jar
+  like_hotspot 1 -jar bad.jar
+}
+
+case_truncated_class() {
+  compile Hello
+  local size
+  for size in -1 100 9 0; do
+    truncate --size "$size" Hello.class
+    like_hotspot 1 Hello
+  done
+}
+
+case_uncaught_exception() {
+  compile Endings
+  like_hotspot 1 Endings throw
+}
+
+case_failed_initializer() {
+  compile Endings
+  like_hotspot 1 -Dfail=true Endings
+}
+
+case_exit_status() {
+  compile Endings
+  like_hotspot 42 Endings exit
+  like_hotspot 43 Endings halt
+}
+
+case_outliving_thread() {
+  compile Endings
+  like_hotspot 0 Endings outlive
+}
+
+enter_empty_folder "$2"
+"case_$1"

@@ -1,0 +1,71 @@
+#!/bin/bash
+# Usage: program.sh STEP SOURCE FOLDER [ARGUMENTS...]
+# Takes one step with the Java program SOURCE, and keeps what it makes in FOLDER:
+#   expect                 compile it, and record what it prints on HotSpot
+#   generate SEED          write SOURCE with the random generator first, then as `expect`
+#   compare MODE FLAGS...  run it on Thresher, and compare with the record
+#   match FILECHECK        compile it, run it on Thresher, and match what it prints with its CHECK lines
+# docs/testing.md describes the `// flags:`, `// javac:` and `// status:` lines that SOURCE may have.
+# shellcheck source=test/runners/common.sh
+source "$(dirname "$0")/common.sh"
+
+step=$1 source=$2 folder=$3
+name=$(basename "$source" .java)
+shift 3
+
+directive() {
+  sed -n "s|^// $1: *||p" "$source" | tr '\n' ' '
+}
+
+compile() {
+  local options
+  read -ra options <<<"$(directive javac)"
+  rm -rf "$folder/classes"
+  stock_javac "${options[@]}" -sourcepath "$(dirname "$source"):$tests/java" -d "$folder/classes" "$source"
+}
+
+# Usage: run VM FLAGS...      Leaves standard output in ./stdout, and fails unless the exit status is the declared one.
+run() {
+  local flags wanted status=0
+  read -ra flags <<<"$(directive flags)"
+  read -r wanted <<<"$(directive status)"
+  # When a VM starts to leave out stack traces depends on when it compiles.
+  local command=("$@" -XX:-OmitStackTraceInFastThrow "${flags[@]}" "-Djava.library.path=$folder"
+    -cp "$folder/classes" "$name")
+  echo "${command[*]@Q}"
+  "${command[@]}" >stdout </dev/null || status=$?
+  if ((status != ${wanted:-0})); then
+    tail -n 10 stdout
+    fail "exit status $status, and not ${wanted:-0}"
+  fi
+}
+
+expect() {
+  enter_empty_folder "$folder/hotspot"
+  compile
+  # Interpreted, so that the record does not depend on the timing of HotSpot's compilers.
+  run hotspot -Xint
+  [[ -s stdout ]] || fail "the program prints nothing on HotSpot, so there is nothing to compare"
+}
+
+case $step in
+  expect) expect ;;
+  generate)
+    mkdir -p "$folder"
+    stock_javac -d "$folder/generator" "$tests"/random/*.java
+    hotspot -cp "$folder/generator" Generator "$name" "$1" >"$source"
+    expect
+    ;;
+  compare)
+    enter_empty_folder "$folder/$1"
+    run "$THRESHER_IMAGE/bin/java" "${@:2}"
+    diff --text -U1 "$folder/hotspot/stdout" "$PWD/stdout" | sed -n 1,60p || fail "the output is not HotSpot's"
+    ;;
+  match)
+    enter_empty_folder "$folder/thresher"
+    compile
+    run "$THRESHER_IMAGE/bin/java"
+    "$1" --input-file "$PWD/stdout" "$source"
+    ;;
+  *) fail "no such step: $step" ;;
+esac
