@@ -52,8 +52,11 @@ void setCallSiteTarget(Thread& /*thread*/, Object& site, Object* target) {
 int32_t getNamedCon(Thread& /*thread*/) { return 0; }
 
 // Only reflection and JNI reach the declarations themselves.
-Result<void> refuseCall(Thread& thread) {
-  return thread.raise(Error::UnsupportedOperation, "cannot reflectively invoke MethodHandle");
+Result<void> invoke(Thread& thread) {
+  return thread.raise(Error::UnsupportedOperation, "MethodHandle.invoke cannot be invoked reflectively");
+}
+Result<void> invokeExact(Thread& thread) {
+  return thread.raise(Error::UnsupportedOperation, "MethodHandle.invokeExact cannot be invoked reflectively");
 }
 
 }  // namespace
@@ -72,8 +75,8 @@ void addMethodHandleBuiltins() {
   builtin<setCallSiteTarget<std::memory_order_seq_cst>>(natives, "setCallSiteTargetVolatile");
   builtin<doNothing>(natives, "clearCallSiteContext");
   builtin<getNamedCon>(natives, "getNamedCon");
-  builtin<refuseCall>("java/lang/invoke/MethodHandle", "invoke");
-  builtin<refuseCall>("java/lang/invoke/MethodHandle", "invokeExact");
+  builtin<invoke>("java/lang/invoke/MethodHandle", "invoke");
+  builtin<invokeExact>("java/lang/invoke/MethodHandle", "invokeExact");
 }
 
 }  // namespace thresher

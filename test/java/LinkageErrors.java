@@ -1,0 +1,168 @@
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+import java.lang.reflect.InvocationTargetException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.MethodVisitor;
+import jdk.internal.org.objectweb.asm.Opcodes;
+
+/** Classes that javac would refuse: what loading, resolution and selection make of them. */
+public class LinkageErrors implements Opcodes {
+    static final String OBJECT = "java/lang/Object";
+    static final String GIVES_STRING = "()Ljava/lang/String;";
+    static final int INTERFACE = ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT;
+
+    static class Loader extends ClassLoader {
+        final Map<String, ClassWriter> pending = new HashMap<>();
+
+        Loader(ClassLoader parent) {
+            super(parent);
+        }
+
+        ClassWriter add(int access, String name, String superName, String... interfaces) {
+            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+            writer.visit(V11, access, name, null, superName, interfaces);
+            if ((access & ACC_INTERFACE) == 0) {
+                method(writer, ACC_PUBLIC, "<init>", "()V", code -> {
+                    code.visitVarInsn(ALOAD, 0);
+                    code.visitMethodInsn(INVOKESPECIAL, superName, "<init>", "()V", false);
+                    code.visitInsn(RETURN);
+                });
+            }
+            pending.put(name.replace('/', '.'), writer);
+            return writer;
+        }
+
+        Class<?> define(String name) {
+            byte[] bytes = pending.get(name).toByteArray();
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (!pending.containsKey(name)) throw new ClassNotFoundException(name);
+            return define(name);
+        }
+
+        /** Runs the code twice, since the second outcome is a remembered one. */
+        void run(String label, String name, Consumer<MethodVisitor> body) {
+            method(add(ACC_PUBLIC, name, OBJECT), ACC_PUBLIC | ACC_STATIC, "run", GIVES_STRING,
+                    body.andThen(code -> code.visitInsn(ARETURN)));
+            for (int i = 0; i < 2; i++) report(label, () -> loadClass(name.replace('/', '.')).getMethod("run").invoke(null));
+        }
+    }
+
+    interface Attempt {
+        Object run() throws Exception;
+    }
+
+    static void report(String label, Attempt attempt) {
+        try {
+            System.out.println(label + ": " + attempt.run());
+        } catch (Throwable thrown) {
+            Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+            System.out.println(label + ": " + cause.getClass().getName());
+        }
+    }
+
+    static void method(ClassWriter writer, int access, String name, String descriptor, Consumer<MethodVisitor> body) {
+        MethodVisitor code = writer.visitMethod(access, name, descriptor, null, null);
+        body.accept(code);
+        code.visitMaxs(0, 0);
+    }
+
+    static void says(ClassWriter writer, int access, String text) {
+        method(writer, access, "m", GIVES_STRING, code -> {
+            code.visitLdcInsn(text);
+            code.visitInsn(ARETURN);
+        });
+    }
+
+    static Consumer<MethodVisitor> callOn(String receiver, int opcode, String owner) {
+        return code -> {
+            code.visitTypeInsn(NEW, receiver);
+            code.visitInsn(DUP);
+            code.visitMethodInsn(INVOKESPECIAL, receiver, "<init>", "()V", false);
+            code.visitMethodInsn(opcode, owner, "m", GIVES_STRING, opcode == INVOKEINTERFACE);
+        };
+    }
+
+    static void overriding() {
+        Loader loader = new Loader(null);
+        says(loader.add(ACC_PUBLIC, "p/A", OBJECT), 0, "A");
+        says(loader.add(ACC_PUBLIC, "q/Beside", "p/A"), ACC_PUBLIC, "Beside");
+        says(loader.add(ACC_PUBLIC, "p/Both", "q/Beside"), ACC_PUBLIC, "Both");
+        says(loader.add(ACC_PUBLIC, "r/Through", "p/Both"), ACC_PUBLIC, "Through");
+        loader.run("other package", "p/T1", callOn("q/Beside", INVOKEVIRTUAL, "p/A"));
+        loader.run("same package again", "p/T2", callOn("p/Both", INVOKEVIRTUAL, "p/A"));
+        loader.run("transitively", "p/T3", callOn("r/Through", INVOKEVIRTUAL, "p/A"));
+        loader.run("inaccessible", "q/T4", callOn("p/A", INVOKEVIRTUAL, "p/A"));
+    }
+
+    static void interfaces() {
+        Loader loader = new Loader(null);
+        says(loader.add(INTERFACE, "I", OBJECT), ACC_PUBLIC, "I");
+        says(loader.add(INTERFACE, "J", OBJECT), ACC_PUBLIC, "J");
+        says(loader.add(INTERFACE, "K", OBJECT, "I"), ACC_PUBLIC, "K");
+        loader.add(INTERFACE, "Bare", OBJECT, "I").visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "m", GIVES_STRING, null, null);
+        loader.add(ACC_PUBLIC, "Specific", OBJECT, "K", "I");
+        loader.add(ACC_PUBLIC, "Conflict", OBJECT, "I", "J");
+        loader.add(ACC_PUBLIC, "Reabstracted", OBJECT, "Bare");
+        says(loader.add(ACC_PUBLIC, "Shy", OBJECT, "I"), 0, "Shy");
+        loader.run("most specific", "T1", callOn("Specific", INVOKEINTERFACE, "I"));
+        loader.run("through the class", "T2", callOn("Specific", INVOKEVIRTUAL, "Specific"));
+        loader.run("conflict", "T3", callOn("Conflict", INVOKEVIRTUAL, "Conflict"));
+        loader.run("abstract again", "T4", callOn("Reabstracted", INVOKEINTERFACE, "I"));
+        loader.run("not public", "T5", callOn("Shy", INVOKEINTERFACE, "I"));
+        loader.run("not implemented", "T6", callOn("Specific", INVOKEINTERFACE, "J"));
+        loader.run("no such method", "T7", callOn(OBJECT, INVOKEVIRTUAL, OBJECT));
+        loader.run("no such class", "T8", callOn("Missing", INVOKEVIRTUAL, "Missing"));
+        loader.run("not static", "T9", code -> code.visitMethodInsn(INVOKESTATIC, "Shy", "m", GIVES_STRING, false));
+    }
+
+    static void definition() {
+        Loader loader = new Loader(null);
+        loader.add(ACC_PUBLIC, "Hen", "Egg");
+        loader.add(ACC_PUBLIC, "Egg", "Hen");
+        loader.add(ACC_PUBLIC, "OfFinal", "java/lang/String");
+        loader.add(ACC_PUBLIC, "OfInterface", "java/lang/Runnable");
+        loader.add(ACC_PUBLIC, "OfSealed", OBJECT, "java/lang/constant/ConstantDesc");
+        loader.add(ACC_PUBLIC, "OfUnexported", OBJECT, "jdk/internal/access/JavaLangAccess");
+        says(loader.add(ACC_PUBLIC, "Firm", OBJECT), ACC_PUBLIC | ACC_FINAL, "Firm");
+        says(loader.add(ACC_PUBLIC, "Defiant", "Firm"), ACC_PUBLIC, "Defiant");
+        for (String name : "Hen OfFinal OfInterface OfSealed OfUnexported Defiant Firm".split(" ")) {
+            report("define " + name, () -> loader.define(name));
+        }
+    }
+
+    static void constraints() {
+        String takes = "(LToken;)Ljava/lang/String;";
+        Loader parent = new Loader(null);
+        Loader child = new Loader(parent);
+        parent.add(ACC_PUBLIC, "Token", OBJECT);
+        child.add(ACC_PUBLIC, "Token", OBJECT);
+        method(parent.add(ACC_PUBLIC, "Taker", OBJECT), ACC_PUBLIC | ACC_STATIC, "take", takes, code -> {
+            code.visitLdcInsn("taken");
+            code.visitInsn(ARETURN);
+        });
+        child.run("constrained", "Giver", code -> {
+            code.visitInsn(ACONST_NULL);
+            code.visitMethodInsn(INVOKESTATIC, "Taker", "take", takes, false);
+        });
+        report("the first Token", () -> child.define("Token"));
+        report("the second Token", () -> parent.define("Token"));
+    }
+
+    static class Fragile {
+        static int value = Integer.parseInt("no number");
+    }
+
+    public static void main(String[] arguments) {
+        overriding();
+        interfaces();
+        definition();
+        constraints();
+        for (int i = 0; i < 2; i++) report("initialise", () -> Fragile.value);
+    }
+}
