@@ -1,6 +1,7 @@
 #include "vm/linking/Lookup.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "vm/classes/Loader.h"
@@ -47,11 +48,11 @@ Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descri
     // An interface has only the public instance methods of Object.
     if (each == &type || !type.isInterface() || (method->is(acc::Public) && !method->is(acc::Static))) return method;
   }
-  // The last declaration is maximally specific. The choice matters only if it is not abstract.
   const std::vector<Method*> defaults = defaultMethods(type, name, descriptor);
   if (defaults.size() == 1) return defaults.front();
-  for (auto each = type.allInterfaces.rbegin(); each != type.allInterfaces.rend(); ++each) {
-    if (Method* method = (*each)->findMethod(name, descriptor); isInherited(method)) return method;
+  // Any other will do, since selection starts afresh.
+  for (const Class* each : std::views::reverse(type.allInterfaces)) {
+    if (Method* method = each->findMethod(name, descriptor); isInherited(method)) return method;
   }
   return nullptr;
 }
@@ -72,9 +73,9 @@ Method* lookupPolymorphic(const Class& type, const Symbol* name) {
 std::vector<Method*> defaultMethods(const Class& type, const Symbol* name, const Symbol* descriptor) {
   // Backwards, an interface comes before those that it extends.
   std::vector<Method*> specific;
-  for (auto each = type.allInterfaces.rbegin(); each != type.allInterfaces.rend(); ++each) {
-    Method* method = (*each)->findMethod(name, descriptor);
-    const auto hidesIt = [&](const Method* other) { return other->holder->isSubtypeOf(**each); };
+  for (const Class* each : std::views::reverse(type.allInterfaces)) {
+    Method* method = each->findMethod(name, descriptor);
+    const auto hidesIt = [&](const Method* other) { return other->holder->isSubtypeOf(*each); };
     if (isInherited(method) && std::ranges::none_of(specific, hidesIt)) specific.push_back(method);
   }
   std::erase_if(specific, [](const Method* method) { return method->is(acc::Abstract); });
