@@ -11,7 +11,7 @@ public class DamagedClasses {
 
     public static void main(String[] arguments) throws Exception {
         byte[] original;
-        try (InputStream in = DamagedClasses.class.getResourceAsStream("DamagedSpecimen.class")) {
+        try (InputStream in = DamagedClasses.class.getResourceAsStream("DamagedClasses$Specimen.class")) {
             original = in.readAllBytes();
         }
         Random random = new Random(1);
@@ -35,47 +35,47 @@ public class DamagedClasses {
             }
         }
     }
-}
 
-@SuppressWarnings("serial")
-class DamagedSpecimen extends ArrayList<String> implements Runnable {
-    static final long LIMIT = 5;
-    int count;
-    volatile long total;
-    Object[] items;
+    @SuppressWarnings("serial")
+    static class Specimen extends ArrayList<String> implements Runnable {
+        static final long LIMIT = 5;
+        int count;
+        volatile long total;
+        Object[] items;
 
-    DamagedSpecimen(int capacity, long total) {
-        super(capacity > 0 ? capacity : 1);
-        this.total = total;
-    }
-
-    @Override public void run() {
-        try {
-            synchronized (this) {
-                items[count++] = new StringBuilder(modCount > 0 ? "a" : "b");
-            }
-        } catch (IllegalStateException | ArithmeticException e) {
-            throw e;
-        } finally {
-            total += 2;
+        Specimen(int capacity, long total) {
+            super(capacity > 0 ? capacity : 1);
+            this.total = total;
         }
-    }
 
-    static double mix(int key, double sum, int[][] grid, Comparable<String> other) throws Exception {
-        for (long i = 0; i < key; i++) {
-            switch (key) {
-                case 1: sum++; break;
-                case 2: grid[0][1]++; break;
-                case 3: continue;
-                default: key -= other.compareTo(null);
-            }
-            switch (key) {
-                case 10: return 1.5;
-                case 1000: grid = new int[2][key];
+        @Override public void run() {
+            try {
+                synchronized (this) {
+                    items[count++] = new StringBuilder(modCount > 0 ? "a" : "b");
+                }
+            } catch (IllegalStateException | ArithmeticException e) {
+                throw e;
+            } finally {
+                total += 2;
             }
         }
-        long[] longs = new long[2];
-        longs[0] = longs[1]++;
-        return other instanceof Number number ? number.floatValue() : sum + longs.clone()[0];
+
+        static double mix(int key, double sum, int[][] grid, Comparable<String> other) throws Exception {
+            for (long i = 0; i < key; i++) {
+                switch (key) {
+                    case 1: sum++; break;
+                    case 2: grid[0][1]++; break;
+                    case 3: continue;
+                    default: key -= other.compareTo(null);
+                }
+                switch (key) {
+                    case 10: return 1.5;
+                    case 1000: grid = new int[2][key];
+                }
+            }
+            long[] longs = new long[2];
+            longs[0] = longs[1]++;
+            return other instanceof Number number ? number.floatValue() : sum + longs.clone()[0];
+        }
     }
 }

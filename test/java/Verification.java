@@ -29,7 +29,8 @@ public class Verification {
         var out = new DataOutputStream(bytes);
         out.writeInt(0xCAFEBABE);
         shorts(out, major == 45 ? 3 : 0, major, 12);
-        for (String text : new String[] {"Sample", "java/lang/Object", "m", descriptor, "Code", "clone", "()Ljava/lang/Object;"}) {
+        String[] texts = {"Sample", "java/lang/Object", "m", descriptor, "Code", "clone", "()Ljava/lang/Object;"};
+        for (String text : texts) {
             out.write(1);
             out.writeUTF(text);
         }
@@ -73,7 +74,8 @@ public class Verification {
                     ICONST_5, ISTORE_0, JSR, 0, 8, JSR, 0, 5, ILOAD_0, IRETURN, ASTORE_1, IINC, 0, 10, RET, 1);
             check("underflow", major, "()I", POP, ICONST_5, IRETURN);
             check("int for a reference", major, "()Ljava/lang/Object;", ICONST_5, ARETURN);
-            check("another's clone", major, "(Ljava/lang/String;)Ljava/lang/Object;", ALOAD_0, INVOKEVIRTUAL, 0, CLONE, ARETURN);
+            check("another's clone", major, "(Ljava/lang/String;)Ljava/lang/Object;",
+                    ALOAD_0, INVOKEVIRTUAL, 0, CLONE, ARETURN);
             check("an array's clone", major, "([I)Ljava/lang/Object;", ALOAD_0, INVOKEVIRTUAL, 0, CLONE, ARETURN);
             check("upcast", major, "(LVerification$Derived;)LVerification$Base;", ALOAD_0, ARETURN);
             check("downcast", major, "(LVerification$Base;)LVerification$Derived;", ALOAD_0, ARETURN);
