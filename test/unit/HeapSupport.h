@@ -1,0 +1,43 @@
+// For tests of the heap and of threads, which run without a JDK.
+#pragma once
+
+#include <thread>
+#include <vector>
+
+#include "vm/heap/Heap.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Threads.h"
+
+namespace thresher::test {
+
+constexpr size_t heapLimit = size_t{64} << 20;
+
+inline void startHeap() {
+  settings.maxHeapSize = heapLimit;
+  settings.processorCount = 2;
+  heap::initialize();
+}
+
+// Runs `body` on `count` new attached threads. Their stacks end with them, so no stale word keeps what they made.
+inline void onThreads(int count, FunctionRef<void(Thread&, int)> body) {
+  std::vector<std::jthread> threads;
+  threads.reserve(count);
+  for (int index = 0; index < count; index++) {
+    threads.emplace_back([body, index] {
+      Thread& thread = attachThread(false);
+      thread.thaw();
+      body(thread, index);
+      detachThread(thread);
+    });
+  }
+}
+
+inline void onThread(FunctionRef<void(Thread&)> body) {
+  onThreads(1, [&](Thread& thread, int /*index*/) { body(thread); });
+}
+
+inline Object* newCell(size_t bytes = 32, CellKind kind = CellKind::Scanned) {
+  return static_cast<Object*>(heap::allocateCell(bytes, kind));
+}
+
+}  // namespace thresher::test
