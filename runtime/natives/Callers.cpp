@@ -9,7 +9,6 @@
 #include "vm/heap/Roots.h"
 
 namespace thresher {
-const Slot* interpretedLocals(const Frame& frame);
 namespace {
 
 bool isBootClass(const Class& type, std::string_view name) {
@@ -30,18 +29,10 @@ bool isGoBetween(const Method& method) {
          descendsFrom(*method.holder, "jdk/internal/reflect/MethodAccessorImpl");
 }
 
-// Calls `visit` with each method outside the running native, until it returns false.
-void walkCallers(Thread& thread, std::string_view native, FunctionRef<bool(Method&)> visit) {
-  bool isTop = true;
-  walkFrames(thread.topFrame, [&](Method& method, int32_t /*bci*/) {
-    return (std::exchange(isTop, false) && method.is(acc::Native) && method.name->text() == native) || visit(method);
-  });
-}
-
 Result<Class*> callerClass(Thread& thread) {
   const Method* asking = nullptr;
   Class* caller = nullptr;
-  walkCallers(thread, "getCallerClass", [&](Method& method) {
+  walkFrames(thread.topFrame->previous, [&](Method& method, int32_t /*bci*/) {
     if (asking == nullptr) {
       asking = &method;
     } else if (!isGoBetween(method)) {
@@ -101,7 +92,7 @@ StackContext inspectStack(Thread& thread) {
     // executePrivileged(action, context, caller) is always interpreted, so that its arguments can be read here.
     const Frame* frame = thread.topFrame;
     while (!isExecutePrivileged(*frame->code->method)) frame = frame->previous;
-    const Slot* locals = interpretedLocals(*frame);
+    const Slot* locals = static_cast<const InterpretedFrame*>(frame)->registers;
     context.privilegedContext = fromSlot<Object*>(locals[1]);
     if (auto* caller = fromSlot<Object*>(locals[2])) context.add(caller);
   }

@@ -144,5 +144,86 @@ case_outliving_thread() {
   like_hotspot 0 Endings outlive
 }
 
+case_options_manual() {
+  thresher -XX:+PrintOptionsManual -version | diff -u "$tests/../docs/options.md" -
+}
+
+case_limits() {
+  compile Limits
+  thresher -Xmx1g -Xmx64m -Xss256k -XX:ActiveProcessorCount=7 -XX:MaxDirectMemorySize=1m Limits >out
+  diff out <(printf '%s\n' 'heap 67108864' 'processors 7' 'property null' 'no direct memory')
+  thresher -XX:MaxRAM=2g -XX:MaxRAMPercentage=12.5 Limits >out
+  holds out '^heap 268435456$'
+  thresher -Xmx64m -XX:+PrintFlagsFinal -version >out 2>err
+  diff <(grep ' MaxHeapSize' out) <(hotspot -Xmx64m -XX:+PrintFlagsFinal -version 2>err | grep ' MaxHeapSize')
+}
+
+case_options_from_environment() {
+  compile Hello
+  JAVA_TOOL_OPTIONS="-Dgreeting='from the tool' -Xss1m" like_hotspot 0 Hello
+  JAVA_TOOL_OPTIONS=-Dgreeting=first like_hotspot 0 -Dgreeting=second Hello
+  _JAVA_OPTIONS=-Dgreeting=last like_hotspot 0 -Dgreeting=second Hello
+  LC_ALL=C.UTF-8 like_hotspot 0 -Dgreeting=grüß Hello
+}
+
+case_foreign_options() {
+  thresher -XX:+UseG1GC -XX:G1HeapRegionSize=4m -Xshare:auto -Xlog:disable -XX:+Unheard --version >out 2>err
+  diff err - <<<'Thresher warning: ignoring the unknown option -XX:+Unheard'
+}
+
+case_malformed_options() {
+  local option status
+  for option in -Xmx1x -Xmx99999999999t -Xss -Xunheard -XX:MaxRAMPercentage=101 -XX:CompileThreshold=-1 \
+    -XX:+CompileThreshold -XX:PrintCompilation -agentlib:jdwp -javaagent:a.jar; do
+    status=0
+    thresher "$option" -version 2>err || status=$?
+    ((status == 1)) || fail "$option gives status $status"
+    option=${option#*:}
+    holds err "${option#+}"
+  done
+}
+
+# Usage: await FILE PATTERN
+await() {
+  until grep -qE -- "$2" "$1"; do sleep 0.02; done
+}
+
+case_signals() {
+  compile Signals
+  : >out
+  "$THRESHER_IMAGE/bin/java" Signals >out &
+  local vm=$! status=0
+  await out ready
+  kill -QUIT "$vm"
+  await out 'Found 1 deadlock'
+  kill -TERM "$vm"
+  wait "$vm" || status=$?
+  ((status == 143)) || fail "SIGTERM gives status $status"
+  holds out 'at Signals.cross\(Signals.java:[0-9]+\)'
+  holds out 'which is held by "two"'
+  holds out '^hook$'
+}
+
+case_crash() {
+  compile Signals
+  ulimit -c 0
+  if thresher --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED Signals crash 2>err; then fail "no crash"; fi
+  holds err 'SIGSEGV at address 0x8'
+  holds err 'at Signals.main'
+  holds err 'Being compiled'
+}
+
+case_embedding() {
+  compile Hello
+  local home
+  for home in "$THRESHER_JDK" "$THRESHER_IMAGE"; do
+    cc -I"$THRESHER_JDK/include"{,/linux} "$programs/Embedding.c" -L"$home/lib/server" -ljvm -pthread \
+      -Wl,-rpath,"$home/lib/server" -o embedding
+    ./embedding >"${home##*/}.out"
+  done
+  holds "${THRESHER_IMAGE##*/}.out" '^destroyed 0$'
+  diff -u "${THRESHER_JDK##*/}.out" "${THRESHER_IMAGE##*/}.out"
+}
+
 enter_empty_folder "$2"
 "case_$1"
