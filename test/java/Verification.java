@@ -73,6 +73,7 @@ public class Verification {
             check("subroutine", major, "()I",
                     ICONST_5, ISTORE_0, JSR, 0, 8, JSR, 0, 5, ILOAD_0, IRETURN, ASTORE_1, IINC, 0, 10, RET, 1);
             check("underflow", major, "()I", POP, ICONST_5, IRETURN);
+            check("underflow after a branch", major, "()I", ICONST_0, IFEQ, 0, 3, IRETURN);
             check("int for a reference", major, "()Ljava/lang/Object;", ICONST_5, ARETURN);
             check("another's clone", major, "(Ljava/lang/String;)Ljava/lang/Object;",
                     ALOAD_0, INVOKEVIRTUAL, 0, CLONE, ARETURN);

@@ -27,10 +27,11 @@ VerifyFunction verifyFunction() {
 
 }  // namespace
 
-Result<void> verifyByInference(Thread& thread, Class& type) {
+std::optional<Rejection> verifyByInference(Thread& thread, Class& type) {
   const VerifyFunction verify = verifyFunction();
-  if (verify == nullptr)
-    return thread.raise(Error::Verify, "Could not link verifier: {}/lib/libverify.so", settings.javaHome);
+  if (verify == nullptr) {
+    return Rejection{Rejection::Kind::Verify, "Could not link verifier: " + settings.javaHome + "/lib/libverify.so"};
+  }
 
   std::string message(type.name->text().size() + messageRoom, '\0');
   const uint32_t localCount = thread.localCount;
@@ -40,11 +41,11 @@ Result<void> verifyByInference(Thread& thread, Class& type) {
   }();
   thread.localCount = localCount;
 
-  if (thread.exception != nullptr) return Thrown{};
-  if (verdict == Verdict::Verified) return {};
-  if (verdict == Verdict::OutOfMemory) return raiseOutOfMemory(thread, "Out of memory in the verifier");
-  return thread.raiseMessage(verdict == Verdict::ClassFormatError ? Error::ClassFormat : Error::Verify,
-                             message.c_str());
+  if (verdict == Verdict::OutOfMemory) leavePending(raiseOutOfMemory(thread, "Out of memory in the verifier"));
+  if (thread.exception != nullptr) return Rejection{Rejection::Kind::Pending, {}};
+  if (verdict == Verdict::Verified) return std::nullopt;
+  return Rejection{verdict == Verdict::ClassFormatError ? Rejection::Kind::ClassFormat : Rejection::Kind::Verify,
+                   message.c_str()};
 }
 
 }  // namespace thresher

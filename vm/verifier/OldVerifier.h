@@ -2,13 +2,16 @@
 // calls back through JNI and the JVM_* functions in runtime/verifier.
 #pragma once
 
-#include "vm/support/Result.h"
+#include <optional>
+
+#include "vm/verifier/TypeChecker.h"
 
 namespace thresher {
 
 class Class;
 class Thread;
 
-Result<void> verifyByInference(Thread& thread, Class& type);
+// Nothing if the class is type safe.
+std::optional<Rejection> verifyByInference(Thread& thread, Class& type);
 
 }  // namespace thresher

@@ -52,18 +52,25 @@ bool needsVerifying(const Class& type) {
   return (type.loader == &bootLoader() ? settings.verifyLocal : settings.verifyRemote) && !isReflectionAccessor(type);
 }
 
+std::optional<Rejection> judge(Thread& thread, Class& type) {
+  const uint16_t major = type.file->major;
+  if (major < version::Java6) return verifyByInference(thread, type);
+  LoadedHierarchy hierarchy(thread, type);
+  std::optional<Rejection> first = checkTypes(*type.file, type.name, hierarchy);
+  if (!first || first->kind == Rejection::Kind::Pending || major > version::Java6) return first;
+  // JVMS 4.10: tools of that time left stack maps out, or stale. If both refuse, HotSpot gives the first reason.
+  std::optional<Rejection> second = verifyByInference(thread, type);
+  if (second && second->kind != Rejection::Kind::Pending) return first;
+  return second;
+}
+
 }  // namespace
 
 Result<void> verifyClass(Thread& thread, Class& type) {
   if (!needsVerifying(type)) return {};
-  if (type.file->major < version::Java6) return verifyByInference(thread, type);
-
-  LoadedHierarchy hierarchy(thread, type);
-  const std::optional<Rejection> rejection = checkTypes(*type.file, type.name, hierarchy);
+  const std::optional<Rejection> rejection = judge(thread, type);
   if (!rejection) return {};
   if (rejection->kind == Rejection::Kind::Pending) return Thrown{};
-  // JVMS 4.10: tools of that time left stack maps out, or stale.
-  if (type.file->major == version::Java6) return verifyByInference(thread, type);
   const Error error = rejection->kind == Rejection::Kind::Verify ? Error::Verify : Error::ClassFormat;
   return thread.raiseMessage(error, rejection->message);
 }
