@@ -1,3 +1,4 @@
+// javac: -g:source,lines
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
@@ -107,6 +108,10 @@ public class NullPointerMessages {
         show(() -> incremented(new Node[2], 0));
         show(() -> inHandler(null));
         show(() -> inSwitch(null, 1000));
+
+        // The library's classes, unlike this one, may have the names of their locals.
+        show(() -> "".contains(null));
+        show(() -> new String((char[]) null));
 
         // No instruction of the program's met the null.
         show(() -> { throw new NullPointerException(); });

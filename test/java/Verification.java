@@ -1,13 +1,16 @@
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
+import jdk.internal.org.objectweb.asm.ClassWriter;
 
 /** Hand-assembled classes meet the verifier that their version calls for. */
 public class Verification {
-    static final int ICONST_0 = 3, ICONST_5 = 8, ALOAD_0 = 42, ASTORE_1 = 76, POP = 87, IINC = 132, ISTORE_0 = 59,
-            ILOAD_0 = 26, IFEQ = 153, JSR = 168, RET = 169, IRETURN = 172, ARETURN = 176, INVOKEVIRTUAL = 182;
+    static final int ACONST_NULL = 1, ICONST_0 = 3, ICONST_5 = 8, ILOAD_0 = 26, ALOAD_0 = 42, ISTORE_0 = 59,
+            ASTORE_1 = 76, POP = 87, IINC = 132, IFEQ = 153, JSR = 168, RET = 169, IRETURN = 172, ARETURN = 176,
+            RETURN = 177, INVOKEVIRTUAL = 182;
     static final int CLONE = 11;  // the constant for Object.clone
 
     static class Loader extends ClassLoader {
@@ -42,6 +45,20 @@ public class Verification {
         return bytes.toByteArray();
     }
 
+    /** The limit of 255 arguments binds declarations only: a call with more passes the verifier. */
+    static byte[] overlongCall() {
+        var writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        writer.visit(61, 0x21, "Sample", null, "java/lang/Object", null);
+        var method = writer.visitMethod(0x9, "m", "()V", null, null);
+        method.visitInsn(ACONST_NULL);
+        for (int i = 0; i < 300; i++) method.visitInsn(ICONST_0);
+        method.visitMethodInsn(INVOKEVIRTUAL, "java/lang/invoke/MethodHandle", "invoke", "(" + "I".repeat(300) + ")V",
+                false);
+        method.visitInsn(RETURN);
+        method.visitMaxs(0, 0);
+        return writer.toByteArray();
+    }
+
     static void shorts(DataOutputStream out, int... values) throws IOException {
         for (int value : values) out.writeShort(value);
     }
@@ -57,7 +74,9 @@ public class Verification {
             System.out.println("  gives " + type.getMethod("m").invoke(null));
         } catch (NoSuchMethodException takesArguments) {
             // Being verified was all that it had to do.
-        } catch (LinkageError | InvocationTargetException e) {
+        } catch (InvocationTargetException e) {
+            System.out.println("  throws " + e.getCause().getClass().getName());
+        } catch (LinkageError e) {
             System.out.println("  " + e.toString().lines().findFirst().get());
         }
     }
@@ -83,6 +102,7 @@ public class Verification {
             check("to an interface", major, "(LMissing;)LVerification$Face;", ALOAD_0, ARETURN);
             check("to a missing class", major, "(LVerification$Base;)LMissing;", ALOAD_0, ARETURN);
         }
+        run("300 arguments", () -> new Loader().define(overlongCall()));
         check("from the future", 62, "()I", ICONST_5, IRETURN);
 
         // In a hidden class's descriptors, the name that its file bears means some other class.
