@@ -75,8 +75,9 @@ Result<bool> tryToResolve(Thread& thread, Object& memberName, Class* caller, int
   const Symbol* name = Symbol::find(toUtf8(*library::MemberName_name.get(memberName)));
   if (name == nullptr || name->text() == "<clinit>") return false;
   const std::string type = descriptorOfType(*library::MemberName_type.get(memberName));
-  const bool polymorphic = !isField(memberName) && lookupPolymorphic(referenced, name) != nullptr;
-  const Symbol* descriptor = polymorphic ? Symbol::intern(type) : Symbol::find(type);
+  const Symbol* descriptor = Symbol::find(type);
+  const bool polymorphic = !isField(memberName) && lookupPolymorphic(referenced, name, descriptor) != nullptr;
+  if (polymorphic) descriptor = Symbol::intern(type);
   if (descriptor == nullptr) return false;
 
   // The library checks access to fields itself.

@@ -58,6 +58,7 @@ Result<Field*> findField(Thread& thread, Class& type, const char* name, const ch
   TRY(initializeClass(thread, type));
   const Symbol* nameSymbol = Symbol::find(name);
   const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  if (nameSymbol == nullptr || descriptorSymbol == nullptr) return thread.raiseMessage(Error::NoSuchField, name);
   const auto declaredBy = [&](Class& holder) {
     Field* field = holder.findField(nameSymbol, descriptorSymbol);
     return field != nullptr && field->is(acc::Static) == isStatic ? field : nullptr;

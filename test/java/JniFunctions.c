@@ -49,6 +49,7 @@ NATIVE(members, jclass derived, jobject method, jobject field) {
   note(env, "no class", J(FindClass, "no/Such"));
   note(env, "array class", J(FindClass, "[[Ljava/lang/String;"));
   number(env, "no method", J(GetMethodID, derived, "who", "()V") != NULL);
+  number(env, "no field", J(GetFieldID, derived, "never interned", "J") != NULL);
   number(env, "not static", J(GetStaticFieldID, derived, "wide", "J") != NULL);
   note(env, "super", J(GetSuperclass, derived));
   note(env, "of an interface", J(GetSuperclass, J(FindClass, "java/util/List")));

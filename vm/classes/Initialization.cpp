@@ -10,6 +10,7 @@
 #include "vm/heap/Allocation.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Resolution.h"
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Threads.h"
 #include "vm/verifier/Verifier.h"
 
@@ -59,6 +60,16 @@ Thrown raiseErroneous(Thread& thread, const Class& type) {
   leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.bookkeeping->initializationFailure));
   Object* cause = thread.takeException();
   return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
+}
+
+// An initialiser that overflows the stack spoils its class for good, so none starts at the very edge.
+Result<void> demandHeadroom(Thread& thread) {
+  constexpr size_t bytes = size_t{12} << 10;
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (here < thread.carrier->stackLimit + bytes || thread.valueTop + (bytes / sizeof(Slot)) > thread.valueLimit) {
+    return raiseStackOverflow(thread);
+  }
+  return {};
 }
 
 std::string describeFailure(Thread& thread) {
@@ -133,6 +144,7 @@ Result<void> initializeClass(Thread& thread, Class& type) {
   if (type.isInitialized() || type.bookkeeping->initializer.load(std::memory_order_relaxed) == &thread) return {};
   TRY(linkClass(thread, type));
 
+  TRY(demandHeadroom(thread));
   ClassState linked = ClassState::Linked;
   if (!type.state.compare_exchange_strong(linked, ClassState::BeingInitialized)) {
     const auto isFinished = [&] { return type.state != ClassState::BeingInitialized; };

@@ -44,7 +44,7 @@ Result<void> checkMethodAccess(Thread& thread, const MemberReference& reference,
 }
 
 Result<Method*> resolveMethod(Thread& thread, const MemberReference& reference) {
-  if (Method* declaration = lookupPolymorphic(reference.referenced, reference.name)) {
+  if (Method* declaration = lookupPolymorphic(reference.referenced, reference.name, reference.descriptor)) {
     TRY(checkMethodAccess(thread, reference, *declaration));
     Method* primitive = linkerPrimitive(*declaration, reference.descriptor);
     return primitive != nullptr ? primitive : declaration;

@@ -61,11 +61,14 @@ bool isPolymorphic(const Method& method) {
   return method.is(acc::Native) && method.is(acc::Varargs) && mayDeclarePolymorphic(*method.holder);
 }
 
-Method* lookupPolymorphic(const Class& type, const Symbol* name) {
+Method* lookupPolymorphic(const Class& type, const Symbol* name, const Symbol* descriptor) {
   for (const Class* each = &type; each != nullptr; each = each->super) {
     if (!mayDeclarePolymorphic(*each)) continue;
     const auto found = std::ranges::find(each->methods, name, &Method::name);
-    if (found != each->methods.end() && isPolymorphic(**found)) return *found;
+    if (found == each->methods.end() || !isPolymorphic(**found)) return nullptr;
+    // VarHandle's subclasses have ordinary methods with its accessors' names, and those are found first.
+    const Method* ordinary = descriptor == nullptr ? nullptr : lookupMethod(type, name, descriptor);
+    return ordinary == nullptr || ordinary == *found ? *found : nullptr;
   }
   return nullptr;
 }

@@ -13,8 +13,8 @@ Field* lookupField(Class& type, const Symbol* name, const Symbol* descriptor);
 // As method resolution does for a class, and as interface method resolution does for an interface.
 Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descriptor);
 
-// The declaration, if `name` is that of a signature-polymorphic method (JVMS 2.9.3).
-Method* lookupPolymorphic(const Class& type, const Symbol* name);
+// The declaration, if `name` is that of a signature-polymorphic method (JVMS 2.9.3). `descriptor` may be null.
+Method* lookupPolymorphic(const Class& type, const Symbol* name, const Symbol* descriptor);
 bool isPolymorphic(const Method& method);
 
 // Those of the maximally specific superinterface methods that are not abstract.
