@@ -382,8 +382,7 @@ call: {
     translation = leavePending(translationOf(thread, *callee));
     if (translation == nullptr) goto threw;
   }
-  if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount + resumptionReserve))
-      [[unlikely]] {
+  if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount)) [[unlikely]] {
     leavePending(raiseStackOverflow(thread));
     goto threw;
   }

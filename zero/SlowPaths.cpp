@@ -34,7 +34,7 @@ Opcode invokeOpcode(const CallTarget& target, Bytecode bytecode) {
 }
 
 Result<void> checkResumedFramesFit(Thread& thread, const Resumption& resumption, const Slot* registers) {
-  ptrdiff_t room = thread.valueLimit - registers;
+  ptrdiff_t room = thread.valueLimit + Thread::resumptionReserve - registers;
   for (const auto& activation : resumption.frames) {
     room -= static_cast<ptrdiff_t>(TRY(plainTranslationOf(thread, *activation.method))->registerCount);
   }

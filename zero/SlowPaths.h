@@ -9,9 +9,6 @@
 
 namespace thresher::zero {
 
-// Slots that ordinary calls leave free, so that frames coming back from compiled code fit.
-constexpr uint32_t resumptionReserve = 4096;
-
 inline ZeroFrame* pushFrame(Thread& thread, Frame* previous, Method& method, Translation& translation,
                             Slot* registers) {
   thread.valueTop = registers + translation.registerCount;

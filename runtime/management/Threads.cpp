@@ -107,6 +107,7 @@ T count(Thread& thread) {
 
 void resetPeak(Thread& thread) { resetPeakThreadCount(&thread); }
 bool isCpuTimeEnabled(Thread& /*thread*/) { return measuresCpuTime; }
+bool isAllocationCounted(Thread& /*thread*/) { return false; }
 void enableCpuTime(Thread& /*thread*/, bool on) { measuresCpuTime = on; }
 
 }  // namespace
@@ -118,6 +119,7 @@ void addThreadBuiltins() {
   builtin<count<int32_t, &ThreadCounts::peak>>(vm, "getPeakThreadCount");
   builtin<count<int32_t, &ThreadCounts::daemons>>(vm, "getDaemonThreadCount");
   builtin<isCpuTimeEnabled>(vm, "isThreadCpuTimeEnabled");
+  builtin<isAllocationCounted>(vm, "isThreadAllocatedMemoryEnabled");
 
   constexpr std::string_view bean = "sun/management/ThreadImpl";
   builtin<fillInfos>(bean, "getThreadInfo1");

@@ -26,6 +26,15 @@ public class DeepRecursion {
     return n == 0 ? 0 : n + sum(n - 1);
   }
 
+  /** Reflection's generated code resolves its handlers' classes through a loader, with no stack left. */
+  static void reflective() throws Throwable {
+    try {
+      DeepRecursion.class.getDeclaredMethod("reflective").invoke(null);
+    } catch (java.lang.reflect.InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
   static final class Overflows extends Thread {
     Overflows(long stackSize) {
       super(null, null, "overflows", stackSize);
@@ -46,11 +55,17 @@ public class DeepRecursion {
     }
   }
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws Throwable {
     new Overflows(0).run();
     Thread small = new Overflows(256 << 10);
     small.start();
     small.join();
     System.out.println(sum(5000));
+    new java.lang.reflect.InvocationTargetException(null).getCause();
+    try {
+      reflective();
+    } catch (StackOverflowError e) {
+      System.out.println(new ClassNotFoundException("still usable"));
+    }
   }
 }

@@ -66,7 +66,7 @@ Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& defin
 
   const std::string_view name = file->name()->text();
   if (definition.hidden == nullptr && !definition.name.empty() && name != definition.name) {
-    return thread.raise(Error::NoClassDefFound, "{} (wrong name: {})", name, definition.name);
+    return thread.raise(Error::NoClassDefFound, "{} (wrong name: {})", definition.name, name);
   }
   if (!loader.isPrivileged() && name.starts_with("java/")) {
     return thread.raise(Error::Security, "Prohibited package name: {}", withDots(packageOf(name)));

@@ -62,9 +62,13 @@ Thrown raiseErroneous(Thread& thread, const Class& type) {
   return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
 }
 
-// An initialiser that overflows the stack spoils its class for good, so none starts at the very edge.
+// An initialiser that overflows the stack spoils its class for good, so none starts at the very edge. The room is
+// also for those that it sets off.
+thread_local unsigned runningInitializers = 0;
+
 Result<void> demandHeadroom(Thread& thread) {
-  constexpr size_t bytes = size_t{12} << 10;
+  if (runningInitializers > 0) return {};
+  constexpr size_t bytes = size_t{16} << 10;
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   if (here < thread.carrier->stackLimit + bytes || thread.valueTop + (bytes / sizeof(Slot)) > thread.valueLimit) {
     return raiseStackOverflow(thread);
@@ -158,7 +162,10 @@ Result<void> initializeClass(Thread& thread, Class& type) {
   }
 
   type.bookkeeping->initializer.store(&thread, std::memory_order_relaxed);
-  if (runInitializers(thread, type).ok()) {
+  runningInitializers++;
+  const bool succeeded = runInitializers(thread, type).ok();
+  runningInitializers--;
+  if (succeeded) {
     finish(type, ClassState::Initialized);
     return {};
   }

@@ -25,6 +25,8 @@ class Thread {
  public:
   // A stack limit above every stack pointer: another thread wants this one's attention.
   static constexpr uintptr_t pollRequested = UINTPTR_MAX;
+  // Slots above `valueLimit`, which ordinary calls leave free, so that frames coming back from compiled code fit.
+  static constexpr uint32_t resumptionReserve = 4096;
 
   // Null on an OS thread that is not attached.
   static Thread* current();

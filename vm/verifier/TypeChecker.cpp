@@ -127,10 +127,6 @@ void MethodChecker::checkHandlers(bool thisUninitialized) {
 
 void MethodChecker::checkBranch(uint32_t target) {
   checkTransfer(Transfer::Branch, target, stack(), thisUninitialized_);
-  if (target >= bci_) return;
-  if (std::ranges::any_of(locals_, &Type::isUninitialized) || std::ranges::any_of(stack(), &Type::isUninitialized)) {
-    reject(fmt::format("Uninitialized object exists on backward branch {}", static_cast<int32_t>(target)));
-  }
 }
 
 // JVMS 4.10.1.4, frameIsAssignable.
