@@ -442,7 +442,7 @@ Link: {
 }
 Abstract:
   thread.topFrame = frame->previous;
-  leavePending(raiseAbstractMethod(thread, &fromSlot<Object*>(registers[0])->type(), *frame->code->method));
+  leavePending(raiseAbstractCall(thread, fromSlot<Object*>(registers[0])->type(), *frame->code->method));
   goto pop;
 
 hotLoop: {

@@ -55,6 +55,8 @@ Refusal describeEnvironment() {
       {"java.home", settings.javaHome},
       {"java.class.path", classPath == nullptr ? "" : classPath},
       {"java.library.path", libraryPath()},
+  });
+  const std::pair<const char*, const char*> facts[] = {
       {"java.vm.name", sizeof(void*) == 8 ? "Thresher 64-Bit Server VM" : "Thresher Server VM"},
       {"java.vm.vendor", "Thresher"},
       {"java.vm.version", THRESHER_VERSION},
@@ -63,7 +65,8 @@ Refusal describeEnvironment() {
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", "17"},
       {"jdk.debug", "release"},
-  });
+  };
+  for (const auto& [name, value] : facts) properties[name] = value;
   if (settings.mode != ExecutionMode::Interpreted) properties["sun.management.compiler"] = "Shark";
   std::string& bootLibraries = properties["sun.boot.library.path"];
   bootLibraries = fmt::format("{}/lib{}{}", settings.javaHome, bootLibraries.empty() ? "" : ":", bootLibraries);

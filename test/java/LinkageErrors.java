@@ -62,7 +62,8 @@ public class LinkageErrors implements Opcodes {
             System.out.println(label + ": " + attempt.run());
         } catch (Throwable thrown) {
             Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
-            System.out.println(label + ": " + cause.getClass().getName());
+            String words = label.endsWith("in words") ? " " + cause.getMessage().replaceAll("@\\w+", "@") : "";
+            System.out.println(label + ": " + cause.getClass().getName() + words);
         }
     }
 
@@ -154,6 +155,36 @@ public class LinkageErrors implements Opcodes {
         report("the second Token", () -> parent.define("Token"));
     }
 
+    static void overridingConstraint() {
+        String takes = "(LToken;)V";
+        Loader parent = new Loader(null);
+        Loader child = new Loader(parent);
+        for (Loader loader : new Loader[] {parent, child}) {
+            loader.add(ACC_PUBLIC, "Token", OBJECT);
+        }
+        child.define("Token");
+        parent.define("Token");
+        method(parent.add(INTERFACE, "I", OBJECT), ACC_PUBLIC, "take", takes, code -> code.visitInsn(RETURN));
+        parent.add(ACC_PUBLIC, "Base", OBJECT, "I");
+        method(child.add(ACC_PUBLIC, "Sub", "Base"), ACC_PUBLIC, "take", takes, code -> code.visitInsn(RETURN));
+        report("overriding a default", () -> Class.forName("Sub", true, child));
+    }
+
+    static void messages() {
+        Loader loader = new Loader(null);
+        says(loader.add(ACC_PUBLIC, "A", OBJECT), ACC_PUBLIC, "A");
+        loader.add(ACC_PUBLIC | ACC_ABSTRACT, "B", "A")
+                .visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "m", GIVES_STRING, null, null);
+        loader.add(ACC_PUBLIC, "C", "B");
+        loader.run("abstract in words", "T1", callOn("C", INVOKEVIRTUAL, "A"));
+        for (String host : new String[] {"Missing", "A"}) {
+            ClassWriter member = loader.add(ACC_PUBLIC, "In" + host, OBJECT);
+            member.visitNestHost(host);
+            says(member, ACC_PRIVATE, "secret");
+            loader.run("nest in words", "To" + host, callOn("In" + host, INVOKEVIRTUAL, "In" + host));
+        }
+    }
+
     static class Fragile {
         static int value = Integer.parseInt("no number");
     }
@@ -163,6 +194,8 @@ public class LinkageErrors implements Opcodes {
         interfaces();
         definition();
         constraints();
+        overridingConstraint();
+        messages();
         for (int i = 0; i < 2; i++) report("initialise", () -> Fragile.value);
     }
 }

@@ -94,6 +94,12 @@ case_javac_and_jar() {
   like_hotspot 0 -jar 'a b.jar' packed
 }
 
+case_jshell() {
+  echo 'System.out.println(System.getProperty("java.vm.vendor") + 6 * 7)' |
+    "$THRESHER_IMAGE/bin/jshell" -J-Djava.util.prefs.userRoot=. -s - >out
+  holds out '^Thresher42$'
+}
+
 case_missing_main_class() {
   like_hotspot 1 NoSuchClass
 }
@@ -154,6 +160,8 @@ case_limits() {
   diff out <(printf '%s\n' 'heap 67108864' 'processors 7' 'property null' 'no direct memory')
   thresher -XX:MaxRAM=2g -XX:MaxRAMPercentage=12.5 Limits >out
   holds out '^heap 268435456$'
+  thresher -Djava.vm.name=Impostor --version >out
+  holds out '^Thresher'
   thresher -Xmx64m -XX:+PrintFlagsFinal -version >out 2>err
   diff <(grep ' MaxHeapSize' out) <(hotspot -Xmx64m -XX:+PrintFlagsFinal -version 2>err | grep ' MaxHeapSize')
 }

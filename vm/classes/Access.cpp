@@ -6,6 +6,7 @@
 #include "vm/classes/Loader.h"
 #include "vm/classes/Names.h"
 #include "vm/code/Call.h"
+#include "vm/library/Values.h"
 #include "vm/linking/Resolution.h"
 #include "vm/threads/Thread.h"
 
@@ -88,6 +89,25 @@ Result<Class*> nestHostOf(Thread& thread, Class& type) {
     }
   }
   return type.bookkeeping->nestHost.compare_exchange_strong(known, host) ? host : known;
+}
+
+Result<std::string> explainNest(Thread& thread, Class& type) {
+  if (type.isHidden || type.file == nullptr || type.file->nestHost == 0 || TRY(nestHostOf(thread, type)) != &type) {
+    return std::string();
+  }
+  const Result<Class*> claimed = resolveClass(thread, type, type.file->nestHost);
+  if (!claimed.ok()) {
+    Object& failure = *thread.takeException();
+    Object* message = library::Throwable_detailMessage.get(failure);
+    return fmt::format(", (Nest host resolution of {} with host {} failed: {}{})", type.externalName(),
+                       withDots(type.file->constants[type.file->nestHost].symbol->text()),
+                       failure.type().externalName(), message == nullptr ? "" : ": " + toUtf8(*message));
+  }
+  const Class& host = *claimed.value();
+  return fmt::format(
+      ", (Type {} (loader: {}) is not a nest member of type {} (loader: {}): {})", type.externalName(),
+      describeLoader(*type.loader), host.externalName(), describeLoader(*host.loader),
+      type.inSamePackageAs(host) ? "current type is not listed as a nest member" : "types are in different packages");
 }
 
 Result<bool> areNestmates(Thread& thread, Class& one, Class& other) {

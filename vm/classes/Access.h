@@ -24,6 +24,8 @@ Result<bool> canAccessMember(Thread& thread, Class& from, const Class& reference
 
 // A class whose claim to a nest does not hold is its own host. Raises only VirtualMachineErrors.
 Result<Class*> nestHostOf(Thread& thread, Class& type);
+// Why the claim does not hold, as the end of an IllegalAccessError's message; empty if it does.
+Result<std::string> explainNest(Thread& thread, Class& type);
 Result<bool> areNestmates(Thread& thread, Class& one, Class& other);
 
 // With a security manager, asks `loader` whether code in the protection domain may use the package of `type`.

@@ -34,21 +34,34 @@ Result<void> guardRecursion(Thread& thread, const Class& type) {
   return type.bookkeeping->height > harmlessHeight ? thread.checkStack() : Result<void>();
 }
 
-// JVMS 5.4.2. The constraints for an interface's method are imposed when it is selected.
+Result<void> constrainOverride(Thread& thread, const Method& method, const Class& overridden) {
+  const Class& type = *method.holder;
+  const auto disputed = constrainLoaders(*type.loader, *overridden.loader, method.descriptor);
+  if (!disputed) return {};
+  return thread.raise(Error::Linkage,
+                      "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
+                      "loader {2} of the selected method's type {0}, and the class loader {3} for its super type {4} "
+                      "have different Class objects for the type {5} used in the signature ({6})",
+                      type.externalName(), method.externalName(), describeLoader(*type.loader),
+                      describeLoader(*overridden.loader), overridden.externalName(), withDots(*disputed),
+                      describePlaces(type, overridden));
+}
+
+// JVMS 5.4.2, for what the class overrides of its superclass. The constraints for its own interfaces, and for the
+// boot loader's, are imposed when a method is selected.
 Result<void> constrainOverrides(Thread& thread, Class& type) {
   if (type.super == nullptr || type.isInterface() || type.loader == &bootLoader()) return {};
   for (uint32_t i = 0; i < type.super->vtableLength; i++) {
     const Method& method = *type.vtable()[i];
-    if (method.holder != &type) continue;
-    const Class& overridden = *type.super->vtable()[i]->holder;
-    if (const auto disputed = constrainLoaders(*type.loader, *overridden.loader, method.descriptor)) {
-      return thread.raise(
-          Error::Linkage,
-          "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
-          "loader {2} of the selected method's type {0} and the class loader {3} for its super type {4} "
-          "have different Class objects for the type {5} used in the signature ({6})",
-          type.externalName(), method.externalName(), describeLoader(*type.loader), describeLoader(*overridden.loader),
-          overridden.externalName(), withDots(*disputed), describePlaces(type, overridden));
+    if (method.holder == &type) TRY(constrainOverride(thread, method, *type.super->vtable()[i]->holder));
+  }
+  for (const Class* interface : type.super->allInterfaces) {
+    if (interface->loader == type.loader || interface->loader == &bootLoader()) continue;
+    for (const Method* inherited : interface->methods) {
+      const Method* method = type.findMethod(inherited->name, inherited->descriptor);
+      if (method != nullptr && !method->is(acc::Static | acc::Private) && !inherited->is(acc::Static | acc::Private)) {
+        TRY(constrainOverride(thread, *method, *interface));
+      }
     }
   }
   return {};

@@ -64,9 +64,10 @@ void Parsing::parseClassAttributes() {
       require(!seen[position], "Multiple {} attributes", attribute.name);
       seen[position] = true;
       parseClassAttribute(attribute);
+      require(file_.nestHost == 0 || !seen[positionOf("NestMembers")], "Conflicting {} and {} attributes",
+              attribute.name == "NestHost" ? "NestMembers" : "NestHost", attribute.name);
     }
   }
-  require(file_.nestHost == 0 || !seen[positionOf("NestMembers")], "Conflicting NestHost and NestMembers attributes");
   require(bootstrapMethodsNeeded_ == 0 || seen[positionOf("BootstrapMethods")], "Missing BootstrapMethods attribute");
 }
 

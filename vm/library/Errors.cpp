@@ -155,14 +155,15 @@ Thrown raiseClassCast(Thread& thread, Class& actual, Class& wanted) {
                       wanted.externalName(), describePlaces(actual, wanted));
 }
 
-Thrown raiseAbstractMethod(Thread& thread, Class* receiver, Method& method) {
-  const std::string resolved =
-      fmt::format("resolved method '{}{}' of {} {}.", method.is(acc::Abstract) ? "abstract " : "",
-                  externalMethodName(nullptr, method.name, method.descriptor), kindOf(*method.holder),
-                  method.holder->externalName());
-  if (receiver == nullptr) return thread.raise(Error::AbstractMethod, "Missing implementation of {}", resolved);
-  return thread.raise(Error::AbstractMethod, "Receiver class {} does not define or inherit an implementation of the {}",
-                      receiver->externalName(), resolved);
+Thrown raiseAbstractMethod(Thread& thread, Class& receiver, Method& resolved, Method* selected) {
+  const bool differs = selected != nullptr && selected != &resolved;
+  return thread.raise(
+      Error::AbstractMethod,
+      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.{}",
+      receiver.externalName(), resolved.is(acc::Abstract) ? "abstract " : "",
+      externalMethodName(nullptr, resolved.name, resolved.descriptor), kindOf(*resolved.holder),
+      resolved.holder->externalName(),
+      differs ? fmt::format(" Selected method is 'abstract {}'.", selected->externalName()) : "");
 }
 
 Thrown raiseNotImplemented(Thread& thread, Class& receiver, Class& interface) {

@@ -30,7 +30,7 @@ Thrown raiseStackOverflow(Thread& thread);
 // The failures of instructions, in HotSpot's words.
 Thrown raiseIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
 Thrown raiseClassCast(Thread& thread, Class& actual, Class& wanted);
-Thrown raiseAbstractMethod(Thread& thread, Class* receiver, Method& method);
+Thrown raiseAbstractMethod(Thread& thread, Class& receiver, Method& resolved, Method* selected = nullptr);
 Thrown raiseNotImplemented(Thread& thread, Class& receiver, Class& interface);
 
 // Records the thread's stack in the throwable, without the frames of its constructors and fillInStackTrace.

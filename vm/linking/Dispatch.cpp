@@ -47,7 +47,7 @@ Method* selectAndRemember(Class& receiver, Method& key) {
 Thrown raiseSelectionFailure(Thread& thread, Class& receiver, Method& key) {
   if (!receiver.isSubtypeOf(*key.holder)) return raiseNotImplemented(thread, receiver, *key.holder);
   const std::vector<Method*> found = candidates(receiver, key, acc::Static | acc::Private);
-  if (found.empty()) return raiseAbstractMethod(thread, &receiver, key);
+  if (found.empty()) return raiseAbstractMethod(thread, receiver, key);
   if (found.size() > 1) return raiseConflict(thread, found);
   const Class& holder = *found.front()->holder;
   if (!found.front()->is(acc::Public)) {

@@ -42,6 +42,20 @@ Result<Method*> prepareCallee(Thread& thread, const CallTarget& target, Bytecode
   return selectMethod(thread, type, method);
 }
 
+Thrown raiseAbstractCall(Thread& thread, Class& receiver, Method& selected) {
+  Method* resolved = &selected;
+  walkFrames(thread.topFrame, [&](Method& caller, int32_t bci) {
+    if (bci < 0) return false;
+    const Instruction invoke(caller.info->code, bci);
+    const bool dispatches =
+        invoke.bytecode() == Bytecode::invokevirtual || invoke.bytecode() == Bytecode::invokeinterface;
+    const CallTarget* target = dispatches ? peekCall(caller, invoke) : nullptr;
+    if (target != nullptr && target->method->name == selected.name) resolved = target->method;
+    return false;
+  });
+  return raiseAbstractMethod(thread, receiver, *resolved, &selected);
+}
+
 Result<Method*> linkerTarget(Thread& thread, Linker linker, Object* operand, Object* first) {
   if (linker == Linker::InvokeBasic) return &invokeBasicTarget(*operand);
   Method& member = memberMethod(*operand);

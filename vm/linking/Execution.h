@@ -21,6 +21,9 @@ Result<Method*> prepareCallee(Thread& thread, const CallTarget& target, Bytecode
 // others' MemberName; `first` is the first argument, if that is a reference.
 Result<Method*> linkerTarget(Thread& thread, Linker linker, Object* operand, Object* first);
 
+// The AbstractMethodError of the call that the thread's top frame is making.
+Thrown raiseAbstractCall(Thread& thread, Class& receiver, Method& selected);
+
 constexpr bool hasReceiver(Bytecode invoke) {
   return invoke != Bytecode::invokestatic && invoke != Bytecode::invokedynamic;
 }

@@ -28,6 +28,12 @@ Result<bool> isAccessible(Thread& thread, const MemberReference& reference, Clas
   return canAccessMember(thread, *reference.from, reference.referenced, holder, access);
 }
 
+Result<std::string> explainNests(Thread& thread, Class& from, Class& holder, uint16_t access) {
+  if ((access & acc::Private) == 0) return std::string();
+  const std::string ofHolder = TRY(explainNest(thread, holder));
+  return ofHolder + TRY(explainNest(thread, from));
+}
+
 std::optional<std::string_view> disputedType(const MemberReference& reference, const Class& holder) {
   if (reference.from == nullptr || !reference.checksLoaders) return std::nullopt;
   return constrainLoaders(*reference.from->loader, *holder.loader, reference.descriptor);
@@ -37,10 +43,11 @@ Result<void> checkMethodAccess(Thread& thread, const MemberReference& reference,
   // An array's clone is public (JLS 10.7).
   if (reference.referenced.isArray() && method.name->text() == "clone") return {};
   if (TRY(isAccessible(thread, reference, *method.holder, method.access))) return {};
-  return thread.raise(Error::IllegalAccess, "class {} tried to access {}{}method '{}' ({})",
+  return thread.raise(Error::IllegalAccess, "class {} tried to access {}{}method '{}' ({}){}",
                       reference.from->externalName(), method.is(acc::Abstract) ? "abstract " : "",
                       describeAccess(method.access), method.externalName(),
-                      describePlaces(*reference.from, *method.holder));
+                      describePlaces(*reference.from, *method.holder),
+                      TRY(explainNests(thread, *reference.from, *method.holder, method.access)));
 }
 
 Result<Method*> resolveMethod(Thread& thread, const MemberReference& reference) {
@@ -107,9 +114,10 @@ Result<Field*> linkField(Thread& thread, const MemberReference& reference) {
   if (field == nullptr) return thread.raiseMessage(Error::NoSuchField, reference.name->text());
   Class& holder = *field->holder;
   if (!TRY(isAccessible(thread, reference, holder, field->info->access))) {
-    return thread.raise(Error::IllegalAccess, "class {} tried to access {}field {}.{} ({})",
+    return thread.raise(Error::IllegalAccess, "class {} tried to access {}field {}.{} ({}){}",
                         reference.from->externalName(), describeAccess(field->info->access), holder.externalName(),
-                        reference.name->text(), describePlaces(*reference.from, holder));
+                        reference.name->text(), describePlaces(*reference.from, holder),
+                        TRY(explainNests(thread, *reference.from, holder, field->info->access)));
   }
   if (const auto disputed = disputedType(reference, holder)) {
     return thread.raise(
