@@ -1,2 +1,11 @@
-thresher_room(thresher_shark STATIC shark/driver)
-target_link_libraries(thresher_shark PUBLIC thresher_vm)
+thresher_room(thresher_shark STATIC shark/ir shark/oracle shark/frontend shark/passes shark/support shark/driver)
+target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+if(THRESHER_SHARK)
+  find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-22 /usr/lib/llvm-21 /usr/lib/llvm-20 /usr/lib/llvm-19)
+  thresher_room(thresher-llvm MODULE shark/backend)
+  target_include_directories(thresher-llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(thresher-llvm PRIVATE LLVM)
+  target_link_options(thresher-llvm PRIVATE LINKER:-z,defs)
+  set_target_properties(thresher-llvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${THRESHER_IMAGE}/lib/server")
+endif()

@@ -10,6 +10,10 @@ namespace thresher::shark {
 // Threads start, and LLVM is opened, only when a method first becomes hot.
 void install();
 
+// Waits for the compiler threads to leave LLVM, for good. Called before the process exits, which destroys LLVM's
+// globals.
+void shutDown();
+
 // For management and crash reports.
 uint64_t compilationMillis();
 std::string describeCompilations();

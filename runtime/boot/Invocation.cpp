@@ -5,6 +5,7 @@
 #include "runtime/boot/Boot.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Deferred.h"
+#include "shark/Shark.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -60,6 +61,7 @@ jint destroy(JavaVM* vm) {
   leavePending(deferred::Shutdown_shutdown.call(thread));
   thread.takeException();
   life = Life::Over;
+  shark::shutDown();
   return detach(vm);
 }
 
@@ -126,6 +128,7 @@ JVM_EXPORT void JVM_BeforeHalt() {}
 
 JVM_EXPORT void JVM_Halt(jint status) {
   if (options.exitHook != nullptr) options.exitHook(status);
+  shark::shutDown();
   std::exit(status);
 }
 

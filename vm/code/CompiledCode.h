@@ -25,6 +25,8 @@ struct InlinedPosition {
 // What the VM needs to know of a piece of compiled code. The compiler derives from it.
 struct CodeDescription {
   virtual ~CodeDescription();
+  // The entry slot has its old content back. The world may be stopped.
+  virtual void uninstalled() = 0;
 
   std::span<uint8_t> machineCode;          // from allocateMachineCode
   std::vector<InlinedPosition> positions;  // by Frame::position

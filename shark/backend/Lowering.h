@@ -1,0 +1,99 @@
+// From a graph to one LLVM function. The class is in files by subject: Lowering (control flow, calls and exits),
+// LowerArithmetic, and LowerMemory (accesses, allocation, type tests and locks).
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "shark/ir/Graph.h"
+
+namespace thresher::shark {
+
+class Lowering {
+ public:
+  Lowering(const Graph& graph, llvm::Module& module);
+
+  llvm::Function& run();
+
+ private:
+  // Lowering.cpp
+  void lowerPrologue();
+  llvm::Value* lower(const Node& node);
+  void lowerTerminator(const Node& node);
+  llvm::Value* lowerParameter(const Node& node);
+  llvm::Value* lowerCall(const Node& node);
+  llvm::Value* lowerNativeCall(const Node& node);
+  void lowerPoll(const Node& node);
+  llvm::Value* spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values);
+  llvm::CallInst* callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::Value* callRareHelper(Helper helper, const Node& node, llvm::ArrayRef<llvm::Value*> arguments);
+  void leave(llvm::Value* result);
+  llvm::BasicBlock* unwindBlock();
+  llvm::BasicBlock* exitBlock(const FrameState& state);
+  llvm::BasicBlock* failureBlock(const Node& check);
+  // Goes on in a new block if `test` is `expected`, as it nearly always is, and to `otherwise` if not.
+  void expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise);
+  // The value of `usually` if `test` is true, and of `rarely` if not. Both give null if there is no value.
+  llvm::Value* unlessRare(llvm::Value* test, llvm::function_ref<llvm::Value*()> usually,
+                          llvm::function_ref<llvm::Value*()> rarely);
+  llvm::BasicBlock* newBlock() { return llvm::BasicBlock::Create(context_, "", function_); }
+  llvm::AllocaInst* newStackSlots(llvm::Type* type, size_t count);
+
+  llvm::Value* valueOf(const Node* node);
+  llvm::Value* input(const Node& node, size_t index) { return valueOf(node.inputs[index]); }
+  llvm::Type* typeFor(Type type);
+  llvm::Type* typeFor(BasicType type);
+  llvm::Value* toSlot(llvm::Value* value);
+  llvm::Value* fromSlot(llvm::Value* slot, llvm::Type* type);
+
+  // LowerArithmetic.cpp
+  llvm::Value* lowerArithmetic(const Node& node);
+  llvm::Value* lowerDivision(const Node& node, llvm::Value* dividend, llvm::Value* divisor);
+  llvm::Value* lowerConversion(llvm::Value* value, BasicType to);
+  llvm::Value* widen(llvm::Value* value, BasicType from);
+
+  // LowerMemory.cpp
+  llvm::Value* lowerMemory(const Node& node);
+  llvm::Value* at(llvm::Value* base, int64_t offset);
+  llvm::Value* at(llvm::Value* base, int64_t offset, llvm::Value* index, unsigned scale);
+  llvm::Value* placeOf(const Node& node);
+  llvm::MDNode* tagFor(Alias alias);
+  llvm::LoadInst* load(llvm::Type* type, llvm::Value* address, Alias alias);
+  llvm::StoreInst* store(llvm::Value* value, llvm::Value* address, Alias alias);
+  llvm::Value* lowerLoad(const Node& node);
+  void lowerStore(const Node& node);
+  llvm::Value* lowerAtomic(const Node& node);
+  llvm::Value* lowerAllocation(const Node& node);
+  llvm::Value* lowerInstanceOf(const Node& node);
+  llvm::Value* lowerSelectMethod(const Node& node);
+  llvm::Value* lowerLocking(const Node& node);
+  llvm::Value* callFallibleHelper(Helper helper, const Node& node);
+
+  const Graph& graph_;
+  const Layout& layout_;
+  llvm::Module& module_;
+  llvm::LLVMContext& context_;
+  llvm::IRBuilder<> ir_;
+  llvm::PointerType* pointer_;
+  llvm::IntegerType* word_;
+  llvm::IntegerType* slot_;
+  llvm::Function* function_ = nullptr;
+  llvm::Value* thread_ = nullptr;
+  llvm::Value* code_ = nullptr;
+  llvm::Value* frame_ = nullptr;
+
+  std::vector<llvm::Value*> values_;       // by node
+  std::vector<llvm::BasicBlock*> blocks_;  // by block
+  std::vector<llvm::BasicBlock*> exits_;   // by exit
+  llvm::BasicBlock* unwind_ = nullptr;
+  llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
+  llvm::AllocaInst* exitValues_ = nullptr;
+  std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::Count)> failures_{};  // position, details
+  std::map<Alias, llvm::MDNode*> tags_;
+};
+
+}  // namespace thresher::shark

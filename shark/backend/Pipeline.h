@@ -1,0 +1,27 @@
+// The LLVM passes that Shark runs. The front end has inlined and removed what it could, so few are worth their time.
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+#include <llvm/Passes/PassBuilder.h>
+
+namespace thresher::shark {
+
+class Pipeline {
+ public:
+  explicit Pipeline(llvm::TargetMachine& machine);
+
+  void optimize(llvm::Function& function, bool hasLoops);
+  // Required of all code, after any optimisation.
+  void keepBasesAlive(llvm::Function& function);
+
+ private:
+  llvm::PassBuilder builder_;
+  llvm::LoopAnalysisManager loopAnalyses_;
+  llvm::FunctionAnalysisManager functionAnalyses_;
+  llvm::CGSCCAnalysisManager callGraphAnalyses_;
+  llvm::ModuleAnalysisManager moduleAnalyses_;
+  llvm::FunctionPassManager scalar_;
+  llvm::FunctionPassManager loops_;
+};
+
+}  // namespace thresher::shark

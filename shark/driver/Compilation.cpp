@@ -1,0 +1,116 @@
+#include "shark/driver/Compilation.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "shark/driver/MethodPattern.h"
+#include "shark/frontend/Frontend.h"
+#include "shark/ir/Printer.h"
+#include "shark/passes/Passes.h"
+#include "shark/support/Description.h"
+#include "shark/support/Helpers.h"
+#include "vm/code/MachineCode.h"
+#include "vm/support/Settings.h"
+
+namespace thresher::shark {
+namespace {
+
+// Each wrong guess costs a compilation, so a method that keeps finding new paths is soon compiled with all of its
+// own, and in the end with no guesses at all.
+constexpr uint32_t guessesWithPruning = 3;
+constexpr uint32_t guessesInAll = 8;
+constexpr size_t largestMethod = 16000;  // bytes of bytecode
+constexpr size_t largestFrame = 1000;    // locals
+constexpr int escapeRounds = 4;
+
+Strategy strategyFor(const Task& task) {
+  const bool hasProfile = settings.mode != ExecutionMode::Compiled;
+  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses.load(std::memory_order_relaxed);
+  return {.inlines = hasProfile,
+          .speculates = hasProfile && wrongGuesses < guessesInAll,
+          .prunesRoot = wrongGuesses < guessesWithPruning,
+          .loop = task.loop,
+          .failEvery = settings.deoptimizeEvery};
+}
+
+void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
+  const MethodFacts method = oracle.methodFacts(Oracle::root);
+  if (method.info->code.size() > largestMethod || method.info->maxLocals > largestFrame) throw Refusal{"too large"};
+  if (!isCompilable(method) || oracle.mathFunction(Oracle::root) != Ref::None) throw Refusal{"the VM runs it itself"};
+  if (method.is(acc::Native)) {
+    buildNativeWrapper(graph, oracle);
+  } else {
+    parseMethod(graph, oracle, strategy);
+  }
+  graph.orderBlocks();
+  simplify(graph, oracle);
+  for (int round = 0; round < escapeRounds && removeAllocations(graph); round++) simplify(graph, oracle);
+  optimizeLoops(graph);
+  simplify(graph, oracle);
+  graph.numberExits();
+  graph.slotCount = static_cast<uint32_t>(oracle.slots().size());
+}
+
+uint32_t sizeOf(const Graph& graph) {
+  size_t nodes = 0;
+  for (const Block* block : graph.blocks) nodes += block->nodes.size();
+  return static_cast<uint32_t>(nodes);
+}
+
+void print(std::string_view text) {
+  fmt::print("{}", text);
+  std::fflush(stdout);
+}
+
+EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const Strategy& strategy, Emit emit) {
+  Method& method = *task.method;
+  const std::string name = method.qualifiedName();
+  Oracle oracle(method);
+  Graph graph;
+  graph.name = task.loop ? fmt::format("{}%{}", name, *task.loop) : name;
+  graph.layout = hostLayout();
+  buildGraph(graph, oracle, strategy);
+  if (matchesAny(settings.printGraph, name)) {
+    print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
+  }
+
+  auto description = std::make_unique<Description>(graph, oracle, identity, *task.entryPoint);
+  const Emitted emitted =
+      emit(graph, {identity.optimized, matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name)});
+  description->machineCode = emitted.memory;
+  if (!emitted.listing.empty()) print(emitted.listing);
+  if (emitted.entry == nullptr) {
+    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, emitted.error);
+    return EntryPoint::State::Refused;
+  }
+  publishMachineCode(emitted.memory);
+
+  std::vector<void*> slots(oracle.slots().begin(), oracle.slots().end());
+  slots[0] = helperTable();
+  CompiledCode* code =
+      CompiledCode::create(reinterpret_cast<Entry>(emitted.entry), method, std::move(description), slots);
+  if (code == nullptr) return EntryPoint::State::Idle;
+  if (!task.loop) History::of(method).compiledSize.store(sizeOf(graph), std::memory_order_relaxed);
+  code->install(task.loop ? task.entryPoint->code : method.code);
+  return EntryPoint::State::Compiled;
+}
+
+}  // namespace
+
+void compile(const Task& task, uint64_t number, Emit emit) {
+  const Strategy strategy = strategyFor(task);
+  const Identity identity{number, task.method, task.loop, strategy.inlines};
+  identity.log();
+  EntryPoint::State outcome = EntryPoint::State::Refused;
+  try {
+    outcome = tryToCompile(task, identity, strategy, emit);
+  } catch (const Refusal& refusal) {
+    identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
+  }
+  // Installed code may have been revoked already.
+  EntryPoint::State queued = EntryPoint::State::Queued;
+  task.entryPoint->state.compare_exchange_strong(queued, outcome);
+}
+
+}  // namespace thresher::shark

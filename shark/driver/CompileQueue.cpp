@@ -1,0 +1,141 @@
+#include "shark/driver/CompileQueue.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <system_error>
+#include <thread>
+
+#include "vm/code/MachineCode.h"
+#include "vm/heap/Heap.h"
+#include "vm/support/Settings.h"
+
+namespace thresher::shark {
+namespace {
+
+uint64_t threadLimit() {
+  return settings.compilerCount != 0 ? settings.compilerCount : std::clamp<uint64_t>(settings.processorCount / 2, 1, 8);
+}
+
+Backend* openBackend() {
+  std::string error;
+  Backend* backend = nullptr;
+  if (void* library = dlopen((settings.vmDirectory + "/" + backendFileName).c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+    backend =
+        reinterpret_cast<CreateBackend*>(dlsym(library, createBackendSymbol))(settings.cpu, allocateMachineCode, error);
+  } else {
+    error = dlerror();
+  }
+  static std::atomic_flag warned;
+  if (backend == nullptr && !warned.test_and_set())
+    fmt::print(stderr, "Thresher: warning: everything stays interpreted: {}\n", error);
+  return backend;
+}
+
+}  // namespace
+
+void CompileQueue::add(const Task& task) {
+  const std::scoped_lock guard(lock_);
+  tasks_.push_back(task);
+  if (idleThreads_ == 0 && threads_ < threadLimit()) {
+    try {
+      std::thread([this] { work(); }).detach();
+      threads_++;
+    } catch (const std::system_error&) {
+      // With no thread to be had, the method waits for the next time that it is hot.
+      if (threads_ == 0) {
+        tasks_.pop_back();
+        task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
+      }
+    }
+  }
+  added_.notify_one();
+}
+
+void CompileQueue::await(const Task& task) {
+  std::unique_lock guard(lock_);
+  finished_.wait(guard, [&] {
+    return closed_ || task.entryPoint->state.load(std::memory_order_acquire) != EntryPoint::State::Queued;
+  });
+}
+
+void CompileQueue::shutDown() {
+  std::unique_lock guard(lock_);
+  closed_ = true;
+  finished_.notify_all();
+  finished_.wait(guard, [&] { return threadsInLlvm_ == 0; });
+}
+
+std::string CompileQueue::describeWork() {
+  std::string names;
+  const std::unique_lock guard(lock_, std::try_to_lock);  // a crash may have interrupted its holder
+  if (!guard.owns_lock()) return names;
+  for (const Method* method : running_) names += (names.empty() ? "" : ", ") + method->qualifiedName();
+  return names;
+}
+
+// The thread holds no lock in LLVM, and collections go on without it. After shutDown it stops here.
+void CompileQueue::inLlvm(FunctionRef<void()> action) {
+  heap::whileBlocked([&] {
+    std::unique_lock guard(lock_);
+    added_.wait(guard, [&] { return !closed_; });
+    threadsInLlvm_++;
+    guard.unlock();
+    action();
+    guard.lock();
+    threadsInLlvm_--;
+    if (closed_) finished_.notify_all();
+  });
+}
+
+void CompileQueue::work() {
+  pthread_setname_np(pthread_self(), "Shark");
+  heap::registerThread();
+  Backend* backend = nullptr;
+  inLlvm([&] { backend = openBackend(); });
+  while (true) {
+    heap::whileBlocked([&] {
+      std::unique_lock guard(lock_);
+      idleThreads_++;
+      added_.wait(guard, [&] { return !tasks_.empty(); });
+      idleThreads_--;
+    });
+    compileHottest(backend);
+  }
+}
+
+void CompileQueue::compileHottest(Backend* backend) {
+  std::unique_lock guard(lock_);
+  if (tasks_.empty()) return;
+  // A method goes on warming while it waits, so one that is in use overtakes those that no longer are.
+  const auto hottest = std::ranges::max_element(
+      tasks_, {}, [](const Task& task) { return History::of(*task.method).heat.load(std::memory_order_relaxed); });
+  const Task task = std::exchange(*hottest, tasks_.back());
+  tasks_.back() = {};
+  tasks_.pop_back();
+  const uint64_t number = ++compilations_;
+  const auto entry = running_.insert(running_.end(), task.method);
+  guard.unlock();
+
+  const auto start = std::chrono::steady_clock::now();
+  if (backend == nullptr || number > settings.compileLimit) {
+    task.entryPoint->state.store(EntryPoint::State::Refused, std::memory_order_release);
+  } else {
+    compile(task, number, [&](const Graph& graph, const BackendOptions& options) {
+      Emitted emitted;
+      inLlvm([&] { emitted = backend->compile(graph, options); });
+      return emitted;
+    });
+  }
+  nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+
+  guard.lock();
+  running_.erase(entry);
+  finished_.notify_all();
+  heap::keepAlive(task.method);
+}
+
+}  // namespace thresher::shark

@@ -1,0 +1,45 @@
+// The compiler threads and their work. A Java thread only adds to the queue: it never calls LLVM.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <list>
+#include <mutex>
+#include <string>
+
+#include "shark/driver/Compilation.h"
+#include "vm/heap/Roots.h"
+
+namespace thresher::shark {
+
+class CompileQueue {
+ public:
+  // The task's entry point is Queued.
+  void add(const Task& task);
+  // Until its entry point no longer is. Called blocked.
+  void await(const Task& task);
+  void shutDown();
+
+  [[nodiscard]] uint64_t millisSpent() const { return nanosSpent_.load(std::memory_order_relaxed) / 1'000'000; }
+  std::string describeWork();
+
+ private:
+  void work();
+  void compileHottest(Backend* backend);
+  void inLlvm(FunctionRef<void()> action);
+
+  std::mutex lock_;
+  std::condition_variable added_;
+  std::condition_variable finished_;
+  RootVector<Task> tasks_;
+  std::list<Method*> running_;
+  uint64_t threads_ = 0;
+  uint64_t idleThreads_ = 0;
+  uint64_t threadsInLlvm_ = 0;
+  uint64_t compilations_ = 0;
+  bool closed_ = false;
+  std::atomic<uint64_t> nanosSpent_{0};
+};
+
+}  // namespace thresher::shark

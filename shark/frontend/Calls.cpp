@@ -1,0 +1,238 @@
+// Invoke instructions: finding the callee, guessing it from the profile, and deciding whether to inline it.
+#include <algorithm>
+
+#include "shark/frontend/Convention.h"
+#include "shark/frontend/Parser.h"
+#include "vm/library/Library.h"
+#include "vm/linking/Execution.h"
+
+namespace thresher::shark {
+namespace {
+
+// Bytes of bytecode that a callee may have.
+constexpr size_t trivialSize = 12;
+constexpr size_t smallSize = 35;
+constexpr size_t hotSize = 325;
+// Calls for each call of the compiled method.
+constexpr double coldFrequency = 0.005;
+constexpr double hotFrequency = 0.2;
+// Nodes of the graph. LLVM's time grows with them.
+constexpr size_t hotBudget = 1500;
+constexpr size_t smallBudget = 3000;
+constexpr size_t forcedBudget = 12000;
+constexpr uint32_t compiledCalleeLimit = 400;
+constexpr int maxDepth = 12;
+constexpr int maxRecursion = 1;
+// Of a site's receivers, what one class must have to get a test of its own where there are others.
+constexpr double worthwhileShare = 0.3;
+
+}  // namespace
+
+void Parser::parseInvoke(const Instruction& instruction) {
+  const bool onReceiver = hasReceiver(instruction.bytecode());
+  const std::optional<CallFacts> facts = oracle.callAt(method(), instruction);
+  if (!facts && mayGuess()) return deoptimize(Profile::GuessFailed);
+
+  const Symbol* descriptor = scope_->method.file->member(instruction.index()).descriptor;
+  const Signature& signature = Signature::of(descriptor, onReceiver);
+  Arguments arguments(signature.parameters.size());
+  for (size_t i = arguments.size(); i-- > 0;) arguments[i] = pop(typeOf(signature.parameters[i]));
+
+  Node* result = nullptr;
+  const MethodFacts callee = oracle.methodFacts(facts ? facts->method : Oracle::root);
+  if (!facts || (callee.is(acc::Static) && !oracle.isInitialized(callee.holder))) {
+    result = callUnready(instruction, signature, std::move(arguments));
+  } else {
+    if (onReceiver) requireNonNull(arguments[0]);
+    if (facts->appendix != Ref::None) arguments.push_back(constant({.object = facts->appendix}, BasicType::Reference));
+    if (facts->dispatch == CallTarget::Dispatch::Direct) {
+      if (onReceiver) requireReceiver(arguments[0], facts->receiverMustBe);
+      result = callDirect(callee.ref, arguments);
+    } else {
+      result = dispatch(callee, arguments, facts->receiverMustBe, oracle.receiversAt(method(), instruction.bci()));
+    }
+  }
+  if (!isLive() || signature.result == BasicType::Void) return;
+  if (result->op == Op::Call && result->fact.type == Ref::None) {
+    result->fact = declaredFact(oracle, method(), descriptor->text().substr(descriptor->text().rfind(')') + 1));
+  }
+  push(result);
+}
+
+// A callee that takes no appendix does not notice one after its arguments.
+Node* Parser::callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments) {
+  const ClassFile& file = *scope_->method.file;
+  const bool onReceiver = hasReceiver(instruction.bytecode());
+  Node* callee = callFallibleHelper(Helper::ResolveCallee, {onReceiver ? arguments[0] : null()}, Type::Pointer);
+  const bool mayHaveAppendix =
+      instruction.bytecode() == Bytecode::invokedynamic ||
+      file.constants[file.constants[instruction.index()].first].symbol->text().starts_with("java/lang/invoke/");
+  std::vector<BasicType> parameters = signature.parameters;
+  if (mayHaveAppendix) {
+    arguments.push_back(callHelper(Helper::ResolveAppendix, {}, Type::Pointer));
+    parameters.push_back(BasicType::Reference);
+  }
+  return call(callee, Signature::of(parameters, signature.result), arguments);
+}
+
+void Parser::requireReceiver(Node* receiver, Ref mustBe) {
+  if (mustBe != Ref::None) require(isInstance(receiver, graph.known(mustBe), false), Failure::WrongReceiver, receiver);
+}
+
+Node* Parser::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
+  Node* type = classOf(receiver);
+  if (declared.vtableIndex != Method::noVtableIndex) {
+    const auto offset = static_cast<int64_t>(sizeof(Class) + (declared.vtableIndex * sizeof(Method*)));
+    return load({type, offset, BasicType::Reference, Alias::Immutable});
+  }
+  return addFallible({.op = Op::SelectMethod,
+                      .type = Type::Pointer,
+                      .inputs = {type, graph.known(declared.ref)},
+                      .value = declared.selectorBucket},
+                     Helper::SelectMethod);
+}
+
+Node* Parser::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile) {
+  Node* receiver = arguments[0];
+  if (const TypeFact fact = factOf(receiver); fact.exact) {
+    if (const Ref selected = oracle.select(fact.type, declared.ref); selected != Ref::None) {
+      requireReceiver(receiver, mustBe);
+      return callDirect(selected, arguments);
+    }
+  }
+  // Where a method is shared with other callers, its profile may hold classes that cannot come here.
+  if (const Ref bound = factOf(receiver).type; bound != Ref::None) {
+    std::erase_if(profile.classes, [&](const auto& entry) { return !oracle.isSubtype(entry.type, bound); });
+  }
+
+  // One comparison of the vtable entry serves every class that inherits the method.
+  const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
+  if (declared.vtableIndex != Method::noVtableIndex && !isMonomorphic && !declared.is(acc::Abstract) &&
+      !oracle.isOverridden(declared.ref) && strategy_.speculates && shouldInline(declared, arguments)) {
+    requireReceiver(receiver, mustBe);
+    guard(equal(selectAtRunTime(declared, receiver), graph.known(declared.ref)));
+    return callDirect(declared.ref, arguments);
+  }
+
+  Arrivals results;
+  dispatchByClass(declared, arguments, mustBe, profile, results);
+  if (isLive()) {
+    requireReceiver(receiver, mustBe);
+    Node* result = call(selectAtRunTime(declared, receiver), *declared.signature, arguments);
+    results.take(*this, {result});
+  }
+  return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
+}
+
+// Inlines for the classes that are worth it. The path goes on with those that are left, if any may be.
+void Parser::dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
+                             const ReceiverProfile& profile, Arrivals& results) {
+  double total = profile.others;
+  for (const auto& entry : profile.classes) total += entry.count;
+  double remaining = total;
+  for (const auto& [type, count] : profile.classes) {
+    const Ref selected = oracle.select(type, declared.ref);
+    if (selected == Ref::None || (mustBe != Ref::None && !oracle.isSubtype(type, mustBe))) continue;
+    if (profile.others > 0 && count < worthwhileShare * total) continue;
+    const MethodFacts callee = oracle.methodFacts(selected);
+    if (!callee.is(acc::Native) && !shouldInline(callee, arguments, count / remaining)) continue;
+
+    const Condition matches = equal(classOf(arguments[0]), graph.known(type));
+    Path rest;
+    if (count == remaining && total >= matureCount && strategy_.speculates && strategy_.prunesRoot) {
+      guard(matches);
+    } else {
+      std::tie(path, rest) = branch(matches, count / (remaining + 0.1));
+    }
+    Node* result = callDirect(selected, arguments);
+    results.take(*this, {result});
+    path = std::move(rest);
+    remaining -= count;
+  }
+}
+
+Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
+  if (!isLive()) return nullptr;
+  const MethodFacts callee = oracle.methodFacts(ref);
+  if (callee.linker != Linker::None) return callLinker(callee, arguments);
+  if (callee.isBoot) {
+    if (const Intrinsic result = intrinsic(callee, arguments)) return *result;
+  }
+  if (shouldInline(callee, arguments)) {
+    Scope scope(scope_, callee, 0);
+    scope.callerPosition = position;
+    scope.depth = scope_->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
+    // The callee's counts describe its own branches; how often it returns here is the caller's business.
+    const double frequency = path.frequency;
+    Node* result = parseScope(scope, arguments);
+    path.frequency = frequency;
+    return result;
+  }
+  return call(graph.known(ref), *callee.signature, arguments);
+}
+
+Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
+  const bool isBasic = linker.linker == Linker::InvokeBasic;
+  const bool selects = linker.linker == Linker::ToVirtual || linker.linker == Linker::ToInterface;
+  Node* operand = isBasic ? arguments.front() : arguments.back();
+  const Ref target = operand->op == Op::Known ? oracle.linkerTarget(linker.linker, operand->known()) : Ref::None;
+  if (target == Ref::None && selects) return call(graph.known(linker.ref), *linker.signature, arguments);
+
+  std::vector<BasicType> parameters = linker.signature->parameters;
+  if (!isBasic) {
+    arguments.pop_back();
+    parameters.pop_back();
+    if (linker.linker != Linker::ToStatic) requireNonNull(arguments[0]);
+  }
+  if (target != Ref::None) {
+    const MethodFacts callee = oracle.methodFacts(target);
+    const bool dispatches =
+        selects && !callee.is(acc::Private) &&
+        (callee.vtableIndex != Method::noVtableIndex || oracle.classFacts(callee.holder).isInterface);
+    return dispatches ? dispatch(callee, arguments, Ref::None, {}) : callDirect(target, arguments);
+  }
+  const auto follow = [&](Node* object, uint32_t offset) {
+    return access(Op::Load, {object, offset, BasicType::Reference, Alias::Any}, {});
+  };
+  if (isBasic) operand = follow(follow(operand, library::MethodHandle_form.offset), library::LambdaForm_vmentry.offset);
+  return call(follow(operand, library::MemberName_target.offset), Signature::of(parameters, linker.signature->result),
+              arguments);
+}
+
+Node* Parser::call(Node* callee, const Signature& signature, const Arguments& arguments) {
+  Node* result = emitCall(*this, callee, signature, arguments);
+  if (callee->known() == Oracle::root && !strategy_.loop) result->flags = Node::Recursive;
+  requireNoException();
+  return signature.result == BasicType::Void ? nullptr : result;
+}
+
+// `share` is the part of the current path's frequency that would reach the callee.
+bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments, double share) {
+  if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline) || !isCompilable(callee)) return false;
+  const size_t size = callee.info->code.size();
+  const size_t nodes = graph.nodeCount();
+  int nesting = 0;
+  int recursion = 0;
+  for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller) {
+    nesting++;
+    if (scope->method.ref == callee.ref) recursion++;
+  }
+  if (nodes > forcedBudget || nesting > 8 * maxDepth) return false;
+  if (strategy_.inlines && callee.hasHint(hint::ForceInline)) {
+    // A method handle's form is worth its size only when the handle is known.
+    return !callee.hasHint(hint::LambdaForm) ||
+           std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; });
+  }
+  if (scope_->depth >= maxDepth || recursion > maxRecursion) return false;
+  if (size <= trivialSize && recursion == 0 && (strategy_.inlines || size <= 5)) return true;
+
+  const double frequency = path.frequency * share;
+  if (!strategy_.inlines || frequency < coldFrequency || size > hotSize || nodes > smallBudget) return false;
+  if (callee.name() == "<init>" && oracle.isThrowable(callee.holder)) return false;
+  if (callee.ref != Oracle::root && oracle.compiledSize(callee.ref) > compiledCalleeLimit) return false;
+  if (size <= smallSize) return true;
+  const double count = frequency / scope_->frequencyOfOneCount;
+  return frequency >= hotFrequency && count >= matureCount && nodes + size <= hotBudget;
+}
+
+}  // namespace thresher::shark

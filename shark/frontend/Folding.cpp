@@ -1,0 +1,149 @@
+#include "shark/frontend/Folding.h"
+
+#include <algorithm>
+
+#include "vm/code/Arithmetic.h"
+
+namespace thresher::shark {
+namespace {
+
+template <class T>
+std::optional<int64_t> evaluate(Op op, T a, T b) {
+  switch (op) {
+    case Op::Add: return java::add(a, b);
+    case Op::Subtract: return java::subtract(a, b);
+    case Op::Multiply: return java::multiply(a, b);
+    case Op::Divide: return b == 0 ? std::nullopt : std::optional<int64_t>(java::divide(a, b));
+    case Op::Remainder: return b == 0 ? std::nullopt : std::optional<int64_t>(java::remainder(a, b));
+    case Op::And: return a & b;
+    case Op::Or: return a | b;
+    case Op::Xor: return a ^ b;
+    case Op::ShiftLeft: return java::shiftLeft(a, b);
+    case Op::ShiftRight: return java::shiftRight(a, b);
+    case Op::ShiftUnsigned: return java::shiftRightUnsigned(a, b);
+    case Op::ThreeWay: return java::compare(a, b);
+    case Op::Equal: return a == b;
+    case Op::Less: return a < b;
+    case Op::Below: return java::wrapping(a) < java::wrapping(b);
+    case Op::Min: return std::min(a, b);
+    case Op::Max: return std::max(a, b);
+    default: return std::nullopt;
+  }
+}
+
+bool isZeroOrOne(const Node& node) {
+  const auto isBit = [](const Node* x) { return x->isConstant(0) || x->isConstant(1); };
+  if (node.op == Op::Select) return isBit(node.inputs[1]) && isBit(node.inputs[2]);
+  return node.op == Op::And && node.inputs[1]->isConstant(1);
+}
+
+// Floating-point arithmetic is left to LLVM.
+Node* foldIntegers(Graph& graph, const Node& node) {
+  Node* a = node.inputs[0];
+  Node* b = node.inputs[1];
+  if (a->isConstant() && b->isConstant()) {
+    const auto value = a->type == Type::Long
+                           ? evaluate<int64_t>(node.op, a->value, b->value)
+                           : evaluate(node.op, static_cast<int32_t>(a->value), static_cast<int32_t>(b->value));
+    return value ? graph.constant(node.type, *value) : nullptr;
+  }
+  switch (node.op) {
+    case Op::Add:
+    case Op::Or:
+    case Op::Xor:
+      if (a->isConstant(0)) return b;
+      [[fallthrough]];
+    case Op::Subtract:
+    case Op::ShiftLeft:
+    case Op::ShiftRight:
+    case Op::ShiftUnsigned: return b->isConstant(0) ? a : nullptr;
+    case Op::Multiply: return b->isConstant(1) ? a : nullptr;
+    case Op::And:
+      if (b->isConstant(1) && (node.type == Type::Bool || isZeroOrOne(*a))) return a;
+      return b->isConstant(0) ? b : nullptr;
+    case Op::Equal: return a == b ? graph.constant(Type::Bool, 1) : nullptr;
+    case Op::Less:
+      if (a->op == Op::ArrayLength && b->isConstant() && b->value <= 0) return graph.constant(Type::Bool, 0);
+      [[fallthrough]];
+    case Op::Below: return a == b ? graph.constant(Type::Bool, 0) : nullptr;
+    default: return nullptr;
+  }
+}
+
+bool isAllocation(const Node& node) { return node.op == Op::New || node.op == Op::NewArray; }
+bool isFixedAddress(const Node& node) { return node.op == Op::Known || node.isConstant(); }
+
+Node* foldSame(Graph& graph, const Node& a, const Node& b) {
+  if (&a == &b) return graph.constant(Type::Bool, 1);
+  const bool distinct = ((isFixedAddress(a) || isAllocation(a)) && (isFixedAddress(b) || isAllocation(b))) ||
+                        (a.fact.nonNull && b.isConstant()) || (b.fact.nonNull && a.isConstant());
+  return distinct ? graph.constant(Type::Bool, 0) : nullptr;
+}
+
+Node* foldConversion(Graph& graph, const Node& node) {
+  Node* input = node.inputs[0];
+  const bool narrows = sizeOf(node.memory) < sizeof(int32_t);
+  if (narrows && (input->op == Op::Load || input->op == Op::Convert) && input->memory == node.memory) return input;
+  if (!input->isConstant() || isFloating(input->type) || isFloating(node.type)) return nullptr;
+  int64_t value = input->value;
+  if (node.memory == BasicType::Byte) value = static_cast<int8_t>(value);
+  if (node.memory == BasicType::Char) value = static_cast<uint16_t>(value);
+  if (node.memory == BasicType::Short) value = static_cast<int16_t>(value);
+  return graph.constant(node.type, value);
+}
+
+}  // namespace
+
+Node* knownObject(Graph& graph, Oracle& oracle, Ref object) {
+  return object == Ref::None ? graph.constant(Type::Pointer, 0) : graph.known(object, {oracle.classOf(object), true});
+}
+
+std::optional<bool> decideInstanceOf(Oracle& oracle, const Node& test, TypeFact fact) {
+  const bool nullPasses = test.has(Node::NullPasses);
+  if (test.inputs[0]->isConstant()) return nullPasses;
+  const Ref wanted = test.inputs[1]->known();
+  if (wanted == Ref::None) return std::nullopt;
+  std::optional<bool> passes;
+  if (const ClassFacts facts = oracle.classFacts(wanted); facts.slotDecides && facts.slot == 0 && !facts.isPrimitive) {
+    passes = true;  // Object
+  } else if (fact.type != Ref::None) {
+    if (oracle.isSubtype(fact.type, wanted))
+      passes = true;
+    else if (fact.exact)
+      passes = false;
+  }
+  return passes && (fact.nonNull || *passes == nullPasses) ? passes : std::nullopt;
+}
+
+Node* fold(Graph& graph, Oracle& oracle, const Node& node) {
+  if (node.inputs.empty()) return nullptr;
+  Node* first = node.inputs[0];
+  switch (node.op) {
+    case Op::Convert: return foldConversion(graph, node);
+    case Op::Reinterpret:
+      if (first->type == node.type) return first;
+      if (first->op == Op::Reinterpret && first->type == Type::Long && first->inputs[0]->type == node.type)
+        return first->inputs[0];
+      return nullptr;
+    case Op::Negate:
+      return first->isConstant() && !isFloating(node.type) ? graph.constant(node.type, java::negate(first->value))
+                                                           : nullptr;
+    case Op::Select: return first->isConstant() ? node.inputs[first->value != 0 ? 1 : 2] : nullptr;
+    case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
+    case Op::ArrayLength:
+      if (first->op == Op::Known && first->fact.exact && oracle.classFacts(first->fact.type).isArray) {
+        return graph.constant(Type::Int, oracle.lengthOf(first->known()));
+      }
+      return first->op == Op::NewArray ? first->inputs[1] : nullptr;
+    case Op::InstanceOf: {
+      const std::optional<bool> decided = decideInstanceOf(oracle, node, first->fact);
+      return decided ? graph.constant(Type::Bool, *decided ? 1 : 0) : nullptr;
+    }
+    default: break;
+  }
+  if (node.op == Op::Equal && first->type == Type::Pointer) return foldSame(graph, *first, *node.inputs[1]);
+  const bool isArithmetic = node.op >= Op::Add && node.op <= Op::Max && node.inputs.size() == 2;
+  return isArithmetic && !isFloating(first->type) ? foldIntegers(graph, node) : nullptr;
+}
+
+}  // namespace thresher::shark

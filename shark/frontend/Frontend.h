@@ -1,0 +1,33 @@
+// From bytecode to a graph. The front end includes no LLVM, and knows the VM only through the oracle.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "shark/ir/Graph.h"
+#include "shark/oracle/Oracle.h"
+
+namespace thresher::shark {
+
+struct Strategy {
+  bool inlines = true;
+  // Whether what the profile has not seen is left to the interpreter. Without it the code never deoptimises.
+  bool speculates = true;
+  bool prunesRoot = true;        // whether that goes for the branches of the outermost method too
+  std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
+  uint64_t failEvery = 0;        // stress: every Nth guard fails
+};
+
+// Thrown for a method that must stay interpreted.
+struct Refusal {
+  const char* reason;
+};
+
+// False for the few methods whose frames the VM must be able to read.
+bool isCompilable(const MethodFacts& method);
+
+// Both build the graph of the oracle's root method.
+void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy);
+void buildNativeWrapper(Graph& graph, Oracle& oracle);
+
+}  // namespace thresher::shark

@@ -1,0 +1,94 @@
+// The code that calls a native method's function directly, in place of libffi. It does what zero/NativeCall does.
+#include "shark/frontend/Convention.h"
+#include "shark/frontend/Frontend.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher::shark {
+namespace {
+
+class NativeWrapper : Builder {
+ public:
+  NativeWrapper(Graph& graph, Oracle& oracle) : Builder(graph, oracle), method_(oracle.methodFacts(Oracle::root)) {}
+
+  void build() {
+    graph.positions.push_back({Oracle::root, -1, -1});
+    graph.linksFrame = true;
+    const std::vector<Node*> arguments = receiveParameters(*this, method_);
+    Node* self = method_.is(acc::Static) ? constant({.object = oracle.mirrorOf(method_.holder)}, BasicType::Reference)
+                                         : arguments[0];
+    const Ref builtin = oracle.builtinOf(Oracle::root);
+    Node* function = builtin != Ref::None ? graph.known(builtin) : boundFunction();
+
+    if (method_.is(acc::Synchronized)) add({.op = Op::Lock, .inputs = {self}});
+    Node* result = builtin != Ref::None ? callBuiltin(function, arguments) : callJni(function, self, arguments);
+    if (method_.is(acc::Synchronized)) {
+      check({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {self}})}, Failure::NotOwner);
+    }
+    finish({.op = Op::Return, .inputs = result->type == Type::Void ? std::vector<Node*>{} : std::vector{result}});
+  }
+
+ private:
+  void check(Condition condition, Failure failure) {
+    add({.op = Op::Check,
+         .inputs = {condition.test, undefined(), undefined()},
+         .value = static_cast<int64_t>(failure),
+         .flags = static_cast<uint8_t>(condition.sense ? Node::Expected : 0)});
+  }
+
+  // RegisterNatives and UnregisterNatives change it at any time.
+  Node* boundFunction() {
+    Node* current = load({graph.known(Oracle::root), offsetof(Method, nativeFunction), BasicType::Reference, Alias::Any,
+                          Ordering::Opaque});
+    auto [bound, unbound] = branch(!isNull(current), 0.9999);
+    path = std::move(unbound);
+    Node* found = callHelper(Helper::BindNative, {}, Type::Pointer);
+    check(!isNull(found), Failure::Pending);
+    return merge({std::move(bound), path}, {{current}, {found}})[0];
+  }
+
+  Node* callBuiltin(Node* function, const std::vector<Node*>& arguments) {
+    std::vector<Node*> locals;
+    for (size_t i = 0; i < arguments.size(); i++) {
+      locals.push_back(arguments[i]);
+      if (slotsOf(method_.signature->parameters[i]) == 2) locals.push_back(undefined());
+    }
+    Node* spilled = add({.op = Op::Spill, .type = Type::Pointer, .inputs = locals});
+    return add({.op = Op::CallNative,
+                .type = Type::Long,
+                .inputs = {function, thread(), spilled},
+                .memory = BasicType::Long,
+                .parameterTypes = {BasicType::Reference, BasicType::Reference}});
+  }
+
+  Node* callJni(Node* function, Node* self, const std::vector<Node*>& arguments) {
+    const BasicType type = method_.signature->result;
+    Node call{.op = Op::CallNative, .type = typeOf(type), .inputs = {function, thread()}, .memory = type};
+    if (method_.is(acc::Static)) call.inputs.push_back(self);
+    call.parameterTypes.assign(call.inputs.size() - 1, BasicType::Reference);
+    call.inputs.insert(call.inputs.end(), arguments.begin(), arguments.end());
+    call.parameterTypes.insert(call.parameterTypes.end(), method_.signature->parameters.begin(),
+                               method_.signature->parameters.end());
+
+    const Place localCount = threadField(offsetof(Thread, localCount), BasicType::Int);
+    Node* localsBefore = load(localCount);
+    store(threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Release), intConstant(1));
+    Node* result = add(std::move(call));
+    store(threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Opaque), intConstant(0));
+    add({.op = Op::Poll});
+    for (Node* argument : arguments) {
+      if (argument->type == Type::Pointer) add({.op = Op::KeepAlive, .inputs = {argument}});
+    }
+    if (type == BasicType::Boolean) result = asInt(!equal(result, intConstant(0)));
+    if (type == BasicType::Reference) result = callHelper(Helper::DecodeHandle, {result}, Type::Pointer);
+    store(localCount, localsBefore);
+    return result;
+  }
+
+  MethodFacts method_;
+};
+
+}  // namespace
+
+void buildNativeWrapper(Graph& graph, Oracle& oracle) { NativeWrapper(graph, oracle).build(); }
+
+}  // namespace thresher::shark

@@ -1,0 +1,199 @@
+// Fields, arrays, allocation, type tests and monitors.
+#include "shark/frontend/Convention.h"
+#include "shark/frontend/Parser.h"
+
+namespace thresher::shark {
+
+void Parser::parseObjectInstruction(const Instruction& instruction) {
+  using enum Bytecode;
+  const Bytecode bytecode = instruction.bytecode();
+  if (inRange(bytecode, getstatic, putfield)) return parseField(instruction);
+  if (inRange(bytecode, new_, anewarray) || bytecode == multianewarray) return parseNew(instruction);
+  if (bytecode == checkcast || bytecode == instanceof) return parseTypeTest(instruction);
+
+  Node* object = Parser::pop(Type::Pointer);
+  requireNonNull(object);
+  if (bytecode == arraylength) {
+    push(lengthOf(object));
+  } else if (bytecode == athrow) {
+    store(pendingException(), object);
+    throwPending();
+  } else if (bytecode == monitorenter) {
+    add({.op = Op::Lock, .inputs = {object}});
+  } else {
+    require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {object}})}, Failure::NotOwner);
+  }
+}
+
+Place Parser::checkedElement(BasicType type) {
+  Node* index = pop(Type::Int);
+  Node* array = pop(Type::Pointer);
+  requireNonNull(array);
+  Node* length = lengthOf(array);
+  require(below(index, length), Failure::IndexOutOfBounds, index, length);
+  return element(array, index, type);
+}
+
+void Parser::parseArrayLoad(BasicType type) {
+  const Place place = checkedElement(type);
+  if (!isLive()) return;
+  const auto stable = stableDimensions_.find(place.base->known());
+  if (stable != stableDimensions_.end() && place.index == nullptr) {
+    if (Node* value = foldStable(stable->first, static_cast<uint32_t>(place.offset), type, stable->second - 1))
+      return push(value);
+  }
+  TypeFact fact;
+  if (const Ref arrayType = factOf(place.base).type; type == BasicType::Reference && arrayType != Ref::None) {
+    fact.type = oracle.componentOf(arrayType);
+    fact.exact = fact.type != Ref::None && oracle.classFacts(fact.type).hasNoSubtypes;
+  }
+  push(load(place, fact));
+}
+
+void Parser::parseArrayStore(BasicType type) {
+  Node* value = pop(typeOf(type));
+  const Place place = checkedElement(type);
+  const TypeFact array = factOf(place.base);
+  if (type == BasicType::Reference && value != null()) {
+    Node* arrayClass = classOf(place.base);
+    Node* component = array.exact && oracle.classFacts(array.type).isArray
+                          ? graph.known(oracle.componentOf(array.type))
+                          : load({arrayClass, offsetof(Class, component), BasicType::Reference, Alias::Immutable});
+    require(isInstance(value, component, true), Failure::ArrayStore, value);
+  } else if (type == BasicType::Byte && !value->isConstant(0) && !value->isConstant(1)) {
+    // bastore serves boolean arrays too, and keeps one bit for them.
+    Node* booleans = graph.known(oracle.primitiveArray(BasicType::Boolean));
+    Node* mask = add({.op = Op::Select,
+                      .type = Type::Int,
+                      .inputs = {equal(classOf(place.base), booleans).test, intConstant(1), intConstant(-1)}});
+    value = narrow(mask->isConstant(-1) ? value : operation(Op::And, value, mask), type);
+  } else if (typeOf(type) == Type::Int) {
+    value = narrow(value, type);
+  }
+  store(place, value);
+}
+
+// Null while the value is still zero.
+Node* Parser::foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions) {
+  const Value value = oracle.read(object, offset, type);
+  if (value.object == Ref::None && value.bits == 0) return nullptr;
+  if (dimensions > 0) stableDimensions_[value.object] = dimensions;
+  return constant(value, type);
+}
+
+Node* Parser::readField(Node* base, const FieldFacts& field, std::string_view descriptor) {
+  using enum FieldFacts::Constancy;
+  const Ref object = isLive() ? base->known() : Ref::None;
+  if (object != Ref::None && field.constancy == Final)
+    return constant(oracle.read(object, field.offset, field.type), field.type);
+  if (object != Ref::None && field.constancy == Stable) {
+    if (Node* value = foldStable(object, field.offset, field.type, descriptor.find_first_not_of('['))) return value;
+  }
+  Ordering ordering =
+      field.constancy == Watched || field.constancy == CallSiteTarget ? Ordering::Opaque : Ordering::Plain;
+  if (field.isVolatile) ordering = Ordering::Sequential;
+  Node* value =
+      load({base, field.offset, field.type, field.alias, ordering}, declaredFact(oracle, method(), descriptor));
+  if (object == Ref::None || field.constancy != CallSiteTarget || !strategy_.speculates) return value;
+  // Every call site shares this bytecode, so a failure is counted against the compiled method alone.
+  Node* target = constant(oracle.read(object, field.offset, field.type), field.type);
+  guard(equal(value, target));
+  return target;
+}
+
+void Parser::parseField(const Instruction& instruction) {
+  const Bytecode bytecode = instruction.bytecode();
+  const bool isStatic = bytecode <= Bytecode::putstatic;
+  const std::string_view descriptor = scope_->method.file->member(instruction.index()).descriptor->text();
+  const BasicType type = basicTypeOf(descriptor[0]);
+  const std::optional<FieldFacts> field = oracle.fieldAt(method(), instruction);
+  if (!field && mayGuess()) return deoptimize(Profile::GuessFailed);
+  if (!field || (isStatic && !oracle.isInitialized(field->holder))) return parseUnreadyField(instruction, type);
+
+  const bool writes = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield;
+  Node* value = writes ? pop(typeOf(type)) : nullptr;
+  Node* base =
+      isStatic ? constant({.object = oracle.mirrorOf(field->holder)}, BasicType::Reference) : pop(Type::Pointer);
+  requireNonNull(base);
+  if (!writes) return push(readField(base, *field, descriptor));
+  if (value->type == Type::Int) value = narrow(value, type);
+  store({base, field->offset, type, field->alias, field->isVolatile ? Ordering::Sequential : Ordering::Plain}, value);
+}
+
+// It may turn out to be volatile.
+void Parser::parseUnreadyField(const Instruction& instruction, BasicType type) {
+  const Bytecode bytecode = instruction.bytecode();
+  const bool isStatic = bytecode <= Bytecode::putstatic;
+  Node* value = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield ? pop(typeOf(type)) : nullptr;
+  Node* base = isStatic ? null() : pop(Type::Pointer);
+  Node* offset = callFallibleHelper(Helper::ResolveField, {}, Type::Long);
+  if (!isStatic) requireNonNull(base);
+  const Place place{base, 0, type, Alias::Any, Ordering::Sequential, offset, 1};
+  if (value == nullptr) return push(load(place));
+  store(place, value->type == Type::Int ? narrow(value, type) : value);
+}
+
+// Undefined, with the path ended, if the instruction is left to the interpreter.
+Node* Parser::classOperand(const Instruction& instruction) {
+  const Ref type = oracle.classAt(method(), instruction);
+  if (type != Ref::None && (instruction.bytecode() != Bytecode::new_ || oracle.isInitialized(type)))
+    return graph.known(type);
+  if (type == Ref::None && mayGuess()) deoptimize(Profile::GuessFailed);
+  return callFallibleHelper(Helper::ResolveClass, {}, Type::Pointer);
+}
+
+Node* Parser::newArray(Node* type, Node* length) {
+  if (type->op != Op::Known)
+    return callFallibleHelper(Helper::NewArray, {type, length}, Type::Pointer, {.nonNull = true});
+  const ClassFacts facts = oracle.classFacts(type->known());
+  return addFallible({.op = Op::NewArray,
+                      .type = Type::Pointer,
+                      .inputs = {type, length},
+                      .value = facts.freeList,
+                      .memory = facts.elementType,
+                      .fact = {type->known(), true, true}},
+                     Helper::NewArray);
+}
+
+void Parser::parseNew(const Instruction& instruction) {
+  if (instruction.bytecode() == Bytecode::newarray) {
+    return push(
+        newArray(graph.known(oracle.primitiveArray(static_cast<BasicType>(instruction.value()))), pop(Type::Int)));
+  }
+  Node* type = classOperand(instruction);
+  if (instruction.bytecode() == Bytecode::anewarray) return push(newArray(type, pop(Type::Int)));
+
+  const TypeFact fact{type->known(), type->op == Op::Known, true};
+  if (instruction.bytecode() == Bytecode::multianewarray) {
+    Arguments lengths(instruction.value());
+    for (size_t i = lengths.size(); i-- > 0;) lengths[i] = pop(Type::Int);
+    Node* spilled = add({.op = Op::Spill, .type = Type::Pointer, .inputs = lengths});
+    return push(callFallibleHelper(Helper::NewMultiArray, {type, spilled, intConstant(instruction.value())},
+                                   Type::Pointer, fact));
+  }
+  const uint16_t freeList = fact.exact ? oracle.classFacts(fact.type).freeList : FreeLists::none;
+  if (freeList == FreeLists::none) return push(callFallibleHelper(Helper::New, {type}, Type::Pointer, fact));
+  push(addFallible({.op = Op::New, .type = Type::Pointer, .inputs = {type}, .value = freeList, .fact = fact},
+                   Helper::New));
+}
+
+void Parser::parseTypeTest(const Instruction& instruction) {
+  const bool casts = instruction.bytecode() == Bytecode::checkcast;
+  Node* object = pop(Type::Pointer);
+  // Null passes a cast without resolving its class (JVMS 6.5).
+  Arrivals results;
+  if (oracle.classAt(method(), instruction) == Ref::None) {
+    auto [isAbsent, isPresent] = branch(isNull(object), -1);
+    path = std::move(isAbsent);
+    results.take(*this, {casts ? object : intConstant(0)});
+    path = std::move(isPresent);
+  }
+  Node* type = classOperand(instruction);
+  const Condition passes = isInstance(object, type, casts);
+  if (casts) require(passes, Failure::ClassCast, object, type);
+  Node* result = casts ? object : asInt(passes);
+  results.take(*this, {result});
+  if (!results.paths.empty()) push(merge(std::move(results.paths), results.values)[0]);
+}
+
+}  // namespace thresher::shark

@@ -1,0 +1,198 @@
+#include "shark/frontend/Parser.h"
+
+#include "shark/frontend/Convention.h"
+
+namespace thresher::shark {
+namespace {
+
+const FlowMap& consistent(const FlowMap& flow) {
+  if (!flow.isConsistent()) throw Refusal{"inconsistent operand stack"};
+  return flow;
+}
+
+}  // namespace
+
+// Access-control contexts come from its locals.
+bool isCompilable(const MethodFacts& method) { return !method.isBoot || method.name() != "executePrivileged"; }
+
+void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
+
+Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
+    : caller(caller),
+      method(method),
+      flow(*method.file, *method.info),
+      map(*method.info, consistent(flow), entryBci),
+      hasRawLocals(!map.returnPoints().empty()),
+      locals(method.info->maxLocals) {}
+
+void Parser::run() {
+  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy_.loop.value_or(0));
+  Node* result = parseScope(root, strategy_.loop ? Arguments{} : receiveParameters(*this, root.method));
+  finish({.op = Op::Return, .inputs = result != nullptr ? std::vector{result} : std::vector<Node*>{}});
+}
+
+// Gives the method's result, with the path going on after its return.
+Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
+  scope_ = &scope;
+  scope.frequencyOfOneCount = path.frequency / oracle.invocations(method());
+  scope.entry = path.block;
+  setPosition(scope.map.blocks().front()->start);
+  if (scope.hasRawLocals) std::ranges::fill(scope.locals, graph.constant(Type::Long, 0));
+
+  if (scope.caller == nullptr && strategy_.loop) {
+    enterLoopFromInterpreter();
+  } else {
+    for (size_t i = 0, index = 0; i < arguments.size(); index += slotsOf(scope.method.signature->parameters[i++])) {
+      setLocal(static_cast<uint16_t>(index), arguments[i]);
+    }
+    if (scope.method.is(acc::Synchronized)) {
+      scope.lock = scope.method.is(acc::Static)
+                       ? constant({.object = oracle.mirrorOf(scope.method.holder)}, BasicType::Reference)
+                       : arguments[0];
+      add({.op = Op::Lock, .inputs = {scope.lock}});
+    }
+    if (scope.method.name() == "<init>") scope.constructs = arguments[0];
+  }
+  flowTo(scope, *scope.map.blocks().front(), {});
+  parseBlocks();
+  return leaveScope();
+}
+
+void Parser::enterLoopFromInterpreter() {
+  Node* slots = add({.op = Op::Parameter, .type = Type::Pointer});
+  const Liveness& live = scope_->map.blocks().front()->liveIn;
+  for (size_t i = 0; i < live.size(); i++) {
+    if (live[i] == Type::Void) continue;
+    Node* bits = load({slots, static_cast<int64_t>(i * sizeof(Slot)), BasicType::Long, Alias::Any});
+    scope_->locals[i] = scope_->hasRawLocals ? bits : reinterpret(bits, live[i]);
+  }
+  if (scope_->method.name() == "<init>") scope_->constructs = null();
+}
+
+// The earliest block that has arrivals is next, so it has all that come from before it. In a loop that has several
+// entries a block may come up again, and is then parsed again; a header never is.
+void Parser::parseBlocks() {
+  Scope& scope = *scope_;
+  while (!scope.pending.empty()) {
+    auto next = scope.pending.extract(scope.pending.begin());
+    const BytecodeBlock& block = *scope.map.blocks()[next.key()];
+    const std::vector<Node*> values = merge(std::move(next.mapped().paths), next.mapped().values);
+    const auto firstOperand = values.begin() + std::ssize(scope.locals);
+    scope.locals.assign(values.begin(), firstOperand);
+    scope.stack.assign(firstOperand, values.end());
+    scope.block = &block;
+    setPosition(block.start);
+    if (block.isLoopHeader) beginLoop(block);
+    if (block.tests != nullptr) {
+      parseHandlerTest(block);
+    } else {
+      parseBlock(block);
+    }
+  }
+}
+
+void Parser::parseBlock(const BytecodeBlock& block) {
+  for (uint32_t bci = block.start; bci < block.end && isLive();) {
+    const Instruction instruction(scope_->method.info->code, bci);
+    setPosition(bci);
+    scope_->stackBefore = scope_->stack;
+    parse(instruction);
+    bci = instruction.next();
+  }
+  if (isLive()) flowTo(block.end);
+}
+
+void Parser::beginLoop(const BytecodeBlock& block) {
+  Scope& scope = *scope_;
+  const bool reducible = scope.map.isReducible();
+  if (block.tests == nullptr && reducible && strategy_.speculates && !happened(Profile::HoistFailed)) {
+    scope.stackBefore = scope.stack;
+    add({.op = Op::LoopEntry, .state = captureState(Profile::HoistFailed)});
+  }
+  Scope::Loop& loop = scope.loops[block.order];
+  loop.header = newBlock(reducible ? path.block : scope.entry);
+  const double frequency = path.frequency;
+  jump(loop.header);
+  path = {.block = loop.header, .frequency = frequency};
+
+  const auto vary = [&](Node*& value, bool changes) {
+    changes &= value != nullptr;
+    if (changes) value = newPhi(loop.header, value->type, {value});
+    loop.phis.push_back(changes ? value : nullptr);
+  };
+  for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
+  for (Node*& operand : scope.stack) vary(operand, true);
+  scope.stackBefore = scope.stack;
+  add({.op = Op::Poll, .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr});
+}
+
+void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector<Node*>& stack) {
+  if (!isLive()) return;
+  std::vector<Node*> values = scope.locals;
+  for (size_t i = 0; i < values.size(); i++) {
+    if (target.liveIn[i] == Type::Void) values[i] = nullptr;
+  }
+  values.insert(values.end(), stack.begin(), stack.end());
+  const auto loop = scope.loops.find(target.order);
+  if (loop == scope.loops.end()) return scope.pending[target.order].take(*this, std::move(values));
+
+  for (size_t i = 0; i < values.size(); i++) {
+    Node* phi = loop->second.phis[i];
+    if (phi == nullptr) continue;
+    if (values[i] == nullptr || values[i]->type != phi->type) throw Refusal{"a value changes type around a loop"};
+    phi->inputs.push_back(values[i]);
+  }
+  graph.hasLoops = true;
+  jump(loop->second.header);
+}
+
+// What goes wrong from here on is the caller's to catch.
+Node* Parser::leaveScope() {
+  Scope& scope = *scope_;
+  scope_ = scope.caller;
+  if (!scope.unwinds.paths.empty()) {
+    merge(std::move(scope.unwinds.paths), scope.unwinds.values);
+    add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}});
+    throwPending();
+  }
+  Node* result = nullptr;
+  if (!scope.returns.paths.empty()) {
+    result = merge(std::move(scope.returns.paths), scope.returns.values)[0];
+    if (scope.lock != nullptr)
+      require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}})}, Failure::NotOwner);
+  }
+  if (scope_ != nullptr) position = scope.callerPosition;
+  return result;
+}
+
+void Parser::setPosition(uint32_t bci) {
+  scope_->bci = bci;
+  const auto [entry, isNew] = positions_.try_emplace({method(), bci, scope_->callerPosition}, graph.positions.size());
+  if (isNew) graph.positions.push_back({method(), static_cast<int32_t>(bci), scope_->callerPosition});
+  position = entry->second;
+}
+
+void Parser::push(Node* value) {
+  scope_->stack.push_back(value);
+  if (value->type == Type::Long || value->type == Type::Double) scope_->stack.push_back(nullptr);
+}
+
+Node* Parser::pop(Type type) {
+  if (type == Type::Long || type == Type::Double) scope_->stack.pop_back();
+  Node* value = scope_->stack.back();
+  scope_->stack.pop_back();
+  if (value == nullptr || value->type != type) throw Refusal{"an operand has no single type"};
+  return value;
+}
+
+Node* Parser::local(uint16_t index, Type type) {
+  Node* value = scope_->locals[index];
+  if (value == nullptr) throw Refusal{"a local has no single type"};
+  return scope_->hasRawLocals ? reinterpret(value, type) : value;
+}
+
+void Parser::setLocal(uint16_t index, Node* value) {
+  scope_->locals[index] = scope_->hasRawLocals ? reinterpret(value, Type::Long) : value;
+}
+
+}  // namespace thresher::shark

@@ -1,0 +1,107 @@
+#include "shark/ir/Graph.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace thresher::shark {
+
+Block* commonDominator(Block* a, Block* b) {
+  while (a != b) {
+    if (a->depth < b->depth) std::swap(a, b);
+    a = a->dominator;
+  }
+  return a;
+}
+
+const VirtualObject* FrameState::findObject(const Node* allocation) const {
+  const auto found = std::ranges::find(objects, allocation, &VirtualObject::allocation);
+  return found == objects.end() ? nullptr : &*found;
+}
+
+Node* Graph::newNode(Node node) {
+  node.id = static_cast<uint32_t>(nodes_.size());
+  return &nodes_.emplace_back(std::move(node));
+}
+
+Block* Graph::newBlock() { return &blocks_.emplace_back(Block{.id = static_cast<uint32_t>(blocks_.size())}); }
+
+Node* Graph::constant(Type type, int64_t bits) {
+  if (type == Type::Int) bits = static_cast<int32_t>(bits);
+  if (type == Type::Float) bits = static_cast<uint32_t>(bits);
+  Node*& node = constants_[{type, bits}];
+  if (node == nullptr) node = newNode({.op = Op::Constant, .type = type, .value = bits});
+  return node;
+}
+
+Node* Graph::known(Ref ref, TypeFact fact) {
+  Node*& node = known_[ref];
+  fact.nonNull = true;
+  if (node == nullptr)
+    node = newNode({.op = Op::Known, .type = Type::Pointer, .value = static_cast<int64_t>(ref), .fact = fact});
+  return node;
+}
+
+void Graph::orderBlocks() {
+  std::vector<bool> seen(blocks_.size());
+  std::vector<std::pair<Block*, size_t>> path{{blocks.front(), 0}};
+  blocks.clear();
+  while (!path.empty()) {
+    auto& [block, visited] = path.back();
+    if (visited == block->successors.size()) {
+      blocks.push_back(block);
+      path.pop_back();
+    } else if (Block* next = block->successors[block->successors.size() - ++visited]; !seen[next->id]) {
+      seen[next->id] = true;
+      path.emplace_back(next, 0);
+    }
+  }
+  std::ranges::reverse(blocks);
+
+  // Cooper, Harvey and Kennedy's iteration, with each block's place in the order for its depth until the end.
+  for (uint32_t i = 0; i < blocks.size(); i++) {
+    blocks[i]->dominator = nullptr;
+    blocks[i]->depth = i;
+  }
+  const auto others = std::span(blocks).subspan(1);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Block* block : others) {
+      Block* dominator = nullptr;
+      for (Block* predecessor : block->predecessors) {
+        if (predecessor->dominator == nullptr && predecessor != blocks.front()) continue;
+        dominator = dominator == nullptr ? predecessor : commonDominator(dominator, predecessor);
+      }
+      changed |= std::exchange(block->dominator, dominator) != dominator;
+    }
+  }
+  for (Block* block : others) block->depth = block->dominator->depth + 1;
+}
+
+void Graph::applyReplacements() {
+  const auto update = [](Node*& node) { node = resolved(node); };
+  for (Block* block : blocks) {
+    for (std::vector<Node*>* list : {&block->phis, &block->nodes}) {
+      std::erase_if(*list, [](const Node* node) { return node->replacement != nullptr; });
+      for (Node* node : *list) std::ranges::for_each(node->inputs, update);
+    }
+  }
+  for (FrameState& state : states_) state.forEachValue(update);
+}
+
+void Graph::numberExits() {
+  for (const Block* block : blocks) {
+    for (const Node* node : block->nodes) {
+      FrameState* state = node->state;
+      if (state == nullptr || state->exit >= 0) continue;
+      state->exit = static_cast<int32_t>(exits.size());
+      exits.push_back(state);
+      state->forEachValue([&](Node* value) {
+        if (natureOf(value->op) == Nature::Floating || state->findObject(value) != nullptr) return;
+        if (std::ranges::find(state->passed, value) == state->passed.end()) state->passed.push_back(value);
+      });
+    }
+  }
+}
+
+}  // namespace thresher::shark

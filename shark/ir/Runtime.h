@@ -1,0 +1,73 @@
+// What compiled code may assume of the VM that it runs in. The back end learns it from here alone, so it could
+// compile for a VM on another machine.
+#pragma once
+
+#include <cstdint>
+
+namespace thresher::shark {
+
+// The VM's functions, in a table that slot 0 of every code buffer points to. Each is
+//   Slot helper(Thread*, CompiledCode*, Slot position, Slot...)
+// and shows the calling frame, at that position, to whatever it runs.
+enum class Helper : uint8_t {
+  StackLimit,
+  Poll,              // gives whether an exception waits to be delivered
+  Raise,             // (failure, detail, detail)
+  Deoptimize,        // (values); the position is the index of the exit. Gives the method's result.
+  New,               // (class)
+  NewArray,          // (class, length)
+  NewMultiArray,     // (class, lengths, dimensions)
+  SelectMethod,      // (class, interface method)
+  SearchSupertypes,  // (class, class)
+  Lock,              // (object)
+  Unlock,            // (object)
+  CopyArray,         // as System.arraycopy
+  Clone,             // (object)
+  // For the instruction at the position, which was not ready to run when it was compiled.
+  ResolveClass,
+  ResolveConstant,
+  ResolveField,   // gives an instance field's offset or a static one's address
+  ResolveCallee,  // (receiver)
+  ResolveAppendix,
+  Catches,  // (constant-pool index): whether the pending exception is of that class
+  BindNative,
+  DecodeHandle,  // (handle)
+  Count
+};
+
+// Why a Check fails, and its details.
+enum class Failure : uint8_t {
+  Pending,  // an exception already is
+  NullPointer,
+  DivisionByZero,
+  NotOwner,
+  IndexOutOfBounds,  // (index, length)
+  ClassCast,         // (object, class)
+  ArrayStore,        // (value, class)
+  WrongReceiver,     // (receiver): it lacks the interface that the invoke instruction needs
+  Count
+};
+
+// Offsets and sizes in bytes.
+struct Layout {
+  uint32_t wordSize;
+  uint32_t threadStackLimit;
+  uint32_t threadException;
+  uint32_t threadTopFrame;
+  uint32_t threadThinLock;
+  uint32_t threadFreeLists;
+  uint32_t threadOverflow;
+  uint32_t objectLock;
+  uint32_t arrayLength;
+  uint32_t arrayData;
+  uint32_t classSupertypes;
+  uint32_t classCrowdedSlots;
+  uint32_t classSlot;
+  uint32_t classSelections;
+  uint32_t methodCode;
+  uint32_t codeSlots;
+  uint32_t granule;
+  uint32_t largestCell;
+};
+
+}  // namespace thresher::shark

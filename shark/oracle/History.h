@@ -1,0 +1,59 @@
+// What Shark remembers of a method between compilations. Java threads update the counts without locks.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "vm/classes/Method.h"
+
+namespace thresher::shark {
+
+// A method's start, or one of its loops.
+struct EntryPoint {
+  enum class State : uint8_t { Idle, Queued, Compiled, Refused };
+  std::atomic<State> state{State::Idle};
+  std::atomic<Code*> code{nullptr};  // a loop's; the start's is Method::code
+  // How often its code was revoked: for guessing wrong, and for having been compiled before its operands were resolved.
+  std::atomic<uint32_t> wrongGuesses{0};
+  std::atomic<uint32_t> earlyCompilations{0};
+};
+
+class History final : public Attachment {
+ public:
+  static History& of(Method& method) {
+    Attachment* existing = method.history.load(std::memory_order_acquire);
+    if (existing == nullptr) {
+      auto created = std::make_unique<History>();
+      if (method.history.compare_exchange_strong(existing, created.get())) return *created.release();
+    }
+    return *static_cast<History*>(existing);
+  }
+
+  EntryPoint& loopAt(uint32_t bci) {
+    const std::scoped_lock guard(lock_);
+    return loops_[bci];
+  }
+
+  // How often the interpreter has entered the method since the VM booted.
+  static int64_t invocations(Method& method) {
+    return of(method).callsGranted.load(std::memory_order_relaxed) -
+           method.callCountdown.load(std::memory_order_relaxed);
+  }
+
+  std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
+  std::atomic<uint64_t> heat{0};         // calls, and loop iterations at a discount, since it was last revoked
+  // Loop iterations since the invocation count last changed, and that count.
+  std::atomic<uint64_t> streak{0};
+  std::atomic<int64_t> streakInvocation{0};
+  std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last compilation
+  EntryPoint start;
+
+ private:
+  std::mutex lock_;
+  std::map<uint32_t, EntryPoint> loops_;
+};
+
+}  // namespace thresher::shark

@@ -1,0 +1,201 @@
+// Range checks of an index that is linear in a loop's counter hold for every iteration if they hold for the first
+// and the last. That is decided before the loop in 64 bits, where nothing here overflows: an index that is in range
+// there is the same number as the int that the program computes, however its parts wrapped.
+#include <algorithm>
+#include <optional>
+
+#include "shark/passes/Loop.h"
+
+namespace thresher::shark {
+namespace {
+
+// The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
+struct Counting {
+  Node* counter;
+  Node* step;    // the Add or Subtract that gives the next value
+  Node* stride;  // its other operand
+  int64_t bias;
+  Node* limit;
+  bool up;
+  bool inclusive;
+  Block* body;
+};
+
+std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting counting) {
+  if (tested->op == Op::Add && tested->inputs[1]->isConstant()) {
+    counting.bias = tested->inputs[1]->value;
+    tested = tested->inputs[0];
+  }
+  if (tested->op != Op::Phi || tested->block != loop.header || !loop.isInvariant(counting.limit)) return std::nullopt;
+  Node* step = tested->inputs[1];
+  if (std::count(tested->inputs.begin() + 1, tested->inputs.end(), step) != std::ssize(tested->inputs) - 1)
+    return std::nullopt;
+  if ((step->op != Op::Add && step->op != Op::Subtract) || step->inputs[0] != tested ||
+      !loop.isInvariant(step->inputs[1])) {
+    return std::nullopt;
+  }
+  counting.counter = tested;
+  counting.step = step;
+  counting.stride = step->inputs[1];
+  const bool addsStride = step->op == Op::Add;
+  // A stride that is not constant is guessed to be positive.
+  const bool positive = !counting.stride->isConstant() || counting.stride->value > 0;
+  if (counting.stride->isConstant(0) || (addsStride == positive) != counting.up) return std::nullopt;
+  return counting;
+}
+
+std::optional<Counting> findCounting(const Loop& loop) {
+  for (const Block* block : loop.blocks) {
+    const Node& end = *block->nodes.back();
+    if (end.op != Op::Branch || !loop.runsEveryIteration(block)) continue;
+    const Node& test = *end.inputs[0];
+    const bool staysIfTrue = loop.contains(block->successors[0]);
+    if (test.op != Op::Less || test.inputs[0]->type != Type::Int || staysIfTrue == loop.contains(block->successors[1]))
+      continue;
+    for (const size_t side : {0, 1}) {
+      const Counting shape{.limit = test.inputs[1 - side],
+                           .up = (side == 0) == staysIfTrue,
+                           .inclusive = !staysIfTrue,
+                           .body = block->successors[staysIfTrue ? 0 : 1]};
+      if (const std::optional<Counting> counting = matchCounter(loop, test.inputs[side], shape)) return counting;
+    }
+  }
+  return std::nullopt;
+}
+
+class CountedLoop {
+ public:
+  CountedLoop(const Loop& loop, const Counting& counting) : loop_(loop), graph_(*loop.graph), counting_(counting) {}
+
+  void run() {
+    const Node& stride = *counting_.stride;
+    const bool cannotWrap =
+        (stride.isConstant(1) || stride.isConstant(-1)) && !counting_.inclusive && counting_.bias == 0;
+    if (!cannotWrap && loop_.entryState == nullptr) return;
+    if (loop_.entryState != nullptr) findBounds();
+    if (!cannotWrap) guardAgainstWrapping();
+    if (counting_.body->dominates(counting_.step->block)) counting_.step->flags |= Node::NoWrap;
+    std::erase_if(loop_.header->nodes, [](const Node* node) { return node->op == Op::Poll; });
+    if (loop_.entryState == nullptr) return;
+    for (Block* block : loop_.blocks) {
+      if (counting_.body->dominates(block)) removeChecks(*block);
+    }
+  }
+
+ private:
+  Node* number(int64_t value) { return graph_.constant(Type::Long, value); }
+  Node* compute(Op op, Node* a, Node* b) {
+    return loop_.emit(op, op == Op::Less || op == Op::Below ? Type::Bool : a->type, {a, b});
+  }
+  Node* widen(Node* value) {
+    return widenWith(value, [&](Node* node) { loop_.hoist(*node); });
+  }
+
+  template <class Place>
+  Node* widenWith(Node* value, Place place) {
+    if (value->isConstant()) return number(value->value);
+    Node* wide = graph_.newNode({.op = Op::Convert, .type = Type::Long, .inputs = {value}, .memory = BasicType::Long});
+    place(wide);
+    return wide;
+  }
+
+  void findBounds() {
+    const int64_t inward = counting_.inclusive ? 0 : (counting_.up ? -1 : 1);
+    first_ = widen(counting_.counter->inputs[0]);
+    last_ = compute(Op::Add, widen(counting_.limit), number(inward - counting_.bias));
+    isEmpty_ = counting_.up ? compute(Op::Less, last_, first_) : compute(Op::Less, first_, last_);
+    if (Node* stride = widen(counting_.stride); stride->isConstant() && std::abs(stride->value) > 1) {
+      last_ = compute(Op::Subtract, last_, compute(Op::Remainder, compute(Op::Subtract, last_, first_), stride));
+    }
+  }
+
+  Node* fitsInt(Node* value) {
+    return compute(Op::Below, compute(Op::Subtract, value, number(INT32_MIN)), number(int64_t{1} << 32));
+  }
+  void guardUnlessEmpty(Node* test) { loop_.guard(compute(Op::Or, isEmpty_, test), true); }
+
+  void guardAgainstWrapping() {
+    Node* stride = widen(counting_.stride);
+    Node* after = compute(counting_.step->op, last_, stride);
+    Node* holds = fitsInt(after);
+    if (!stride->isConstant()) holds = compute(Op::And, holds, compute(Op::Less, number(0), stride));
+    if (counting_.bias != 0) {
+      loop_.guard(fitsInt(compute(Op::Add, first_, number(counting_.bias))), true);
+      holds = compute(Op::And, holds, fitsInt(compute(Op::Add, after, number(counting_.bias))));
+    }
+    guardUnlessEmpty(holds);
+  }
+
+  // Whether it uses the counter once, among invariants, and multiplies nothing but the counter itself.
+  bool isLinear(const Node* index, int depth = 0) const {
+    if (index == counting_.counter) return true;
+    if (index->inputs.size() != 2 || depth > 4 || loop_.isInvariant(index)) return false;
+    const bool leftVaries = !loop_.isInvariant(index->inputs[0]);
+    const Node* varying = index->inputs[leftVaries ? 0 : 1];
+    if (!loop_.isInvariant(index->inputs[leftVaries ? 1 : 0])) return false;
+    if (index->op == Op::Add || index->op == Op::Subtract) return isLinear(varying, depth + 1);
+    return varying == counting_.counter && (index->op == Op::Multiply || (index->op == Op::ShiftLeft && leftVaries));
+  }
+
+  template <class Place>
+  Node* evaluate(Node* index, Node* counter, Place place) {
+    if (index == counting_.counter) return counter;
+    if (loop_.isInvariant(index)) return widen(index);
+    Node* left = evaluate(index->inputs[0], counter, place);
+    Node* node = graph_.newNode({.op = index->op,
+                                 .type = Type::Long,
+                                 .inputs = {left, evaluate(index->inputs[1], counter, place)},
+                                 .flags = Node::NoWrap});
+    place(node);
+    return node;
+  }
+
+  bool tryRemove(const Node& check) {
+    const bool movable = check.op == Op::Guard || (check.op == Op::Check && check.has(Node::Hoistable));
+    if (!movable || !check.has(Node::Expected) || !loop_.runsEveryIteration(check.block)) return false;
+    const Node& test = *check.inputs[0];
+    if (test.op != Op::Below || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return false;
+    const auto before = [&](Node* node) {
+      node->flags = 0;
+      loop_.hoist(*node);
+    };
+    Node* length = compute(Op::Max, widen(test.inputs[1]), number(0));
+    Node* firstFits = compute(Op::Below, evaluate(test.inputs[0], first_, before), length);
+    guardUnlessEmpty(compute(Op::And, firstFits, compute(Op::Below, evaluate(test.inputs[0], last_, before), length)));
+    proven_.insert(test.inputs[0]);
+    return true;
+  }
+
+  // An access by a proven index gets it in 64 bits, where LLVM can see that it is linear.
+  void removeChecks(Block& block) {
+    std::vector<Node*> kept;
+    const auto here = [&](Node* node) {
+      node->block = &block;
+      kept.push_back(node);
+    };
+    for (Node* node : block.nodes) {
+      if (tryRemove(*node)) continue;
+      if ((node->op == Op::Load || node->op == Op::Store) && proven_.contains(node->inputs[1])) {
+        node->inputs[1] = evaluate(node->inputs[1], widenWith(counting_.counter, here), here);
+      }
+      kept.push_back(node);
+    }
+    block.nodes = std::move(kept);
+  }
+
+  const Loop& loop_;
+  Graph& graph_;
+  Counting counting_;
+  Node* first_ = nullptr;  // the counter's values in the body
+  Node* last_ = nullptr;
+  Node* isEmpty_ = nullptr;
+  std::set<const Node*> proven_;
+};
+
+}  // namespace
+
+void optimizeCountedLoop(const Loop& loop) {
+  if (const std::optional<Counting> counting = findCounting(loop)) CountedLoop(loop, *counting).run();
+}
+
+}  // namespace thresher::shark

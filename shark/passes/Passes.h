@@ -1,0 +1,21 @@
+// What Shark does to a graph before LLVM sees it: the things that need Java's rules or the interpreter's state.
+// Each expects the blocks in order, with their dominators.
+#pragma once
+
+#include "shark/ir/Graph.h"
+#include "shark/oracle/Oracle.h"
+
+namespace thresher::shark {
+
+// Folds, and removes needless phis, checks that cannot fail, and whatever is unused.
+void simplify(Graph& graph, Oracle& oracle);
+
+// Replaces objects that never leave the compiled code by their fields, and drops their locks. A path that was
+// pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
+bool removeAllocations(Graph& graph);
+
+// Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
+// the loop, and removes the poll from loops that are counted.
+void optimizeLoops(Graph& graph);
+
+}  // namespace thresher::shark

@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "shark/frontend/Folding.h"
+#include "shark/passes/Passes.h"
+
+namespace thresher::shark {
+namespace {
+
+// The one value that it can have, or null.
+Node* onlyInput(Node& phi) {
+  Node* only = nullptr;
+  for (Node* input : phi.inputs) {
+    input = resolved(input);
+    if (input == &phi || input == only) continue;
+    if (only != nullptr) return nullptr;
+    only = input;
+  }
+  // What each predecessor proved separately must stay behind the merge, or a load could be hoisted past the proofs.
+  const bool keepsFacts = only != nullptr && (!phi.fact.nonNull || only->fact.nonNull) &&
+                          (phi.fact.type == Ref::None || phi.fact.type == only->fact.type);
+  return keepsFacts ? only : nullptr;
+}
+
+bool foldAll(Graph& graph, Oracle& oracle) {
+  bool changed = false;
+  for (Block* block : graph.blocks) {
+    for (Node* phi : block->phis) changed |= (phi->replacement = onlyInput(*phi)) != nullptr;
+    for (Node* node : block->nodes) {
+      for (Node*& input : node->inputs) input = resolved(input);
+      const bool isTest = node->op == Op::Guard || node->op == Op::Check;
+      if (isTest && node->inputs[0]->isConstant(node->has(Node::Expected) ? 1 : 0)) {
+        node->replacement = node->inputs[0];
+      } else if (node->isEffectless()) {
+        node->replacement = fold(graph, oracle, *node);
+      }
+      changed |= node->replacement != nullptr;
+    }
+  }
+  graph.applyReplacements();
+  return changed;
+}
+
+void removeUnused(Graph& graph) {
+  std::vector<bool> used(graph.nodeCount());
+  std::vector<Node*> pending;
+  const auto use = [&](Node* node) {
+    if (!used[node->id]) pending.push_back(node);
+    used[node->id] = true;
+  };
+  for (const Block* block : graph.blocks) {
+    for (Node* node : block->nodes) {
+      if (!node->isEffectless()) use(node);
+    }
+  }
+  while (!pending.empty()) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    std::ranges::for_each(node->inputs, use);
+    if (node->state != nullptr) node->state->forEachValue(use);
+  }
+  for (Block* block : graph.blocks) {
+    std::erase_if(block->phis, [&](const Node* node) { return !used[node->id]; });
+    std::erase_if(block->nodes, [&](const Node* node) { return !used[node->id]; });
+  }
+}
+
+}  // namespace
+
+void simplify(Graph& graph, Oracle& oracle) {
+  while (foldAll(graph, oracle)) {
+  }
+  removeUnused(graph);
+}
+
+}  // namespace thresher::shark

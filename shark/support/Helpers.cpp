@@ -1,0 +1,233 @@
+#include "shark/support/Helpers.h"
+
+#include <algorithm>
+#include <array>
+
+#include "shark/support/Deoptimization.h"
+#include "shark/support/Description.h"
+#include "vm/heap/Allocation.h"
+#include "vm/linking/Dispatch.h"
+#include "vm/linking/Execution.h"
+#include "vm/natives/Binding.h"
+#include "vm/natives/Handles.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Monitors.h"
+
+namespace thresher::shark {
+namespace {
+
+// After this many calls of the resolving helpers it is worth compiling again; twice as many the next time.
+constexpr uint64_t toleratedLateResolutions = 2000;
+
+// The calling frame, shown at its position for as long as a helper runs.
+class Caller {
+ public:
+  Caller(Thread& thread, CompiledCode& code, Slot position)
+      : thread(thread), code_(code), frame_{thread.topFrame, &code, static_cast<uintptr_t>(position)} {
+    if (Description::of(code).linksFrame) {
+      thread.topFrame->position = frame_.position;
+    } else {
+      thread.topFrame = &frame_;
+    }
+  }
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller() { thread.topFrame = frame_.previous; }
+
+  [[nodiscard]] const InlinedPosition& position() const { return code_.description->positions[frame_.position]; }
+  [[nodiscard]] Method& method() const { return *position().method; }
+  [[nodiscard]] Instruction instruction() const { return {method().info->code, static_cast<uint32_t>(position().bci)}; }
+
+  // For a failure that the interpreter, trying again, does not note.
+  template <class T>
+  Result<T> noteIfThrown(Result<T> result) const {
+    if (!result.ok()) Profile::of(method()).note(position().bci, Profile::Threw);
+    return result;
+  }
+
+  void countLateResolution() const {
+    Description& description = Description::of(code_);
+    std::atomic<uint32_t>& times = description.entryPoint.earlyCompilations;
+    const uint64_t limit = toleratedLateResolutions << std::min(times.load(std::memory_order_relaxed), 32U);
+    if (description.lateResolutions.fetch_add(1, std::memory_order_relaxed) == limit) revoke(code_, times);
+  }
+
+  Thread& thread;
+
+ private:
+  CompiledCode& code_;
+  Frame frame_;
+};
+
+bool stackLimit(const Caller& caller) { return caller.thread.stackLimitReached().ok(); }
+
+bool poll(const Caller& caller) {
+  caller.thread.poll();
+  return caller.thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested;
+}
+
+Result<Method*> resolveCallee(const Caller& caller, Object* receiver) {
+  const Instruction invoke = caller.instruction();
+  caller.countLateResolution();
+  return prepareCallee(caller.thread, *TRY(resolveCall(caller.thread, caller.method(), invoke)), invoke.bytecode(),
+                       receiver);
+}
+
+Result<bool> raise(const Caller& caller, int32_t failure, Slot first, Slot second) {
+  Thread& thread = caller.thread;
+  auto* object = fromSlot<Object*>(first);
+  if (static_cast<Failure>(failure) != Failure::NotOwner)
+    Profile::of(caller.method()).note(caller.position().bci, Profile::Threw);
+  switch (static_cast<Failure>(failure)) {
+    case Failure::NullPointer: return thread.raise(Error::NullPointer);
+    case Failure::DivisionByZero: return thread.raiseMessage(Error::Arithmetic, "/ by zero");
+    case Failure::NotOwner: return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
+    case Failure::IndexOutOfBounds:
+      return raiseIndexOutOfBounds(thread, fromSlot<int32_t>(first), fromSlot<int32_t>(second));
+    case Failure::ClassCast: return raiseClassCast(thread, object->type(), *fromSlot<Class*>(second));
+    case Failure::ArrayStore: return thread.raiseMessage(Error::ArrayStore, object->type().externalName());
+    case Failure::WrongReceiver: TRY(resolveCallee(caller, object)); [[fallthrough]];
+    default: fatal("compiled code of {} reported failure {} wrongly", caller.method().qualifiedName(), failure);
+  }
+}
+
+Result<Object*> newInstance(const Caller& caller, Class* type) {
+  return caller.noteIfThrown(allocateInstance(caller.thread, *type));
+}
+
+Result<Array*> newArray(const Caller& caller, Class* type, int32_t length) {
+  return caller.noteIfThrown(allocateArray(caller.thread, *type, length));
+}
+
+Result<Array*> newMultiArray(const Caller& caller, Class* type, const Slot* slots, int32_t dimensions) {
+  std::array<int32_t, UINT8_MAX> lengths{};
+  std::transform(slots, slots + dimensions, lengths.begin(), fromSlot<int32_t>);
+  return allocateMultiArray(caller.thread, *type, std::span(lengths).first(dimensions));
+}
+
+Result<Method*> select(const Caller& caller, Class* type, Method* key) {
+  if (Method* remembered = rememberedSelection(*type, *key)) return remembered;
+  return caller.noteIfThrown(selectInterfaceMethod(caller.thread, *type, *key));
+}
+
+bool search(const Caller& /*caller*/, Class* type, Class* super) { return type->searchSupertypes(*super); }
+
+bool enter(const Caller& caller, Object* object) {
+  lockSlowly(caller.thread, *object);
+  return true;
+}
+
+bool exit(const Caller& caller, Object* object) { return unlockSlowly(caller.thread, *object); }
+
+bool copy(const Caller& caller, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+          int32_t length) {
+  return copyArray(caller.thread, source, sourceIndex, target, targetIndex, length).ok();
+}
+
+Result<Object*> clone(const Caller& caller, Object* original) { return cloneObject(caller.thread, *original); }
+
+Result<Class*> classOperand(const Caller& caller) {
+  caller.countLateResolution();
+  return prepareClass(caller.thread, caller.method(), caller.instruction());
+}
+
+Result<Slot> constantOperand(const Caller& caller) {
+  caller.countLateResolution();
+  return resolveConstant(caller.thread, *caller.method().holder, caller.instruction().index());
+}
+
+Result<Slot> fieldOperand(const Caller& caller) {
+  caller.countLateResolution();
+  const Field& field = *TRY(prepareField(caller.thread, caller.method(), caller.instruction()));
+  return field.offset + (field.is(acc::Static) ? toSlot(field.holder->mirror) : 0);
+}
+
+Object* appendix(const Caller& caller) { return peekCall(caller.method(), caller.instruction())->appendix; }
+
+// If the class cannot be resolved, that error goes on to the later handlers instead.
+Result<bool> catches(const Caller& caller, int32_t index) {
+  caller.countLateResolution();
+  Object* exception = caller.thread.takeException();
+  const Class* caught = TRY(resolveClass(caller.thread, *caller.method().holder, static_cast<uint16_t>(index)));
+  caller.thread.exception = exception;
+  return exception->type().isSubtypeOf(*caught);
+}
+
+Result<void*> bind(const Caller& caller) {
+  while (true) {
+    if (void* function = caller.method().nativeFunction.load(std::memory_order_acquire)) return function;
+    TRY(bindNative(caller.thread, caller.method()));
+  }
+}
+
+// With an exception pending, a native method may return anything.
+Object* decode(const Caller& caller, Handle handle) {
+  return caller.thread.exception != nullptr ? nullptr : decodeHandle(caller.thread, handle);
+}
+
+template <class T>
+using AsSlot = Slot;
+
+template <class T>
+Slot encode(T value) {
+  return toSlot(value);
+}
+template <class T>
+Slot encode(Result<T> result) {
+  return toSlot(leavePending(result));
+}
+
+template <auto function, class R, class... Parameters>
+void* entryOf(R (* /*deduced*/)(const Caller&, Parameters...)) {
+  Slot (*const entry)(Thread*, CompiledCode*, Slot, AsSlot<Parameters>...) =
+      [](Thread* thread, CompiledCode* code, Slot position, AsSlot<Parameters>... arguments) {
+        return encode(function(Caller(*thread, *code, position), fromSlot<Parameters>(arguments)...));
+      };
+  return reinterpret_cast<void*>(entry);
+}
+
+template <auto function>
+void* entry() {
+  return entryOf<function>(function);
+}
+
+void* entryFor(Helper helper) {
+  switch (helper) {
+    case Helper::StackLimit: return entry<stackLimit>();
+    case Helper::Poll: return entry<poll>();
+    case Helper::Raise: return entry<raise>();
+    case Helper::Deoptimize: return reinterpret_cast<void*>(deoptimize);
+    case Helper::New: return entry<newInstance>();
+    case Helper::NewArray: return entry<newArray>();
+    case Helper::NewMultiArray: return entry<newMultiArray>();
+    case Helper::SelectMethod: return entry<select>();
+    case Helper::SearchSupertypes: return entry<search>();
+    case Helper::Lock: return entry<enter>();
+    case Helper::Unlock: return entry<exit>();
+    case Helper::CopyArray: return entry<copy>();
+    case Helper::Clone: return entry<clone>();
+    case Helper::ResolveClass: return entry<classOperand>();
+    case Helper::ResolveConstant: return entry<constantOperand>();
+    case Helper::ResolveField: return entry<fieldOperand>();
+    case Helper::ResolveCallee: return entry<resolveCallee>();
+    case Helper::ResolveAppendix: return entry<appendix>();
+    case Helper::Catches: return entry<catches>();
+    case Helper::BindNative: return entry<bind>();
+    case Helper::DecodeHandle: return entry<decode>();
+    case Helper::Count: break;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void* helperTable() {
+  static auto table = [] {
+    std::array<void*, static_cast<size_t>(Helper::Count)> entries{};
+    for (size_t i = 0; i < entries.size(); i++) entries[i] = entryFor(static_cast<Helper>(i));
+    return entries;
+  }();
+  return static_cast<void*>(table.data());
+}
+
+}  // namespace thresher::shark
