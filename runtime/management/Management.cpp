@@ -68,6 +68,7 @@ void addManagementBuiltins() {
   builtin<setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass");
   builtin<setVerboseGc>("sun/management/MemoryImpl", "setVerboseGC");
   management::addMemoryBuiltins();
+  management::addNotificationBuiltins();
   management::addThreadBuiltins();
   management::addFlagBuiltins();
 }

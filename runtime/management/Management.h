@@ -9,6 +9,7 @@ void addManagementBuiltins();
 namespace management {
 
 void addMemoryBuiltins();
+void addNotificationBuiltins();
 void addThreadBuiltins();
 void addFlagBuiltins();
 

@@ -163,8 +163,6 @@ void addMemoryBuiltins() {
 
   builtin<collectionCount>("sun/management/GarbageCollectorImpl", "getCollectionCount");
   builtin<collectionTime>("sun/management/GarbageCollectorImpl", "getCollectionTime");
-  // Listeners are accepted, since monitoring libraries add one without asking, but hear nothing.
-  builtin<doNothing>("com/sun/management/internal/GarbageCollectorExtImpl", "setNotificationEnabled");
 
   constexpr std::string_view info = "com/sun/management/internal/GcInfoBuilder";
   builtin<extraFigureCount>(info, "getNumGcExtAttributes");

@@ -49,7 +49,9 @@ public class LinkageErrors implements Opcodes {
         void run(String label, String name, Consumer<MethodVisitor> body) {
             method(add(ACC_PUBLIC, name, OBJECT), ACC_PUBLIC | ACC_STATIC, "run", GIVES_STRING,
                     body.andThen(code -> code.visitInsn(ARETURN)));
-            for (int i = 0; i < 2; i++) report(label, () -> loadClass(name.replace('/', '.')).getMethod("run").invoke(null));
+            for (int i = 0; i < 2; i++) {
+                report(label, () -> loadClass(name.replace('/', '.')).getMethod("run").invoke(null));
+            }
         }
     }
 
@@ -106,7 +108,8 @@ public class LinkageErrors implements Opcodes {
         says(loader.add(INTERFACE, "I", OBJECT), ACC_PUBLIC, "I");
         says(loader.add(INTERFACE, "J", OBJECT), ACC_PUBLIC, "J");
         says(loader.add(INTERFACE, "K", OBJECT, "I"), ACC_PUBLIC, "K");
-        loader.add(INTERFACE, "Bare", OBJECT, "I").visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "m", GIVES_STRING, null, null);
+        loader.add(INTERFACE, "Bare", OBJECT, "I")
+                .visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "m", GIVES_STRING, null, null);
         loader.add(ACC_PUBLIC, "Specific", OBJECT, "K", "I");
         loader.add(ACC_PUBLIC, "Conflict", OBJECT, "I", "J");
         loader.add(ACC_PUBLIC, "Reabstracted", OBJECT, "Bare");

@@ -1,11 +1,13 @@
 // flags: -Xmx64m -Dmarker=yes
+import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.*;
 import java.util.*;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
 import javax.management.*;
+import javax.management.openmbean.CompositeData;
 
 /** What the platform's beans must say on any VM. */
 public class ManagementBeans {
@@ -40,6 +42,17 @@ public class ManagementBeans {
         pool -> pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed() && pool.getMemoryManagerNames().length > 0));
     show("collected", ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class).stream().anyMatch(
         collector -> collector.getCollectionCount() > 0 && collector.getLastGcInfo().getDuration() >= 0));
+  }
+
+  static void notifications() throws InterruptedException {
+    BlockingQueue<Notification> heard = new LinkedBlockingQueue<>();
+    for (Object collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+      ((NotificationEmitter) collector).addNotificationListener((news, unused) -> heard.add(news), null, null);
+    }
+    System.gc();
+    Notification news = heard.take();
+    var details = GarbageCollectionNotificationInfo.from((CompositeData) news.getUserData());
+    show(news.getType(), details.getGcInfo().getId() > 0);
   }
 
   static Thread start(String name, Runnable body) {
@@ -105,6 +118,7 @@ public class ManagementBeans {
   public static void main(String[] args) throws Exception {
     runtime();
     memory();
+    notifications();
     deadlock();
     readEverything();
   }

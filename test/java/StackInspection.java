@@ -61,7 +61,8 @@ public class StackInspection {
         return domain == StackInspection.class.getProtectionDomain();
       }
     });
-    AccessControlContext powerless = new AccessControlContext(new ProtectionDomain[] {new ProtectionDomain(null, null)});
+    ProtectionDomain[] strangers = {new ProtectionDomain(null, null)};
+    AccessControlContext powerless = new AccessControlContext(strangers);
     PrivilegedAction<String> plain = StackInspection::check;
     PrivilegedAction<String> nested = () -> AccessController.doPrivileged(plain);
     System.out.println(check());

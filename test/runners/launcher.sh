@@ -166,6 +166,65 @@ case_limits() {
   diff <(grep ' MaxHeapSize' out) <(hotspot -Xmx64m -XX:+PrintFlagsFinal -version 2>err | grep ' MaxHeapSize')
 }
 
+case_small_heap_and_stack() {
+  compile Exhaustion
+  like_hotspot 0 -Xmx8m -Xss160k Exhaustion
+  like_hotspot 3 -Xmx16m -XX:+ExitOnOutOfMemoryError Exhaustion
+}
+
+# Usage: write_class FILE TEXT
+write_class() {
+  mkdir -p "$(dirname "$1")"
+  echo "$2" >"$1"
+}
+
+case_modules() {
+  write_class app/module-info.java 'module app {}'
+  write_class app/p/Main.java 'package p; public class Main { public static void main(String[] a) throws Exception {
+    System.out.println(Main.class.getModule() + " " + ModuleLayer.boot().findModule("java.sql").isPresent());
+    System.out.println(String.class.getDeclaredField("value").trySetAccessible()); } }'
+  stock_javac -d modules/app app/module-info.java app/p/Main.java
+  like_hotspot 0 -p modules --limit-modules app -m app/p.Main
+  like_hotspot 0 -p modules --add-modules java.sql --add-opens java.base/java.lang=app -m app/p.Main
+  like_hotspot 1 -p modules --add-modules absent -m app/p.Main
+}
+
+case_boot_paths() {
+  write_class patch/java/lang/Extra.java 'package java.lang; public class Extra {}'
+  write_class Probe.java 'public class Probe { public static void main(String[] a) throws Exception {
+    Class<?> found = Class.forName(a[0]);
+    System.out.println(found.getModule().getName() + " " + found.getClassLoader());
+    System.out.println(ClassLoader.getPlatformClassLoader().getResource("Probe.class") != null); } }'
+  stock_javac --patch-module java.base=patch -d patched patch/java/lang/Extra.java
+  stock_javac -d appended Probe.java
+  "$THRESHER_JDK/bin/jar" --create --file appended.jar -C appended .
+  like_hotspot 0 -Xshare:off -Xbootclasspath/a:absent:appended.jar Probe Probe
+  like_hotspot 0 -Xshare:off -Xbootclasspath/a:appended --patch-module java.base=patched Probe java.lang.Extra
+}
+
+case_preview() {
+  write_class Preview.java 'public class Preview { public static void main(String[] a) {
+    System.out.println(switch ((Object) a) { case String[] all -> all.length; default -> -1; }); } }'
+  stock_javac --enable-preview -source 17 Preview.java
+  like_hotspot 0 --enable-preview Preview
+  like_hotspot 1 Preview
+}
+
+case_security_manager() {
+  compile Hello
+  like_hotspot 1 -Djava.security.manager Hello
+  echo 'grant { permission java.util.PropertyPermission "*", "read"; };' >policy
+  like_hotspot 0 -Djava.security.manager -Djava.security.policy=policy Hello
+}
+
+case_verbose() {
+  compile Exhaustion
+  thresher -verbose:class -verbose:gc -verbose:jni -Xmx16m Exhaustion >out
+  holds out 'class,load.* Exhaustion source: file:'
+  holds out '\[gc\] GC\(0\)'
+  holds out 'Dynamic-linking native method java.io.FileOutputStream.writeBytes'
+}
+
 case_options_from_environment() {
   compile Hello
   JAVA_TOOL_OPTIONS="-Dgreeting='from the tool' -Xss1m" like_hotspot 0 Hello
