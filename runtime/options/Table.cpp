@@ -160,8 +160,6 @@ std::vector<Option> programOptions() {
       {"ReduceSignalUsage", "", &options.reduceSignalUsage, "As -Xrs."},
       {"MaxJavaStackTraceDepth", "<n>", Count{&settings.maxStackTraceDepth},
        "The frames in an exception's trace; 1024 by default, and 0 for all."},
-      {"OmitStackTraceInFastThrow", "", &settings.omitStackTraceInFastThrow,
-       "Let compiled code throw its hot implicit exceptions without a trace; on by default."},
       {"ShowCodeDetailsInExceptionMessages", "", &options.showCodeDetails,
        "Say what was null in a NullPointerException; on by default."},
   };
@@ -200,9 +198,27 @@ std::vector<Option> compilerOptions() {
       {"-Xbatch", "", simply<[] { settings.backgroundCompilation = false; }>, "Wait for each compilation."},
       {"BackgroundCompilation", "", &settings.backgroundCompilation, "Off is as -Xbatch."},
       {"CompileThreshold", "<n>", Count{&settings.compileThreshold}, "The calls after which a method is hot."},
+      {"TieredCompilation", "", &settings.tieredCompilation, "Compile quickly before optimising; on by default."},
       {"CICompilerCount", "<n>", Count{&settings.compilerCount},
        "The compiler threads; by default chosen from the processors."},
       {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
+  };
+}
+
+std::vector<Option> optimizationOptions() {
+  auto& enabled = settings.optimizations;
+  return {
+      {"Inline", "", &enabled.inlining, "Inline calls."},
+      {"UseTypeProfile", "", &enabled.typeProfile, "Guess a call's receiver from the classes that it has had."},
+      {"InlineIntrinsics", "", &enabled.intrinsics, "Replace library methods by the compiler's own forms of them."},
+      {"DoEscapeAnalysis", "", &enabled.escapeAnalysis, "Replace objects that do not escape by their fields."},
+      {"EliminateAutoBox", "", &enabled.boxElimination, "Drop boxes that are only unboxed again."},
+      {"EliminateLocks", "", &enabled.lockElision,
+       "Drop locks on private objects, and on those that are already held."},
+      {"RangeCheckElimination", "", &enabled.loopChecks, "Move range, null and type checks out of loops."},
+      {"EliminateLoads", "", &enabled.loadElimination, "Reuse what a field was last seen to hold."},
+      {"UnrollLoops", "", &enabled.unrolling, "Unroll small loops."},
+      {"UseSuperWord", "", &enabled.vectorization, "Vectorise loops."},
   };
 }
 
@@ -210,6 +226,9 @@ std::vector<Option> diagnosticOptions() {
   return {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
+      {"PrintTimes", "", &settings.printTimes,
+       "At exit, split the processor time among the engines and the collector."},
+      {"SharkPerfMap", "", &settings.perfMap, "Name compiled code for perf, in /tmp/perf-<pid>.map."},
       {"SharkPrintGraph", "<methods>", &settings.printGraph,
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
@@ -250,8 +269,9 @@ const std::string_view ignoredFlags =
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
     "UseLargePages UseTransparentHugePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
     "MaxMetaspaceSize PermSize MaxPermSize CompressedClassSpaceSize ReservedCodeCacheSize InitialCodeCacheSize "
-    "UseCodeCacheFlushing Tiered* Tier3* Tier4* CompileCommand CompileThresholdScaling MaxInlineLevel MaxInlineSize "
-    "FreqInlineSize DoEscapeAnalysis AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
+    "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileCommand CompileThresholdScaling "
+    "MaxInlineLevel MaxInlineSize "
+    "FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
     "DebugNonSafepoints PreserveFramePointer SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
     "AutoCreateSharedArchive UseSharedSpaces UsePerfData PerfDisableSharedMem DisableAttachMechanism "
     "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "
@@ -263,6 +283,7 @@ std::span<const OptionGroup> optionGroups() {
       {"The program", programOptions()},
       {"Modules", moduleOptions()},
       {"Compilation", compilerOptions()},
+      {"Optimisations, all on by default", optimizationOptions()},
       {"Diagnosis", diagnosticOptions()},
       {"For HotSpot's scripts", compatibilityOptions()},
   };

@@ -3,6 +3,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -35,21 +36,34 @@ llvm::Expected<Machine> createMachine(const std::string& cpu, llvm::CodeGenOptLe
   return builder->setCPU(cpu).setFeatures("").createTargetMachine();
 }
 
-llvm::SmallString<0> generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
-  llvm::SmallString<0> output;
-  llvm::raw_svector_ostream stream(output);
-  {
-    llvm::legacy::PassManager passes;
-    machine.addPassesToEmitFile(passes, stream, nullptr, kind);
-    passes.run(module);
+// Setting up the code generator's passes takes as long as running the quick ones, so they are kept.
+class Generator {
+ public:
+  Generator(llvm::TargetMachine& machine, llvm::CodeGenFileType kind) {
+    machine.addPassesToEmitFile(passes_, stream_, nullptr, kind);
   }
-  return output;
-}
+
+  llvm::StringRef run(llvm::Module& module) {
+    output_.clear();
+    passes_.run(module);
+    return output_;
+  }
+
+ private:
+  llvm::SmallString<0> output_;
+  llvm::raw_svector_ostream stream_{output_};
+  llvm::legacy::PassManager passes_;
+};
 
 class LlvmBackend final : public Backend {
  public:
   LlvmBackend(Machine optimizing, Machine quick, Allocator allocator)
-      : optimizing_(std::move(optimizing)), quick_(std::move(quick)), pipeline_(*optimizing_), linker_(allocator) {}
+      : optimizing_(std::move(optimizing)),
+        quick_(std::move(quick)),
+        optimizingGenerator_(*optimizing_, llvm::CodeGenFileType::ObjectFile),
+        quickGenerator_(*quick_, llvm::CodeGenFileType::ObjectFile),
+        pipeline_(*optimizing_),
+        linker_(allocator) {}
 
   Emitted compile(const Graph& graph, const BackendOptions& options) override {
     if (compilations_++ % compilationsPerContext == 0) context_ = std::make_unique<llvm::LLVMContext>();
@@ -63,23 +77,25 @@ class LlvmBackend final : public Backend {
 #endif
 
     Emitted result;
-    llvm::Function& function = Lowering(graph, module).run();
+    const llvm::Triple& triple = machine.getTargetTriple();
+    llvm::Function& function = Lowering(graph, module, options.optimizes, triple.isX86() || triple.isSystemZ()).run();
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
-    if (options.optimizes) pipeline_.optimize(function, graph.hasLoops);
-    pipeline_.keepBasesAlive(function);
+    if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops);
 
     llvm::raw_string_ostream listing(result.listing);
     if (options.printsLlvm) module.print(listing, nullptr);
     if (options.printsAssembly)
-      listing << generate(machine, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile);
+      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).run(*llvm::CloneModule(module));
     const std::string symbol = function.getName().str();
-    linker_.link(generate(machine, module, llvm::CodeGenFileType::ObjectFile), symbol, result);
+    linker_.link((options.optimizes ? optimizingGenerator_ : quickGenerator_).run(module), symbol, result);
     return result;
   }
 
  private:
   Machine optimizing_;
   Machine quick_;
+  Generator optimizingGenerator_;
+  Generator quickGenerator_;
   std::unique_ptr<llvm::LLVMContext> context_;
   unsigned compilations_ = 0;
   Pipeline pipeline_;
@@ -95,6 +111,9 @@ Backend* thresherCreateBackend(const std::string& cpu, Backend::Allocator alloca
   std::call_once(initialized, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    // Out-of-order processors gain nothing from a second scheduling.
+    const std::array arguments{"shark", "-disable-post-ra"};
+    llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
   std::vector<Machine> machines;
   for (const auto level : {llvm::CodeGenOptLevel::Default, llvm::CodeGenOptLevel::None}) {

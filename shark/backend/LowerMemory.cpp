@@ -21,8 +21,9 @@ AtomicOrdering atomicOrderingOf(Ordering ordering) {
 
 // A plain primitive is not atomic, so that loops over it vectorise; through Unsafe it may not even be aligned.
 template <class Access>
-void applyOrdering(Access& access, const Node& node) {
+void applyOrdering(Access& access, const Node& node, bool optimized) {
   if (node.ordering != Ordering::Plain || node.memory == BasicType::Reference) {
+    if (node.ordering == Ordering::Plain && !optimized) return;
     access.setAtomic(atomicOrderingOf(node.ordering));
     access.setAlignment(
         llvm::Align(llvm::getLoadStoreType(&access)->isPointerTy() ? access.getAlign().value() : sizeOf(node.memory)));
@@ -43,7 +44,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     case Op::FetchAndAdd:
     case Op::Exchange: return lowerAtomic(node);
     case Op::Fence: return ir_.CreateFence(atomicOrderingOf(node.ordering));
-    case Op::Publish: return ir_.CreateFence(AtomicOrdering::Release);
+    case Op::Publish: orderStores(); return nullptr;
     case Op::KeepAlive:
       store(input(node, 0), newStackSlots(pointer_, 1), Alias::Thread)->setVolatile(true);
       return nullptr;
@@ -110,16 +111,20 @@ llvm::StoreInst* Lowering::store(llvm::Value* value, llvm::Value* address, Alias
 llvm::Value* Lowering::lowerLoad(const Node& node) {
   llvm::LoadInst* access = load(typeFor(node.memory), placeOf(node), node.alias);
   if (node.alias == Alias::Immutable || node.alias == Alias::Thread) return access;
-  applyOrdering(*access, node);
+  applyOrdering(*access, node, optimized_);
   // To LLVM a load that races has no one value, and a check of it would prove nothing.
-  const bool mayBeIndex = !access->isAtomic() && node.type == Type::Int;
+  const bool mayBeIndex = optimized_ && !access->isAtomic() && node.type == Type::Int;
   return widen(mayBeIndex ? ir_.CreateFreeze(access) : access, node.memory);
 }
 
 // Every store of a reference in compiled code comes through here or lowerAtomic: the place for a write barrier.
 void Lowering::lowerStore(const Node& node) {
   llvm::Value* value = ir_.CreateTruncOrBitCast(input(node, 2), typeFor(node.memory));
-  applyOrdering(*store(value, placeOf(node), node.alias), node);
+  applyOrdering(*store(value, placeOf(node), node.alias), node, optimized_);
+}
+
+void Lowering::orderStores() {
+  if (optimized_ || !keepsStoresInOrder_) ir_.CreateFence(AtomicOrdering::Release);
 }
 
 llvm::Value* Lowering::lowerAtomic(const Node& node) {
@@ -162,7 +167,7 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
     store(load(pointer_, cell, Alias::Header), head, Alias::Thread)->setVolatile(true);
     store(input(node, 0), cell, Alias::Header)->setVolatile(true);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
-    ir_.CreateFence(AtomicOrdering::Release);
+    orderStores();
     return cell;
   };
   return unlessRare(ir_.CreateIsNotNull(cell), pop,
@@ -209,7 +214,7 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
 llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
   llvm::LoadInst* selection =
       load(pointer_, at(input(node, 0), layout_.classSelections + (node.value * layout_.wordSize)), Alias::Thread);
-  selection->setAtomic(AtomicOrdering::Unordered);
+  if (optimized_) selection->setAtomic(AtomicOrdering::Unordered);
   llvm::Value* key = load(pointer_, selection, Alias::Immutable);
   return unlessRare(
       ir_.CreateICmpEQ(key, input(node, 1)),

@@ -28,9 +28,11 @@ llvm::Attribute::AttrKind extensionOf(BasicType type) {
 
 }  // namespace
 
-Lowering::Lowering(const Graph& graph, llvm::Module& module)
+Lowering::Lowering(const Graph& graph, llvm::Module& module, bool optimized, bool keepsStoresInOrder)
     : graph_(graph),
       layout_(graph.layout),
+      optimized_(optimized),
+      keepsStoresInOrder_(keepsStoresInOrder),
       module_(module),
       context_(module.getContext()),
       ir_(context_),
@@ -116,6 +118,7 @@ llvm::Value* Lowering::lower(const Node& node) {
                       typeFor(node.type));
     }
     case Op::Poll: lowerPoll(node); return nullptr;
+    case Op::Count: lowerCount(node); return nullptr;
     case Op::Guard: expect(input(node, 0), node.has(Node::Expected), exitBlock(*node.state)); return nullptr;
     case Op::Check: expect(input(node, 0), node.has(Node::Expected), failureBlock(node)); return nullptr;
     default: return lowerMemory(node);
@@ -164,7 +167,7 @@ llvm::Value* Lowering::lowerCall(const Node& node) {
   if (!node.has(Node::Recursive)) {
     // What is read through the code is ordered by its dependence on it.
     llvm::LoadInst* code = load(pointer_, at(input(node, 0), layout_.methodCode), Alias::Thread);
-    code->setAtomic(llvm::AtomicOrdering::Monotonic);
+    if (optimized_) code->setAtomic(llvm::AtomicOrdering::Monotonic);
     arguments[1] = code;
     entry = load(pointer_, code, Alias::Header);
   }
@@ -208,11 +211,22 @@ llvm::Value* Lowering::lowerNativeCall(const Node& node) {
 void Lowering::lowerPoll(const Node& node) {
   llvm::LoadInst* limit = load(word_, at(thread_, layout_.threadStackLimit), Alias::Thread);
   limit->setVolatile(true);
+  reportUnless(ir_.CreateICmpNE(limit, llvm::Constant::getAllOnesValue(word_)), Helper::Poll, node);
+}
+
+void Lowering::lowerCount(const Node& node) {
+  llvm::Value* countdown = at(code_, layout_.codeCountdown);
+  llvm::Value* left = ir_.CreateSub(load(ir_.getInt32Ty(), countdown, Alias::Thread), ir_.getInt32(1));
+  store(left, countdown, Alias::Thread);
+  reportUnless(ir_.CreateICmpSGE(left, ir_.getInt32(0)), Helper::Count, node);
+}
+
+void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) {
   unlessRare(
-      ir_.CreateICmpNE(limit, llvm::Constant::getAllOnesValue(word_)), [] { return nullptr; },
+      test, [] { return nullptr; },
       [&] {
-        llvm::Value* exceptionWaits = callRareHelper(Helper::Poll, node, {});
-        if (node.state != nullptr) expect(ir_.CreateIsNull(exceptionWaits), true, exitBlock(*node.state));
+        llvm::Value* leaves = callRareHelper(helper, node, {ir_.getInt64(node.value)});
+        if (node.state != nullptr) expect(ir_.CreateIsNull(leaves), true, exitBlock(*node.state));
         return nullptr;
       });
 }

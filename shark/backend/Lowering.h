@@ -15,7 +15,9 @@ namespace thresher::shark {
 
 class Lowering {
  public:
-  Lowering(const Graph& graph, llvm::Module& module);
+  // What is not `optimized` is neither split nor reordered by LLVM, so it needs few of the atomic operations that the
+  // fast instruction selector cannot handle.
+  Lowering(const Graph& graph, llvm::Module& module, bool optimized, bool keepsStoresInOrder);
 
   llvm::Function& run();
 
@@ -28,6 +30,8 @@ class Lowering {
   llvm::Value* lowerCall(const Node& node);
   llvm::Value* lowerNativeCall(const Node& node);
   void lowerPoll(const Node& node);
+  void lowerCount(const Node& node);
+  void reportUnless(llvm::Value* test, Helper helper, const Node& node);
   llvm::Value* spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values);
   llvm::CallInst* callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments);
   llvm::Value* callRareHelper(Helper helper, const Node& node, llvm::ArrayRef<llvm::Value*> arguments);
@@ -66,6 +70,7 @@ class Lowering {
   llvm::StoreInst* store(llvm::Value* value, llvm::Value* address, Alias alias);
   llvm::Value* lowerLoad(const Node& node);
   void lowerStore(const Node& node);
+  void orderStores();
   llvm::Value* lowerAtomic(const Node& node);
   llvm::Value* lowerAllocation(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
@@ -75,6 +80,8 @@ class Lowering {
 
   const Graph& graph_;
   const Layout& layout_;
+  bool optimized_;
+  bool keepsStoresInOrder_;  // the processor does
   llvm::Module& module_;
   llvm::LLVMContext& context_;
   llvm::IRBuilder<> ir_;
@@ -92,7 +99,7 @@ class Lowering {
   llvm::BasicBlock* unwind_ = nullptr;
   llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
   llvm::AllocaInst* exitValues_ = nullptr;
-  std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::Count)> failures_{};  // position, details
+  std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // position, details
   std::map<Alias, llvm::MDNode*> tags_;
 };
 

@@ -22,29 +22,9 @@ bool passesThroughDerivedPointer(const llvm::Value* address) {
   return before != nullptr && !before->hasAllConstantIndices();
 }
 
-}  // namespace
-
-Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
-  builder_.registerModuleAnalyses(moduleAnalyses_);
-  builder_.registerCGSCCAnalyses(callGraphAnalyses_);
-  builder_.registerFunctionAnalyses(functionAnalyses_);
-  builder_.registerLoopAnalyses(loopAnalyses_);
-  builder_.crossRegisterProxies(loopAnalyses_, functionAnalyses_, callGraphAnalyses_, moduleAnalyses_);
-  llvm::cantFail(builder_.parsePassPipeline(scalar_, scalarPasses));
-  llvm::cantFail(builder_.parsePassPipeline(loops_, loopPasses));
-}
-
-void Pipeline::optimize(llvm::Function& function, bool hasLoops) {
-  scalar_.run(function, functionAnalyses_);
-  if (hasLoops) loops_.run(function, functionAnalyses_);
-  loopAnalyses_.clear();
-  functionAnalyses_.clear();
-  moduleAnalyses_.clear();
-}
-
 // The collector keeps an object for a pointer into it, but not for one outside it, and loop strength reduction makes
 // those. So an array that a loop indexes is stored in the frame before the loop: no register has to hold it.
-void Pipeline::keepBasesAlive(llvm::Function& function) {
+void keepBasesAlive(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
   const llvm::LoopInfo loops(dominators);
   llvm::SmallSetVector<std::pair<llvm::Value*, llvm::Instruction*>, 16> kept;
@@ -69,6 +49,27 @@ void Pipeline::keepBasesAlive(llvm::Function& function) {
   llvm::IRBuilder<> entry(&function.getEntryBlock(), function.getEntryBlock().begin());
   for (const auto& [base, before] : kept)
     llvm::IRBuilder<>(before).CreateStore(base, entry.CreateAlloca(base->getType()), true);
+}
+
+}  // namespace
+
+Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
+  builder_.registerModuleAnalyses(moduleAnalyses_);
+  builder_.registerCGSCCAnalyses(callGraphAnalyses_);
+  builder_.registerFunctionAnalyses(functionAnalyses_);
+  builder_.registerLoopAnalyses(loopAnalyses_);
+  builder_.crossRegisterProxies(loopAnalyses_, functionAnalyses_, callGraphAnalyses_, moduleAnalyses_);
+  llvm::cantFail(builder_.parsePassPipeline(scalar_, scalarPasses));
+  llvm::cantFail(builder_.parsePassPipeline(loops_, loopPasses));
+}
+
+void Pipeline::optimize(llvm::Function& function, bool hasTightLoops) {
+  scalar_.run(function, functionAnalyses_);
+  if (hasTightLoops) loops_.run(function, functionAnalyses_);
+  loopAnalyses_.clear();
+  functionAnalyses_.clear();
+  moduleAnalyses_.clear();
+  keepBasesAlive(function);
 }
 
 }  // namespace thresher::shark

@@ -10,9 +10,7 @@ class Pipeline {
  public:
   explicit Pipeline(llvm::TargetMachine& machine);
 
-  void optimize(llvm::Function& function, bool hasLoops);
-  // Required of all code, after any optimisation.
-  void keepBasesAlive(llvm::Function& function);
+  void optimize(llvm::Function& function, bool hasTightLoops);
 
  private:
   llvm::PassBuilder builder_;

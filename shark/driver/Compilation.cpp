@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "shark/driver/MethodPattern.h"
+#include "shark/driver/PerfMap.h"
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Printer.h"
 #include "shark/passes/Passes.h"
@@ -18,18 +19,23 @@ namespace {
 
 // Each wrong guess costs a compilation, so a method that keeps finding new paths is soon compiled with all of its
 // own, and in the end with no guesses at all.
-constexpr uint32_t guessesWithPruning = 3;
-constexpr uint32_t guessesInAll = 8;
+struct Patience {
+  uint32_t withPruning;
+  uint32_t inAll;
+};
+constexpr std::array patienceByTier{Patience{10, 14}, Patience{3, 8}};
 constexpr size_t largestMethod = 16000;  // bytes of bytecode
 constexpr size_t largestFrame = 1000;    // locals
 constexpr int escapeRounds = 4;
 
 Strategy strategyFor(const Task& task) {
   const bool hasProfile = settings.mode != ExecutionMode::Compiled;
-  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses.load(std::memory_order_relaxed);
-  return {.inlines = hasProfile,
-          .speculates = hasProfile && wrongGuesses < guessesInAll,
-          .prunesRoot = wrongGuesses < guessesWithPruning,
+  const auto tier = static_cast<size_t>(task.tier);
+  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
+  return {.optimizes = task.tier == Tier::Optimized,
+          .counts = task.tier == Tier::Quick && hasProfile,
+          .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
+          .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
           .loop = task.loop,
           .failEvery = settings.deoptimizeEvery};
 }
@@ -46,8 +52,10 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   graph.orderBlocks();
   simplify(graph, oracle);
   for (int round = 0; round < escapeRounds && removeAllocations(graph); round++) simplify(graph, oracle);
-  optimizeLoops(graph);
-  simplify(graph, oracle);
+  if (strategy.optimizes) {
+    optimizeLoops(graph);
+    simplify(graph, oracle);
+  }
   graph.numberExits();
   graph.slotCount = static_cast<uint32_t>(oracle.slots().size());
 }
@@ -77,7 +85,7 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
 
   auto description = std::make_unique<Description>(graph, oracle, identity, *task.entryPoint);
   const Emitted emitted =
-      emit(graph, {identity.optimized, matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name)});
+      emit(graph, {strategy.optimizes, matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name)});
   description->machineCode = emitted.memory;
   if (!emitted.listing.empty()) print(emitted.listing);
   if (emitted.entry == nullptr) {
@@ -85,22 +93,28 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
     return EntryPoint::State::Refused;
   }
   publishMachineCode(emitted.memory);
+  if (settings.perfMap) addToPerfMap(emitted.memory, graph.name, task.tier);
 
   std::vector<void*> slots(oracle.slots().begin(), oracle.slots().end());
   slots[0] = helperTable();
   CompiledCode* code =
       CompiledCode::create(reinterpret_cast<Entry>(emitted.entry), method, std::move(description), slots);
   if (code == nullptr) return EntryPoint::State::Idle;
-  if (!task.loop) History::of(method).compiledSize.store(sizeOf(graph), std::memory_order_relaxed);
-  code->install(task.loop ? task.entryPoint->code : method.code);
-  return EntryPoint::State::Compiled;
+  if (!task.loop && strategy.optimizes)
+    History::of(method).compiledSize.store(sizeOf(graph), std::memory_order_relaxed);
+  std::atomic<Code*>& entrySlot = task.loop ? task.entryPoint->code : method.code;
+  if (Code* old = entrySlot.load(std::memory_order_acquire); old != nullptr && old != &method.interpreted)
+    static_cast<CompiledCode*>(old)->revoke();
+  History::of(method).heat.store(0, std::memory_order_relaxed);
+  code->install(entrySlot);
+  return EntryPoint::State::Idle;
 }
 
 }  // namespace
 
 void compile(const Task& task, uint64_t number, Emit emit) {
   const Strategy strategy = strategyFor(task);
-  const Identity identity{number, task.method, task.loop, strategy.inlines};
+  const Identity identity{number, task.method, task.loop, task.tier};
   identity.log();
   EntryPoint::State outcome = EntryPoint::State::Refused;
   try {
@@ -108,9 +122,7 @@ void compile(const Task& task, uint64_t number, Emit emit) {
   } catch (const Refusal& refusal) {
     identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
   }
-  // Installed code may have been revoked already.
-  EntryPoint::State queued = EntryPoint::State::Queued;
-  task.entryPoint->state.compare_exchange_strong(queued, outcome);
+  task.entryPoint->state.store(outcome, std::memory_order_release);
 }
 
 }  // namespace thresher::shark

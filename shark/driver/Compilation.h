@@ -13,12 +13,13 @@ namespace thresher::shark {
 struct Task {
   Method* method;
   EntryPoint* entryPoint;
+  Tier tier;
   std::optional<uint32_t> loop;
 };
 
 using Emit = FunctionRef<Emitted(const Graph&, const BackendOptions&)>;
 
-// Leaves the entry point Compiled, Refused, or Idle if it is worth trying again.
+// Leaves the entry point Idle, or Refused if it is not worth trying again.
 void compile(const Task& task, uint64_t number, Emit emit);
 
 }  // namespace thresher::shark

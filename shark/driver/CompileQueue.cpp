@@ -20,6 +20,15 @@ uint64_t threadLimit() {
   return settings.compilerCount != 0 ? settings.compilerCount : std::clamp<uint64_t>(settings.processorCount / 2, 1, 8);
 }
 
+// What compiling would save, for what it costs. A method goes on warming while it waits, so one that is in use
+// overtakes those that no longer are.
+uint64_t urgencyOf(const Task& task) {
+  constexpr uint64_t quickAdvantage = 24;  // an eighth of the time, for three times the gain
+  const bool isInterpreted =
+      task.loop || task.method->code.load(std::memory_order_relaxed) == &task.method->interpreted;
+  return History::of(*task.method).heat.load(std::memory_order_relaxed) * (isInterpreted ? quickAdvantage : 1);
+}
+
 Backend* openBackend() {
   std::string error;
   Backend* backend = nullptr;
@@ -110,9 +119,7 @@ void CompileQueue::work() {
 void CompileQueue::compileHottest(Backend* backend) {
   std::unique_lock guard(lock_);
   if (tasks_.empty()) return;
-  // A method goes on warming while it waits, so one that is in use overtakes those that no longer are.
-  const auto hottest = std::ranges::max_element(
-      tasks_, {}, [](const Task& task) { return History::of(*task.method).heat.load(std::memory_order_relaxed); });
+  const auto hottest = std::ranges::max_element(tasks_, {}, urgencyOf);
   const Task task = std::exchange(*hottest, tasks_.back());
   tasks_.back() = {};
   tasks_.pop_back();

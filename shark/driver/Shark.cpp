@@ -1,11 +1,13 @@
-// When to compile. The interpreter reports in steps; a method is queued when its calls and loops have made it hot,
-// and a loop when one activation has gone round it for long.
+// When to compile. The interpreter reports in steps. A method that its calls have made hot is compiled quickly, and
+// that code goes on counting until it is worth optimising. One that is hot from its loops is optimised at once, and so
+// is a loop that one activation has gone round for long.
 #include "shark/Shark.h"
 
 #include <algorithm>
 
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/MethodPattern.h"
+#include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Threads.h"
@@ -15,7 +17,9 @@ namespace {
 
 constexpr uint64_t largestStep = 250;
 constexpr uint64_t iterationsPerCall = 4;  // for a method's heat
+// Multiples of the threshold.
 constexpr uint64_t loopThresholdFactor = 15;
+constexpr uint64_t optimizingFactor = 8;
 
 CompileQueue& queue() {
   static auto* const instance = new CompileQueue;
@@ -44,7 +48,10 @@ class Policy final : public Compiler {
     accumulate<int64_t>(history.callsGranted, step_);
     method.callCountdown.store(step_ - 1, std::memory_order_relaxed);
     if (accumulate<uint64_t>(history.heat, isFirst ? 1 : step_) >= threshold_ && hasBodyToCompile(method)) {
-      request(thread, {&method, &history.start});
+      const bool isHotFromLoops = static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
+      const bool optimizes =
+          !compilesEverything_ && (!settings.tieredCompilation || isHotFromLoops || method.is(acc::Native));
+      request(thread, {&method, &history.start, optimizes ? Tier::Optimized : Tier::Quick});
     }
   }
 
@@ -63,8 +70,22 @@ class Policy final : public Compiler {
       history.streak.store(0, std::memory_order_relaxed);
     const bool isLong = accumulate<uint64_t>(history.streak, loopStep) / loopThresholdFactor >= threshold_;
     EntryPoint& loop = history.loopAt(bci);
-    if (isLong && request(thread, {&method, &loop, bci})) history.streak.store(0, std::memory_order_relaxed);
+    if (isLong && loop.code.load(std::memory_order_relaxed) == nullptr &&
+        request(thread, {&method, &loop, Tier::Optimized, bci}))
+      history.streak.store(0, std::memory_order_relaxed);
     return loop.code.load(std::memory_order_acquire);
+  }
+
+  bool countdownEnded(Thread& thread, CompiledCode& code, bool inLoop) override {
+    History& history = History::of(*code.method);
+    const int32_t step = inLoop ? loopStep : 2 * step_;
+    code.countdown.store(step - 1, std::memory_order_relaxed);
+    const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
+    if (isInstalled && accumulate<uint64_t>(history.heat, step) / optimizingFactor >= threshold_) {
+      request(thread, {code.method, &history.start, Tier::Optimized});
+    }
+    // Only an activation that has outlived its code gains by leaving it.
+    return inLoop && !isInstalled && accumulate<uint64_t>(history.streak, step) / loopThresholdFactor >= threshold_;
   }
 
  private:

@@ -10,6 +10,7 @@ namespace thresher::shark {
 namespace {
 
 // Bytes of bytecode that a callee may have.
+constexpr size_t accessorSize = 6;
 constexpr size_t trivialSize = 12;
 constexpr size_t smallSize = 35;
 constexpr size_t hotSize = 325;
@@ -135,7 +136,9 @@ void Parser::dispatchByClass(const MethodFacts& declared, const Arguments& argum
     if (selected == Ref::None || (mustBe != Ref::None && !oracle.isSubtype(type, mustBe))) continue;
     if (profile.others > 0 && count < worthwhileShare * total) continue;
     const MethodFacts callee = oracle.methodFacts(selected);
-    if (!callee.is(acc::Native) && !shouldInline(callee, arguments, count / remaining)) continue;
+    // The quick tier makes the guess anyway: where it is wrong, that is cheaper to learn now.
+    const bool triesGuess = strategy_.counts && profile.others == 0;
+    if (!triesGuess && !callee.is(acc::Native) && !shouldInline(callee, arguments, count / remaining)) continue;
 
     const Condition matches = equal(classOf(arguments[0]), graph.known(type));
     Path rest;
@@ -218,16 +221,16 @@ bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments,
     if (scope->method.ref == callee.ref) recursion++;
   }
   if (nodes > forcedBudget || nesting > 8 * maxDepth) return false;
-  if (strategy_.inlines && callee.hasHint(hint::ForceInline)) {
+  if ((strategy_.optimizes || strategy_.speculates) && callee.hasHint(hint::ForceInline)) {
     // A method handle's form is worth its size only when the handle is known.
     return !callee.hasHint(hint::LambdaForm) ||
            std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; });
   }
   if (scope_->depth >= maxDepth || recursion > maxRecursion) return false;
-  if (size <= trivialSize && recursion == 0 && (strategy_.inlines || size <= 5)) return true;
+  if (size <= trivialSize && recursion == 0 && (strategy_.optimizes || size <= accessorSize)) return true;
 
   const double frequency = path.frequency * share;
-  if (!strategy_.inlines || frequency < coldFrequency || size > hotSize || nodes > smallBudget) return false;
+  if (!strategy_.optimizes || frequency < coldFrequency || size > hotSize || nodes > smallBudget) return false;
   if (callee.name() == "<init>" && oracle.isThrowable(callee.holder)) return false;
   if (callee.ref != Oracle::root && oracle.compiledSize(callee.ref) > compiledCalleeLimit) return false;
   if (size <= smallSize) return true;

@@ -45,6 +45,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
     for (size_t i = 0, index = 0; i < arguments.size(); index += slotsOf(scope.method.signature->parameters[i++])) {
       setLocal(static_cast<uint16_t>(index), arguments[i]);
     }
+    if (scope.caller == nullptr && strategy_.counts) add({.op = Op::Count});
     if (scope.method.is(acc::Synchronized)) {
       scope.lock = scope.method.is(acc::Static)
                        ? constant({.object = oracle.mirrorOf(scope.method.holder)}, BasicType::Reference)
@@ -105,7 +106,8 @@ void Parser::parseBlock(const BytecodeBlock& block) {
 void Parser::beginLoop(const BytecodeBlock& block) {
   Scope& scope = *scope_;
   const bool reducible = scope.map.isReducible();
-  if (block.tests == nullptr && reducible && strategy_.speculates && !happened(Profile::HoistFailed)) {
+  if (block.tests == nullptr && reducible && strategy_.optimizes && strategy_.speculates &&
+      !happened(Profile::HoistFailed)) {
     scope.stackBefore = scope.stack;
     add({.op = Op::LoopEntry, .state = captureState(Profile::HoistFailed)});
   }
@@ -123,7 +125,9 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
   for (Node*& operand : scope.stack) vary(operand, true);
   scope.stackBefore = scope.stack;
-  add({.op = Op::Poll, .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr});
+  add({.op = strategy_.counts ? Op::Count : Op::Poll,
+       .value = 1,
+       .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr});
 }
 
 void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector<Node*>& stack) {
@@ -142,7 +146,7 @@ void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector
     if (values[i] == nullptr || values[i]->type != phi->type) throw Refusal{"a value changes type around a loop"};
     phi->inputs.push_back(values[i]);
   }
-  graph.hasLoops = true;
+
   jump(loop->second.header);
 }
 

@@ -207,8 +207,8 @@ class Graph {
   std::vector<Position> positions;
   std::vector<FrameState*> exits;
   uint32_t slotCount = 0;
-  bool linksFrame = false;  // for its whole run; otherwise only helpers link one for it
-  bool hasLoops = false;
+  bool linksFrame = false;     // for its whole run; otherwise only helpers link one for it
+  bool hasTightLoops = false;  // that call nothing: LLVM's loop passes are worth their time only for those
   Layout layout{};
 
  private:

@@ -11,7 +11,8 @@ namespace thresher::shark {
 // and shows the calling frame, at that position, to whatever it runs.
 enum class Helper : uint8_t {
   StackLimit,
-  Poll,              // gives whether an exception waits to be delivered
+  Poll,              // (whether in a loop) gives whether an exception waits to be delivered
+  Count,             // (whether in a loop), when the countdown ends; gives whether to leave for the interpreter
   Raise,             // (failure, detail, detail)
   Deoptimize,        // (values); the position is the index of the exit. Gives the method's result.
   New,               // (class)
@@ -32,7 +33,7 @@ enum class Helper : uint8_t {
   Catches,  // (constant-pool index): whether the pending exception is of that class
   BindNative,
   DecodeHandle,  // (handle)
-  Count
+  End
 };
 
 // Why a Check fails, and its details.
@@ -45,7 +46,7 @@ enum class Failure : uint8_t {
   ClassCast,         // (object, class)
   ArrayStore,        // (value, class)
   WrongReceiver,     // (receiver): it lacks the interface that the invoke instruction needs
-  Count
+  End
 };
 
 // Offsets and sizes in bytes.
@@ -65,6 +66,7 @@ struct Layout {
   uint32_t classSlot;
   uint32_t classSelections;
   uint32_t methodCode;
+  uint32_t codeCountdown;
   uint32_t codeSlots;
   uint32_t granule;
   uint32_t largestCell;

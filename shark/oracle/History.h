@@ -1,6 +1,7 @@
 // What Shark remembers of a method between compilations. Java threads update the counts without locks.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <map>
@@ -11,13 +12,16 @@
 
 namespace thresher::shark {
 
+enum class Tier : uint8_t { Quick, Optimized };
+
 // A method's start, or one of its loops.
 struct EntryPoint {
-  enum class State : uint8_t { Idle, Queued, Compiled, Refused };
+  enum class State : uint8_t { Idle, Queued, Refused };
   std::atomic<State> state{State::Idle};
   std::atomic<Code*> code{nullptr};  // a loop's; the start's is Method::code
-  // How often its code was revoked: for guessing wrong, and for having been compiled before its operands were resolved.
-  std::atomic<uint32_t> wrongGuesses{0};
+  // How often its code was revoked: for guessing wrong, by tier, and for having been compiled before its operands
+  // were resolved.
+  std::array<std::atomic<uint32_t>, 2> wrongGuesses{};
   std::atomic<uint32_t> earlyCompilations{0};
 };
 
@@ -44,11 +48,11 @@ class History final : public Attachment {
   }
 
   std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
-  std::atomic<uint64_t> heat{0};         // calls, and loop iterations at a discount, since it was last revoked
+  std::atomic<uint64_t> heat{0};         // calls, and loop iterations at a discount, since it last changed tier
   // Loop iterations since the invocation count last changed, and that count.
   std::atomic<uint64_t> streak{0};
   std::atomic<int64_t> streakInvocation{0};
-  std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last compilation
+  std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last optimising compilation
   EntryPoint start;
 
  private:

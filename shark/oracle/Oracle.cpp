@@ -62,6 +62,7 @@ Layout hostLayout() {
           .classSlot = offsetof(Class, slot),
           .classSelections = offsetof(Class, selections),
           .methodCode = offsetof(Method, code),
+          .codeCountdown = offsetof(CompiledCode, countdown),
           .codeSlots = sizeof(CompiledCode),
           .granule = FreeLists::granule,
           .largestCell = FreeLists::largestCell};

@@ -109,6 +109,7 @@ void Loop::guard(Node* test, bool expected) const {
 
 void optimizeLoops(Graph& graph) {
   for (const Loop& loop : Loop::findAll(graph)) {
+    graph.hasTightLoops |= !loop.mayChange(Alias::Any);
     Hoisting(loop).run();
     optimizeCountedLoop(loop);
   }

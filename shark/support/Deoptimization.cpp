@@ -67,7 +67,7 @@ std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exit
   if (exit.blame != 0)
     Profile::of(*exit.frames.back().method).note(exit.frames.back().bci, static_cast<Profile::Event>(exit.blame));
   if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
-    revoke(code, description.entryPoint.wrongGuesses);
+    revoke(code, description.entryPoint.wrongGuesses[static_cast<size_t>(description.identity.tier)]);
   }
   Rebuilding rebuilding(exit, passed);
   if (rebuilding.rebuildObjects(thread).ok()) return rebuilding.resumption();

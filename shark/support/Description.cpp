@@ -46,8 +46,9 @@ void Identity::log(std::string_view remark) const {
   const bool isNative = method->is(acc::Native);
   fmt::print("{:7} {:4} {}{}{}{}{}  {}       {}{} ({}){}{}\n", millis, number, loop ? '%' : ' ',
              method->is(acc::Synchronized) ? 's' : ' ', method->info->handlers.empty() ? ' ' : '!',
-             settings.backgroundCompilation ? ' ' : 'b', isNative ? 'n' : ' ', isNative ? 0 : (optimized ? 4 : 1),
-             method->qualifiedName(), loop ? fmt::format(" @ {}", *loop) : "",
+             settings.backgroundCompilation ? ' ' : 'b', isNative ? 'n' : ' ',
+             isNative ? 0 : (tier == Tier::Optimized ? 4 : 1), method->qualifiedName(),
+             loop ? fmt::format(" @ {}", *loop) : "",
              isNative ? "native" : fmt::format("{} bytes", method->info->code.size()), remark.empty() ? "" : "   ",
              remark);
   std::fflush(stdout);

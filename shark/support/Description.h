@@ -43,7 +43,7 @@ struct Identity {
   uint64_t number;
   Method* method;
   std::optional<uint32_t> loop;
-  bool optimized;
+  Tier tier;
 
   void log(std::string_view remark = {}) const;
 };
@@ -52,7 +52,6 @@ struct Description final : CodeDescription {
   Description(const Graph& graph, const Oracle& oracle, const Identity& identity, EntryPoint& entryPoint);
 
   static Description& of(CompiledCode& code) { return *static_cast<Description*>(code.description); }
-  void uninstalled() override { entryPoint.state.store(EntryPoint::State::Idle, std::memory_order_release); }
 
   Identity identity;
   EntryPoint& entryPoint;

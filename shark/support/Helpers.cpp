@@ -23,7 +23,7 @@ constexpr uint64_t toleratedLateResolutions = 2000;
 class Caller {
  public:
   Caller(Thread& thread, CompiledCode& code, Slot position)
-      : thread(thread), code_(code), frame_{thread.topFrame, &code, static_cast<uintptr_t>(position)} {
+      : thread(thread), code(code), frame_{thread.topFrame, &code, static_cast<uintptr_t>(position)} {
     if (Description::of(code).linksFrame) {
       thread.topFrame->position = frame_.position;
     } else {
@@ -34,7 +34,7 @@ class Caller {
   Caller& operator=(const Caller&) = delete;
   ~Caller() { thread.topFrame = frame_.previous; }
 
-  [[nodiscard]] const InlinedPosition& position() const { return code_.description->positions[frame_.position]; }
+  [[nodiscard]] const InlinedPosition& position() const { return code.description->positions[frame_.position]; }
   [[nodiscard]] Method& method() const { return *position().method; }
   [[nodiscard]] Instruction instruction() const { return {method().info->code, static_cast<uint32_t>(position().bci)}; }
 
@@ -46,24 +46,31 @@ class Caller {
   }
 
   void countLateResolution() const {
-    Description& description = Description::of(code_);
+    Description& description = Description::of(code);
     std::atomic<uint32_t>& times = description.entryPoint.earlyCompilations;
     const uint64_t limit = toleratedLateResolutions << std::min(times.load(std::memory_order_relaxed), 32U);
-    if (description.lateResolutions.fetch_add(1, std::memory_order_relaxed) == limit) revoke(code_, times);
+    if (description.lateResolutions.fetch_add(1, std::memory_order_relaxed) == limit) revoke(code, times);
   }
 
   Thread& thread;
+  CompiledCode& code;
 
  private:
-  CompiledCode& code_;
   Frame frame_;
 };
 
 bool stackLimit(const Caller& caller) { return caller.thread.stackLimitReached().ok(); }
 
-bool poll(const Caller& caller) {
+bool poll(const Caller& caller, bool /*inLoop*/) {
   caller.thread.poll();
   return caller.thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested;
+}
+
+bool count(const Caller& caller, bool inLoop) {
+  const bool shouldLeave = engines.compiler->countdownEnded(caller.thread, caller.code, inLoop);
+  // Leaving for that reason is no wrong guess.
+  if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
+  return poll(caller, inLoop) || shouldLeave;
 }
 
 Result<Method*> resolveCallee(const Caller& caller, Object* receiver) {
@@ -195,6 +202,7 @@ void* entryFor(Helper helper) {
   switch (helper) {
     case Helper::StackLimit: return entry<stackLimit>();
     case Helper::Poll: return entry<poll>();
+    case Helper::Count: return entry<count>();
     case Helper::Raise: return entry<raise>();
     case Helper::Deoptimize: return reinterpret_cast<void*>(deoptimize);
     case Helper::New: return entry<newInstance>();
@@ -214,7 +222,7 @@ void* entryFor(Helper helper) {
     case Helper::Catches: return entry<catches>();
     case Helper::BindNative: return entry<bind>();
     case Helper::DecodeHandle: return entry<decode>();
-    case Helper::Count: break;
+    case Helper::End: break;
   }
   return nullptr;
 }
@@ -223,7 +231,7 @@ void* entryFor(Helper helper) {
 
 void* helperTable() {
   static auto table = [] {
-    std::array<void*, static_cast<size_t>(Helper::Count)> entries{};
+    std::array<void*, static_cast<size_t>(Helper::End)> entries{};
     for (size_t i = 0; i < entries.size(); i++) entries[i] = entryFor(static_cast<Helper>(i));
     return entries;
   }();

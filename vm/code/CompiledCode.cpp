@@ -90,7 +90,7 @@ class CodeTable final : public heap::WeakTable {
   static bool uninstall(CodeDescription& code) {
     if (code.entrySlot_ == nullptr) return false;
     std::exchange(code.entrySlot_, nullptr)->store(code.replaced_, std::memory_order_release);
-    code.uninstalled();
+
     return true;
   }
 

@@ -25,8 +25,6 @@ struct InlinedPosition {
 // What the VM needs to know of a piece of compiled code. The compiler derives from it.
 struct CodeDescription {
   virtual ~CodeDescription();
-  // The entry slot has its old content back. The world may be stopped.
-  virtual void uninstalled() = 0;
 
   std::span<uint8_t> machineCode;          // from allocateMachineCode
   std::vector<InlinedPosition> positions;  // by Frame::position
@@ -44,6 +42,7 @@ struct CodeDescription {
 
 struct CompiledCode : Code {
   CodeDescription* description;
+  std::atomic<int32_t> countdown{0};  // of calls and iterations, if the code counts them
 
   void** slots() { return reinterpret_cast<void**>(this + 1); }
 

@@ -32,6 +32,8 @@ class Compiler {
   // the locals as its first word, and leaves the method's lock to the interpreter. If it cannot finish, it returns
   // with Thread::resumption set, for the interpreter to delete.
   virtual Code* loopRepeated(Thread& thread, Method& method, uint32_t bci, uint32_t stackDepth) = 0;
+  // The same from compiled code that counts. True if its loop should go back to the interpreter, to enter better code.
+  virtual bool countdownEnded(Thread& thread, struct CompiledCode& code, bool inLoop) = 0;
 };
 
 struct Engines {

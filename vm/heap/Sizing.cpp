@@ -18,9 +18,13 @@ namespace thresher::heap {
 namespace {
 
 constexpr uint64_t megabyte = uint64_t{1} << 20;
-// Allocation between two collections: this much, or a multiple of what survived.
+// Allocation between two collections: this much, or a multiple of what survived. While collecting takes more than its
+// share of the time, the multiple grows.
 constexpr uint64_t smallestBudget = 24 * megabyte;
-constexpr uint64_t budgetPerLiveByte = 2;
+constexpr uint64_t leastPerLiveByte = 2;
+constexpr uint64_t mostPerLiveByte = 8;
+constexpr uint64_t largestExtraBudget = 512 * megabyte;
+constexpr double runningPerPause = 16;
 constexpr uint64_t overdraftBytes = megabyte;
 // Cells up to this size share a block.
 constexpr size_t largestSharedCell = 2048;
@@ -66,10 +70,12 @@ void reserve(uint64_t bytes) {
   threshold += bytes;
 }
 
-void planNextCollection() {
+// `wished` is the allocation that would keep the collector to its share.
+void planNextCollection(uint64_t wished) {
   survivingBytes = occupiedBytes();
-  const uint64_t budget =
-      std::max({smallestBudget, budgetPerLiveByte * survivingBytes, minus(settings.initialHeapSize, survivingBytes)});
+  const uint64_t extra = std::min({wished, mostPerLiveByte * survivingBytes, largestExtraBudget});
+  const uint64_t budget = std::max(
+      {smallestBudget, leastPerLiveByte * survivingBytes, extra, minus(settings.initialHeapSize, survivingBytes)});
   const uint64_t room = std::min(budget, minus(limit, survivingBytes));
   reservedBytes = 0;
   threshold = budget;
@@ -95,8 +101,11 @@ void runCollection(const char* cause, SoftReferents soft) {
   history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
   references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
+  const auto allocated = static_cast<double>(minus(GC_get_bytes_since_gc(), reservedBytes));
+  const double bytesPerNano = allocated / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   GC_gcollect();
-  planNextCollection();
+  planNextCollection(
+      static_cast<uint64_t>(std::min(1e15, bytesPerNano * runningPerPause * static_cast<double>(nanoTime() - start))));
   requestRelease();
 
   history.usedAfterLast = std::min(survivingBytes, limit);
@@ -167,7 +176,7 @@ bool satisfy(const Request& request) {
 void startSizing() {
   limit = std::min<uint64_t>(settings.maxHeapSize == 0 ? SIZE_MAX : settings.maxHeapSize, SIZE_MAX / 2);
   history.lastCollectionNanoTime = startNanos = nanoTime();
-  planNextCollection();
+  planNextCollection(0);
 }
 
 void* allocateCell(size_t bytes, CellKind kind) {

@@ -28,16 +28,31 @@ struct Settings {
   bool verboseGc = false;
   bool verboseJni = false;
   bool exitOnOutOfMemory = false;
-  bool omitStackTraceInFastThrow = true;
+
   uint64_t maxStackTraceDepth = 1024;
 
   ExecutionMode mode = ExecutionMode::Mixed;
   bool backgroundCompilation = true;
-  uint64_t compileThreshold = 3000;
+  bool tieredCompilation = true;
+  uint64_t compileThreshold = 2000;
   uint64_t compilerCount = 0;          // 0: chosen from processorCount
   uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
   uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
   bool printCompilation = false;
+  bool printTimes = false;
+  bool perfMap = false;
+  struct {
+    bool inlining = true;
+    bool typeProfile = true;
+    bool intrinsics = true;
+    bool escapeAnalysis = true;
+    bool boxElimination = true;
+    bool lockElision = true;
+    bool loopChecks = true;
+    bool loadElimination = true;
+    bool unrolling = true;
+    bool vectorization = true;
+  } optimizations;
   // Patterns such as "java.lang.String::hash*", separated by commas.
   std::string compileOnly;
   std::string printGraph;
