@@ -43,6 +43,12 @@ function(thresher_room name kind)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} ${kind} ${sources})
   target_link_libraries(${name} PUBLIC thresher_options)
+  # Most of a file's compile time goes on its headers, so with CMAKE_UNITY_BUILD a folder is compiled as one.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^.*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
 endfunction()
 
 thresher_room(thresher_vm STATIC vm)

@@ -4,6 +4,8 @@ target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads
 if(THRESHER_SHARK)
   find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-22 /usr/lib/llvm-21 /usr/lib/llvm-20 /usr/lib/llvm-19)
   thresher_room(thresher-llvm MODULE shark/backend)
+  file(GLOB lowering backend/Lower*.cpp)
+  set_source_files_properties(${lowering} PROPERTIES UNITY_GROUP lowering)
   target_include_directories(thresher-llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_link_libraries(thresher-llvm PRIVATE LLVM)
   target_link_options(thresher-llvm PRIVATE LINKER:-z,defs)

@@ -11,6 +11,9 @@ endforeach()
 # Optimising Catch2's macros costs minutes of every build, and saves milliseconds.
 target_compile_options(thresher_unit_tests PRIVATE -O0)
 
+set_target_properties(thresher_unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(unit/Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Each case gets a process of its own, since the VM's state is global.
 include(Catch)
 catch_discover_tests(thresher_unit_tests TEST_PREFIX unit/ PROPERTIES TIMEOUT 120)
