@@ -16,6 +16,12 @@ TEST_CASE("Equal texts are one symbol") {
   CHECK(Symbol::intern("")->text().empty());
 }
 
+TEST_CASE("An unlisted symbol leaves nothing in the table") {
+  std::pmr::monotonic_buffer_resource memory;
+  CHECK(Symbol::unlisted("a name that is never listed", memory)->text() == "a name that is never listed");
+  CHECK(Symbol::find("a name that is never listed") == nullptr);
+}
+
 TEST_CASE("Threads agree on symbols while the table grows") {
   constexpr int count = 150'000;
   std::array<std::vector<const Symbol*>, 2> seen;

@@ -6,6 +6,7 @@
 
 #include "vm/classes/Access.h"
 #include "vm/classes/Bookkeeping.h"
+#include "vm/classes/Circularity.h"
 #include "vm/classes/ConstantPool.h"
 #include "vm/classes/Constraints.h"
 #include "vm/classes/Layout.h"
@@ -18,29 +19,6 @@
 
 namespace thresher {
 namespace {
-
-// Marks a class whose supertypes this thread is loading.
-class Underway {
- public:
-  Underway(const Loader& loader, const Symbol* name)
-      : loader_(&loader), name_(name), outer_(std::exchange(innermost, this)) {}
-  Underway(const Underway&) = delete;
-  Underway& operator=(const Underway&) = delete;
-  ~Underway() { innermost = outer_; }
-
-  static bool includes(const Loader& loader, const Symbol* name) {
-    for (const Underway* each = innermost; each != nullptr; each = each->outer_) {
-      if (each->loader_ == &loader && each->name_ == name) return true;
-    }
-    return false;
-  }
-
- private:
-  static inline thread_local const Underway* innermost = nullptr;
-  const Loader* loader_;
-  const Symbol* name_;
-  const Underway* outer_;
-};
 
 Error errorFor(ParseError::Kind kind) {
   switch (kind) {
@@ -76,11 +54,9 @@ Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& defin
 
 Result<Class*> loadSupertype(Thread& thread, const Definition& definition, const ClassFile& file, uint16_t index) {
   const Symbol* name = file.constants[index].symbol;
-  const Underway underway(definition.loader, definition.hidden != nullptr ? nullptr : file.name());
-  if (Underway::includes(definition.loader, name) && findLoadedClass(definition.loader, name) == nullptr) {
-    return thread.raiseMessage(Error::ClassCircularity, name->text());
-  }
-  Class* supertype = TRY(loadClass(thread, definition.loader, name));
+  // Nothing can name a hidden class, so no cycle passes through one.
+  Class* supertype = TRY(definition.hidden != nullptr ? loadClass(thread, definition.loader, name)
+                                                      : loadOutsideCycle(thread, definition.loader, file.name(), name));
   TRY(checkPackageAccess(thread, definition.loader, *supertype, definition.protectionDomain));
   return supertype;
 }
@@ -182,9 +158,11 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
   std::ranges::copy(vtable.entries, type->vtable());
   type->vtableLength = vtable.entries.size();
   type->isHidden = definition.hidden != nullptr;
-  type->name = !type->isHidden
-                   ? name
-                   : Symbol::intern(fmt::format("{}+{:#018x}", name->text(), reinterpret_cast<uintptr_t>(type)));
+  type->name = name;
+  if (type->isHidden) {
+    type->name = Symbol::unlisted(fmt::format("{}+{:#018x}", name->text(), reinterpret_cast<uintptr_t>(type)),
+                                  type->bookkeeping->arena);
+  }
   type->access = type->file->access;
   type->loader = &loader;
   type->lifetime = lifetime;

@@ -184,7 +184,9 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   if (type == nullptr) return raiseOutOfMemory(thread);
   std::copy_n(object.vtable(), object.vtableLength, type->vtable());
   type->vtableLength = object.vtableLength;
-  type->name = Symbol::intern("[" + descriptorOf(component));
+  const std::string name = "[" + descriptorOf(component);
+  type->name =
+      component.innermostElement().isHidden ? Symbol::unlisted(name, type->bookkeeping->arena) : Symbol::intern(name);
   type->component = &component;
   type->elementType = component.basicType;
   type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Scanned;

@@ -21,6 +21,13 @@ class SymbolTable {
 
   static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
 
+  static const Symbol* make(std::string_view text, uint32_t hash, std::pmr::memory_resource& arena) {
+    auto* memory = static_cast<char*>(arena.allocate(sizeof(Symbol) + text.size() + 1, alignof(Symbol)));
+    text.copy(memory + sizeof(Symbol), text.size());
+    memory[sizeof(Symbol) + text.size()] = '\0';
+    return new (memory) Symbol(hash, static_cast<uint32_t>(text.size()));
+  }
+
   [[nodiscard]] const Symbol* find(std::string_view text, uint32_t hash) const {
     return probe(*current_.load(std::memory_order_acquire), text, hash).symbol;
   }
@@ -31,10 +38,7 @@ class SymbolTable {
     const Place place = probe(slots, text, hash);
     if (place.symbol != nullptr) return place.symbol;
 
-    auto* memory = static_cast<char*>(arena_.allocate(sizeof(Symbol) + text.size() + 1, alignof(Symbol)));
-    const Symbol* symbol = new (memory) Symbol(hash, static_cast<uint32_t>(text.size()));
-    text.copy(memory + sizeof(Symbol), text.size());
-    memory[sizeof(Symbol) + text.size()] = '\0';
+    const Symbol* symbol = make(text, hash, arena_);
     slots[place.index].store(symbol, std::memory_order_release);
     if (++count_ * 2 > slots.size()) grow();
     return symbol;
@@ -88,6 +92,10 @@ const Symbol* Symbol::intern(std::string_view text) {
   const uint32_t hash = SymbolTable::hashOf(text);
   const Symbol* symbol = table.find(text, hash);
   return symbol != nullptr ? symbol : table.add(text, hash);
+}
+
+const Symbol* Symbol::unlisted(std::string_view text, std::pmr::memory_resource& memory) {
+  return SymbolTable::make(text, SymbolTable::hashOf(text), memory);
 }
 
 const Symbol* Symbol::find(std::string_view text) {

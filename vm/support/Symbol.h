@@ -1,7 +1,8 @@
-// Names and descriptors, in modified UTF-8. Equal texts are one Symbol, so pointers compare. Symbols never die.
+// Names and descriptors, in modified UTF-8. Equal texts are one Symbol, so pointers compare. They never die.
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <string_view>
 
 namespace thresher {
@@ -12,6 +13,8 @@ class Symbol {
   static const Symbol* intern(std::string_view text);
   // Null if nothing has interned the text: looking up a name that does not exist then leaves nothing behind.
   static const Symbol* find(std::string_view text);
+  // A symbol that equals no other and dies with `memory`, for a name that nothing may look up.
+  static const Symbol* unlisted(std::string_view text, std::pmr::memory_resource& memory);
 
   [[nodiscard]] std::string_view text() const { return {cString(), length_}; }
   [[nodiscard]] const char* cString() const { return reinterpret_cast<const char*>(this + 1); }
