@@ -173,6 +173,28 @@ public class LinkageErrors implements Opcodes {
         report("overriding a default", () -> Class.forName("Sub", true, child));
     }
 
+    static void conflictAcrossLoaders() {
+        String gives = "()LToken;";
+        Loader parent = new Loader(null);
+        Loader child = new Loader(parent);
+        for (Loader loader : new Loader[] {child, parent}) {
+            loader.add(ACC_PUBLIC, "Token", OBJECT);
+            loader.define("Token");
+            method(loader.add(INTERFACE, loader == child ? "Near" : "Far", OBJECT), ACC_PUBLIC, "give", gives, code -> {
+                code.visitInsn(ACONST_NULL);
+                code.visitInsn(ARETURN);
+            });
+        }
+        child.add(ACC_PUBLIC, "Torn", OBJECT, "Near", "Far");
+        child.run("conflict across loaders", "Asker", code -> {
+            code.visitTypeInsn(NEW, "Torn");
+            code.visitInsn(DUP);
+            code.visitMethodInsn(INVOKESPECIAL, "Torn", "<init>", "()V", false);
+            code.visitMethodInsn(INVOKEVIRTUAL, "Torn", "give", gives, false);
+            code.visitInsn(ACONST_NULL);
+        });
+    }
+
     static void messages() {
         Loader loader = new Loader(null);
         says(loader.add(ACC_PUBLIC, "A", OBJECT), ACC_PUBLIC, "A");
@@ -198,6 +220,7 @@ public class LinkageErrors implements Opcodes {
         definition();
         constraints();
         overridingConstraint();
+        conflictAcrossLoaders();
         messages();
         for (int i = 0; i < 2; i++) report("initialise", () -> Fragile.value);
     }

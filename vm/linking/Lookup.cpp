@@ -50,11 +50,16 @@ Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descri
   }
   const std::vector<Method*> defaults = defaultMethods(type, name, descriptor);
   if (defaults.size() == 1) return defaults.front();
-  // Any other will do, since selection starts afresh.
+  // Any other will do, since selection starts afresh. One from the class's own loader draws no further loader into
+  // the constraints of the call.
+  Method* foreign = nullptr;
   for (const Class* each : std::views::reverse(type.allInterfaces)) {
-    if (Method* method = each->findMethod(name, descriptor); isInherited(method)) return method;
+    Method* method = each->findMethod(name, descriptor);
+    if (!isInherited(method)) continue;
+    if (each->loader == type.loader) return method;
+    if (foreign == nullptr) foreign = method;
   }
-  return nullptr;
+  return foreign;
 }
 
 bool isPolymorphic(const Method& method) {
