@@ -76,10 +76,12 @@ std::u16string decode(std::string_view text) {
 // JVMS 4.4.7.
 template <class Units>
 std::string encode(Units units) {
+  const auto isOneByte = [](unsigned unit) { return unit != 0 && unit < 0x80; };
+  if (static_cast<size_t>(std::ranges::count_if(units, isOneByte)) == units.size()) return {units.begin(), units.end()};
   std::string text;
   text.reserve(units.size());
   for (const unsigned unit : units) {
-    if (unit != 0 && unit < 0x80) {
+    if (isOneByte(unit)) {
       text += static_cast<char>(unit);
       continue;
     }
