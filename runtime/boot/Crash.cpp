@@ -3,6 +3,7 @@
 #include <execinfo.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +14,7 @@
 #include "vm/classes/Class.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
+#include "vm/threads/MappedFaults.h"
 
 namespace thresher {
 namespace {
@@ -36,7 +38,8 @@ void printJavaStack(FILE* out, const Thread& thread) {
 }
 
 // Little of this is safe in a handler, but there is nothing left to lose: a second fault or the alarm ends it.
-void report(int signal, siginfo_t* details, void* /*context*/) {
+[[noreturn]] void report(int signal, const siginfo_t* details) {
+  std::signal(signal, SIG_DFL);
   std::signal(SIGALRM, SIG_DFL);
   alarm(secondsForReport);
   fmt::print(stderr, "#\n# Thresher received the fatal signal SIG{}", sigabbrev_np(signal));
@@ -54,14 +57,21 @@ void report(int signal, siginfo_t* details, void* /*context*/) {
   abortQuietly();
 }
 
+void handleFault(int signal, siginfo_t* details, void* /*context*/) {
+  const int saved = errno;
+  Thread* thread = signal == SIGBUS && details->si_code == BUS_ADRERR ? Thread::current() : nullptr;
+  if (thread == nullptr || !absorbMappedFault(*thread, details->si_addr)) report(signal, details);
+  errno = saved;
+}
+
 }  // namespace
 
 void installCrashHandlers() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     struct sigaction action{};
     if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_sigaction = report;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    action.sa_sigaction = handleFault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
     sigaction(signal, &action, nullptr);
   }
 }

@@ -10,6 +10,7 @@
 
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
+#include "vm/threads/MappedFaults.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
 
@@ -60,13 +61,17 @@ void Thread::answerPoll() {
     frozen = wasFrozen;
     stackLimit = carrier->stackLimit;
   }
-  if (sentException != nullptr || carrier->suspended) stackLimit = pollRequested;
+  if (sentException != nullptr || carrier->suspended || hasMappedFault()) stackLimit = pollRequested;
 }
 
 Result<void> Thread::stackLimitReached() {
   if (stackLimit.load(std::memory_order_relaxed) == pollRequested) {
     answerPoll();
     if (Object* sent = sentException.exchange(nullptr)) return raise(*sent);
+    if (hasMappedFault()) {
+      settleMappedFaults();
+      return raise(Error::Internal, "a fault occurred in an unsafe memory access operation");
+    }
   }
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < carrier->stackLimit) return raiseStackOverflow(*this);
   return {};
