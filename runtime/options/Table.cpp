@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/options/CompileCommands.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Split.h"
 
@@ -201,6 +202,10 @@ std::vector<Option> compilerOptions() {
       {"TieredCompilation", "", &settings.tieredCompilation, "Compile quickly before optimising; on by default."},
       {"CICompilerCount", "<n>", Count{&settings.compilerCount},
        "The compiler threads; by default chosen from the processors."},
+      {"-XX:CompileCommand=", "<command>,<method>", applyCompileCommand,
+       "As in HotSpot, for exclude and compileonly; an excluded method may still be inlined. Other commands do "
+       "nothing."},
+      {"-XX:CompileOnly=", "<methods>", applyCompileOnly, "As in HotSpot: compile no other methods."},
       {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
   };
 }
@@ -233,7 +238,8 @@ std::vector<Option> diagnosticOptions() {
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
       {"SharkPrintAssembly", "<methods>", &settings.printAssembly, "Print the machine code."},
-      {"SharkCompileOnly", "<methods>", &settings.compileOnly, "Compile no other methods."},
+      {"SharkCompileOnly", "<methods>", &settings.compileOnly,
+       "Compile no other methods. A pattern that starts with ! excludes."},
       {"SharkCompileLimit", "<n>", Count{&settings.compileLimit}, "Compile only the first n methods."},
       {"DeoptimizeEvery", "<n>", Count{&settings.deoptimizeEvery}, "Stress: make every nth guard fail."},
       {"CollectEvery", "<n>", Count{&settings.collectEvery},
@@ -269,9 +275,8 @@ const std::string_view ignoredFlags =
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
     "UseLargePages UseTransparentHugePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
     "MaxMetaspaceSize PermSize MaxPermSize CompressedClassSpaceSize ReservedCodeCacheSize InitialCodeCacheSize "
-    "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileCommand CompileThresholdScaling "
-    "MaxInlineLevel MaxInlineSize "
-    "FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
+    "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileThresholdScaling "
+    "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
     "DebugNonSafepoints PreserveFramePointer SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
     "AutoCreateSharedArchive UseSharedSpaces UsePerfData PerfDisableSharedMem DisableAttachMechanism "
     "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "

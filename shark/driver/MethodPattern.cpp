@@ -2,15 +2,21 @@
 
 #include <fnmatch.h>
 
-#include <algorithm>
-#include <ranges>
+#include "vm/support/Split.h"
 
 namespace thresher::shark {
 
 bool matchesAny(std::string_view patterns, const std::string& name) {
-  return std::ranges::any_of(std::views::split(patterns, ','), [&](const auto& pattern) {
-    return fnmatch(std::string(pattern.begin(), pattern.end()).c_str(), name.c_str(), 0) == 0;
-  });
+  bool anyIncludes = false;
+  bool included = false;
+  for (const std::string_view pattern : split(patterns, ',')) {
+    const bool excludes = pattern.starts_with('!');
+    const bool matches = fnmatch(std::string(pattern.substr(excludes ? 1 : 0)).c_str(), name.c_str(), 0) == 0;
+    if (excludes && matches) return false;
+    anyIncludes |= !excludes;
+    included |= matches;
+  }
+  return anyIncludes ? included : !patterns.empty();
 }
 
 }  // namespace thresher::shark

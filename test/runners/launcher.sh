@@ -233,6 +233,19 @@ case_options_from_environment() {
   LC_ALL=C.UTF-8 like_hotspot 0 -Dgreeting=grüß Hello
 }
 
+# Usage: compiled_with OPTION...      Prints which of Hello.main and String.length get compiled.
+compiled_with() {
+  thresher -Xcomp -XX:+PrintCompilation "$@" Hello | grep -oE '(Hello::main|String::length)\b' | sort -u | xargs
+}
+
+case_compile_commands() {
+  compile Hello
+  diff <(compiled_with -XX:CompileOnly=Hel,java/lang/String.length) - <<<'Hello::main String::length'
+  diff <(compiled_with '-XX:CompileCommand=compileonly,java.lang.String::len*') - <<<'String::length'
+  diff <(compiled_with -XX:CompileOnly=::main,::length '-XX:CompileCommand=exclude java/lang/String length ()I' \
+    -XX:CompileCommand=quiet) - <<<'Hello::main'
+}
+
 case_foreign_options() {
   thresher -XX:+UseG1GC -XX:G1HeapRegionSize=4m -Xshare:auto -Xlog:disable -XX:+Unheard --version >out 2>err
   diff err - <<<'Thresher warning: ignoring the unknown option -XX:+Unheard'
@@ -241,7 +254,7 @@ case_foreign_options() {
 case_malformed_options() {
   local option status
   for option in -Xmx1x -Xmx99999999999t -Xss -Xunheard -XX:MaxRAMPercentage=101 -XX:CompileThreshold=-1 \
-    -XX:+CompileThreshold -XX:PrintCompilation -agentlib:jdwp -javaagent:a.jar; do
+    -XX:+CompileThreshold -XX:PrintCompilation -XX:CompileCommand=exclude -agentlib:jdwp -javaagent:a.jar; do
     status=0
     thresher "$option" -version 2>err || status=$?
     ((status == 1)) || fail "$option gives status $status"
