@@ -140,8 +140,8 @@ TEST_CASE("Malformed attributes are refused") {
     addMethod(c, {.code = 0, .attributes = {c.attribute("LocalVariableTable", counted({variable}))}});
   });
   refuses("Multiple NestHost", [](ClassBuilder& c) { c.attributes.assign(2, c.attribute("NestHost", c.type("A"))); });
-  refuses("Conflicting NestHost and NestMembers", [](ClassBuilder& c) {
-    c.attributes = {c.attribute("NestMembers", U16{0}), c.attribute("NestHost", c.type("A"))};
+  refuses("Conflicting NestMembers and NestHost", [](ClassBuilder& c) {
+    c.attributes = {c.attribute("NestMembers", U16{0}), c.attribute("NestHost", U16{0})};
   });
 }
 

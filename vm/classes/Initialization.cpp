@@ -44,7 +44,7 @@ Result<void> constrainOverride(Thread& thread, const Method& method, const Class
                       "have different Class objects for the type {5} used in the signature ({6})",
                       type.externalName(), method.externalName(), describeLoader(*type.loader),
                       describeLoader(*overridden.loader), overridden.externalName(), withDots(*disputed),
-                      describePlaces(type, overridden));
+                      describePlacesWithParents(type, overridden));
 }
 
 // JVMS 5.4.2, for what the class overrides of its superclass. The constraints for its own interfaces, and for the

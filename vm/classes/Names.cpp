@@ -17,6 +17,12 @@ std::string replacing(std::string_view text, char from, char to) {
   return result;
 }
 
+std::string describeLoaderObject(Object* loader) {
+  if (loader == nullptr) return "'bootstrap'";
+  Object* description = library::ClassLoader_nameAndId.get(*loader);
+  return description != nullptr ? toUtf8(*description) : loader->type().externalName();
+}
+
 std::string describeModuleOf(const Class& type) {
   const Module& module = *type.module;
   const std::string loader = describeLoader(*type.loader);
@@ -66,14 +72,22 @@ std::string_view describeKind(const Class& type) {
   return type.is(acc::Abstract) ? "abstract class" : "class";
 }
 
-std::string describeLoader(const Loader& loader) {
-  if (loader.object == nullptr) return "'bootstrap'";
-  Object* description = library::ClassLoader_nameAndId.get(*loader.object);
-  return description != nullptr ? toUtf8(*description) : loader.object->type().externalName();
-}
+std::string describeLoader(const Loader& loader) { return describeLoaderObject(loader.object); }
 
 std::string describePlace(const Class& type) {
   return fmt::format("{} is in {}", type.externalName(), describeModuleOf(type));
+}
+
+std::string describePlacesWithParents(const Class& one, const Class& other) {
+  const auto describe = [](const Class& type) {
+    Object* loader = type.loader->object;
+    // The JDK's own loaders are well known.
+    if (loader == nullptr || packageOf(loader->type().name->text()) == "jdk/internal/loader")
+      return describePlace(type);
+    Object* parent = library::ClassLoader_parent.get(*loader);
+    return fmt::format("{}, parent loader {}", describePlace(type), describeLoaderObject(parent));
+  };
+  return fmt::format("{}; {}", describe(one), describe(other));
 }
 
 std::string describePlaces(const Class& one, const Class& other) {

@@ -30,5 +30,7 @@ std::string describeLoader(const Loader& loader);
 std::string describePlace(const Class& type);
 // "A and B are in module m of loader 'app'", or the place of each.
 std::string describePlaces(const Class& one, const Class& other);
+// For classes of two loaders that disagree: each place, with ", parent loader 'app'".
+std::string describePlacesWithParents(const Class& one, const Class& other);
 
 }  // namespace thresher

@@ -63,9 +63,9 @@ void Parsing::parseClassAttributes() {
     } else if (since(singleAttributes[position].since)) {
       require(!seen[position], "Multiple {} attributes", attribute.name);
       seen[position] = true;
-      parseClassAttribute(attribute);
-      require(file_.nestHost == 0 || !seen[positionOf("NestMembers")], "Conflicting {} and {} attributes",
+      require(!seen[positionOf("NestHost")] || !seen[positionOf("NestMembers")], "Conflicting {} and {} attributes",
               attribute.name == "NestHost" ? "NestMembers" : "NestHost", attribute.name);
+      parseClassAttribute(attribute);
     }
   }
   require(bootstrapMethodsNeeded_ == 0 || seen[positionOf("BootstrapMethods")], "Missing BootstrapMethods attribute");

@@ -61,7 +61,7 @@ Thrown raiseSelectionFailure(Thread& thread, Class& receiver, Method& key) {
                       key.holder->externalName(), describeLoader(*holder.loader), describeKind(holder),
                       holder.externalName(),
                       withDots(constrainLoaders(*key.holder->loader, *holder.loader, key.descriptor).value_or("")),
-                      describePlaces(*key.holder, holder));
+                      describePlacesWithParents(*key.holder, holder));
 }
 
 bool needsInterfaceSelection(const Method& method) { return method.holder->isInterface() && !method.is(acc::Private); }

@@ -68,7 +68,7 @@ Result<Method*> resolveMethod(Thread& thread, const MemberReference& reference) 
                         reference.referenced.isInterface() ? "interface " : "", describeMethod(reference),
                         describeLoader(*reference.from->loader), reference.from->name->text(),
                         describeLoader(*holder.loader), holder.name->text(), *disputed,
-                        describePlaces(*reference.from, holder));
+                        describePlacesWithParents(*reference.from, holder));
   }
   return method;
 }
@@ -127,7 +127,7 @@ Result<Field*> linkField(Thread& thread, const MemberReference& reference) {
         "different Class objects for type {1} ({7})",
         reference.name->text(), withDots(*disputed), describeLoader(*reference.from->loader),
         reference.from->externalName(), describeLoader(*holder.loader), describeKind(holder), holder.externalName(),
-        describePlaces(*reference.from, holder));
+        describePlacesWithParents(*reference.from, holder));
   }
   return field;
 }
