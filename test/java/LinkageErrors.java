@@ -170,7 +170,7 @@ public class LinkageErrors implements Opcodes {
         method(parent.add(INTERFACE, "I", OBJECT), ACC_PUBLIC, "take", takes, code -> code.visitInsn(RETURN));
         parent.add(ACC_PUBLIC, "Base", OBJECT, "I");
         method(child.add(ACC_PUBLIC, "Sub", "Base"), ACC_PUBLIC, "take", takes, code -> code.visitInsn(RETURN));
-        report("overriding a default", () -> Class.forName("Sub", true, child));
+        report("overriding a default, in words", () -> Class.forName("Sub", true, child));
     }
 
     static void conflictAcrossLoaders() {
@@ -223,5 +223,10 @@ public class LinkageErrors implements Opcodes {
         conflictAcrossLoaders();
         messages();
         for (int i = 0; i < 2; i++) report("initialise", () -> Fragile.value);
+        try {
+            System.out.println(Fragile.value);
+        } catch (NoClassDefFoundError error) {
+            for (StackTraceElement frame : error.getCause().getStackTrace()) System.out.println(frame.getMethodName());
+        }
     }
 }

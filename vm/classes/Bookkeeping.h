@@ -38,7 +38,8 @@ struct Class::Bookkeeping {
   bool isReflectionAccessor = false;
   std::atomic<Class*> nestHost{nullptr};
   std::atomic<Thread*> initializer{nullptr};
-  std::string initializationFailure;  // written before the state becomes Erroneous
+  std::string initializationFailure;      // written before the state becomes Erroneous
+  Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
   std::pmr::monotonic_buffer_resource arena{256};
 };
 

@@ -8,6 +8,7 @@
 #include "vm/classes/Names.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
+#include "vm/heap/Lifetime.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Resolution.h"
 #include "vm/threads/Carrier.h"
@@ -67,11 +68,12 @@ Result<void> constrainOverrides(Thread& thread, Class& type) {
   return {};
 }
 
-// An ExceptionInInitializerError that stands for the first failure, which is not kept: its stack trace would keep
-// other loaders alive.
+// An ExceptionInInitializerError that stands for the first failure, which is not kept: it would keep other loaders
+// alive.
 Thrown raiseErroneous(Thread& thread, const Class& type) {
   leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.bookkeeping->initializationFailure));
   Object* cause = thread.takeException();
+  if (Object* trace = type.bookkeeping->initializationTrace) library::Throwable_stackTrace.set(*cause, trace);
   return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
 }
 
@@ -95,6 +97,17 @@ std::string describeFailure(Thread& thread) {
   return fmt::format("Exception {}{} [in thread \"{}\"]", thread.exception->type().externalName(),
                      message == nullptr ? "" : ": " + toUtf8(*message),
                      threadName == nullptr ? "" : toUtf8(*threadName));
+}
+
+// The pending exception's stack trace, which holds only text. Null if there is no room to work it out.
+Object* traceFailure(Thread& thread) {
+  const Class& type = thread.exception->type();
+  if (&type == library::StackOverflowError_class || &type == library::OutOfMemoryError_class) return nullptr;
+  Object* failure = thread.takeException();
+  Method& method = *library::Throwable_class->findMethod("getStackTrace", "()[Ljava/lang/StackTraceElement;");
+  Object* trace = leavePending(call<Object*>(thread, method, failure));
+  thread.exception = failure;
+  return trace;
 }
 
 Result<void> assignConstants(Thread& thread, Class& type) {
@@ -183,6 +196,8 @@ Result<void> initializeClass(Thread& thread, Class& type) {
     return {};
   }
   type.bookkeeping->initializationFailure = describeFailure(thread);
+  type.bookkeeping->initializationTrace = traceFailure(thread);
+  type.lifetime->retain(type.bookkeeping->initializationTrace);
   finish(type, ClassState::Erroneous);
   return wrapFailure(thread);
 }
