@@ -30,7 +30,7 @@ jlong unsupported(JNIEnv* env) {
 Result<void> announceSupport(Thread& thread) {
   using namespace deferred;
   for (DeferredField* feature : {&Supports_compilationTime, &Supports_ownCpuTime, &Supports_othersCpuTime,
-                                 &Supports_monitors, &Supports_synchronizers}) {
+                                 &Supports_contention, &Supports_monitors, &Supports_synchronizers}) {
     TRY(feature->set(thread, nullptr, true));
   }
   return {};

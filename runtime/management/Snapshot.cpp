@@ -13,7 +13,7 @@ namespace thresher {
 namespace {
 
 ThreadSnapshot observe(const Thread& thread, size_t depth) {
-  const Carrier& carrier = *thread.carrier;
+  Carrier& carrier = *thread.carrier;
   ThreadSnapshot seen{
       .object = thread.object,
       .status = static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.object)),
@@ -23,6 +23,11 @@ ThreadSnapshot observe(const Thread& thread, size_t depth) {
       .waitedCount = carrier.waitedCount,
       .trace = captureTrace(thread, depth),
   };
+  if (Contention::isMeasured) {
+    carrier.contention.charge(seen.status);
+    seen.blockedMillis = carrier.contention.blockedMillis();
+    seen.waitedMillis = carrier.contention.waitedMillis();
+  }
   if (seen.status == ThreadStatus::Runnable) {
     seen.isInNative = thread.topFrame != nullptr && thread.topFrame->code->method->nativeFunction != nullptr;
   } else {

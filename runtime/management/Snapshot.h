@@ -17,6 +17,8 @@ struct ThreadSnapshot {
   int32_t osId;
   uint64_t blockedCount;
   uint64_t waitedCount;
+  int64_t blockedMillis = -1;  // unless they are measured
+  int64_t waitedMillis = -1;
   Object* awaited;  // a monitor, or what the thread is parked for
   Object* owner;    // the java.lang.Thread that holds it
   Trace trace;

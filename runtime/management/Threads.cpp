@@ -32,8 +32,8 @@ Result<Object*> describe(Thread& thread, const ThreadSnapshot& seen, bool withMo
   Array* monitorArray = TRY(objectArray(thread, *library::Object_class, monitors));
   Array* synchronizerArray = TRY(objectArray(thread, *library::Object_class, synchronizers));
   return deferred::ThreadInfo_create.construct(thread, seen.object, state, seen.awaited, seen.owner, seen.blockedCount,
-                                               unknown, seen.waitedCount, unknown, trace, monitorArray, depths,
-                                               synchronizerArray);
+                                               seen.blockedMillis, seen.waitedCount, seen.waitedMillis, trace,
+                                               monitorArray, depths, synchronizerArray);
 }
 
 // Without IDs, of all threads. A negative depth is no limit.
@@ -109,6 +109,17 @@ void resetPeak(Thread& thread) { resetPeakThreadCount(&thread); }
 bool isCpuTimeEnabled(Thread& /*thread*/) { return measuresCpuTime; }
 bool isAllocationCounted(Thread& /*thread*/) { return false; }
 void enableCpuTime(Thread& /*thread*/, bool on) { measuresCpuTime = on; }
+bool isContentionMeasured(Thread& /*thread*/) { return Contention::isMeasured; }
+void measureContention(Thread& /*thread*/, bool on) { Contention::isMeasured = on; }
+
+// 0 is every thread.
+void resetContention(Thread& thread, int64_t id) {
+  withThreads(&thread, [&](std::span<Thread* const> threads) {
+    for (const Thread* other : threads) {
+      if (id == 0 || (other->object != nullptr && idOf(*other->object) == id)) other->carrier->contention.reset();
+    }
+  });
+}
 
 }  // namespace
 
@@ -119,6 +130,7 @@ void addThreadBuiltins() {
   builtin<count<int32_t, &ThreadCounts::peak>>(vm, "getPeakThreadCount");
   builtin<count<int32_t, &ThreadCounts::daemons>>(vm, "getDaemonThreadCount");
   builtin<isCpuTimeEnabled>(vm, "isThreadCpuTimeEnabled");
+  builtin<isContentionMeasured>(vm, "isThreadContentionMonitoringEnabled");
   builtin<isAllocationCounted>(vm, "isThreadAllocatedMemoryEnabled");
 
   constexpr std::string_view bean = "sun/management/ThreadImpl";
@@ -131,6 +143,8 @@ void addThreadBuiltins() {
   builtin<cpuTime<Counted::UserTime>>(bean, "getThreadUserCpuTime0");
   builtin<cpuTimes<Counted::UserTime>>(bean, "getThreadUserCpuTime1");
   builtin<enableCpuTime>(bean, "setThreadCpuTimeEnabled0");
+  builtin<measureContention>(bean, "setThreadContentionMonitoringEnabled0");
+  builtin<resetContention>(bean, "resetContentionTimes0");
   builtin<resetPeak>(bean, "resetPeakThreadCount0");
 }
 

@@ -99,6 +99,27 @@ public class ManagementBeans {
     show("counts", threads.getThreadCount() > threads.getDaemonThreadCount() && threads.getPeakThreadCount() >= 3);
   }
 
+  static void contention() throws InterruptedException {
+    long self = Thread.currentThread().getId();
+    show("measured", threads.isThreadContentionMonitoringEnabled());
+    show("unmeasured", threads.getThreadInfo(self).getWaitedTime());
+    threads.setThreadContentionMonitoringEnabled(true);
+    Object monitor = new Object();
+    synchronized (monitor) {
+      Thread entrant = start("entrant", () -> {
+        synchronized (monitor) {}
+      });
+      while (entrant.getState() != Thread.State.BLOCKED) Thread.yield();
+      Thread.sleep(30);
+      ThreadInfo info = threads.getThreadInfo(entrant.getId());
+      show("still blocked", (info.getBlockedTime() >= 20) + " " + info.getWaitedTime());
+    }
+    show("has slept", threads.getThreadInfo(self).getWaitedTime() >= 20);
+    threads.setThreadContentionMonitoringEnabled(false);
+    threads.setThreadContentionMonitoringEnabled(true);
+    show("afresh", threads.getThreadInfo(self).getWaitedTime());
+  }
+
   /** A console reads every attribute. Those of optional features may say that they are unsupported. */
   static void readEverything() throws Exception {
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
@@ -120,6 +141,7 @@ public class ManagementBeans {
     memory();
     notifications();
     deadlock();
+    contention();
     readEverything();
   }
 }

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "vm/heap/Roots.h"
+#include "vm/threads/Contention.h"
 #include "vm/threads/Event.h"
 
 namespace thresher {
@@ -44,6 +45,7 @@ struct Carrier {
   std::atomic<Object*> monitor{nullptr};
   std::atomic<uint64_t> blockedCount{0};
   std::atomic<uint64_t> waitedCount{0};
+  Contention contention;
 
   // One entry for each JNI MonitorEnter that is not yet undone: detaching undoes them.
   RootVector<Object*> lockedByJni;

@@ -60,6 +60,7 @@ void clear(Thread& thread) {
   carrier.body = nullptr;
   carrier.suspended = false;
   carrier.blockedCount = carrier.waitedCount = 0;
+  carrier.contention.reset();
   carrier.lockedByJni = RootVector<Object*>();
 }
 

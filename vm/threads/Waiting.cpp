@@ -16,6 +16,9 @@ void blockThread(Thread& thread, FunctionRef<void()> wait) {
 // This and isInterrupted are safe during a collection: the object is a root, and the fields are not references.
 void setStatus(Thread& thread, ThreadStatus status) {
   if (thread.object == nullptr) return;
+  if (Contention::isMeasured.load(std::memory_order_relaxed)) {
+    thread.carrier->contention.charge(static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.object)));
+  }
   library::Thread_threadStatus.atomic(*thread.object).store(static_cast<int32_t>(status), std::memory_order_release);
 }
 
