@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "runtime/boot/Crash.h"
+#include "runtime/boot/OutOfMemory.h"
 #include "runtime/boot/Signals.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/management/Management.h"
@@ -16,6 +17,7 @@
 #include "vm/classes/Loading.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
+#include "vm/library/OutOfMemoryHook.h"
 #include "vm/library/Values.h"
 #include "vm/threads/Threads.h"
 #include "zero/Zero.h"
@@ -111,6 +113,7 @@ Thread& boot() {
   started = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
   widenMallocArena();
   installCrashHandlers();
+  outOfMemoryHook = reportOutOfMemory;
   heap::initialize();
   zero::install();
   addClassBuiltins();

@@ -39,6 +39,8 @@ struct Options {
   uint64_t maxDirectMemorySize = 0;
   uint64_t threadStackKilobytes = 1024;
   bool useContainerSupport = true;
+  std::string onOutOfMemory;
+  bool crashOnOutOfMemory = false;
   bool disableExplicitGc = false;
   bool reduceSignalUsage = false;
   bool showCodeDetails = true;

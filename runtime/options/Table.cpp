@@ -135,6 +135,9 @@ std::vector<Option> memoryOptions() {
       {"UseContainerSupport", "", &options.useContainerSupport,
        "Follow cgroup v1 and v2 limits on memory and processors; on by default."},
       {"ExitOnOutOfMemoryError", "", &settings.exitOnOutOfMemory, "Exit with status 3 when the heap is first full."},
+      {"CrashOnOutOfMemoryError", "", &options.crashOnOutOfMemory, "Abort then, with a crash report."},
+      {"OnOutOfMemoryError", "<commands>", &options.onOutOfMemory,
+       "Shell commands to run then, separated by semicolons; %p is the process."},
       {"DisableExplicitGC", "", &options.disableExplicitGc, "Make System.gc do nothing."},
   };
 }

@@ -172,6 +172,18 @@ case_small_heap_and_stack() {
   like_hotspot 3 -Xmx16m -XX:+ExitOnOutOfMemoryError Exhaustion
 }
 
+case_out_of_memory_actions() {
+  compile Exhaustion
+  like_hotspot 0 -Xmx16m '-XX:OnOutOfMemoryError=echo 100%%;echo twice' Exhaustion
+  local status=0
+  thresher -Xmx16m '-XX:OnOutOfMemoryError=kill -9 %p' Exhaustion >out || status=$?
+  ((status == 137)) || fail "kill gives status $status"
+  ulimit -c 0
+  if thresher -Xmx16m -XX:+CrashOnOutOfMemoryError Exhaustion >out 2>err; then fail "no crash"; fi
+  holds out '^Aborting due to java.lang.OutOfMemoryError: Java heap space'
+  holds err 'at Exhaustion.main'
+}
+
 # Usage: write_class FILE TEXT
 write_class() {
   mkdir -p "$(dirname "$1")"

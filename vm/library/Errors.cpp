@@ -14,6 +14,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/library/Library.h"
+#include "vm/library/OutOfMemoryHook.h"
 #include "vm/library/Values.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
@@ -134,6 +135,7 @@ Result<void> prepareErrors(Thread& thread) {
 Thrown raiseOutOfMemory(Thread& thread, const char* message) {
   if (spareOutOfMemory == nullptr) failBoot(Error::OutOfMemory, message);
   if (heap::Overdraft::isActive()) return thread.raise(*spareOutOfMemory);
+  if (outOfMemoryHook != nullptr) outOfMemoryHook(message);
   if (settings.exitOnOutOfMemory) {
     exitWith(outOfMemoryStatus, fmt::format("Terminating due to java.lang.OutOfMemoryError: {}\n", message));
   }
