@@ -70,10 +70,10 @@ struct Operation {
   void become(Opcode opcode) {
     std::atomic_ref(handler).store(handlers[static_cast<size_t>(opcode)], std::memory_order_relaxed);
   }
-  // What is read through the pointer is ordered by its dependence on it.
+  // It may stand for "the class is initialised", and so orders more than what is read through it.
   template <class T>
   T* resolved() {
-    return static_cast<T*>(std::atomic_ref(pointer).load(std::memory_order_relaxed));
+    return static_cast<T*>(std::atomic_ref(pointer).load(std::memory_order_acquire));
   }
   void resolve(const void* operand) {
     std::atomic_ref(pointer).store(const_cast<void*>(operand), std::memory_order_release);

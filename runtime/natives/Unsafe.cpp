@@ -67,6 +67,8 @@ void putVolatile(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset
 
 template <class T>
 T compareAndExchange(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, T expected, T value) {
+  // One that fails is a volatile load. On POWER clang's has no barrier before it.
+  if (const T current = atomicAt<T>(base, offset).load(); current != expected) return current;
   atomicAt<T>(base, offset).compare_exchange_strong(expected, value);
   return expected;
 }
