@@ -12,14 +12,26 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-if(NOT THRESHER_JDK)
-  file(GLOB jdks /usr/lib/jvm/java-17-openjdk-*/include/jni.h)
-  list(POP_FRONT jdks header)
-  string(REPLACE /include/jni.h "" THRESHER_JDK "${header}")
-endif()
-if(NOT EXISTS "${THRESHER_JDK}/include/jni.h")
-  message(FATAL_ERROR "No JDK 17 found: install openjdk-17-jdk-headless or set THRESHER_JDK")
-endif()
+include(cmake/Targets.cmake)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${thresherTargetTable}")
+thresher_find_row("${CMAKE_LIBRARY_ARCHITECTURE}")
+add_compile_options(${row_flags})
+# So that the libraries load whatever the kernel's page size.
+add_link_options(LINKER:-z,max-page-size=65536)
+
+function(thresher_find_jdk variable root)
+  if(NOT ${variable})
+    file(GLOB jdks "${root}/usr/lib/jvm/java-17-openjdk-*/include/jni.h")
+    list(POP_FRONT jdks header)
+    string(REPLACE /include/jni.h "" ${variable} "${header}")
+  endif()
+  if(NOT EXISTS "${${variable}}/include/jni.h")
+    message(FATAL_ERROR "No JDK 17 found: install openjdk-17-jdk-headless or set ${variable}")
+  endif()
+  return(PROPAGATE ${variable})
+endfunction()
+
+thresher_find_jdk(THRESHER_JDK "${CMAKE_SYSROOT}")
 set(THRESHER_IMAGE "${PROJECT_BINARY_DIR}/jdk")
 
 find_package(Threads REQUIRED)
@@ -34,7 +46,8 @@ target_include_directories(thresher_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(thresher_options INTERFACE
   -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-field-initializers -ffp-contract=off -fno-strict-aliasing)
 target_compile_definitions(thresher_options INTERFACE _FILE_OFFSET_BITS=64)
-target_link_libraries(thresher_options INTERFACE fmt::fmt)
+# Where a long long need only be 4-aligned, clang leaves its atomic_ref to libatomic, which looks at the address.
+target_link_libraries(thresher_options INTERFACE fmt::fmt atomic)
 
 # Each room is one target, made of every source file under the given folders.
 function(thresher_room name kind)
@@ -59,6 +72,12 @@ add_subdirectory(shark)
 add_subdirectory(runtime)
 
 if(THRESHER_TESTS)
+  # It compiles the Java tests, and its HotSpot says what they should print.
+  if(CMAKE_CROSSCOMPILING)
+    thresher_find_jdk(THRESHER_HOST_JDK "")
+  else()
+    set(THRESHER_HOST_JDK "${THRESHER_JDK}")
+  endif()
   enable_testing()
   add_subdirectory(test)
 endif()

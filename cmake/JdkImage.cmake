@@ -13,6 +13,23 @@ function(thresher_link_entries folder)
   endforeach()
 endfunction()
 
+# Writes a script that runs the given shell words under the emulator of a cross build, and then its own arguments.
+function(thresher_write_emulating script words)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(REMOVE "${script}")
+  file(WRITE "${script}" "#!/bin/sh\nexec '${emulator}' ${words} \"$@\"\n")
+  file(CHMOD "${script}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endfunction()
+
+# Puts such a script in the place of each program, so that the image and the processes that it starts run here as they are.
+function(thresher_emulate_programs)
+  foreach(program IN LISTS ARGN)
+    file(RENAME "${THRESHER_IMAGE}/${program}" "${THRESHER_IMAGE}/${program}.foreign")
+    thresher_write_emulating("${THRESHER_IMAGE}/${program}" "'${THRESHER_IMAGE}/${program}.foreign'")
+  endforeach()
+  thresher_write_emulating("${PROJECT_BINARY_DIR}/emulate" "")
+endfunction()
+
 function(thresher_make_image)
   # A package upgrade may bring files older than the build, but it always touches the folders.
   set(configuration "${THRESHER_IMAGE}/lib/jvm.cfg")
@@ -43,6 +60,9 @@ function(thresher_make_image)
   foreach(entry IN LISTS launchers ITEMS lib/libjli.so)
     file(COPY_FILE "${THRESHER_JDK}/${entry}" "${THRESHER_IMAGE}/${entry}")
   endforeach()
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    thresher_emulate_programs(${launchers} lib/jspawnhelper)
+  endif()
   file(RENAME "${THRESHER_IMAGE}/bin/jshell" "${THRESHER_IMAGE}/bin/.jshell" RESULT absent)
   if(NOT absent)
     file(COPY_FILE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/jshell" "${THRESHER_IMAGE}/bin/jshell")

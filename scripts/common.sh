@@ -5,6 +5,31 @@
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+targets=$root/cmake/targets.txt
+architecture=$(dpkg --print-architecture 2>/dev/null) || true
+
+# Usage: fact ARCH COLUMN
+fact() {
+  awk -v name="$1" -v title="$2" '$2 == "name" { for (i = 2; i <= NF; i++) if ($i == title) column = i - 1 }
+    $1 == name { print $column }' "$targets"
+}
+
+# The newest LLVM that is installed with its compiler, or else the newest that Debian has for this machine.
+choose_llvm() {
+  local version
+  for version in 22 21 20 19; do
+    if [[ -x /usr/bin/clang-$version && -d /usr/include/llvm-$version ]]; then
+      echo "$version"
+      return
+    fi
+  done
+  version=$(fact "$architecture" LLVM)
+  echo "${version:-19}"
+}
+
+llvm=$(choose_llvm)
+tree=$root/build
+configuration=(--preset default "-DCMAKE_C_COMPILER=clang-$llvm" "-DCMAKE_CXX_COMPILER=clang++-$llvm")
 
 # Runs a command while no other script of this tree is installing or building. The lock is not passed on, so that a
 # daemon that the command starts cannot keep it.
@@ -42,14 +67,14 @@ install_packages() {
 }
 
 configure() {
-  if [[ ! $root/build/build.ninja -nt $root/CMakePresets.json ]]; then
-    cmake -S "$root" --preset default
+  if [[ ! $tree/build.ninja -nt $root/CMakePresets.json ]]; then
+    cmake -S "$root" "${configuration[@]}"
   fi
 }
 
 run_ninja() {
   configure
-  ninja -C "$root/build" "$@" | sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed directories/d'
+  ninja -C "$tree" "$@" | sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed directories/d'
 }
 
 # Builds the given targets, or all. Says nothing when there is nothing to do.
@@ -57,5 +82,5 @@ build() {
   exclusively run_ninja "$@"
 }
 
-install_packages catch2 ccache clang-22 cmake libffi-dev libfmt-dev libgc-dev lld-22 llvm-22-dev llvm-22-tools \
-  ninja-build openjdk-17-jdk-headless pkg-config
+install_packages catch2 ccache "clang-$llvm" cmake libffi-dev libfmt-dev libgc-dev "lld-$llvm" "llvm-$llvm-dev" \
+  "llvm-$llvm-tools" ninja-build openjdk-17-jdk-headless pkg-config

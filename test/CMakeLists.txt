@@ -47,11 +47,24 @@ block()
 endblock()
 
 if(THRESHER_SHARK)
-  find_program(THRESHER_FILECHECK NAMES FileCheck-22 FileCheck-19 FileCheck REQUIRED)
+  find_program(THRESHER_FILECHECK NAMES FileCheck-22 FileCheck-21 FileCheck-20 FileCheck-19 FileCheck REQUIRED)
   file(GLOB checks CONFIGURE_DEPENDS ir/*.java)
   foreach(source IN LISTS checks)
     get_filename_component(name "${source}" NAME_WE)
     thresher_run(ir/${name} program.sh match "${source}" "${testOutput}/ir/${name}" "${THRESHER_FILECHECK}")
+  endforeach()
+endif()
+
+# Any build prints any target's code, but the checks name the offsets of a 64-bit VM.
+if(THRESHER_SHARK AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT CMAKE_CROSSCOMPILING)
+  set(quickFlags -XX:+TieredCompilation)
+  set(optimizedFlags -XX:-TieredCompilation)
+  foreach(target arm64 armhf ppc64el)
+    foreach(tier quick optimized)
+      set(test barriers/${target}/${tier})
+      thresher_run(${test} program.sh match "${CMAKE_CURRENT_SOURCE_DIR}/barriers/Barriers.java" "${testOutput}/${test}"
+        "${THRESHER_FILECHECK}" ${target} -XX:SharkPrintTarget=${target} ${${tier}Flags})
+    endforeach()
   endforeach()
 endif()
 

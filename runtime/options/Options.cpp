@@ -52,6 +52,8 @@ Refusal sizeHeap() {
   if (!given("MaxHeapSize")) {
     largest = shareOfRam(options.minRamPercentage);
     if (largest >= smallHeap) largest = std::max(shareOfRam(options.maxRamPercentage), smallHeap);
+    // A 32-bit address space must also hold the stacks, the run-time image and LLVM.
+    largest = std::min<uint64_t>(largest, (SIZE_MAX / 4) + 1);
     largest = std::max({largest, initial, smallestHeap});
   }
   if (!given("InitialHeapSize")) initial = std::min(shareOfRam(options.initialRamPercentage), largest);

@@ -241,6 +241,7 @@ std::vector<Option> diagnosticOptions() {
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
       {"SharkPrintAssembly", "<methods>", &settings.printAssembly, "Print the machine code."},
+      {"SharkPrintTarget", "<name>", &settings.printTarget, "Print the machine code of another target, such as arm64."},
       {"SharkCompileOnly", "<methods>", &settings.compileOnly,
        "Compile no other methods. A pattern that starts with ! excludes."},
       {"SharkCompileLimit", "<n>", Count{&settings.compileLimit}, "Compile only the first n methods."},

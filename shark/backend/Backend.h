@@ -13,6 +13,7 @@ struct BackendOptions {
   bool optimizes = true;
   bool printsLlvm = false;
   bool printsAssembly = false;
+  std::string printedTarget;  // whose assembly; empty for the host
 };
 
 struct Emitted {

@@ -1,8 +1,8 @@
-// Links objects with ORC into the VM's executable memory, and then forgets them: the VM owns the result.
+// Links objects into the VM's executable memory, and then forgets them: the VM owns the result. An object's only
+// outside symbols are the C library's, for what the processor has no instruction for: fma, floor, 64-bit division.
 #pragma once
 
-#include <llvm/ExecutionEngine/Orc/Core.h>
-#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <memory>
 
@@ -12,21 +12,11 @@ namespace thresher::shark {
 
 class Linker {
  public:
-  explicit Linker(Backend::Allocator allocator);
-  Linker(const Linker&) = delete;
-  Linker& operator=(const Linker&) = delete;
-  ~Linker();
-
-  void link(llvm::StringRef object, llvm::StringRef symbol, Emitted& result);
-
- private:
-  class Memory;
-
-  std::unique_ptr<Memory> memory_;
-  llvm::orc::ExecutionSession session_;
-  llvm::orc::ObjectLinkingLayer layer_;
-  llvm::orc::JITDylib& library_;
-  std::string problem_;
+  virtual ~Linker() = default;
+  virtual void link(llvm::StringRef object, llvm::StringRef symbol, Emitted& result) = 0;
 };
+
+std::unique_ptr<Linker> createOrcLinker(Backend::Allocator allocator);
+std::unique_ptr<Linker> createDyldLinker(Backend::Allocator allocator);
 
 }  // namespace thresher::shark

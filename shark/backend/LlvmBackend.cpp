@@ -1,10 +1,7 @@
 // The plug-in: lowers, optimises, generates an object and links it.
-#include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -14,27 +11,13 @@
 #include "shark/backend/Linker.h"
 #include "shark/backend/Lowering.h"
 #include "shark/backend/Pipeline.h"
+#include "shark/backend/Target.h"
 
 namespace thresher::shark {
 namespace {
 
 // A context keeps every constant and metadata node that it has made.
 constexpr unsigned compilationsPerContext = 256;
-
-using Machine = std::unique_ptr<llvm::TargetMachine>;
-
-llvm::Expected<Machine> createMachine(const std::string& cpu, llvm::CodeGenOptLevel level) {
-  llvm::Expected<llvm::orc::JITTargetMachineBuilder> builder = llvm::orc::JITTargetMachineBuilder::detectHost();
-  if (!builder) return builder.takeError();
-  builder->setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small).setCodeGenOptLevel(level);
-  builder->getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  llvm::Expected<Machine> host = builder->createTargetMachine();
-  if (!host || cpu.empty()) return host;
-  if (!(*host)->getMCSubtargetInfo()->isCPUStringValid(cpu)) {
-    return llvm::createStringError(std::errc::invalid_argument, "LLVM knows no processor named '%s'", cpu.c_str());
-  }
-  return builder->setCPU(cpu).setFeatures("").createTargetMachine();
-}
 
 // Setting up the code generator's passes takes as long as running the quick ones, so they are kept.
 class Generator {
@@ -55,43 +38,67 @@ class Generator {
   llvm::legacy::PassManager passes_;
 };
 
+std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context, const llvm::TargetMachine& machine) {
+  auto module = std::make_unique<llvm::Module>("shark", context);
+  module->setDataLayout(machine.createDataLayout());
+#if LLVM_VERSION_MAJOR >= 21
+  module->setTargetTriple(machine.getTargetTriple());
+#else
+  module->setTargetTriple(machine.getTargetTriple().str());
+#endif
+  return module;
+}
+
+// The code that another target would get, but for its offsets, which are this VM's.
+std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
+  const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
+  llvm::Expected<const Target&> target = Target::named(options.printedTarget);
+  llvm::Expected<Machine> machine = target ? target->createBaselineMachine(level) : target.takeError();
+  if (!machine) return llvm::toString(machine.takeError()) + "\n";
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = newModule(context, **machine);
+  llvm::Function& function = Lowering(graph, *module, options.optimizes, target->keepsStoresInOrder()).run();
+  if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops);
+  target->completeBarriers(function);
+  return Generator(**machine, llvm::CodeGenFileType::AssemblyFile).run(*module).str();
+}
+
 class LlvmBackend final : public Backend {
  public:
-  LlvmBackend(Machine optimizing, Machine quick, Allocator allocator)
-      : optimizing_(std::move(optimizing)),
+  LlvmBackend(const Target& target, Machine optimizing, Machine quick, Allocator allocator)
+      : target_(target),
+        optimizing_(std::move(optimizing)),
         quick_(std::move(quick)),
         optimizingGenerator_(*optimizing_, llvm::CodeGenFileType::ObjectFile),
         quickGenerator_(*quick_, llvm::CodeGenFileType::ObjectFile),
         pipeline_(*optimizing_),
-        linker_(allocator) {}
+        linker_(target.linker == Target::Linking::JitLink ? createOrcLinker(allocator) : createDyldLinker(allocator)) {}
 
   Emitted compile(const Graph& graph, const BackendOptions& options) override {
     if (compilations_++ % compilationsPerContext == 0) context_ = std::make_unique<llvm::LLVMContext>();
     llvm::TargetMachine& machine = options.optimizes ? *optimizing_ : *quick_;
-    llvm::Module module("shark", *context_);
-    module.setDataLayout(machine.createDataLayout());
-#if LLVM_VERSION_MAJOR >= 21
-    module.setTargetTriple(machine.getTargetTriple());
-#else
-    module.setTargetTriple(machine.getTargetTriple().str());
-#endif
+    const std::unique_ptr<llvm::Module> module = newModule(*context_, machine);
 
     Emitted result;
-    const llvm::Triple& triple = machine.getTargetTriple();
-    llvm::Function& function = Lowering(graph, module, options.optimizes, triple.isX86() || triple.isSystemZ()).run();
+    llvm::Function& function = Lowering(graph, *module, options.optimizes, target_.keepsStoresInOrder()).run();
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
     if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops);
+    target_.completeBarriers(function);
 
     llvm::raw_string_ostream listing(result.listing);
-    if (options.printsLlvm) module.print(listing, nullptr);
-    if (options.printsAssembly)
-      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).run(*llvm::CloneModule(module));
+    if (options.printsLlvm) module->print(listing, nullptr);
+    if (options.printsAssembly && options.printedTarget.empty()) {
+      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).run(*llvm::CloneModule(*module));
+    } else if (options.printsAssembly) {
+      listing << listForeignCode(graph, options);
+    }
     const std::string symbol = function.getName().str();
-    linker_.link((options.optimizes ? optimizingGenerator_ : quickGenerator_).run(module), symbol, result);
+    linker_->link((options.optimizes ? optimizingGenerator_ : quickGenerator_).run(*module), symbol, result);
     return result;
   }
 
  private:
+  const Target& target_;
   Machine optimizing_;
   Machine quick_;
   Generator optimizingGenerator_;
@@ -99,7 +106,7 @@ class LlvmBackend final : public Backend {
   std::unique_ptr<llvm::LLVMContext> context_;
   unsigned compilations_ = 0;
   Pipeline pipeline_;
-  Linker linker_;
+  std::unique_ptr<Linker> linker_;
 };
 
 }  // namespace
@@ -109,22 +116,25 @@ extern "C" __attribute__((visibility("default"))) CreateBackend thresherCreateBa
 Backend* thresherCreateBackend(const std::string& cpu, Backend::Allocator allocator, std::string& error) {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
     // Out-of-order processors gain nothing from a second scheduling.
     const std::array arguments{"shark", "-disable-post-ra"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
+  llvm::Expected<const Target&> target = Target::host();
+  if (!target) {
+    error = llvm::toString(target.takeError());
+    return nullptr;
+  }
   std::vector<Machine> machines;
   for (const auto level : {llvm::CodeGenOptLevel::Default, llvm::CodeGenOptLevel::None}) {
-    llvm::Expected<Machine> machine = createMachine(cpu, level);
+    llvm::Expected<Machine> machine = target->createHostMachine(cpu, level);
     if (!machine) {
       error = llvm::toString(machine.takeError());
       return nullptr;
     }
     machines.push_back(std::move(*machine));
   }
-  return new LlvmBackend(std::move(machines[0]), std::move(machines[1]), allocator);
+  return new LlvmBackend(*target, std::move(machines[0]), std::move(machines[1]), allocator);
 }
 
 }  // namespace thresher::shark

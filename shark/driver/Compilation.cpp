@@ -84,8 +84,8 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
   }
 
   auto description = std::make_unique<Description>(graph, oracle, identity, *task.entryPoint);
-  const Emitted emitted =
-      emit(graph, {strategy.optimizes, matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name)});
+  const Emitted emitted = emit(graph, {strategy.optimizes, matchesAny(settings.printLlvm, name),
+                                       matchesAny(settings.printAssembly, name), settings.printTarget});
   description->machineCode = emitted.memory;
   if (!emitted.listing.empty()) print(emitted.listing);
   if (emitted.entry == nullptr) {

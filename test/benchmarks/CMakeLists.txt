@@ -5,7 +5,7 @@ thresher_compare_with_hotspot(${test} "${CMAKE_CURRENT_SOURCE_DIR}/Checksums.jav
 # The target `benchmarks` is what scripts/bench needs. It is compiled as users compile, without the tests' options.
 file(GLOB sources CONFIGURE_DEPENDS *.java)
 add_custom_command(OUTPUT classes/Benchmark.class DEPENDS ${sources} VERBATIM
-  COMMAND "${THRESHER_JDK}/bin/javac" -d classes ${sources})
+  COMMAND "${THRESHER_HOST_JDK}/bin/javac" -d classes ${sources})
 add_custom_target(benchmarks DEPENDS classes/Benchmark.class)
 add_dependencies(benchmarks jni_benchmarks_Checksums)
 

@@ -52,7 +52,7 @@ public class MathMethods {
 
   /** Math may be an ulp from the true result, and so may StrictMath; special values must agree exactly. */
   static void near(double fast, double strict) {
-    Trace.add(strict);
+    Trace.add((float) strict); // on i386 the last bit of the library's own result may differ
     boolean special = strict == 0 || !Double.isFinite(strict);
     Trace.add(special ? Double.compare(fast, strict) == 0 : Math.abs(fast - strict) <= 2 * Math.ulp(strict));
   }

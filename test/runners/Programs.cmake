@@ -13,10 +13,23 @@ set(eagerFlags -Xbatch -XX:CompileThreshold=100)
 set(compiledFlags -Xcomp)
 set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
 
+set(testEnvironment "THRESHER_JDK=${THRESHER_HOST_JDK}" "THRESHER_IMAGE=${THRESHER_IMAGE}"
+  "THRESHER_TARGET_JDK=${THRESHER_JDK}" "THRESHER_RECORDS=${PROJECT_SOURCE_DIR}/build/records")
+set(testCompiler "${CMAKE_C_COMPILER}" ${CMAKE_EXE_LINKER_FLAGS})
+set(testTimeout 180)
+if(CMAKE_CROSSCOMPILING)
+  list(APPEND testEnvironment "THRESHER_EMULATE=${PROJECT_BINARY_DIR}/emulate")
+  list(APPEND testCompiler --target=${CMAKE_C_COMPILER_TARGET} "--sysroot=${CMAKE_SYSROOT}")
+  set(testTimeout 900)
+endif()
+list(JOIN testCompiler "' '" testCompiler)
+file(CONFIGURE OUTPUT cc.in CONTENT "#!/bin/sh\nexec '${testCompiler}' \"$@\"\n" @ONLY)
+configure_file("${testOutput}/cc.in" cc COPYONLY FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+list(APPEND testEnvironment "THRESHER_CC=${testOutput}/cc")
+
 function(thresher_run test runner)
   add_test(NAME ${test} COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${runner}" ${ARGN})
-  set_tests_properties(${test} PROPERTIES
-    ENVIRONMENT "THRESHER_JDK=${THRESHER_JDK};THRESHER_IMAGE=${THRESHER_IMAGE}" TIMEOUT 180)
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${testEnvironment}" TIMEOUT ${testTimeout})
 endfunction()
 
 # One test that records HotSpot's output by the given step of program.sh, and one for each mode that compares with it.

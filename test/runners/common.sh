@@ -1,4 +1,6 @@
-# What the test runners share. CMake sets THRESHER_JDK (the stock JDK) and THRESHER_IMAGE.
+# What the test runners share. CMake sets THRESHER_JDK (this machine's stock JDK), THRESHER_IMAGE, THRESHER_TARGET_JDK
+# (what the image is made from), THRESHER_RECORDS, THRESHER_CC (which compiles C for the target) and, in a cross build,
+# THRESHER_EMULATE (which runs a program of the target's).
 # shellcheck shell=bash
 
 set -euo pipefail
@@ -17,6 +19,14 @@ hotspot() {
 
 thresher() {
   "$THRESHER_IMAGE/bin/java" "$@"
+}
+
+on_target() {
+  "${THRESHER_EMULATE:-env}" "$@"
+}
+
+target_hotspot() {
+  on_target "$THRESHER_TARGET_JDK/bin/java" -XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData "$@"
 }
 
 stock_javac() {

@@ -42,7 +42,7 @@ maps_only_thresher() {
 
 case_version() {
   thresher -version >out 2>err
-  hotspot -version 2>stock
+  target_hotspot -version 2>stock
   [[ ! -s out ]] || fail "-version writes to standard output"
   (($(wc -l <err) == 3)) || fail "not three lines:"$'\n'"$(<err)"
   diff <(head -n 2 stock) <(head -n 2 err)
@@ -67,7 +67,7 @@ case_no_hotspot() {
 }
 
 case_alternative_vm() {
-  maps_only_thresher "$THRESHER_JDK/bin/java" "-XXaltjvm=$THRESHER_IMAGE/lib/server"
+  maps_only_thresher on_target "$THRESHER_TARGET_JDK/bin/java" "-XXaltjvm=$THRESHER_IMAGE/lib/server"
 }
 
 case_no_llvm_until_hot() {
@@ -308,13 +308,13 @@ case_crash() {
 case_embedding() {
   compile Hello
   local home
-  for home in "$THRESHER_JDK" "$THRESHER_IMAGE"; do
-    cc -I"$THRESHER_JDK/include"{,/linux} "$programs/Embedding.c" -L"$home/lib/server" -ljvm -pthread \
+  for home in "$THRESHER_TARGET_JDK" "$THRESHER_IMAGE"; do
+    "$THRESHER_CC" -I"$THRESHER_JDK/include"{,/linux} "$programs/Embedding.c" -L"$home/lib/server" -ljvm -pthread \
       -Wl,-rpath,"$home/lib/server" -o embedding
-    ./embedding >"${home##*/}.out"
+    on_target ./embedding >"${home##*/}.out"
   done
   holds "${THRESHER_IMAGE##*/}.out" '^destroyed 0$'
-  diff -u "${THRESHER_JDK##*/}.out" "${THRESHER_IMAGE##*/}.out"
+  diff -u "${THRESHER_TARGET_JDK##*/}.out" "${THRESHER_IMAGE##*/}.out"
 }
 
 enter_empty_folder "$2"

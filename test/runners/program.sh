@@ -4,7 +4,8 @@
 #   expect                 compile it, and record what it prints on HotSpot
 #   generate SEED          write SOURCE with the random generator first, then as `expect`
 #   compare MODE FLAGS...  run it on Thresher, and compare with the record
-#   match FILECHECK        compile it, run it on Thresher, and match what it prints with its CHECK lines
+#   match FILECHECK [PREFIX FLAGS...]
+#                          compile it, run it on Thresher, and match what it prints with its CHECK and PREFIX lines
 # docs/testing.md describes the `// flags:`, `// javac:` and `// status:` lines that SOURCE may have.
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
@@ -40,12 +41,37 @@ run() {
   fi
 }
 
-expect() {
-  enter_empty_folder "$folder/hotspot"
+record() {
+  local oracle=(hotspot)
+  # A JNI library is built for the target.
+  if compgen -G "$folder/lib*.so" >/dev/null; then oracle=(target_hotspot); fi
   compile
   # Interpreted, so that the record does not depend on the timing of HotSpot's compilers.
-  run hotspot -Xint
+  run "${oracle[@]}" -Xint
   [[ -s stdout ]] || fail "the program prints nothing on HotSpot, so there is nothing to compare"
+}
+
+# The classes and the record are the same for every target, so the build trees share them for as long as they hold.
+expect() {
+  local shared=$THRESHER_RECORDS/$name key
+  enter_empty_folder "$folder/hotspot"
+  shopt -s nullglob
+  key=$(cat "$(dirname "$source")"/*.java "$tests"/java/support/* "$tests"/runners/{*.options,common.sh,program.sh} \
+    "$THRESHER_JDK/release" "$folder"/lib*.so | sha256sum)
+  mkdir -p "$shared"
+  {
+    flock 3
+    if [[ -f $shared/key && $(<"$shared/key") == "$key" ]]; then
+      rm -rf "$folder/classes"
+      cp -r "$shared/classes" "$folder"
+      cp "$shared/stdout" .
+    else
+      rm -rf "$shared"/{key,classes}
+      record
+      cp -r "$folder/classes" stdout "$shared"
+      echo "$key" >"$shared/key"
+    fi
+  } 3>"$shared.lock"
 }
 
 case $step in
@@ -64,8 +90,8 @@ case $step in
   match)
     enter_empty_folder "$folder/thresher"
     compile
-    run "$THRESHER_IMAGE/bin/java"
-    "$1" --input-file "$PWD/stdout" "$source"
+    run "$THRESHER_IMAGE/bin/java" "${@:3}"
+    "$1" --check-prefixes "CHECK${2:+,$2}" --input-file "$PWD/stdout" "$source"
     ;;
   *) fail "no such step: $step" ;;
 esac

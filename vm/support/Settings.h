@@ -58,6 +58,7 @@ struct Settings {
   std::string printGraph;
   std::string printLlvm;
   std::string printAssembly;
+  std::string printTarget;
   std::string cpu;  // for LLVM; empty: the host's
 };
 

@@ -1,8 +1,9 @@
-#include "shark/backend/Linker.h"
-
+// Links with ORC and JITLink.
 #include <llvm/Config/llvm-config.h>
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
+#include <llvm/ExecutionEngine/Orc/Core.h>
 #include <llvm/ExecutionEngine/Orc/ExecutionUtils.h>
+#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #if LLVM_VERSION_MAJOR >= 21
 #include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
 #endif
@@ -10,15 +11,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "shark/backend/Linker.h"
+
 namespace thresher::shark {
+namespace {
 
 namespace jitlink = llvm::jitlink;
 namespace orc = llvm::orc;
 
 // Puts an object's segments end to end in one block. ORC's own manager would give each a page.
-class Linker::Memory final : public jitlink::JITLinkMemoryManager {
+class OrcMemory final : public jitlink::JITLinkMemoryManager {
  public:
-  explicit Memory(Backend::Allocator allocator) : allocator_(allocator) {}
+  explicit OrcMemory(Backend::Allocator allocator) : allocator_(allocator) {}
 
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
@@ -61,34 +65,47 @@ class Linker::Memory final : public jitlink::JITLinkMemoryManager {
   Backend::Allocator allocator_;
 };
 
-Linker::Linker(Backend::Allocator allocator)
-    : memory_(std::make_unique<Memory>(allocator)),
-      session_(llvm::cantFail(
-          orc::SelfExecutorProcessControl::Create(nullptr, std::make_unique<orc::InPlaceTaskDispatcher>()))),
-      layer_(session_, *memory_),
-      library_(session_.createBareJITDylib("java")) {
-  // For what the processor has no instruction for: fma, floor, 64-bit division.
-  library_.addGenerator(llvm::cantFail(orc::DynamicLibrarySearchGenerator::GetForCurrentProcess('\0')));
-  session_.setErrorReporter([this](llvm::Error error) { problem_ += llvm::toString(std::move(error)) + "; "; });
-}
-
-Linker::~Linker() { llvm::consumeError(session_.endSession()); }
-
-void Linker::link(llvm::StringRef object, llvm::StringRef symbol, Emitted& result) {
-  const orc::ResourceTrackerSP tracker = library_.createResourceTracker();
-  llvm::Error error = layer_.add(tracker, llvm::MemoryBuffer::getMemBuffer(object, symbol, false));
-  if (!error) {
-    llvm::Expected<orc::ExecutorSymbolDef> found = session_.lookup({&library_}, symbol);
-    if (found) {
-      result.entry = found->getAddress().toPtr<void*>();
-    } else {
-      error = found.takeError();
-    }
+class OrcLinker final : public Linker {
+ public:
+  explicit OrcLinker(Backend::Allocator allocator)
+      : memory_(allocator),
+        session_(llvm::cantFail(
+            orc::SelfExecutorProcessControl::Create(nullptr, std::make_unique<orc::InPlaceTaskDispatcher>()))),
+        layer_(session_, memory_),
+        library_(session_.createBareJITDylib("java")) {
+    library_.addGenerator(llvm::cantFail(orc::DynamicLibrarySearchGenerator::GetForCurrentProcess('\0')));
+    session_.setErrorReporter([this](llvm::Error error) { problem_ += llvm::toString(std::move(error)) + "; "; });
   }
-  error = llvm::joinErrors(std::move(error), tracker->remove());
-  if (error) result.error = std::exchange(problem_, {}) + llvm::toString(std::move(error));
-  result.memory = std::exchange(memory_->block, {});
-  session_.getSymbolStringPool()->clearDeadEntries();
-}
+
+  ~OrcLinker() override { llvm::consumeError(session_.endSession()); }
+
+  void link(llvm::StringRef object, llvm::StringRef symbol, Emitted& result) override {
+    const orc::ResourceTrackerSP tracker = library_.createResourceTracker();
+    llvm::Error error = layer_.add(tracker, llvm::MemoryBuffer::getMemBuffer(object, symbol, false));
+    if (!error) {
+      llvm::Expected<orc::ExecutorSymbolDef> found = session_.lookup({&library_}, symbol);
+      if (found) {
+        result.entry = found->getAddress().toPtr<void*>();
+      } else {
+        error = found.takeError();
+      }
+    }
+    error = llvm::joinErrors(std::move(error), tracker->remove());
+    if (error) result.error = std::exchange(problem_, {}) + llvm::toString(std::move(error));
+    result.memory = std::exchange(memory_.block, {});
+    session_.getSymbolStringPool()->clearDeadEntries();
+  }
+
+ private:
+  OrcMemory memory_;
+  orc::ExecutionSession session_;
+  orc::ObjectLinkingLayer layer_;
+  orc::JITDylib& library_;
+  std::string problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Linker> createOrcLinker(Backend::Allocator allocator) { return std::make_unique<OrcLinker>(allocator); }
 
 }  // namespace thresher::shark

@@ -1,0 +1,162 @@
+// The barriers that Java's memory model needs on weakly ordered processors, which an emulator on x86 cannot show to be
+// missing. Each prefix of the checks is a target's name, and they hold for both tiers.
+//
+// flags: -Xbatch -XX:CompileThreshold=100 -XX:SharkCompileOnly=Barriers::*
+// flags: -XX:SharkPrintAssembly=Barriers::* --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+// javac: --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+import jdk.internal.misc.Unsafe;
+
+public class Barriers {
+  static final Unsafe UNSAFE = Unsafe.getUnsafe();
+  static final long FLAG = UNSAFE.objectFieldOffset(Barriers.class, "flag");
+
+  int plain;
+  volatile int flag;
+  volatile int other;
+  volatile long wide;
+  Object shared;
+  final int frozen;
+
+  // CHECK-LABEL: Barriers::<init>":
+  // arm64: mov [[VALUE:w[0-9]+]], #4321
+  // arm64: str [[VALUE]], [x{{[0-9]+}}, #
+  // arm64: dmb ish
+  // armhf: movw [[VALUE:r[0-9]+]], #4321
+  // armhf: str [[VALUE]], [r{{[0-9]+}}, #
+  // armhf: dmb ish
+  // ppc64el: li [[VALUE:[0-9]+]], 4321
+  // ppc64el: stw [[VALUE]],
+  // ppc64el: lwsync
+  Barriers() {
+    frozen = 4321;
+  }
+
+  // CHECK-LABEL: Barriers::checkPlain":
+  // CHECK-NOT: {{dmb|sync|ldar|stlr}}
+  int checkPlain(int value) {
+    int old = plain;
+    plain = value;
+    return old;
+  }
+
+  // CHECK-LABEL: Barriers::checkVolatileLoad":
+  // arm64: ldar
+  // armhf: ldr
+  // armhf: dmb ish{{$}}
+  // ppc64el: {{^.}}sync
+  // ppc64el: lwz
+  // ppc64el: {{isync|lwsync}}
+  int checkVolatileLoad() {
+    return flag;
+  }
+
+  // CHECK-LABEL: Barriers::checkVolatileStore":
+  // arm64: stlr
+  // armhf: dmb ish
+  // armhf: str
+  // armhf: dmb ish{{$}}
+  // ppc64el: {{^.}}sync
+  // ppc64el: stw
+  void checkVolatileStore(int value) {
+    flag = value;
+  }
+
+  // CHECK-LABEL: Barriers::checkStoreThenLoad":
+  // arm64: stlr
+  // arm64: ldar
+  // armhf: dmb ish
+  // armhf: str
+  // armhf: dmb ish{{$}}
+  // armhf: ldr
+  // armhf: dmb ish{{$}}
+  // ppc64el: {{^.}}sync
+  // ppc64el: stw
+  // ppc64el: {{^.}}sync
+  // ppc64el: lwz
+  // ppc64el: {{isync|lwsync}}
+  int checkStoreThenLoad(int value) {
+    flag = value;
+    return other;
+  }
+
+  // CHECK-LABEL: Barriers::checkVolatileLong":
+  // arm64: ldar x
+  // arm64: stlr x
+  // armhf: ldrexd
+  // armhf: dmb ish{{$}}
+  // armhf: strexd
+  // armhf: dmb ish{{$}}
+  // ppc64el: {{^.}}sync
+  // ppc64el: ld
+  // ppc64el: {{isync|lwsync}}
+  // ppc64el: {{^.}}sync
+  // ppc64el: std
+  long checkVolatileLong(long value) {
+    long old = wide;
+    wide = value;
+    return old;
+  }
+
+  // CHECK-LABEL: Barriers::checkArrayPublication":
+  // arm64: str w{{[0-9]+}}, [x{{[0-9]+}}, #12]
+  // arm64: dmb ish
+  // arm64: str x{{[0-9]+}}, [x{{[0-9]+}}, #
+  // armhf: str {{r[0-9]+}}, [{{r[0-9]+}}, #12]
+  // armhf: dmb ish
+  // armhf: str
+  // ppc64el: stw {{[0-9]+}}, 12(
+  // ppc64el: lwsync
+  // ppc64el: std
+  void checkArrayPublication() {
+    shared = new int[3];
+  }
+
+  // CHECK-LABEL: Barriers::checkLock":
+  // arm64: ldaxr
+  // arm64: str w
+  // arm64: stlxr
+  // armhf: strex
+  // armhf: dmb ish{{$}}
+  // armhf: str{{[^e]}}
+  // armhf: dmb ish{{$}}
+  // armhf: strex
+  // ppc64el: stwcx.
+  // ppc64el: {{isync|lwsync}}
+  // ppc64el: stw{{[^c]}}
+  // ppc64el: lwsync
+  // ppc64el: stwcx.
+  void checkLock(int value) {
+    synchronized (this) {
+      plain = value;
+    }
+  }
+
+  // CHECK-LABEL: Barriers::checkCompareAndSet":
+  // arm64: ldaxr
+  // arm64: stlxr
+  // armhf: dmb ish
+  // armhf: strex
+  // armhf: dmb ish{{$}}
+  // ppc64el-NOT: lwarx
+  // ppc64el: {{^.}}sync
+  // ppc64el: lwarx
+  // ppc64el: stwcx.
+  // ppc64el: {{isync|lwsync}}
+  boolean checkCompareAndSet(int expected, int value) {
+    return UNSAFE.compareAndSetInt(this, FLAG, expected, value);
+  }
+
+  public static void main(String[] arguments) {
+    for (int round = 0; round < 150; round++) {
+      Barriers subject = new Barriers();
+      subject.checkPlain(round);
+      subject.checkVolatileLoad();
+      subject.checkVolatileStore(round);
+      subject.checkStoreThenLoad(round);
+      subject.checkVolatileLong(round);
+      subject.checkArrayPublication();
+      subject.checkLock(round);
+      subject.checkCompareAndSet(round, 1);
+    }
+  }
+}
