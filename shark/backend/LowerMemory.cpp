@@ -9,6 +9,8 @@ namespace {
 
 using llvm::AtomicOrdering;
 
+constexpr int prefetchDistance = 512;  // a free list mostly runs upwards through memory
+
 AtomicOrdering atomicOrderingOf(Ordering ordering) {
   switch (ordering) {
     case Ordering::Plain: return AtomicOrdering::Unordered;
@@ -168,6 +170,13 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
     store(input(node, 0), cell, Alias::Header)->setVolatile(true);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
+    if (optimized_) {
+      // For writing, into every cache.
+      ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {pointer_},
+                          {ir_.CreateGEP(ir_.getInt8Ty(), cell, ir_.getInt32(prefetchDistance)), ir_.getInt32(1),
+                           ir_.getInt32(3), ir_.getInt32(1)})
+          ->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
+    }
     return cell;
   };
   return unlessRare(ir_.CreateIsNotNull(cell), pop,

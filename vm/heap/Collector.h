@@ -19,6 +19,19 @@ int boehmKind(CellKind kind);
 
 // Sizing.cpp
 void startSizing();
+// Runs `action` with no collection under way or starting. It gets the bytes that it may still take.
+void betweenCollections(FunctionRef<void(uint64_t room)> action);
+
+// Supplier.cpp
+namespace supplier {
+
+// Moves the supply into the empty list if it is ready, and orders more if the list is busy.
+bool deliver(FreeLists& lists, size_t index);
+// With the world stopped, after all tracing: keeps the first cells of each list from being swept, and drops the rest.
+void spare(FreeLists& lists);
+void close(FreeLists& lists);
+
+}  // namespace supplier
 
 // Roots.cpp
 void installRoots();

@@ -20,6 +20,7 @@ struct FreeLists {
   static constexpr size_t granule = 2 * sizeof(void*);
   static constexpr size_t largestCell = 512;
   static constexpr size_t perKind = (largestCell / granule) + 1;
+  static constexpr size_t count = static_cast<size_t>(CellKind::Reference) * perKind;
   // The index of a list that is always empty, for what must take the slow path.
   static constexpr uint16_t none = 0;
 
@@ -38,7 +39,15 @@ struct FreeLists {
     return cell;
   }
 
-  std::array<void*, 2 * perKind> heads{};
+  std::array<void*, count> heads{};
+
+  // For each list, what is to follow it. See Supplier.cpp.
+  struct Supply {
+    std::atomic<void*> ready{nullptr};
+    std::atomic<bool> ordered{false};
+    std::atomic<uint32_t> blocksUsed{0};  // lately
+  };
+  std::array<Supply, count> supplies;
 };
 
 }  // namespace thresher

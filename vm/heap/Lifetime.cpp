@@ -2,14 +2,17 @@
 // spared, untraced, until the service thread has run their destructors.
 #include "vm/heap/Lifetime.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <list>
+#include <mutex>
 #include <span>
 #include <vector>
 
 #include "vm/heap/Collector.h"
+#include "vm/support/Bits.h"
 
 namespace thresher {
 namespace {
@@ -44,6 +47,25 @@ class CellSet {
   std::vector<void*> slots_;
   size_t size_ = 0;
 };
+
+// Every object begins with the address of its class. Boehm dismisses that quickly only if it lies outside the span of
+// the heap's pieces, and malloc's arenas are mapped among those. So metadata asks for low addresses.
+void* allocatePermanently(size_t bytes) {
+  constexpr size_t chunkBytes = size_t{1} << 20;
+  static std::mutex lock;
+  static uintptr_t next = 0x20000000;
+  static uintptr_t end = next;
+  bytes = alignUp(bytes, alignof(std::max_align_t));
+  const std::scoped_lock guard(lock);
+  if (bytes > end - next) {
+    const size_t size = alignUp(bytes, chunkBytes);
+    void* chunk = mmap(reinterpret_cast<void*>(end), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED) return nullptr;
+    next = reinterpret_cast<uintptr_t>(chunk);
+    end = next + size;
+  }
+  return reinterpret_cast<void*>(std::exchange(next, next + bytes));
+}
 
 }  // namespace
 
@@ -100,7 +122,7 @@ Lifetime* Lifetime::createMortal() {
 }
 
 void* Lifetime::allocate(size_t bytes, void (*destroy)(void*)) {
-  if (!mortal_) return std::calloc(1, bytes);
+  if (!mortal_) return allocatePermanently(bytes);
   void* cell = heap::allocateCell(bytes, CellKind::Scanned);
   if (cell != nullptr) heap::withoutCollection([&] { contents_->made.push_back({cell, destroy}); });
   return cell;

@@ -47,11 +47,7 @@ void installRoots() {
 }
 
 void spareFreeLists() {
-  for (Thread* thread : contexts) {
-    for (void* cell : thread->freeLists.heads) {
-      for (; cell != nullptr; cell = *static_cast<void**>(cell)) GC_set_mark_bit(cell);
-    }
-  }
+  for (Thread* thread : contexts) supplier::spare(thread->freeLists);
 }
 
 void addContext(Thread& thread) {
@@ -59,6 +55,7 @@ void addContext(Thread& thread) {
 }
 
 void removeContext(Thread& thread) {
+  supplier::close(thread.freeLists);
   withoutCollection([&] { std::erase(contexts, &thread); });
 }
 

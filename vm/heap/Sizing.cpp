@@ -23,8 +23,9 @@ constexpr uint64_t megabyte = uint64_t{1} << 20;
 constexpr uint64_t smallestBudget = 24 * megabyte;
 constexpr uint64_t leastPerLiveByte = 2;
 constexpr uint64_t mostPerLiveByte = 8;
-constexpr uint64_t largestExtraBudget = 512 * megabyte;
+constexpr uint64_t largestExtraBudget = 200 * megabyte;
 constexpr double runningPerPause = 16;
+constexpr double leastDensity = 0.2;
 constexpr uint64_t overdraftBytes = megabyte;
 // Cells up to this size share a block.
 constexpr size_t largestSharedCell = 2048;
@@ -70,12 +71,14 @@ void reserve(uint64_t bytes) {
   threshold += bytes;
 }
 
-// `wished` is the allocation that would keep the collector to its share.
-void planNextCollection(uint64_t wished) {
+// `wished` is the allocation that would keep the collector to its share. `density` is how full the blocks that survived
+// the collection before turned out to be: Boehm does not count live bytes.
+void planNextCollection(uint64_t wished, double density) {
   survivingBytes = occupiedBytes();
-  const uint64_t extra = std::min({wished, mostPerLiveByte * survivingBytes, largestExtraBudget});
-  const uint64_t budget = std::max(
-      {smallestBudget, leastPerLiveByte * survivingBytes, extra, minus(settings.initialHeapSize, survivingBytes)});
+  const auto live = static_cast<uint64_t>(density * static_cast<double>(survivingBytes));
+  const uint64_t extra = std::min(wished, mostPerLiveByte * live);
+  const uint64_t budget =
+      std::max({smallestBudget, leastPerLiveByte * live, extra, minus(settings.initialHeapSize, survivingBytes)});
   const uint64_t room = std::min(budget, minus(limit, survivingBytes));
   reservedBytes = 0;
   threshold = budget;
@@ -101,11 +104,15 @@ void runCollection(const char* cause, SoftReferents soft) {
   history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
   references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
-  const auto allocated = static_cast<double>(minus(GC_get_bytes_since_gc(), reservedBytes));
-  const double bytesPerNano = allocated / static_cast<double>(start - history.lastCollectionNanoTime + 1);
+  const uint64_t allocated = minus(GC_get_bytes_since_gc(), reservedBytes);
+  const uint64_t recycled = minus(allocated, minus(occupiedBytes(), survivingBytes));
+  const double density =
+      std::max(leastDensity, 1 - (static_cast<double>(recycled) / static_cast<double>(survivingBytes + 1)));
+  const double bytesPerNano =
+      static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   GC_gcollect();
-  planNextCollection(
-      static_cast<uint64_t>(std::min(1e15, bytesPerNano * runningPerPause * static_cast<double>(nanoTime() - start))));
+  const double wished = bytesPerNano * runningPerPause * static_cast<double>(nanoTime() - start);
+  planNextCollection(static_cast<uint64_t>(std::min<double>(wished, largestExtraBudget)), density);
   requestRelease();
 
   history.usedAfterLast = std::min(survivingBytes, limit);
@@ -176,7 +183,12 @@ bool satisfy(const Request& request) {
 void startSizing() {
   limit = std::min<uint64_t>(settings.maxHeapSize == 0 ? SIZE_MAX : settings.maxHeapSize, SIZE_MAX / 2);
   history.lastCollectionNanoTime = startNanos = nanoTime();
-  planNextCollection(0);
+  planNextCollection(0, 1);
+}
+
+void betweenCollections(FunctionRef<void(uint64_t room)> action) {
+  const std::scoped_lock lock(collecting);
+  action(isCollectionDue() ? 0 : minus(limit, occupiedBytes()));
 }
 
 void* allocateCell(size_t bytes, CellKind kind) {
@@ -188,8 +200,10 @@ void* allocateCell(size_t bytes, CellKind kind) {
 }
 
 bool refill(FreeLists& lists, size_t bytes, CellKind kind) {
+  const size_t index = FreeLists::indexFor(kind, bytes);
+  if (supplier::deliver(lists, index)) return true;
   // Boehm stores the list before it lets a collection start, so the cells are never out of spareFreeLists' sight.
-  void*& head = lists.heads[FreeLists::indexFor(kind, bytes)];
+  void*& head = lists.heads[index];
   return satisfy(
       {bytes, head, [&] { GC_generic_malloc_many(alignUp(bytes, FreeLists::granule), boehmKind(kind), &head); }});
 }

@@ -53,7 +53,6 @@ void clear(Thread& thread) {
   thread.sentException = nullptr;
   thread.topFrame = nullptr;
   thread.resumption = nullptr;
-  thread.freeLists = {};
   thread.overflow = {};
   Carrier& carrier = *thread.carrier;
   carrier.osId = 0;

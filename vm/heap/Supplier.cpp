@@ -1,0 +1,131 @@
+// Boehm makes a free list from one block at a time, and each costs it several cache misses. So a thread that allocates
+// much orders its next list ahead, and the supplier's thread joins it from many blocks while the first thread runs on.
+#include <pthread.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "vm/heap/Collector.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Event.h"
+
+namespace thresher::heap::supplier {
+namespace {
+
+constexpr size_t blockBytes = 4096;  // Boehm's usual; only amounts depend on it
+// An order is this part of what the list has used lately.
+constexpr uint32_t usedPerOrdered = 4;
+constexpr uint32_t smallestOrder = 16;
+constexpr uint32_t largestOrder = 128;
+// A stopped thread may have read a link or two ahead of its list's head.
+constexpr size_t sparedCells = 32;
+
+struct Order {
+  FreeLists* lists;
+  size_t index;
+  uint32_t blocks;
+};
+
+auto& orders = *new std::vector<Order>;  // changed under Boehm's lock
+Event orderPlaced;
+
+void*& linkOf(void* cell) { return *static_cast<void**>(cell); }
+
+// Boehm's lists run downwards. Turned round, neighbouring blocks make one stream for the processor to prefetch.
+void* buildList(size_t index, uint64_t blocks) {
+  const int kind = boehmKind(static_cast<CellKind>(index / FreeLists::perKind));
+  void* list = nullptr;
+  void** end = &list;
+  for (; blocks > 0; blocks--) {
+    void* cell = nullptr;
+    GC_generic_malloc_many(index % FreeLists::perKind * FreeLists::granule, kind, &cell);
+    if (cell == nullptr) break;
+    void** const newEnd = &linkOf(cell);
+    void* reversed = nullptr;
+    while (cell != nullptr) cell = std::exchange(linkOf(cell), std::exchange(reversed, cell));
+    *std::exchange(end, newEnd) = reversed;
+  }
+  return list;
+}
+
+bool fillNextOrder(uint64_t room) {
+  Order order{};
+  withoutCollection([&] {
+    if (orders.empty()) return;
+    order = orders.front();
+    orders.erase(orders.begin());
+  });
+  if (order.lists == nullptr) return false;
+  FreeLists::Supply& supply = order.lists->supplies[order.index];
+  void* list = buildList(order.index, std::min<uint64_t>(order.blocks, room / blockBytes / usedPerOrdered));
+  supply.ready.store(list, std::memory_order_release);
+  supply.ordered.store(false, std::memory_order_release);
+  return true;
+}
+
+// No collection sees this thread with a cell in hand, so it is not registered.
+void* supply(void* /*unused*/) {
+  pthread_setname_np(pthread_self(), "GC-supplier");
+  for (;;) {
+    orderPlaced.take();
+    for (bool more = true; more;) betweenCollections([&](uint64_t room) { more = fillNextOrder(room); });
+  }
+}
+
+bool hasThread() {
+  static const bool started = [] {
+    pthread_t thread;
+    return settings.processorCount > 1 && pthread_create(&thread, nullptr, supply, nullptr) == 0;
+  }();
+  return started;
+}
+
+uint32_t orderSize(uint32_t blocksUsed) { return std::min(blocksUsed / usedPerOrdered, largestOrder); }
+
+}  // namespace
+
+bool deliver(FreeLists& lists, size_t index) {
+  FreeLists::Supply& supply = lists.supplies[index];
+  const uint32_t used = supply.blocksUsed.load(std::memory_order_relaxed);
+  const uint32_t blocks = orderSize(used);
+  if (supply.ordered.load(std::memory_order_acquire)) return false;
+  if (blocks >= smallestOrder && hasThread()) {
+    withoutCollection([&] {
+      lists.heads[index] = supply.ready.exchange(nullptr, std::memory_order_acquire);
+      supply.ordered.store(true, std::memory_order_relaxed);
+      orders.push_back({&lists, index, blocks});
+    });
+    orderPlaced.give();
+  }
+  const bool delivered = lists.heads[index] != nullptr;
+  supply.blocksUsed.store(used + (delivered ? blocks : 1), std::memory_order_relaxed);
+  return delivered;
+}
+
+void spare(FreeLists& lists) {
+  for (void* cell : lists.heads) {
+    for (size_t count = 1; cell != nullptr; count++, cell = linkOf(cell)) {
+      GC_set_mark_bit(cell);
+      if (count == sparedCells) linkOf(cell) = nullptr;
+    }
+  }
+  for (FreeLists::Supply& supply : lists.supplies) {
+    supply.ready.store(nullptr, std::memory_order_relaxed);
+    supply.blocksUsed.store(supply.blocksUsed.load(std::memory_order_relaxed) / 2, std::memory_order_relaxed);
+  }
+}
+
+void close(FreeLists& lists) {
+  betweenCollections([&](uint64_t /*room*/) {
+    withoutCollection([&] { std::erase_if(orders, [&](const Order& order) { return order.lists == &lists; }); });
+    lists.heads = {};
+    for (FreeLists::Supply& supply : lists.supplies) {
+      supply.ready.store(nullptr, std::memory_order_relaxed);
+      supply.ordered.store(false, std::memory_order_relaxed);
+      supply.blocksUsed.store(0, std::memory_order_relaxed);
+    }
+  });
+}
+
+}  // namespace thresher::heap::supplier
