@@ -11,6 +11,8 @@ namespace thresher::shark {
 
 struct BackendOptions {
   bool optimizes = true;
+  bool unrolls = true;
+  bool vectorizes = true;
   bool printsLlvm = false;
   bool printsAssembly = false;
   std::string printedTarget;  // whose assembly; empty for the host

@@ -58,7 +58,7 @@ std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = newModule(context, **machine);
   llvm::Function& function = Lowering(graph, *module, options.optimizes, target->keepsStoresInOrder()).run();
-  if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops);
+  if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops, options);
   target->completeBarriers(function);
   return Generator(**machine, llvm::CodeGenFileType::AssemblyFile).run(*module).str();
 }
@@ -82,7 +82,7 @@ class LlvmBackend final : public Backend {
     Emitted result;
     llvm::Function& function = Lowering(graph, *module, options.optimizes, target_.keepsStoresInOrder()).run();
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
-    if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops);
+    if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops, options);
     target_.completeBarriers(function);
 
     llvm::raw_string_ostream listing(result.listing);
@@ -116,8 +116,9 @@ extern "C" __attribute__((visibility("default"))) CreateBackend thresherCreateBa
 Backend* thresherCreateBackend(const std::string& cpu, Backend::Allocator allocator, std::string& error) {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
-    // Out-of-order processors gain nothing from a second scheduling.
-    const std::array arguments{"shark", "-disable-post-ra"};
+    // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
+    // jump.
+    const std::array arguments{"shark", "-disable-post-ra", "-min-jump-table-entries=8"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
   llvm::Expected<const Target&> target = Target::host();

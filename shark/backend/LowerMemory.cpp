@@ -60,6 +60,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     case Op::InstanceOf: return lowerInstanceOf(node);
     case Op::New:
     case Op::NewArray: return lowerAllocation(node);
+    case Op::Box: return lowerBox(node);
     case Op::SelectMethod: return lowerSelectMethod(node);
     case Op::Lock:
     case Op::Unlock: return lowerLocking(node);
@@ -112,7 +113,7 @@ llvm::StoreInst* Lowering::store(llvm::Value* value, llvm::Value* address, Alias
 
 llvm::Value* Lowering::lowerLoad(const Node& node) {
   llvm::LoadInst* access = load(typeFor(node.memory), placeOf(node), node.alias);
-  if (node.alias == Alias::Immutable || node.alias == Alias::Thread) return access;
+  if (node.alias == Alias::Immutable || node.alias == Alias::Thread) return widen(access, node.memory);
   applyOrdering(*access, node, optimized_);
   // To LLVM a load that races has no one value, and a check of it would prove nothing.
   const bool mayBeIndex = optimized_ && !access->isAtomic() && node.type == Type::Int;
@@ -141,10 +142,9 @@ llvm::Value* Lowering::lowerAtomic(const Node& node) {
                              operand, {}, sequential);
 }
 
-llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node) {
-  std::vector<llvm::Value*> arguments;
-  arguments.reserve(node.inputs.size());
-  for (const Node* argument : node.inputs) arguments.push_back(valueOf(argument));
+llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node, size_t inputs) {
+  std::vector<llvm::Value*> arguments(inputs);
+  for (size_t i = 0; i < inputs; i++) arguments[i] = input(node, i);
   llvm::Value* result = callRareHelper(helper, node, arguments);
   expect(ir_.CreateIsNotNull(result), true, node.state != nullptr ? exitBlock(*node.state) : unwindBlock());
   return fromSlot(result, pointer_);
@@ -179,8 +179,34 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
     }
     return cell;
   };
-  return unlessRare(ir_.CreateIsNotNull(cell), pop,
-                    [&] { return callFallibleHelper(isArray ? Helper::NewArray : Helper::New, node); });
+  return unlessRare(ir_.CreateIsNotNull(cell), pop, [&] {
+    return callFallibleHelper(isArray ? Helper::NewArray : Helper::New, node, isArray ? 2 : 1);
+  });
+}
+
+llvm::Value* Lowering::lowerBox(const Node& node) {
+  llvm::Value* primitive = input(node, 1);
+  const auto number = [&](size_t index) {
+    return llvm::ConstantInt::getSigned(primitive->getType(), node.inputs[index]->value);
+  };
+  llvm::Value* index = ir_.CreateSub(primitive, number(4));
+  llvm::BasicBlock* cached = newBlock();
+  llvm::BasicBlock* made = newBlock();
+  llvm::BasicBlock* done = newBlock();
+  llvm::PHINode* result = llvm::IRBuilder<>(done).CreatePHI(pointer_, 2);
+  ir_.CreateCondBr(ir_.CreateICmpULT(index, number(5)), cached, made);
+  ir_.SetInsertPoint(cached);
+  result->addIncoming(load(pointer_, at(input(node, 3), layout_.arrayData, index, layout_.wordSize), Alias::Immutable),
+                      cached);
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(made);
+  llvm::Value* box = lowerAllocation(node);
+  store(ir_.CreateTrunc(primitive, typeFor(node.memory)), at(box, node.inputs[2]->value), node.alias);
+  orderStores();
+  result->addIncoming(box, ir_.GetInsertBlock());
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+  return result;
 }
 
 // See Class::isSubtypeOf.
@@ -228,7 +254,7 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
   return unlessRare(
       ir_.CreateICmpEQ(key, input(node, 1)),
       [&] { return load(pointer_, at(selection, layout_.wordSize), Alias::Immutable); },
-      [&] { return callFallibleHelper(Helper::SelectMethod, node); });
+      [&] { return callFallibleHelper(Helper::SelectMethod, node, 2); });
 }
 
 // See vm/threads/Monitors.h.

@@ -109,6 +109,7 @@ llvm::Value* Lowering::lower(const Node& node) {
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
     case Op::Call: return lowerCall(node);
     case Op::CallNative:
+    case Op::CallLeaf:
     case Op::CallPure: return lowerNativeCall(node);
     case Op::CallHelper: {
       std::vector<llvm::Value*> arguments;
@@ -200,8 +201,9 @@ llvm::Value* Lowering::lowerNativeCall(const Node& node) {
     if (const auto extension = extensionOf(node.parameterTypes[i]); extension != llvm::Attribute::None)
       call->addParamAttr(i, extension);
   }
-  if (node.op == Op::CallPure) {
-    call->setDoesNotAccessMemory();
+  if (node.op == Op::CallPure) call->setDoesNotAccessMemory();
+  if (node.op == Op::CallLeaf && !node.writes()) call->setOnlyReadsMemory();
+  if (node.op != Op::CallNative) {
     call->setDoesNotThrow();
     call->addFnAttr(llvm::Attribute::WillReturn);
   }

@@ -73,10 +73,11 @@ class Lowering {
   void orderStores();
   llvm::Value* lowerAtomic(const Node& node);
   llvm::Value* lowerAllocation(const Node& node);
+  llvm::Value* lowerBox(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
   llvm::Value* lowerSelectMethod(const Node& node);
   llvm::Value* lowerLocking(const Node& node);
-  llvm::Value* callFallibleHelper(Helper helper, const Node& node);
+  llvm::Value* callFallibleHelper(Helper helper, const Node& node, size_t inputs);
 
   const Graph& graph_;
   const Layout& layout_;

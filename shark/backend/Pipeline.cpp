@@ -12,8 +12,7 @@ constexpr const char* scalarPasses = "simplifycfg,early-cse<memssa>,instcombine<
 
 constexpr const char* loopPasses =
     "jump-threading,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
-    "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation,"
-    "loop-vectorize,loop-load-elim,loop-unroll<O2>,instcombine<no-verify-fixpoint>,simplifycfg";
+    "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation";
 
 // Whether an address on the way to this one has a variable part: it may then lie outside the object.
 bool passesThroughDerivedPointer(const llvm::Value* address) {
@@ -61,11 +60,19 @@ Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.crossRegisterProxies(loopAnalyses_, functionAnalyses_, callGraphAnalyses_, moduleAnalyses_);
   llvm::cantFail(builder_.parsePassPipeline(scalar_, scalarPasses));
   llvm::cantFail(builder_.parsePassPipeline(loops_, loopPasses));
+  llvm::cantFail(builder_.parsePassPipeline(vectorizing_, "loop-vectorize,loop-load-elim"));
+  llvm::cantFail(builder_.parsePassPipeline(unrolling_, "loop-unroll<O2>"));
+  llvm::cantFail(builder_.parsePassPipeline(tidying_, "instcombine<no-verify-fixpoint>,simplifycfg"));
 }
 
-void Pipeline::optimize(llvm::Function& function, bool hasTightLoops) {
+void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const BackendOptions& options) {
   scalar_.run(function, functionAnalyses_);
-  if (hasTightLoops) loops_.run(function, functionAnalyses_);
+  if (hasTightLoops) {
+    loops_.run(function, functionAnalyses_);
+    if (options.vectorizes) vectorizing_.run(function, functionAnalyses_);
+    if (options.unrolls) unrolling_.run(function, functionAnalyses_);
+    tidying_.run(function, functionAnalyses_);
+  }
   loopAnalyses_.clear();
   functionAnalyses_.clear();
   moduleAnalyses_.clear();

@@ -4,13 +4,15 @@
 #include <llvm/IR/PassManager.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "shark/backend/Backend.h"
+
 namespace thresher::shark {
 
 class Pipeline {
  public:
   explicit Pipeline(llvm::TargetMachine& machine);
 
-  void optimize(llvm::Function& function, bool hasTightLoops);
+  void optimize(llvm::Function& function, bool hasTightLoops, const BackendOptions& options);
 
  private:
   llvm::PassBuilder builder_;
@@ -20,6 +22,9 @@ class Pipeline {
   llvm::ModuleAnalysisManager moduleAnalyses_;
   llvm::FunctionPassManager scalar_;
   llvm::FunctionPassManager loops_;
+  llvm::FunctionPassManager vectorizing_;
+  llvm::FunctionPassManager unrolling_;
+  llvm::FunctionPassManager tidying_;
 };
 
 }  // namespace thresher::shark

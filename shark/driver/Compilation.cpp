@@ -37,7 +37,8 @@ Strategy strategyFor(const Task& task) {
           .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
           .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
           .loop = task.loop,
-          .failEvery = settings.deoptimizeEvery};
+          .failEvery = settings.deoptimizeEvery,
+          .enabled = settings.optimizations};
 }
 
 void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
@@ -51,9 +52,10 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   }
   graph.orderBlocks();
   simplify(graph, oracle);
-  for (int round = 0; round < escapeRounds && removeAllocations(graph); round++) simplify(graph, oracle);
+  for (int round = 0; round < escapeRounds && removeAllocations(graph, strategy.enabled); round++)
+    simplify(graph, oracle);
   if (strategy.optimizes) {
-    optimizeLoops(graph);
+    optimizeLoops(graph, strategy.enabled);
     simplify(graph, oracle);
   }
   graph.numberExits();
@@ -84,8 +86,9 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
   }
 
   auto description = std::make_unique<Description>(graph, oracle, identity, *task.entryPoint);
-  const Emitted emitted = emit(graph, {strategy.optimizes, matchesAny(settings.printLlvm, name),
-                                       matchesAny(settings.printAssembly, name), settings.printTarget});
+  const Emitted emitted = emit(
+      graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
+              matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget});
   description->machineCode = emitted.memory;
   if (!emitted.listing.empty()) print(emitted.listing);
   if (emitted.entry == nullptr) {
@@ -100,6 +103,7 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
   CompiledCode* code =
       CompiledCode::create(reinterpret_cast<Entry>(emitted.entry), method, std::move(description), slots);
   if (code == nullptr) return EntryPoint::State::Idle;
+  code->linksFrame = graph.linksFrame;
   if (!task.loop && strategy.optimizes)
     History::of(method).compiledSize.store(sizeOf(graph), std::memory_order_relaxed);
   std::atomic<Code*>& entrySlot = task.loop ? task.entryPoint->code : method.code;

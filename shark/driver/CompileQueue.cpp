@@ -20,13 +20,17 @@ uint64_t threadLimit() {
   return settings.compilerCount != 0 ? settings.compilerCount : std::clamp<uint64_t>(settings.processorCount / 2, 1, 8);
 }
 
+constexpr std::chrono::seconds coolingTime{2};
+
+uint64_t heatOf(const Task& task) { return History::of(*task.method).heat.load(std::memory_order_relaxed); }
+
 // What compiling would save, for what it costs. A method goes on warming while it waits, so one that is in use
 // overtakes those that no longer are.
 uint64_t urgencyOf(const Task& task) {
   constexpr uint64_t quickAdvantage = 24;  // an eighth of the time, for three times the gain
   const bool isInterpreted =
       task.loop || task.method->code.load(std::memory_order_relaxed) == &task.method->interpreted;
-  return History::of(*task.method).heat.load(std::memory_order_relaxed) * (isInterpreted ? quickAdvantage : 1);
+  return heatOf(task) * (isInterpreted ? quickAdvantage : 1);
 }
 
 Backend* openBackend() {
@@ -48,20 +52,44 @@ Backend* openBackend() {
 
 void CompileQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
-  tasks_.push_back(task);
+  waiting_.push_back({task, heatOf(task), std::chrono::steady_clock::now()});
+  methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
     try {
       std::thread([this] { work(); }).detach();
       threads_++;
     } catch (const std::system_error&) {
       // With no thread to be had, the method waits for the next time that it is hot.
-      if (threads_ == 0) {
-        tasks_.pop_back();
-        task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
-      }
+      if (threads_ == 0)
+        remove(waiting_.size() - 1).entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
     }
   }
   added_.notify_one();
+}
+
+Task CompileQueue::remove(size_t index) {
+  const Task task = std::exchange(waiting_[index], waiting_.back()).task;
+  waiting_.pop_back();
+  methods_[index] = methods_.back();
+  methods_.back() = nullptr;
+  methods_.pop_back();
+  return task;
+}
+
+// Most often its callers have been compiled meanwhile, and have inlined it.
+void CompileQueue::dropCooled() {
+  const auto now = std::chrono::steady_clock::now();
+  for (size_t i = waiting_.size(); i-- > 0;) {
+    Waiting& each = waiting_[i];
+    if (const uint64_t heat = heatOf(each.task); heat != each.heat) {
+      each.heat = heat;
+      each.lastWarmed = now;
+    } else if (now - each.lastWarmed > coolingTime) {
+      History::of(*each.task.method).heat.store(each.heat / 2, std::memory_order_relaxed);
+      each.task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
+      remove(i);
+    }
+  }
 }
 
 void CompileQueue::await(const Task& task) {
@@ -109,7 +137,7 @@ void CompileQueue::work() {
     heap::whileBlocked([&] {
       std::unique_lock guard(lock_);
       idleThreads_++;
-      added_.wait(guard, [&] { return !tasks_.empty(); });
+      added_.wait(guard, [&] { return !waiting_.empty(); });
       idleThreads_--;
     });
     compileHottest(backend);
@@ -118,11 +146,10 @@ void CompileQueue::work() {
 
 void CompileQueue::compileHottest(Backend* backend) {
   std::unique_lock guard(lock_);
-  if (tasks_.empty()) return;
-  const auto hottest = std::ranges::max_element(tasks_, {}, urgencyOf);
-  const Task task = std::exchange(*hottest, tasks_.back());
-  tasks_.back() = {};
-  tasks_.pop_back();
+  if (settings.backgroundCompilation) dropCooled();
+  if (waiting_.empty()) return;
+  const Task task = remove(std::ranges::max_element(waiting_, {}, [](const Waiting& x) { return urgencyOf(x.task); }) -
+                           waiting_.begin());
   const uint64_t number = ++compilations_;
   const auto entry = running_.insert(running_.end(), task.method);
   guard.unlock();

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <list>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "shark/driver/Compilation.h"
 #include "vm/heap/Roots.h"
@@ -25,6 +27,14 @@ class CompileQueue {
   std::string describeWork();
 
  private:
+  struct Waiting {
+    Task task;
+    uint64_t heat;
+    std::chrono::steady_clock::time_point lastWarmed;
+  };
+
+  Task remove(size_t index);
+  void dropCooled();
   void work();
   void compileHottest(Backend* backend);
   void inLlvm(FunctionRef<void()> action);
@@ -32,7 +42,9 @@ class CompileQueue {
   std::mutex lock_;
   std::condition_variable added_;
   std::condition_variable finished_;
-  RootVector<Task> tasks_;
+  std::vector<Waiting> waiting_;
+  // Those of `waiting_`. A whole Task is no root: its padding would keep whatever the stack had held.
+  RootVector<Method*> methods_;
   std::list<Method*> running_;
   uint64_t threads_ = 0;
   uint64_t idleThreads_ = 0;

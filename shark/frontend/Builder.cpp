@@ -11,6 +11,16 @@ namespace {
 
 constexpr size_t rememberedFields = 32;
 
+BasicType widest(Type type) {
+  switch (type) {
+    case Type::Void: return BasicType::Void;
+    case Type::Long: return BasicType::Long;
+    case Type::Double: return BasicType::Double;
+    case Type::Pointer: return BasicType::Reference;
+    default: return BasicType::Int;
+  }
+}
+
 bool isBitSelect(const Node& node) {
   return node.op == Op::Select && node.inputs[1]->isConstant() && node.inputs[2]->isConstant() &&
          node.inputs[1]->value + node.inputs[2]->value == 1 && node.inputs[1]->value * node.inputs[2]->value == 0;
@@ -36,7 +46,7 @@ Node* Builder::add(Node node) {
     }
   }
   if (node.changesAnyMemory()) path.memory.clear();
-  const bool repeatable = node.op == Op::Load || (natureOf(node.op) != Nature::Barrier && node.op != Op::Store);
+  const bool repeatable = node.op == Op::Load || (natureOf(node.op) != Nature::Barrier && !node.writes());
   if (!repeatable) path.resume = nullptr;
 
   node.block = path.block;
@@ -81,6 +91,20 @@ Condition Builder::less(Node* a, Node* b) {
     if (holdsForNaN) return {add({.op = Op::LessOrEqual, .type = Type::Bool, .inputs = {b, a}}), false};
   }
   return {add({.op = Op::Less, .type = Type::Bool, .inputs = {a, b}})};
+}
+
+// The library often checks an index itself, just before the bytecode does.
+Condition Builder::below(Node* a, Node* b) {
+  const auto outcomeOf = [&](Node* left, Node* right) -> std::optional<bool> {
+    const auto twins = values_.find({Op::Less, Type::Bool, 0, BasicType::Void, 0, {left, right}});
+    if (twins == values_.end()) return std::nullopt;
+    for (Node* test : twins->second) {
+      if (const std::optional<bool> outcome = decide({test})) return outcome;
+    }
+    return std::nullopt;
+  };
+  if (outcomeOf(a, b) == true && outcomeOf(a, intConstant(0)) == false) return {graph.constant(Type::Bool, 1)};
+  return {add({.op = Op::Below, .type = Type::Bool, .inputs = {a, b}})};
 }
 
 Condition Builder::isInstance(Node* object, Node* type, bool nullPasses) {
@@ -184,7 +208,8 @@ Node* Builder::access(Op op, const Place& place, std::initializer_list<Node*> op
 }
 
 void Builder::remember(const Place& place, Node* value) {
-  if (place.index != nullptr || place.ordering != Ordering::Plain || place.alias <= Alias::Header) return;
+  if (!remembersFields || place.index != nullptr || place.ordering != Ordering::Plain || place.alias <= Alias::Header)
+    return;
   if (path.memory.size() == rememberedFields) path.memory.erase(path.memory.begin());
   path.memory.push_back({place.base, place.offset, place.alias, value});
 }
@@ -214,6 +239,25 @@ void Builder::store(const Place& place, Node* value) {
 Node* Builder::callHelper(Helper helper, std::vector<Node*> arguments, Type result) {
   return add(
       {.op = Op::CallHelper, .type = result, .inputs = std::move(arguments), .value = static_cast<int64_t>(helper)});
+}
+
+Node* Builder::callFunction(Op op, Ref function, const std::vector<Node*>& arguments, Type result, Alias changes) {
+  Node call{.op = op, .type = result, .inputs = {graph.known(function)}, .memory = widest(result), .alias = changes};
+  for (Node* argument : arguments) {
+    call.inputs.push_back(argument);
+    call.parameterTypes.push_back(widest(argument->type));
+  }
+  std::erase_if(path.memory, [&](const Path::Content& content) { return content.alias == changes; });
+  return add(std::move(call));
+}
+
+// As Object::identityHash; null's is 0.
+Node* Builder::identityHash(Node* object) {
+  Node* address =
+      operation(Op::ShiftUnsigned, reinterpret(object, Type::Long), graph.constant(Type::Long, Object::hashShift));
+  Node* mixed = operation(Op::Multiply, convert(address, BasicType::Int),
+                          intConstant(static_cast<int32_t>(Object::hashMultiplier)));
+  return operation(Op::ShiftUnsigned, mixed, intConstant(1));
 }
 
 Block* Builder::newBlock(Block* dominator) {

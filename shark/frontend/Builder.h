@@ -70,7 +70,7 @@ class Builder {
 
   Condition equal(Node* a, Node* b);
   Condition less(Node* a, Node* b);
-  Condition below(Node* a, Node* b) { return {add({.op = Op::Below, .type = Type::Bool, .inputs = {a, b}})}; }
+  Condition below(Node* a, Node* b);
   Condition isNull(Node* object) { return equal(object, null()); }
   Condition isInstance(Node* object, Node* type, bool nullPasses);
   Node* asBool(Condition condition);
@@ -88,6 +88,11 @@ class Builder {
   Node* load(const Place& place, TypeFact fact = {});
   void store(const Place& place, Node* value);
   Node* callHelper(Helper helper, std::vector<Node*> arguments, Type result = Type::Void);
+
+  // CallPure or CallLeaf, of a function whose parameters and result have the widest of Java's types.
+  Node* callFunction(Op op, Ref function, const std::vector<Node*>& arguments, Type result,
+                     Alias changes = Alias::Immutable);
+  Node* identityHash(Node* object);
 
   // Ends the block. `probability` is of the condition, and negative if unknown. A side that cannot be taken has no
   // block.
@@ -107,6 +112,7 @@ class Builder {
   Oracle& oracle;
   Path path;
   int32_t position = 0;
+  bool remembersFields = true;
 
  private:
   template <class T>

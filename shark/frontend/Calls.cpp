@@ -50,7 +50,9 @@ void Parser::parseInvoke(const Instruction& instruction) {
       if (onReceiver) requireReceiver(arguments[0], facts->receiverMustBe);
       result = callDirect(callee.ref, arguments);
     } else {
-      result = dispatch(callee, arguments, facts->receiverMustBe, oracle.receiversAt(method(), instruction.bci()));
+      result =
+          dispatch(callee, arguments, facts->receiverMustBe,
+                   strategy_.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{});
     }
   }
   if (!isLive() || signature.result == BasicType::Void) return;
@@ -158,7 +160,7 @@ Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
   if (!isLive()) return nullptr;
   const MethodFacts callee = oracle.methodFacts(ref);
   if (callee.linker != Linker::None) return callLinker(callee, arguments);
-  if (callee.isBoot) {
+  if (callee.isBoot && strategy_.enabled.intrinsics) {
     if (const Intrinsic result = intrinsic(callee, arguments)) return *result;
   }
   if (shouldInline(callee, arguments)) {
@@ -212,6 +214,7 @@ Node* Parser::call(Node* callee, const Signature& signature, const Arguments& ar
 // `share` is the part of the current path's frequency that would reach the callee.
 bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments, double share) {
   if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline) || !isCompilable(callee)) return false;
+  if (!strategy_.enabled.inlining) return false;
   const size_t size = callee.info->code.size();
   const size_t nodes = graph.nodeCount();
   int nesting = 0;

@@ -20,7 +20,7 @@ FrameState* Parser::captureState(uint8_t blame) {
   state->blame = blame;
   for (const Scope* scope : std::views::reverse(scopes)) {
     const std::vector<Node*>& stack = scope == scope_ ? scope->stackBefore : scope->stack;
-    state->frames.push_back({scope->method.ref, scope->bci, static_cast<uint32_t>(stack.size())});
+    state->frames.push_back({scope->method.ref, scope->bci, static_cast<uint32_t>(stack.size()), scope->skipsLock});
     state->values.push_back(scope->lock);
     const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
     for (size_t i = 0; i < live.size(); i++)
@@ -104,7 +104,7 @@ Node* Parser::addFallible(Node node, Helper equivalent) {
 void Parser::throwPending() {
   for (Scope* scope = scope_; scope != nullptr; scope = scope->caller) {
     if (scope->block->onException != nullptr) return flowTo(*scope, *scope->block->onException, {});
-    if (scope->lock != nullptr) return scope->unwinds.take(*this, {});
+    if (scope->holdsLock()) return scope->unwinds.take(*this, {});
   }
   finish({.op = Op::Unwind});
 }

@@ -129,6 +129,11 @@ Node* fold(Graph& graph, Oracle& oracle, const Node& node) {
       return first->isConstant() && !isFloating(node.type) ? graph.constant(node.type, java::negate(first->value))
                                                            : nullptr;
     case Op::Select: return first->isConstant() ? node.inputs[first->value != 0 ? 1 : 2] : nullptr;
+    case Op::Load:
+      return first->op == Op::Box && node.alias > Alias::Header && node.memory == first->memory &&
+                     node.value == first->inputs[2]->value
+                 ? first->inputs[1]
+                 : nullptr;
     case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
     case Op::ArrayLength:
       if (first->op == Op::Known && first->fact.exact && oracle.classFacts(first->fact.type).isArray) {

@@ -6,6 +6,7 @@
 
 #include "shark/ir/Graph.h"
 #include "shark/oracle/Oracle.h"
+#include "vm/support/Optimizations.h"
 
 namespace thresher::shark {
 
@@ -17,6 +18,7 @@ struct Strategy {
   bool prunesRoot = true;        // whether that goes for the branches of the outermost method too
   std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
   uint64_t failEvery = 0;        // stress: every Nth guard fails
+  Optimizations enabled;
 };
 
 // Thrown for a method that must stay interpreted.

@@ -2,7 +2,6 @@
 // class.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "shark/frontend/Parser.h"
 #include "vm/library/Library.h"
@@ -21,53 +20,16 @@ std::optional<Op> findOp(std::initializer_list<NamedOp> table, std::string_view 
   return found == table.end() ? std::nullopt : std::optional(found->op);
 }
 
-bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-// Leaf functions take and give Java's types, so that their C signatures are the same on every target.
-void moveBytes(void* to, const void* from, int64_t count) { std::memmove(to, from, static_cast<size_t>(count)); }
-int32_t compareBytes(const void* a, const void* b, int32_t count) { return std::memcmp(a, b, count); }
 double remainderOf(double a, double b) { return std::fmod(a, b); }
 
-template <class Function>
-void* addressOf(Function* function) {
-  return reinterpret_cast<void*>(function);
-}
-
-BasicType widest(Type type) {
-  switch (type) {
-    case Type::Long: return BasicType::Long;
-    case Type::Double: return BasicType::Double;
-    case Type::Pointer: return BasicType::Reference;
-    default: return BasicType::Int;
-  }
-}
-
-Node callOf(Op op, Node* function, const Arguments& arguments, Type result) {
-  Node call{.op = op, .type = result, .inputs = {function}};
-  for (Node* argument : arguments) {
-    call.inputs.push_back(argument);
-    call.parameterTypes.push_back(widest(argument->type));
-  }
-  if (result != Type::Void) call.memory = widest(result);
-  return call;
-}
-
 }  // namespace
-
-Node* Parser::callLeaf(const char* name, void* function, const Arguments& arguments, Type result) {
-  return add(callOf(Op::CallNative, graph.known(oracle.function(name, function)), arguments, result));
-}
 
 // The remainder of two floats is exact in either precision.
 Node* Parser::floatingRemainder(Node* dividend, Node* divisor) {
   const bool single = dividend->type == Type::Float;
   const auto widen = [&](Node* x) { return single ? convert(x, BasicType::Double) : x; };
-  Node* function = graph.known(oracle.function("fmod", addressOf(remainderOf)));
-  Node* result = add(callOf(Op::CallPure, function, {widen(dividend), widen(divisor)}, Type::Double));
+  const Ref function = oracle.function("fmod", reinterpret_cast<void*>(remainderOf));
+  Node* result = callFunction(Op::CallPure, function, {widen(dividend), widen(divisor)}, Type::Double);
   return single ? convert(result, BasicType::Float) : result;
 }
 
@@ -75,12 +37,20 @@ Parser::Intrinsic Parser::intrinsic(const MethodFacts& callee, const Arguments& 
   std::string_view holder = callee.className;
   const std::string_view name = callee.name();
   if (holder == "jdk/internal/misc/Unsafe") return unsafeIntrinsic(callee, arguments);
-  if (!consume(holder, "java/lang/")) return std::nullopt;
+  if (const Intrinsic result = leafIntrinsic(callee, arguments)) return result;
+  if (holder == "jdk/internal/reflect/Reflection" && name == "getCallerClass") return callerIntrinsic();
+  if (holder == "jdk/internal/util/Preconditions" && name == "checkIndex" && arguments[0]->type == Type::Int)
+    return checkIndex(arguments[0], arguments[1]);
+  constexpr std::string_view package = "java/lang/";
+  if (!holder.starts_with(package)) return std::nullopt;
+  holder.remove_prefix(package.size());
+  if (name == "valueOf" && arguments.size() == 1 && arguments[0]->type != Type::Pointer)
+    return box(callee, arguments[0]);
   if (holder == "Math" || holder == "StrictMath") return mathIntrinsic(callee, arguments);
   if (holder == "Integer" || holder == "Long" || holder == "Float" || holder == "Double")
     return numberIntrinsic(callee, arguments);
   if (holder == "Class" || holder == "reflect/Array") return classIntrinsic(callee, arguments);
-  if (holder == "StringLatin1" || holder == "StringUTF16") return stringIntrinsic(callee, arguments);
+  if (holder == "StringUTF16") return accessUtf16(callee, arguments);
   if (holder == "Object" || holder == "System" || holder == "Thread" || holder == "ref/Reference")
     return objectIntrinsic(callee, arguments);
   if (holder == "invoke/MethodHandleImpl") {
@@ -88,6 +58,42 @@ Parser::Intrinsic Parser::intrinsic(const MethodFacts& callee, const Arguments& 
     if (name == "profileBoolean") return arguments[0];
   }
   return std::nullopt;
+}
+
+Parser::Intrinsic Parser::checkIndex(Node* index, Node* length) {
+  if (!mayGuess()) return std::nullopt;
+  guard(!less(length, intConstant(0)), Profile::GuessFailed);
+  guard(below(index, length), Profile::GuessFailed);
+  return index;
+}
+
+// Reflection and method handles pass a call on, and are left to the stack walk.
+Parser::Intrinsic Parser::callerIntrinsic() {
+  if (!scope_->method.hasHint(hint::CallerSensitive) || scope_->caller == nullptr) return std::nullopt;
+  const MethodFacts& caller = scope_->caller->method;
+  if (caller.hasHint(hint::LambdaForm) || caller.className.find("/reflect/") != std::string_view::npos)
+    return std::nullopt;
+  return constant({.object = oracle.mirrorOf(caller.holder)}, BasicType::Reference);
+}
+
+// It stays one node, so that unboxing folds and the box can go, whichever side of the cache the value is on.
+Parser::Intrinsic Parser::box(const MethodFacts& callee, Node* primitive) {
+  if (!strategy_.optimizes || !strategy_.enabled.boxElimination || (catches() && !expectsNoThrow()))
+    return std::nullopt;
+  const std::optional<BoxFacts> facts = oracle.boxFacts(callee.holder);
+  if (!facts) return std::nullopt;
+  const BasicType type = callee.signature->parameters[0];
+  return addFallible(
+      {.op = Op::Box,
+       .type = Type::Pointer,
+       .inputs = {graph.known(callee.holder), narrow(primitive, type), intConstant(static_cast<int32_t>(facts->offset)),
+                  constant({.object = facts->cache}, BasicType::Reference), intConstant(facts->leastCached),
+                  intConstant(oracle.lengthOf(facts->cache))},
+       .value = oracle.classFacts(callee.holder).freeList,
+       .memory = type,
+       .alias = facts->alias,
+       .fact = {callee.holder, true, true}},
+      Helper::New);
 }
 
 Parser::Intrinsic Parser::mathIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
@@ -105,7 +111,7 @@ Parser::Intrinsic Parser::mathIntrinsic(const MethodFacts& callee, const Argumen
   if (op) return add({.op = *op, .type = arguments[0]->type, .inputs = arguments});
   const Ref function = oracle.mathFunction(callee.ref);
   if (function == Ref::None) return std::nullopt;
-  return add(callOf(Op::CallPure, graph.known(function), {arguments.front(), arguments.back()}, Type::Double));
+  return callFunction(Op::CallPure, function, {arguments.front(), arguments.back()}, Type::Double);
 }
 
 Parser::Intrinsic Parser::numberIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
@@ -136,7 +142,13 @@ Parser::Intrinsic Parser::objectIntrinsic(const MethodFacts& callee, const Argum
   if (name == "currentThread") {
     return load({thread(), offsetof(Thread, object), BasicType::Reference, fieldAlias(0, offsetof(Thread, object))});
   }
+  if (name == "refersTo0") {
+    return asInt(equal(
+        load({arguments[0], library::Reference_referent.offset, BasicType::Reference, Alias::Any, Ordering::Opaque}),
+        arguments[1]));
+  }
   if (name == "clone") {
+    if (const Intrinsic copy = cloneArray(arguments[0])) return copy;
     const TypeFact original = factOf(arguments[0]);
     return callFallibleHelper(Helper::Clone, arguments, Type::Pointer, {original.type, original.exact, true});
   }
@@ -145,13 +157,7 @@ Parser::Intrinsic Parser::objectIntrinsic(const MethodFacts& callee, const Argum
     if (type->op == Op::Known) return constant({.object = oracle.mirrorOf(type->known())}, BasicType::Reference);
     return load({type, offsetof(Class, mirror), BasicType::Reference, Alias::Immutable}, {.nonNull = true});
   }
-  if (name == "hashCode" || name == "identityHashCode") {  // as Object::identityHash; null's is 0
-    Node* address = operation(Op::ShiftUnsigned, reinterpret(arguments[0], Type::Long),
-                              graph.constant(Type::Long, Object::hashShift));
-    Node* mixed = operation(Op::Multiply, convert(address, BasicType::Int),
-                            intConstant(static_cast<int32_t>(Object::hashMultiplier)));
-    return operation(Op::ShiftUnsigned, mixed, intConstant(1));
-  }
+  if (name == "hashCode" || name == "identityHashCode") return identityHash(arguments[0]);
   return std::nullopt;
 }
 
@@ -162,11 +168,24 @@ Parser::Intrinsic Parser::classIntrinsic(const MethodFacts& callee, const Argume
     return mirror->op == Op::Known ? oracle.classBehind(mirror->known()) : Ref::None;
   };
   const Ref type = knownClass(arguments[0]);
-  if (name == "isInstance") {
-    const Place behind{arguments[0], library::Class_type.offset, BasicType::Reference, Alias::Immutable};
-    return asInt(isInstance(arguments[1], type != Ref::None ? graph.known(type) : load(behind), false));
+  const auto behind = [&](Node* mirror) {
+    if (const Ref known = knownClass(mirror); known != Ref::None) return graph.known(known);
+    return load({mirror, library::Class_type.offset, BasicType::Reference, Alias::Immutable});
+  };
+  if (name == "isInstance") return asInt(isInstance(arguments[1], behind(arguments[0]), false));
+  if (type == Ref::None) {
+    const auto field = [&](size_t offset, BasicType size) {
+      return load({behind(arguments[0]), static_cast<int64_t>(offset), size, Alias::Immutable});
+    };
+    if (name == "isArray") return asInt(!isNull(field(offsetof(Class, component), BasicType::Reference)));
+    if (name == "isPrimitive")
+      return asInt(!equal(field(offsetof(Class, basicType), BasicType::Byte),
+                          intConstant(static_cast<int32_t>(BasicType::Reference))));
+    if (name != "isInterface") return std::nullopt;
+    return asInt(
+        !equal(operation(Op::And, field(offsetof(Class, access), BasicType::Char), intConstant(acc::Interface)),
+               intConstant(0)));
   }
-  if (type == Ref::None) return std::nullopt;
   if (name == "cast" && mayGuess()) {
     // Every cast of a method handle comes from its own form's bytecode.
     guard(isInstance(arguments[1], graph.known(type), true), Profile::GuessFailed);
@@ -187,127 +206,6 @@ Parser::Intrinsic Parser::classIntrinsic(const MethodFacts& callee, const Argume
     return newArray(graph.known(arrayType), arguments[1]);
   }
   return std::nullopt;
-}
-
-// The library calls these with arguments that it has checked.
-Parser::Intrinsic Parser::stringIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
-  const std::string_view name = callee.name();
-  if (callee.className.ends_with("UTF16") && (name == "getChar" || name == "putChar")) {
-    Place place = element(arguments[0], arguments[1], BasicType::Char);
-    place.alias = elementAlias(BasicType::Byte);
-    if (place.index == nullptr)
-      std::tie(place.offset, place.index, place.scale) = std::tuple(graph.layout.arrayData, arguments[1], 2);
-    if (name == "getChar") return access(Op::Load, place, {}, {}, Node::Unchecked);
-    store(place, arguments[2]);
-    return nullptr;
-  }
-  if (name == "equals") {
-    for (Node* array : arguments) requireNonNull(array);
-    Node* length = lengthOf(arguments[0]);
-    Arrivals results;
-    auto [same, different] = branch(equal(length, lengthOf(arguments[1])), -1);
-    path = std::move(different);
-    results.take(*this, {intConstant(0)});
-    path = std::move(same);
-    const auto start = [&](Node* array) {
-      return access(Op::Address, element(array, intConstant(0), BasicType::Byte), {});
-    };
-    Node* order =
-        callLeaf("memcmp", addressOf(compareBytes), {start(arguments[0]), start(arguments[1]), length}, Type::Int);
-    Node* isEqual = asInt(equal(order, intConstant(0)));
-    results.take(*this, {isEqual});
-    return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
-  }
-  return std::nullopt;
-}
-
-Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
-  std::string_view name = callee.name();
-  if (name == "loadFence" || name == "storeFence" || name == "fullFence") {
-    add({.op = Op::Fence,
-         .ordering = name == "fullFence" ? Ordering::Sequential
-                                         : (name == "loadFence" ? Ordering::Acquire : Ordering::Release)});
-    return nullptr;
-  }
-  if (name == "allocateInstance") {
-    const Ref type = arguments[1]->op == Op::Known ? oracle.classBehind(arguments[1]->known()) : Ref::None;
-    if (type == Ref::None || !oracle.isInitialized(type)) return std::nullopt;
-    const ClassFacts facts = oracle.classFacts(type);
-    if (!facts.isInstantiable || facts.freeList == FreeLists::none) return std::nullopt;
-    return addFallible({.op = Op::New,
-                        .type = Type::Pointer,
-                        .inputs = {graph.known(type)},
-                        .value = facts.freeList,
-                        .fact = {type, true, true}},
-                       Helper::New);
-  }
-
-  // The rest are named by what they do, then a type, then an ordering; and take an object, an offset and operands.
-  struct Verb {
-    std::string_view name;
-    Op op;
-    size_t operands;
-  };
-  constexpr std::array verbs{Verb{"getAndAdd", Op::FetchAndAdd, 1},
-                             Verb{"getAndSet", Op::Exchange, 1},
-                             Verb{"get", Op::Load, 0},
-                             Verb{"put", Op::Store, 1},
-                             Verb{"compareAndSet", Op::CompareAndExchange, 2},
-                             Verb{"compareAndExchange", Op::CompareAndExchange, 2}};
-  constexpr std::array<std::string_view, 9> types{"Boolean", "Char", "Float", "Double",   "Byte",
-                                                  "Short",   "Int",  "Long",  "Reference"};
-  constexpr std::array<std::string_view, 6> orderings{"", "Opaque", "Acquire", "Release", "Volatile", "Unaligned"};
-  const auto* verb = std::ranges::find_if(verbs, [&](const Verb& x) { return consume(name, x.name); });
-  const auto* typeName = std::ranges::find_if(types, [&](std::string_view x) { return consume(name, x); });
-  const auto* suffix = std::ranges::find(orderings, name);
-  if (verb == verbs.end() || typeName == types.end() || suffix == orderings.end() ||
-      arguments.size() != 3 + verb->operands || arguments[1]->type != Type::Pointer) {
-    return std::nullopt;
-  }
-  const auto type = static_cast<BasicType>(static_cast<int>(BasicType::Boolean) + (typeName - types.begin()));
-  const Ordering ordering =
-      *suffix == "Unaligned" ? Ordering::Plain : static_cast<Ordering>(suffix - orderings.begin());
-  Place place{arguments[1], 0, type, Alias::Any, ordering, arguments[2], 1};
-  if (verb->op == Op::Load) {
-    Node* value = access(Op::Load, place, {}, {}, Node::Unchecked);
-    return type == BasicType::Boolean ? asInt(!equal(value, intConstant(0))) : value;
-  }
-  if (verb->op == Op::Store) {
-    store(place, arguments[3]);
-    return nullptr;
-  }
-  if (type < BasicType::Int) return std::nullopt;  // the library builds these from the wider ones
-  if (verb->operands == 1) return access(verb->op, place, {arguments[3]});
-  Node* old = access(verb->op, place, {arguments[3], arguments[4]});
-  return verb->name == "compareAndSet" ? asInt(equal(old, arguments[3])) : old;
-}
-
-Node* Parser::copyArray(const Arguments& arguments) {
-  Node* source = arguments[0];
-  Node* target = arguments[2];
-  Node* count = arguments[4];
-  const auto primitiveArray = [&](Node* array) {
-    const Ref type = factOf(array).type;
-    return type != Ref::None && oracle.classFacts(type).elementType < BasicType::Reference ? type : Ref::None;
-  };
-  const Ref type = primitiveArray(source) != Ref::None ? primitiveArray(source) : primitiveArray(target);
-  if (type == Ref::None || !mayGuess()) {
-    callFallibleHelper(Helper::CopyArray, arguments);
-    return nullptr;
-  }
-  if (isLive()) path.resume = captureState(Profile::GuessFailed);
-  for (Node* array : {source, target}) guard(isInstance(array, graph.known(type), false));
-  guard(!less(operation(Op::Or, operation(Op::Or, arguments[1], arguments[3]), count), intConstant(0)));
-  guard(!below(lengthOf(source), operation(Op::Add, arguments[1], count)));
-  guard(!below(lengthOf(target), operation(Op::Add, arguments[3], count)));
-
-  const BasicType elementType = oracle.classFacts(type).elementType;
-  Node* bytes = operation(Op::Multiply, convert(count, BasicType::Long),
-                          graph.constant(Type::Long, static_cast<int64_t>(sizeOf(elementType))));
-  Node* from = access(Op::Address, element(source, arguments[1], elementType), {});
-  Node* to = access(Op::Address, element(target, arguments[3], elementType), {});
-  callLeaf("memmove", addressOf(moveBytes), {to, from, bytes}, Type::Void);
-  return nullptr;
 }
 
 }  // namespace thresher::shark

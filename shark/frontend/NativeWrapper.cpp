@@ -12,8 +12,10 @@ class NativeWrapper : Builder {
 
   void build() {
     graph.positions.push_back({Oracle::root, -1, -1});
-    graph.linksFrame = true;
     const std::vector<Node*> arguments = receiveParameters(*this, method_);
+    if (method_.isBoot && method_.className == "java/lang/Object" && method_.name() == "hashCode")
+      return finish({.op = Op::Return, .inputs = {identityHash(arguments[0])}});
+    graph.linksFrame = true;
     Node* self = method_.is(acc::Static) ? constant({.object = oracle.mirrorOf(method_.holder)}, BasicType::Reference)
                                          : arguments[0];
     const Ref builtin = oracle.builtinOf(Oracle::root);

@@ -50,7 +50,9 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       scope.lock = scope.method.is(acc::Static)
                        ? constant({.object = oracle.mirrorOf(scope.method.holder)}, BasicType::Reference)
                        : arguments[0];
-      add({.op = Op::Lock, .inputs = {scope.lock}});
+      for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
+        scope.skipsLock |= strategy_.enabled.lockElision && outer->lock == scope.lock;
+      if (!scope.skipsLock) add({.op = Op::Lock, .inputs = {scope.lock}});
     }
     if (scope.method.name() == "<init>") scope.constructs = arguments[0];
   }
@@ -162,7 +164,7 @@ Node* Parser::leaveScope() {
   Node* result = nullptr;
   if (!scope.returns.paths.empty()) {
     result = merge(std::move(scope.returns.paths), scope.returns.values)[0];
-    if (scope.lock != nullptr)
+    if (scope.holdsLock())
       require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}})}, Failure::NotOwner);
   }
   if (scope_ != nullptr) position = scope.callerPosition;

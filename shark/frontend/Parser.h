@@ -1,6 +1,6 @@
 // Abstract interpretation of bytecode into a graph, inlining as it goes. The class is private to the front end, and
 // its parts are in files by subject: Parser (blocks and scopes), Exits (guards and exceptions), Operations
-// (arithmetic and branches), Objects, Calls and Intrinsics.
+// (arithmetic and branches), Objects, Calls, and three of intrinsics.
 //
 // An instruction makes its guards before its first side effect, so the interpreter can always run it afresh.
 // An exception stays in the thread until a handler takes it.
@@ -42,6 +42,8 @@ struct Scope {
 
   Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci);
 
+  [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
+
   Scope* caller;
   MethodFacts method;
   FlowMap flow;
@@ -51,6 +53,7 @@ struct Scope {
   double frequencyOfOneCount = 1;
   Block* entry = nullptr;
   Node* lock = nullptr;
+  bool skipsLock = false;      // since a caller holds it
   Node* constructs = nullptr;  // a constructor's receiver
 
   // A subroutine keeps locals whose type depends on its caller, so in a method that has any, locals hold raw slots.
@@ -69,7 +72,9 @@ struct Scope {
 
 class Parser : Builder {
  public:
-  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy) : Builder(graph, oracle), strategy_(strategy) {}
+  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy) : Builder(graph, oracle), strategy_(strategy) {
+    remembersFields = strategy.enabled.loadElimination;
+  }
 
   void run();
 
@@ -154,11 +159,21 @@ class Parser : Builder {
   Intrinsic numberIntrinsic(const MethodFacts& callee, const Arguments& arguments);
   Intrinsic objectIntrinsic(const MethodFacts& callee, const Arguments& arguments);
   Intrinsic classIntrinsic(const MethodFacts& callee, const Arguments& arguments);
-  Intrinsic stringIntrinsic(const MethodFacts& callee, const Arguments& arguments);
-  Intrinsic unsafeIntrinsic(const MethodFacts& callee, const Arguments& arguments);
-  Node* copyArray(const Arguments& arguments);
+  Intrinsic callerIntrinsic();
+  Intrinsic box(const MethodFacts& callee, Node* primitive);
+  Intrinsic checkIndex(Node* index, Node* length);
   Node* floatingRemainder(Node* dividend, Node* divisor);
-  Node* callLeaf(const char* name, void* function, const Arguments& arguments, Type result);
+
+  // UnsafeIntrinsics.cpp
+  Intrinsic unsafeIntrinsic(const MethodFacts& callee, const Arguments& arguments);
+
+  // ArrayIntrinsics.cpp
+  Intrinsic leafIntrinsic(const MethodFacts& callee, Arguments arguments);
+  Node* roomForProduct(const Arguments& arguments);
+  Intrinsic accessUtf16(const MethodFacts& callee, const Arguments& arguments);
+  Node* copyArray(const Arguments& arguments);
+  Intrinsic cloneArray(Node* original);
+  void moveElements(BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex, Node* count);
 
   const Strategy& strategy_;
   Scope* scope_ = nullptr;

@@ -57,6 +57,15 @@ void Graph::orderBlocks() {
     }
   }
   std::ranges::reverse(blocks);
+  seen[blocks.front()->id] = true;
+  for (Block* block : blocks) {
+    for (size_t i = block->predecessors.size(); i-- > 0;) {
+      const Block& source = *block->predecessors[i];
+      if (seen[source.id] && !source.successors.empty()) continue;
+      block->predecessors.erase(block->predecessors.begin() + i);
+      for (Node* phi : block->phis) phi->inputs.erase(phi->inputs.begin() + i);
+    }
+  }
 
   // Cooper, Harvey and Kennedy's iteration, with each block's place in the order for its depth until the end.
   for (uint32_t i = 0; i < blocks.size(); i++) {

@@ -106,6 +106,7 @@ struct Node {
   [[nodiscard]] Ref known() const { return op == Op::Known ? static_cast<Ref>(value) : Ref::None; }
   // Whether it may be shared with its like, and dropped if unused.
   [[nodiscard]] bool isEffectless() const { return natureOf(op) <= Nature::Dependent && ordering == Ordering::Plain; }
+  [[nodiscard]] bool writes() const { return op == Op::Store || (op == Op::CallLeaf && alias != Alias::Immutable); }
   [[nodiscard]] bool changesAnyMemory() const {
     return natureOf(op) == Nature::Barrier || ordering != Ordering::Plain || (op == Op::Store && alias == Alias::Any);
   }
@@ -141,6 +142,10 @@ struct VirtualObject {
   Ref type;
   Node* timesLocked;
   std::vector<Field> fields;
+  int32_t length = -1;  // of an array
+  // Of a box: the array of shared ones that valueOf gives, and the first one's value.
+  Ref cache = Ref::None;
+  int32_t leastCached = 0;
 };
 
 // Where the interpreter takes over, laid out as a Resumption. Nothing between this point and a guard that uses it
@@ -150,6 +155,7 @@ struct FrameState {
     Ref method;
     uint32_t bci;
     uint32_t stackDepth;
+    bool skippedLock;  // since a frame further out holds it
   };
   std::vector<Frame> frames;
   std::vector<Node*> values;  // null where dead
@@ -196,7 +202,7 @@ class Graph {
   [[nodiscard]] size_t nodeCount() const { return nodes_.size(); }
   [[nodiscard]] size_t blockCount() const { return blocks_.size(); }
 
-  // Lists the blocks in reverse postorder, and finds their dominators.
+  // Lists the blocks that can be reached, in reverse postorder, and finds their dominators.
   void orderBlocks();
   // Makes each use of a node that has a replacement use that instead, and takes the node out of its block.
   void applyReplacements();

@@ -10,6 +10,7 @@
 #include "vm/code/CompiledCode.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/library/MathFunctions.h"
+#include "vm/library/Values.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/threads/Thread.h"
@@ -150,6 +151,25 @@ Ref Oracle::classBehind(Ref mirror) {
 
 Ref Oracle::primitiveArray(BasicType element) {
   return record("primitiveArray", Ref::None, static_cast<uint64_t>(element), name(&primitiveArrayClass(element)));
+}
+
+std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {
+  const Class& box = type(ref);
+  if (&box != library::Integer_class && &box != library::Long_class && &box != library::Short_class &&
+      &box != library::Character_class)
+    return std::nullopt;
+  const std::string_view boxName = box.name->text();
+  const Symbol* holderName = Symbol::find(fmt::format("{}${}Cache", boxName, boxName.substr(boxName.rfind('/') + 1)));
+  Class* holder = holderName == nullptr ? nullptr : findLoadedClass(bootLoader(), holderName);
+  if (holder == nullptr || !holder->isInitialized()) return std::nullopt;
+  const auto fieldOf = [](const Class& owner, std::string_view field) {
+    return std::ranges::find(owner.fields, field, [](const Field& x) { return x.name()->text(); });
+  };
+  const Field& value = *fieldOf(box, "value");
+  Array& cache = *holder->mirror->get<Array*>(fieldOf(*holder, "cache")->offset);
+  const auto least = fromSlot<int32_t>(unbox(*cache.data<Object*>()[0]).value);
+  return BoxFacts{value.offset, fieldAlias(value.name()->hash(), value.offset),
+                  record("boxCache", ref, 0, name(static_cast<Object*>(&cache))), least};
 }
 
 Ref Oracle::declaredType(Ref from, std::string_view descriptor) {

@@ -73,6 +73,13 @@ struct CallFacts {
   CallTarget::Dispatch dispatch;
 };
 
+struct BoxFacts {
+  uint32_t offset;  // of the value
+  Alias alias;
+  Ref cache;
+  int32_t leastCached;
+};
+
 // A primitive's bits, or an object, which is None for null.
 struct Value {
   Slot bits = 0;
@@ -106,6 +113,8 @@ class Oracle {
   // None unless the object is a java.lang.Class.
   Ref classBehind(Ref mirror);
   Ref primitiveArray(BasicType element);
+  // For a class whose valueOf shares some boxes and makes the others, once it has.
+  std::optional<BoxFacts> boxFacts(Ref type);
   // What verified code in `method` may assume of a value with that descriptor: never an interface.
   Ref declaredType(Ref method, std::string_view descriptor);
 

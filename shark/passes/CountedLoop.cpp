@@ -21,19 +21,28 @@ struct Counting {
   Block* body;
 };
 
+// The one Add or Subtract that gives a loop's phi its next value, or null.
+Node* stepOf(const Node& phi) {
+  Node* step = phi.inputs[1];
+  const bool isOnly = std::count(phi.inputs.begin() + 1, phi.inputs.end(), step) == std::ssize(phi.inputs) - 1;
+  return isOnly && (step->op == Op::Add || step->op == Op::Subtract) && step->inputs[0] == &phi ? step : nullptr;
+}
+
+// What the library's own index checks compare with. A pruned branch on anything else may well be taken later in the
+// loop.
+bool looksLikeBound(const Node& value) {
+  const Node& length = value.op == Op::ShiftRight ? *value.inputs[0] : value;
+  return value.isConstant(0) || length.op == Op::ArrayLength;
+}
+
 std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting counting) {
   if (tested->op == Op::Add && tested->inputs[1]->isConstant()) {
     counting.bias = tested->inputs[1]->value;
     tested = tested->inputs[0];
   }
   if (tested->op != Op::Phi || tested->block != loop.header || !loop.isInvariant(counting.limit)) return std::nullopt;
-  Node* step = tested->inputs[1];
-  if (std::count(tested->inputs.begin() + 1, tested->inputs.end(), step) != std::ssize(tested->inputs) - 1)
-    return std::nullopt;
-  if ((step->op != Op::Add && step->op != Op::Subtract) || step->inputs[0] != tested ||
-      !loop.isInvariant(step->inputs[1])) {
-    return std::nullopt;
-  }
+  Node* step = stepOf(*tested);
+  if (step == nullptr || !loop.isInvariant(step->inputs[1])) return std::nullopt;
   counting.counter = tested;
   counting.step = step;
   counting.stride = step->inputs[1];
@@ -77,6 +86,7 @@ class CountedLoop {
     if (counting_.body->dominates(counting_.step->block)) counting_.step->flags |= Node::NoWrap;
     std::erase_if(loop_.header->nodes, [](const Node* node) { return node->op == Op::Poll; });
     if (loop_.entryState == nullptr) return;
+    if (stride.isConstant(1) || stride.isConstant(-1)) replaceOtherCounters();
     for (Block* block : loop_.blocks) {
       if (counting_.body->dominates(block)) removeChecks(*block);
     }
@@ -126,6 +136,26 @@ class CountedLoop {
     guardUnlessEmpty(holds);
   }
 
+  // A variable that steps by a constant in every iteration is a linear function of the counter.
+  void replaceOtherCounters() {
+    const int32_t direction = counting_.up ? 1 : -1;
+    std::vector<Node*> added;
+    const auto here = [&](Op op, Node* a, Node* b) {
+      return added.emplace_back(graph_.newNode({.op = op, .type = Type::Int, .inputs = {a, b}, .block = loop_.header}));
+    };
+    for (Node* phi : loop_.header->phis) {
+      const Node* step = phi->type == Type::Int && phi != counting_.counter ? stepOf(*phi) : nullptr;
+      if (step == nullptr || !step->inputs[1]->isConstant()) continue;
+      const int64_t amount = step->inputs[1]->value * (step->op == Op::Add ? direction : -direction);
+      Node* scale = graph_.constant(Type::Int, amount);
+      Node* base = compute(Op::Subtract, phi->inputs[0], compute(Op::Multiply, counting_.counter->inputs[0], scale));
+      phi->replacement =
+          here(Op::Add, amount == 1 ? counting_.counter : here(Op::Multiply, counting_.counter, scale), base);
+    }
+    loop_.header->nodes.insert(loop_.header->nodes.begin(), added.begin(), added.end());
+    if (!added.empty()) graph_.applyReplacements();
+  }
+
   // Whether it uses the counter once, among invariants, and multiplies nothing but the counter itself.
   bool isLinear(const Node* index, int depth = 0) const {
     if (index == counting_.counter) return true;
@@ -152,16 +182,24 @@ class CountedLoop {
 
   bool tryRemove(const Node& check) {
     const bool movable = check.op == Op::Guard || (check.op == Op::Check && check.has(Node::Hoistable));
-    if (!movable || !check.has(Node::Expected) || !loop_.runsEveryIteration(check.block)) return false;
+    if (!movable || !loop_.runsEveryIteration(check.block)) return false;
     const Node& test = *check.inputs[0];
-    if (test.op != Op::Below || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return false;
-    const auto before = [&](Node* node) {
-      node->flags = 0;
-      loop_.hoist(*node);
+    const bool expected = check.has(Node::Expected);
+    const bool isRangeCheck = test.op == Op::Below ? expected : test.op == Op::Less && looksLikeBound(*test.inputs[1]);
+    if (!isRangeCheck || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return false;
+    Node* bound = widen(test.inputs[1]);
+    const auto holdsAt = [&](Node* counter) {
+      Node* index = evaluate(test.inputs[0], counter, [&](Node* node) {
+        node->flags = 0;
+        loop_.hoist(*node);
+      });
+      if (test.op == Op::Below) return compute(Op::Below, index, compute(Op::Max, bound, number(0)));
+      Node* isLess = compute(Op::Less, index, bound);
+      return compute(Op::And, fitsInt(index),
+                     expected ? isLess : compute(Op::Xor, isLess, graph_.constant(Type::Bool, 1)));
     };
-    Node* length = compute(Op::Max, widen(test.inputs[1]), number(0));
-    Node* firstFits = compute(Op::Below, evaluate(test.inputs[0], first_, before), length);
-    guardUnlessEmpty(compute(Op::And, firstFits, compute(Op::Below, evaluate(test.inputs[0], last_, before), length)));
+    Node* holdsAtFirst = holdsAt(first_);
+    guardUnlessEmpty(compute(Op::And, holdsAtFirst, holdsAt(last_)));
     proven_.insert(test.inputs[0]);
     return true;
   }

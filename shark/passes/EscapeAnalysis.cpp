@@ -13,19 +13,39 @@ bool isFieldAccess(const Node& node) {
   return (node.op == Op::Load || node.op == Op::Store) && node.alias > Alias::Header && node.inputs[1]->isConstant(0);
 }
 
-bool isHarmlessUse(const Node& user, size_t input) {
-  return input == 0 && (isFieldAccess(user) || user.op == Op::Publish || user.op == Op::Lock || user.op == Op::Unlock);
+constexpr int64_t longestArray = 16;
+
+bool isCandidate(const Node& node) {
+  if (node.op != Op::NewArray) return node.op == Op::New || node.op == Op::Box;
+  const Node& length = *node.inputs[1];
+  return node.fact.exact && length.isConstant() && length.value >= 0 && length.value <= longestArray;
+}
+
+// Some intrinsics go unchecked, and take bytes two at a time.
+bool isElementOf(const Node& access, const Node& array, const Layout& layout) {
+  const int64_t size = sizeOf(array.memory);
+  const int64_t start = access.value - layout.arrayData;
+  return sizeOf(access.memory) == sizeOf(array.memory) && start >= 0 && start < size * array.inputs[1]->value;
+}
+
+bool isHarmlessUse(const Node& user, size_t input, const Layout& layout, const Optimizations& enabled) {
+  const Node& object = *user.inputs[input];
+  if (input != 0 || object.op == Op::Box) return false;
+  if (isFieldAccess(user)) return object.op == Op::New || isElementOf(user, object, layout);
+  return user.op == Op::Publish || (enabled.lockElision && (user.op == Op::Lock || user.op == Op::Unlock));
 }
 
 class ScalarReplacement {
  public:
   ScalarReplacement(Graph& graph, Node& allocation, const std::vector<Node*>& users)
-      : graph_(graph), allocation_(allocation) {
+      : graph_(graph), allocation_(allocation), isConstant_(users.empty()) {
     for (const Node* user : users) {
       if (isFieldAccess(*user) && indexOf(*user) == fields_.size()) {
         fields_.push_back({static_cast<uint32_t>(user->value), user->memory, graph.constant(typeOf(user->memory), 0)});
       }
     }
+    if (allocation.op == Op::Box)
+      fields_.push_back({static_cast<uint32_t>(allocation.inputs[2]->value), allocation.memory, allocation.inputs[1]});
   }
 
   void run() {
@@ -55,7 +75,7 @@ class ScalarReplacement {
 
   Values valuesOnEntry(Block& block) {
     Values values = initialValues();
-    if (&block == allocation_.block) return values;
+    if (&block == allocation_.block || isConstant_) return values;
     const bool isLoop = std::ranges::any_of(block.predecessors, [&](const Block* x) { return !atEnd_.contains(x); });
     for (size_t i = 0; i < values.size(); i++) {
       Values inputs;
@@ -80,6 +100,11 @@ class ScalarReplacement {
     VirtualObject& object =
         state.objects.emplace_back(VirtualObject{&allocation_, allocation_.fact.type, values.back(), fields_});
     for (size_t i = 0; i < fields_.size(); i++) object.fields[i].value = values[i];
+    if (allocation_.op == Op::NewArray) object.length = static_cast<int32_t>(allocation_.inputs[1]->value);
+    if (allocation_.op == Op::Box) {
+      object.cache = allocation_.inputs[3]->known();
+      object.leastCached = static_cast<int32_t>(allocation_.inputs[4]->value);
+    }
   }
 
   void rewrite(Block& block) {
@@ -115,6 +140,7 @@ class ScalarReplacement {
 
   Graph& graph_;
   Node& allocation_;
+  bool isConstant_;
   std::vector<VirtualObject::Field> fields_;
   std::map<const Block*, Values> atEnd_;
   std::vector<std::pair<Block*, Values>> loopPhis_;
@@ -122,18 +148,19 @@ class ScalarReplacement {
 
 }  // namespace
 
-bool removeAllocations(Graph& graph) {
+bool removeAllocations(Graph& graph, const Optimizations& enabled) {
+  if (!enabled.escapeAnalysis) return false;
   std::vector<Node*> allocations;
   std::map<const Node*, std::vector<Node*>> users;
   std::set<const Node*> escaped;
   for (const Block* block : graph.blocks) {
     for (const std::vector<Node*>* list : {&block->phis, &block->nodes}) {
       for (Node* node : *list) {
-        if (node->op == Op::New) allocations.push_back(node);
+        if (isCandidate(*node)) allocations.push_back(node);
         for (size_t i = 0; i < node->inputs.size(); i++) {
-          if (node->inputs[i]->op != Op::New) continue;
+          if (!isCandidate(*node->inputs[i])) continue;
           users[node->inputs[i]].push_back(node);
-          if (!isHarmlessUse(*node, i)) escaped.insert(node->inputs[i]);
+          if (!isHarmlessUse(*node, i, graph.layout, enabled)) escaped.insert(node->inputs[i]);
         }
       }
     }

@@ -66,7 +66,7 @@ Loop::Loop(Graph& graph, Block& header)
   for (const Block* block : blocks) {
     for (const Node* node : block->nodes) {
       changesAny_ |= node->changesAnyMemory();
-      if (node->op == Op::Store) changed_.insert(node->alias);
+      if (node->writes()) changed_.insert(node->alias);
     }
   }
   const auto entry = std::ranges::find(preheader->nodes, Op::LoopEntry, &Node::op);
@@ -107,8 +107,9 @@ void Loop::guard(Node* test, bool expected) const {
   node->state = entryState;
 }
 
-void optimizeLoops(Graph& graph) {
-  for (const Loop& loop : Loop::findAll(graph)) {
+void optimizeLoops(Graph& graph, const Optimizations& enabled) {
+  for (Loop& loop : Loop::findAll(graph)) {
+    if (!enabled.loopChecks) loop.entryState = nullptr;
     graph.hasTightLoops |= !loop.mayChange(Alias::Any);
     Hoisting(loop).run();
     optimizeCountedLoop(loop);

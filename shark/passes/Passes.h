@@ -4,18 +4,19 @@
 
 #include "shark/ir/Graph.h"
 #include "shark/oracle/Oracle.h"
+#include "vm/support/Optimizations.h"
 
 namespace thresher::shark {
 
-// Folds, and removes needless phis, checks that cannot fail, and whatever is unused.
+// Folds, and removes needless phis, checks that cannot fail, paths that cannot be taken, and whatever is unused.
 void simplify(Graph& graph, Oracle& oracle);
 
 // Replaces objects that never leave the compiled code by their fields, and drops their locks. A path that was
 // pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
-bool removeAllocations(Graph& graph);
+bool removeAllocations(Graph& graph, const Optimizations& enabled);
 
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
 // the loop, and removes the poll from loops that are counted.
-void optimizeLoops(Graph& graph);
+void optimizeLoops(Graph& graph, const Optimizations& enabled);
 
 }  // namespace thresher::shark

@@ -18,7 +18,7 @@ Node* onlyInput(Node& phi) {
   // What each predecessor proved separately must stay behind the merge, or a load could be hoisted past the proofs.
   const bool keepsFacts = only != nullptr && (!phi.fact.nonNull || only->fact.nonNull) &&
                           (phi.fact.type == Ref::None || phi.fact.type == only->fact.type);
-  return keepsFacts ? only : nullptr;
+  return keepsFacts || phi.inputs.size() == 1 ? only : nullptr;
 }
 
 bool foldAll(Graph& graph, Oracle& oracle) {
@@ -37,6 +37,39 @@ bool foldAll(Graph& graph, Oracle& oracle) {
     }
   }
   graph.applyReplacements();
+  return changed;
+}
+
+// Nothing runs after a test that always fails. What stands there may take an object for one of another class.
+bool cutAtFailure(Graph& graph, Block& block) {
+  const auto failing = std::ranges::find_if(block.nodes, [](const Node* node) {
+    return (node->op == Op::Guard || node->op == Op::Check) &&
+           node->inputs[0]->isConstant(node->has(Node::Expected) ? 0 : 1);
+  });
+  if (failing == block.nodes.end() || failing[1]->op == Op::Unwind) return false;
+  FrameState* state = (*failing)->state;
+  block.nodes.erase(state != nullptr ? failing : failing + 1, block.nodes.end());
+  block.nodes.push_back(
+      graph.newNode({.op = state != nullptr ? Op::Deoptimize : Op::Unwind, .state = state, .block = &block}));
+  block.successors.clear();
+  return true;
+}
+
+bool takeDecidedSide(Block& block) {
+  Node& end = *block.nodes.back();
+  if ((end.op != Op::Branch && end.op != Op::Switch) || !end.inputs[0]->isConstant()) return false;
+  const int64_t key = end.inputs[0]->value;
+  const auto side = end.op == Op::Branch ? 1 - key : std::ranges::find(block.keys, key) - block.keys.begin();
+  block.successors = {block.successors[side]};
+  end.op = Op::Jump;
+  end.inputs.clear();
+  return true;
+}
+
+bool removeDeadPaths(Graph& graph) {
+  bool changed = false;
+  for (Block* block : graph.blocks) changed |= cutAtFailure(graph, *block) || takeDecidedSide(*block);
+  if (changed) graph.orderBlocks();
   return changed;
 }
 
@@ -67,7 +100,7 @@ void removeUnused(Graph& graph) {
 }  // namespace
 
 void simplify(Graph& graph, Oracle& oracle) {
-  while (foldAll(graph, oracle)) {
+  while (foldAll(graph, oracle) || removeDeadPaths(graph)) {
   }
   removeUnused(graph);
 }

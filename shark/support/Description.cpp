@@ -24,12 +24,22 @@ Exit describeExit(const FrameState& state, const Oracle& oracle) {
   };
   Exit exit{.blame = state.blame};
   exit.values.reserve(state.values.size());
-  for (const FrameState::Frame& frame : state.frames)
-    exit.frames.push_back({&oracle.method(frame.method), frame.bci, frame.stackDepth});
+  uint32_t firstValue = 0;
+  for (const FrameState::Frame& frame : state.frames) {
+    Method& method = oracle.method(frame.method);
+    exit.frames.push_back({&method, frame.bci, frame.stackDepth});
+    if (frame.skippedLock) exit.skippedLocks.push_back(firstValue);
+    firstValue += 1 + method.info->maxLocals + frame.stackDepth;
+  }
   for (const Node* value : state.values) exit.values.push_back(sourceOf(value));
   for (const VirtualObject& object : state.objects) {
-    auto& removed =
-        exit.objects.emplace_back(Exit::RemovedObject{&oracle.type(object.type), sourceOf(object.timesLocked)});
+    auto& removed = exit.objects.emplace_back(
+        Exit::RemovedObject{&oracle.type(object.type),
+                            sourceOf(object.timesLocked),
+                            {},
+                            object.length,
+                            static_cast<Array*>(oracle.slots()[static_cast<size_t>(object.cache)]),
+                            object.leastCached});
     for (const VirtualObject::Field& field : object.fields)
       removed.fields.push_back({field.offset, field.type, sourceOf(field.value)});
   }
@@ -55,7 +65,7 @@ void Identity::log(std::string_view remark) const {
 }
 
 Description::Description(const Graph& graph, const Oracle& oracle, const Identity& identity, EntryPoint& entryPoint)
-    : identity(identity), entryPoint(entryPoint), linksFrame(graph.linksFrame) {
+    : identity(identity), entryPoint(entryPoint) {
   positions.reserve(graph.positions.size());
   for (const Position& position : graph.positions)
     positions.push_back({&oracle.method(position.method), position.bci, position.caller});

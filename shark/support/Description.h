@@ -30,11 +30,15 @@ struct Exit {
     Class* type;
     Source timesLocked;
     std::vector<Field> fields;
+    int32_t length;
+    Array* cache;
+    int32_t leastCached;
   };
 
   std::vector<Resumption::Activation> frames;
   std::vector<Source> values;
   std::vector<RemovedObject> objects;
+  std::vector<uint32_t> skippedLocks;  // indices into `values`
   uint8_t blame;
 };
 
@@ -55,7 +59,7 @@ struct Description final : CodeDescription {
 
   Identity identity;
   EntryPoint& entryPoint;
-  bool linksFrame;
+
   std::vector<Exit> exits;
   std::atomic<uint32_t> deoptimizations{0};
   std::atomic<uint64_t> lateResolutions{0};

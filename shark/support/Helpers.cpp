@@ -24,7 +24,7 @@ class Caller {
  public:
   Caller(Thread& thread, CompiledCode& code, Slot position)
       : thread(thread), code(code), frame_{thread.topFrame, &code, static_cast<uintptr_t>(position)} {
-    if (Description::of(code).linksFrame) {
+    if (code.linksFrame) {
       thread.topFrame->position = frame_.position;
     } else {
       thread.topFrame = &frame_;
@@ -113,18 +113,13 @@ Result<Array*> newMultiArray(const Caller& caller, Class* type, const Slot* slot
 }
 
 Result<Method*> select(const Caller& caller, Class* type, Method* key) {
-  if (Method* remembered = rememberedSelection(*type, *key)) return remembered;
   return caller.noteIfThrown(selectInterfaceMethod(caller.thread, *type, *key));
 }
-
-bool search(const Caller& /*caller*/, Class* type, Class* super) { return type->searchSupertypes(*super); }
 
 bool enter(const Caller& caller, Object* object) {
   lockSlowly(caller.thread, *object);
   return true;
 }
-
-bool exit(const Caller& caller, Object* object) { return unlockSlowly(caller.thread, *object); }
 
 bool copy(const Caller& caller, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
           int32_t length) {
@@ -198,6 +193,21 @@ void* entry() {
   return entryOf<function>(function);
 }
 
+// These are busy, and most often show their caller to no one.
+Slot searchQuickly(Thread* /*thread*/, CompiledCode* /*code*/, Slot /*position*/, Slot type, Slot super) {
+  return toSlot(fromSlot<Class*>(type)->searchSupertypes(*fromSlot<Class*>(super)));
+}
+
+Slot selectQuickly(Thread* thread, CompiledCode* code, Slot position, Slot type, Slot key) {
+  if (Method* remembered = rememberedSelection(*fromSlot<Class*>(type), *fromSlot<Method*>(key)))
+    return toSlot(remembered);
+  return encode(select(Caller(*thread, *code, position), fromSlot<Class*>(type), fromSlot<Method*>(key)));
+}
+
+Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Slot object) {
+  return toSlot(unlockSlowly(*thread, *fromSlot<Object*>(object)));
+}
+
 void* entryFor(Helper helper) {
   switch (helper) {
     case Helper::StackLimit: return entry<stackLimit>();
@@ -208,10 +218,10 @@ void* entryFor(Helper helper) {
     case Helper::New: return entry<newInstance>();
     case Helper::NewArray: return entry<newArray>();
     case Helper::NewMultiArray: return entry<newMultiArray>();
-    case Helper::SelectMethod: return entry<select>();
-    case Helper::SearchSupertypes: return entry<search>();
+    case Helper::SelectMethod: return reinterpret_cast<void*>(selectQuickly);
+    case Helper::SearchSupertypes: return reinterpret_cast<void*>(searchQuickly);
     case Helper::Lock: return entry<enter>();
-    case Helper::Unlock: return entry<exit>();
+    case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return entry<copy>();
     case Helper::Clone: return entry<clone>();
     case Helper::ResolveClass: return entry<classOperand>();

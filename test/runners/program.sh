@@ -4,8 +4,8 @@
 #   expect                 compile it, and record what it prints on HotSpot
 #   generate SEED          write SOURCE with the random generator first, then as `expect`
 #   compare MODE FLAGS...  run it on Thresher, and compare with the record
-#   match FILECHECK [PREFIX FLAGS...]
-#                          compile it, run it on Thresher, and match what it prints with its CHECK and PREFIX lines
+#   match FILECHECK PREFIXES FLAGS...
+#                          compile it, run it on Thresher, and match what it prints with its lines of those PREFIXES
 # docs/testing.md describes the `// flags:`, `// javac:` and `// status:` lines that SOURCE may have.
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
@@ -91,7 +91,7 @@ case $step in
     enter_empty_folder "$folder/thresher"
     compile
     run "$THRESHER_IMAGE/bin/java" "${@:3}"
-    "$1" --check-prefixes "CHECK${2:+,$2}" --input-file "$PWD/stdout" "$source"
+    "$1" --check-prefixes "$2" --input-file "$PWD/stdout" "$source"
     ;;
   *) fail "no such step: $step" ;;
 esac

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "vm/support/Bits.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {
@@ -55,7 +56,7 @@ void publishMachineCode(std::span<uint8_t> code) {
 }
 
 void freeMachineCode(std::span<uint8_t> code) {
-  if (code.empty()) return;
+  if (code.empty() || settings.perfMap) return;  // perf knows one name for an address
   const std::scoped_lock guard(arena().lock);
   arena().holes.emplace(code.size(), code.data());
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "vm/support/Optimizations.h"
+
 namespace thresher {
 
 enum class ExecutionMode : uint8_t { Mixed, Interpreted, Compiled };
@@ -41,18 +43,7 @@ struct Settings {
   bool printCompilation = false;
   bool printTimes = false;
   bool perfMap = false;
-  struct {
-    bool inlining = true;
-    bool typeProfile = true;
-    bool intrinsics = true;
-    bool escapeAnalysis = true;
-    bool boxElimination = true;
-    bool lockElision = true;
-    bool loopChecks = true;
-    bool loadElimination = true;
-    bool unrolling = true;
-    bool vectorization = true;
-  } optimizations;
+  Optimizations optimizations;
   // Patterns such as "java.lang.String::hash*", separated by commas.
   std::string compileOnly;
   std::string printGraph;

@@ -1,0 +1,201 @@
+// The table of leaves, and those for strings and arrays. Their loops are written for the C++ compiler to vectorise.
+#include "shark/leaves/Leaves.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+
+#include "shark/leaves/BigIntegers.h"
+#include "shark/leaves/Elements.h"
+
+namespace thresher::shark {
+namespace {
+
+using Latin1 = Elements<uint8_t>;
+using Chars = Elements<uint16_t>;
+using Utf16 = Elements<uint16_t, uint8_t>;
+
+// Up to here a loop is quicker than the C library.
+constexpr size_t shortBytes = 32;
+
+uintptr_t wordAt(const void* elements, size_t offset) {
+  return *reinterpret_cast<const uintptr_t*>(static_cast<const char*>(elements) + offset);
+}
+
+// Arrays start on a word, and are filled up with zeros to the next.
+template <class T>
+int64_t areEqual(Array* a, Array* b) {
+  const Elements<T> left(a);
+  const Elements<T> right(b);
+  if (!left || !right) return Leaf::refused;
+  if (left.size() != right.size()) return 0;
+  if (left.size_bytes() > shortBytes) return std::memcmp(left.data(), right.data(), left.size_bytes()) == 0 ? 1 : 0;
+  for (size_t i = 0; i < left.size_bytes(); i += sizeof(uintptr_t)) {
+    if (wordAt(left.data(), i) != wordAt(right.data(), i)) return 0;
+  }
+  return 1;
+}
+
+template <class T>
+int64_t areEqualOrNull(Array* a, Array* b) {
+  if (a == nullptr || b == nullptr) return a == b ? 1 : 0;
+  return areEqual<T>(a, b);
+}
+
+int64_t compare(Array* a, Array* b, int32_t leftLength, int32_t rightLength) {
+  const Latin1 left(a, 0, leftLength);
+  const Latin1 right(b, 0, rightLength);
+  if (!left || !right) return Leaf::refused;
+  const size_t common = std::min(left.size(), right.size());
+  size_t i = 0;
+  while (i + sizeof(uintptr_t) <= common && wordAt(left.data(), i) == wordAt(right.data(), i)) i += sizeof(uintptr_t);
+  for (; i < common; i++) {
+    if (left[i] != right[i]) return left[i] - right[i];
+  }
+  return leftLength - rightLength;
+}
+
+int64_t positionOf(const void* found, Array& array) {
+  return found == nullptr ? -1 : static_cast<const uint8_t*>(found) - array.data<uint8_t>();
+}
+
+int64_t findByte(Array* array, int32_t wanted, int32_t start, int32_t end) {
+  const Latin1 text(array, start, std::max(int64_t{0}, int64_t{end} - start));
+  return text ? positionOf(std::memchr(text.data(), wanted, text.size()), *array) : Leaf::refused;
+}
+
+int64_t findBytes(Array* array, int32_t end, Array* wanted, int32_t wantedLength, int32_t start) {
+  const Latin1 text(array, start, int64_t{end} - start);
+  const Latin1 part(wanted, 0, wantedLength);
+  if (!text || part.empty()) return Leaf::refused;
+  // As in the library, the worst case is the product of the lengths. memmem takes longer to start than most searches.
+  const auto view = [](const Latin1& bytes) {
+    return std::string_view(reinterpret_cast<char*>(bytes.data()), bytes.size());
+  };
+  const size_t found = view(text).find(view(part));
+  return found == std::string_view::npos ? -1 : start + static_cast<int64_t>(found);
+}
+
+template <class T>
+T unionOf(std::span<T> values) {
+  T bits = 0;
+  for (const T value : values) bits |= value;
+  return bits;
+}
+
+int64_t hasNegatives(Array* array, int32_t start, int32_t count) {
+  constexpr size_t piece = 256;
+  const Latin1 bytes(array, start, count);
+  if (!bytes) return Leaf::refused;
+  for (size_t i = 0; i < bytes.size(); i += piece) {
+    if (unionOf(bytes.subspan(i, std::min(piece, bytes.size() - i))) > INT8_MAX) return 1;
+  }
+  return 0;
+}
+
+template <class Wide>
+int64_t inflate(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
+  const Latin1 from(source, sourceStart, count);
+  const Wide to(target, targetStart, count);
+  if (!from || !to || source == target) return Leaf::refused;
+  std::ranges::copy(from, to.begin());
+  return 0;
+}
+
+// Copies the characters up to the first that is above `largest`, and counts them.
+template <class Wide, uint16_t largest>
+int64_t narrowPrefix(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
+  constexpr size_t piece = 64;
+  const Wide from(source, sourceStart, count);
+  const Latin1 to(target, targetStart, count);
+  if (!from || !to || source == target) return Leaf::refused;
+  size_t done = 0;
+  while (done < from.size()) {
+    const std::span<uint16_t> part = from.subspan(done, std::min(piece, from.size() - done));
+    if (unionOf(part) > largest) break;
+    std::ranges::transform(part, to.begin() + done, [](uint16_t x) { return static_cast<uint8_t>(x); });
+    done += part.size();
+  }
+  for (; done < from.size() && from[done] <= largest; done++) to[done] = static_cast<uint8_t>(from[done]);
+  return static_cast<int64_t>(done);
+}
+
+// The count if all fit, and 0 if not.
+template <class Wide>
+int64_t compress(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
+  const int64_t done = narrowPrefix<Wide, UINT8_MAX>(source, sourceStart, target, targetStart, count);
+  return done == count || done == Leaf::refused ? done : 0;
+}
+
+// hash * 31 + element, four elements to a multiplication of the hash.
+template <class View, uint32_t first>
+int64_t hashOf(Array* array) {
+  const View values(array);
+  if (!values) return first == 0 ? Leaf::refused : 0;  // Arrays takes null
+  const auto at = [&](size_t i) { return static_cast<uint32_t>(values[i]); };
+  uint32_t hash = first;
+  size_t i = 0;
+  for (; i + 4 <= values.size(); i += 4) {
+    hash = (hash * 31 * 31 * 31 * 31) + (at(i) * 31 * 31 * 31) + (at(i + 1) * 31 * 31) + (at(i + 2) * 31) + at(i + 3);
+  }
+  for (; i < values.size(); i++) hash = (hash * 31) + at(i);
+  return hash;
+}
+
+template <class... Parameters>
+void* leaf(int64_t (*function)(Parameters...)) {
+  return reinterpret_cast<void*>(function);
+}
+
+}  // namespace
+
+const Leaf* findLeaf(std::string_view className, std::string_view name, std::string_view descriptor) {
+  using enum BasicType;
+  constexpr std::string_view latin1 = "java/lang/StringLatin1";
+  constexpr std::string_view utf16 = "java/lang/StringUTF16";
+  constexpr std::string_view coding = "java/lang/StringCoding";
+  constexpr std::string_view arrays = "java/util/Arrays";
+  constexpr std::string_view big = "java/math/BigInteger";
+  static const auto leaves = std::to_array<Leaf>({
+      {latin1, "equals", "([B[B)Z", leaf(areEqual<uint8_t>)},
+      {latin1, "compareTo", "([B[BII)I", leaf(compare)},
+      {latin1, "indexOfChar", "([BIII)I", leaf(findByte)},
+      {latin1, "indexOf", "([BI[BII)I", leaf(findBytes)},
+      {latin1, "hashCode", "([B)I", leaf(hashOf<Latin1, 0>)},
+      {latin1, "inflate", "([BI[CII)V", leaf(inflate<Chars>), Char},
+      {latin1, "inflate", "([BI[BII)V", leaf(inflate<Utf16>), Byte},
+      {utf16, "hashCode", "([B)I", leaf(hashOf<Utf16, 0>)},
+      {utf16, "compress", "([CI[BII)I", leaf(compress<Chars>), Byte},
+      {utf16, "compress", "([BI[BII)I", leaf(compress<Utf16>), Byte},
+      {coding, "hasNegatives", "([BII)Z", leaf(hasNegatives)},
+      {coding, "implEncodeISOArray", "([BI[BII)I", leaf(narrowPrefix<Utf16, UINT8_MAX>), Byte},
+      {coding, "implEncodeAsciiArray", "([CI[BII)I", leaf(narrowPrefix<Chars, INT8_MAX>), Byte},
+      {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", leaf(narrowPrefix<Chars, UINT8_MAX>), Byte},
+      {arrays, "equals", "([B[B)Z", leaf(areEqualOrNull<uint8_t>)},
+      {arrays, "equals", "([C[C)Z", leaf(areEqualOrNull<uint16_t>)},
+      {arrays, "equals", "([I[I)Z", leaf(areEqualOrNull<uint32_t>)},
+      {arrays, "hashCode", "([B)I", leaf(hashOf<Elements<int8_t>, 1>)},
+      {arrays, "hashCode", "([C)I", leaf(hashOf<Chars, 1>)},
+      {arrays, "hashCode", "([I)I", leaf(hashOf<Elements<int32_t>, 1>)},
+      {big, "implMultiplyToLen", "([II[II[I)[I", leaf(multiplyMagnitudes), Int, 4},
+      {big, "implSquareToLen", "([II[II)[I", leaf(squareMagnitude), Int, 2},
+      {big, "implMontgomeryMultiply", "([I[I[IIJ[I)[I", leaf(montgomeryMultiply), Int, 5},
+      {big, "implMontgomerySquare", "([I[IIJ[I)[I", leaf(montgomerySquare), Int, 4},
+  });
+  const auto* found = std::ranges::find_if(
+      leaves, [&](const Leaf& x) { return x.name == name && x.className == className && x.descriptor == descriptor; });
+  return found == leaves.end() ? nullptr : found;
+}
+
+void moveBytes(void* to, const void* from, int64_t bytes) { std::memmove(to, from, static_cast<size_t>(bytes)); }
+
+// memcpy may go byte by byte while another thread stores a reference.
+void copyReferences(void* to, const void* from, int64_t bytes) {
+  for (size_t i = 0; i < static_cast<size_t>(bytes) / sizeof(Object*); i++) {
+    Object*& element = static_cast<Object**>(const_cast<void*>(from))[i];
+    storeReference(static_cast<Object**>(to) + i, std::atomic_ref(element).load(std::memory_order_relaxed));
+  }
+}
+
+}  // namespace thresher::shark

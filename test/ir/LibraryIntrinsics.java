@@ -1,0 +1,53 @@
+import java.math.BigInteger;
+import java.util.Arrays;
+
+// off: -XX:-InlineIntrinsics
+public class LibraryIntrinsics {
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectNumbers
+  // CHECK: Sqrt
+  // CHECK: BitCount
+  // OFF-LABEL: graph LibraryIntrinsics::subjectNumbers
+  // OFF-NOT: {{Sqrt|BitCount|CallLeaf}}
+  static int subjectNumbers(int x) {
+    return Integer.bitCount((int) Math.sqrt(x));
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectObjects
+  // CHECK-NOT: Call
+  static boolean subjectObjects(Object x) {
+    return x.getClass().isArray() | System.identityHashCode(x) == 0 | x == Thread.currentThread();
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectArrays
+  // CHECK: NewArray
+  // CHECK-COUNT-2: CallLeaf <memmove>
+  // CHECK: CallLeaf{{.*}} <equals>
+  // CHECK: CallLeaf{{.*}} <hashCode>
+  static int subjectArrays(int[] values) {
+    int[] copy = values.clone();
+    System.arraycopy(values, 0, copy, 1, 2);
+    return Arrays.equals(values, copy) ? Arrays.hashCode(copy) : 0;
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectStrings
+  // CHECK: CallLeaf{{.*}} <indexOfChar>
+  // CHECK: CallLeaf{{.*}} <compareTo>
+  static int subjectStrings(String a, String b) {
+    return a.indexOf('c') + a.compareTo(b);
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectProduct
+  // CHECK: CallLeaf{{.*}} <implMultiplyToLen>
+  static BigInteger subjectProduct(BigInteger a, BigInteger b) {
+    return a.multiply(b);
+  }
+
+  public static void main(String[] args) {
+    for (int i = 0; i < 3000; i++) subjectNumbers(i);
+    for (int i = 0; i < 3000; i++) subjectObjects(args);
+    for (int i = 0; i < 3000; i++) subjectArrays(new int[4]);
+    for (int i = 0; i < 3000; i++) subjectStrings("abc", "abd");
+    BigInteger big = BigInteger.ONE.shiftLeft(100);
+    for (int i = 0; i < 3000; i++) subjectProduct(big, big.negate());
+  }
+}

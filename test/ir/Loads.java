@@ -1,0 +1,28 @@
+// off: -XX:-EliminateLoads
+public class Loads {
+  int first = 1;
+  int second;
+
+  // A store to another field, or to an array, leaves what is known of this one.
+  // CHECK-LABEL: graph Loads::subjectApart
+  // CHECK: Load.I
+  // CHECK-NOT: Load.I
+  // OFF-LABEL: graph Loads::subjectApart
+  // OFF-COUNT-2: Load.I
+  static int subjectApart(Loads a, Loads b, int[] values) {
+    b.second = values[0] = a.first;
+    return a.first;
+  }
+
+  // CHECK-LABEL: graph Loads::subjectAliased
+  // CHECK-COUNT-2: Load.I
+  static int subjectAliased(Loads a, Loads b) {
+    b.first = a.first + 1;
+    return a.first;
+  }
+
+  public static void main(String[] args) {
+    for (int i = 0; i < 3000; i++) subjectApart(new Loads(), new Loads(), new int[1]);
+    for (int i = 0; i < 3000; i++) subjectAliased(new Loads(), new Loads());
+  }
+}

@@ -1,0 +1,19 @@
+// What the compiler may do. Each has an option that turns it off, to measure it or to find a fault.
+#pragma once
+
+namespace thresher {
+
+struct Optimizations {
+  bool inlining = true;
+  bool typeProfile = true;
+  bool intrinsics = true;
+  bool escapeAnalysis = true;
+  bool boxElimination = true;
+  bool lockElision = true;
+  bool loopChecks = true;
+  bool loadElimination = true;
+  bool unrolling = true;
+  bool vectorization = true;
+};
+
+}  // namespace thresher
