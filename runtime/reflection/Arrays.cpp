@@ -18,7 +18,7 @@ Result<Array*> asArray(Thread& thread, Object* object) {
 
 struct Element {
   void* place;
-  BasicType type;
+  BasicType type = BasicType::Void;
 };
 
 Result<Element> elementOf(Thread& thread, Object* object, int32_t index, bool mustBePrimitive) {
