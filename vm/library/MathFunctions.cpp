@@ -13,6 +13,13 @@ double unary(double x, double /*unused*/) {
   return function(x);
 }
 
+// For a huge angle close to a zero of the function, glibc's double versions are several ulps out.
+template <double (*function)(double), long double (*wider)(long double)>
+double periodic(double x, double /*unused*/) {
+  constexpr double huge = 1e8;
+  return std::fabs(x) < huge ? function(x) : static_cast<double>(wider(x));
+}
+
 // C gives 1 in the cases that this excepts.
 double power(double base, double exponent) {
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
@@ -25,9 +32,9 @@ MathFunction mathFunctionOf(const Method& method) {
   if (method.holder->name->text() != "java/lang/Math") return nullptr;
   const std::string_view name = method.name->text();
   if (name == "sqrt") return unary<std::sqrt>;
-  if (name == "sin") return unary<std::sin>;
-  if (name == "cos") return unary<std::cos>;
-  if (name == "tan") return unary<std::tan>;
+  if (name == "sin") return periodic<std::sin, std::sin>;
+  if (name == "cos") return periodic<std::cos, std::cos>;
+  if (name == "tan") return periodic<std::tan, std::tan>;
   if (name == "log") return unary<std::log>;
   if (name == "exp") return unary<std::exp>;
   if (name == "pow") return power;
