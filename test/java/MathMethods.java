@@ -77,6 +77,8 @@ public class MathMethods {
       bits(Edges.INTS[n % ints], Edges.INTS[n / ints % ints], Edges.LONGS[n % longs], Edges.LONGS[n / longs % longs]);
     }
     Trace.print("bits");
+    for (int n = 1; n < 5000; n++) Trace.add(Math.pow(n / 7.0, 0.5) == Math.sqrt(n / 7.0));
+    Trace.print("roots");
     for (int which = 0; which < 10; which++) {
       for (int n = 1; n < 500; n++) Trace.add(checked(which, n, n + 1, -n, n));
       for (int n = 0; n < ints * ints; n++) {

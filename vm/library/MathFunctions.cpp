@@ -23,6 +23,7 @@ double periodic(double x, double /*unused*/) {
 // C gives 1 in the cases that this excepts.
 double power(double base, double exponent) {
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
+  if (exponent == 0.5 && base > 0) return std::sqrt(base);
   return exponent == 2 ? base * base : std::pow(base, exponent);
 }
 
