@@ -145,7 +145,7 @@ llvm::Value* Lowering::lowerAtomic(const Node& node) {
 llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node, size_t inputs) {
   std::vector<llvm::Value*> arguments(inputs);
   for (size_t i = 0; i < inputs; i++) arguments[i] = input(node, i);
-  llvm::Value* result = callRareHelper(helper, node, arguments);
+  llvm::Value* result = callRareHelper(helper, node.position, arguments);
   expect(ir_.CreateIsNotNull(result), true, node.state != nullptr ? exitBlock(*node.state) : unwindBlock());
   return fromSlot(result, pointer_);
 }
@@ -236,7 +236,7 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
     llvm::Value* crowded = load(ir_.getInt32Ty(), at(type, layout_.classCrowdedSlots), Alias::Immutable);
     answer = unlessRare(
         ir_.CreateIsNull(ir_.CreateAnd(crowded, ir_.CreateShl(ir_.getInt32(1), slot))), [&] { return ir_.getFalse(); },
-        [&] { return ir_.CreateIsNotNull(callRareHelper(Helper::SearchSupertypes, node, {type, wanted})); });
+        [&] { return ir_.CreateIsNotNull(callRareHelper(Helper::SearchSupertypes, node.position, {type, wanted})); });
   }
   result->addIncoming(answer, ir_.GetInsertBlock());
   done->moveAfter(ir_.GetInsertBlock());

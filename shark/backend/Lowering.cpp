@@ -82,19 +82,36 @@ void Lowering::lowerPrologue() {
     if (node->op == Op::Parameter) values_[node->id] = lowerParameter(*node);
   }
   if (!graph_.linksFrame) return;
-  frame_ = newStackSlots(pointer_, 3);
-  llvm::Value* top = at(thread_, layout_.threadTopFrame);
-  store(load(pointer_, top, Alias::Thread), frame_, Alias::Thread)->setVolatile(true);
-  store(code_, at(frame_, layout_.wordSize), Alias::Thread)->setVolatile(true);
-  store(frame_, top, Alias::Thread)->setVolatile(true);
+  linkFrame();
+  testStackLimit(0, unwindBlock());
+}
 
+llvm::Value* Lowering::frame() {
+  if (frame_ == nullptr) frame_ = newStackSlots(pointer_, 3);
+  return frame_;
+}
+
+void Lowering::linkFrame() {
+  llvm::Value* top = at(thread_, layout_.threadTopFrame);
+  store(load(pointer_, top, Alias::Thread), frame(), Alias::Thread)->setVolatile(true);
+  store(code_, at(frame(), layout_.wordSize), Alias::Thread)->setVolatile(true);
+  store(frame(), top, Alias::Thread)->setVolatile(true);
+}
+
+void Lowering::unlinkFrame() {
+  llvm::LoadInst* previous = load(pointer_, frame(), Alias::Thread);
+  previous->setVolatile(true);
+  store(previous, at(thread_, layout_.threadTopFrame), Alias::Thread)->setVolatile(true);
+}
+
+// It is the poll too.
+void Lowering::testStackLimit(int32_t position, llvm::BasicBlock* thrown) {
   llvm::LoadInst* limit = load(pointer_, at(thread_, layout_.threadStackLimit), Alias::Thread);
   limit->setVolatile(true);
   unlessRare(
-      ir_.CreateICmpUGE(frame_, limit), [] { return nullptr; },
+      ir_.CreateICmpUGE(frame(), limit), [] { return nullptr; },
       [&] {
-        llvm::CallInst* passed = callHelper(Helper::StackLimit, ir_.getInt64(0), {});
-        expect(ir_.CreateIsNotNull(passed), true, unwindBlock());
+        expect(ir_.CreateIsNotNull(callRareHelper(Helper::StackLimit, position, {})), true, thrown);
         return nullptr;
       });
 }
@@ -119,6 +136,11 @@ llvm::Value* Lowering::lower(const Node& node) {
                       typeFor(node.type));
     }
     case Op::Poll: lowerPoll(node); return nullptr;
+    case Op::Tally: {
+      llvm::Value* counter = at(input(node, 0), node.value);
+      return store(ir_.CreateAdd(load(ir_.getInt32Ty(), counter, Alias::Thread), ir_.getInt32(1)), counter,
+                   Alias::Thread);
+    }
     case Op::Count: lowerCount(node); return nullptr;
     case Op::Guard: expect(input(node, 0), node.has(Node::Expected), exitBlock(*node.state)); return nullptr;
     case Op::Check: expect(input(node, 0), node.has(Node::Expected), failureBlock(node)); return nullptr;
@@ -163,6 +185,22 @@ llvm::Value* Lowering::lowerParameter(const Node& node) {
 }
 
 llvm::Value* Lowering::lowerCall(const Node& node) {
+  if (graph_.linksFrame) return fromSlot(callMethod(node), typeFor(node.type));
+  llvm::BasicBlock* done = newBlock();
+  testStackLimit(node.position, done);
+  llvm::BasicBlock* thrown = done->getSinglePredecessor();
+  linkFrame();
+  llvm::Value* returned = callMethod(node);
+  unlinkFrame();
+  llvm::PHINode* result = llvm::IRBuilder<>(done).CreatePHI(slot_, 2);
+  result->addIncoming(returned, ir_.GetInsertBlock());
+  result->addIncoming(llvm::UndefValue::get(slot_), thrown);
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+  return fromSlot(result, typeFor(node.type));
+}
+
+llvm::Value* Lowering::callMethod(const Node& node) {
   std::vector<llvm::Value*> arguments{thread_, code_};
   llvm::Value* entry = function_;
   if (!node.has(Node::Recursive)) {
@@ -183,9 +221,9 @@ llvm::Value* Lowering::lowerCall(const Node& node) {
     arguments.push_back(argument->op == Op::Undefined ? llvm::UndefValue::get(type)
                                                       : fromSlot(toSlot(valueOf(argument)), type));
   }
-  store(llvm::ConstantInt::get(word_, node.position), at(frame_, int64_t{2} * layout_.wordSize), Alias::Thread)
+  store(llvm::ConstantInt::get(word_, node.position), at(frame(), int64_t{2} * layout_.wordSize), Alias::Thread)
       ->setVolatile(true);
-  return fromSlot(ir_.CreateCall(function_->getFunctionType(), entry, arguments), typeFor(node.type));
+  return ir_.CreateCall(function_->getFunctionType(), entry, arguments);
 }
 
 llvm::Value* Lowering::lowerNativeCall(const Node& node) {
@@ -227,7 +265,7 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
   unlessRare(
       test, [] { return nullptr; },
       [&] {
-        llvm::Value* leaves = callRareHelper(helper, node, {ir_.getInt64(node.value)});
+        llvm::Value* leaves = callRareHelper(helper, node.position, {ir_.getInt64(node.value)});
         if (node.state != nullptr) expect(ir_.CreateIsNull(leaves), true, exitBlock(*node.state));
         return nullptr;
       });
@@ -253,19 +291,15 @@ llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* position, llvm:
 }
 
 // For a helper that leaves alone whatever Java code can see.
-llvm::Value* Lowering::callRareHelper(Helper helper, const Node& node, llvm::ArrayRef<llvm::Value*> arguments) {
-  llvm::CallInst* call = callHelper(helper, ir_.getInt64(node.position), arguments);
+llvm::Value* Lowering::callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::CallInst* call = callHelper(helper, ir_.getInt64(position), arguments);
   call->addFnAttr(llvm::Attribute::Cold);
   call->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
   return call;
 }
 
 void Lowering::leave(llvm::Value* result) {
-  if (frame_ != nullptr) {
-    llvm::LoadInst* previous = load(pointer_, frame_, Alias::Thread);
-    previous->setVolatile(true);
-    store(previous, at(thread_, layout_.threadTopFrame), Alias::Thread)->setVolatile(true);
-  }
+  if (graph_.linksFrame) unlinkFrame();
   ir_.CreateRet(result != nullptr ? result : llvm::UndefValue::get(slot_));
 }
 

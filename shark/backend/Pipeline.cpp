@@ -8,10 +8,11 @@
 namespace thresher::shark {
 namespace {
 
-constexpr const char* scalarPasses = "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr const char* scalarPasses =
+    "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg";
 
 constexpr const char* loopPasses =
-    "jump-threading,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation";
 
 // Whether an address on the way to this one has a variable part: it may then lie outside the object.

@@ -27,6 +27,7 @@ constexpr std::array patienceByTier{Patience{10, 14}, Patience{3, 8}};
 constexpr size_t largestMethod = 16000;  // bytes of bytecode
 constexpr size_t largestFrame = 1000;    // locals
 constexpr int escapeRounds = 4;
+constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
 Strategy strategyFor(const Task& task) {
   const bool hasProfile = settings.mode != ExecutionMode::Compiled;
@@ -49,6 +50,7 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
     buildNativeWrapper(graph, oracle);
   } else {
     parseMethod(graph, oracle, strategy);
+    graph.linksFrame = graph.callsPerRun > (strategy.optimizes ? callsWorthAFrame : 0);
   }
   graph.orderBlocks();
   simplify(graph, oracle);

@@ -21,6 +21,10 @@ BasicType widest(Type type) {
   }
 }
 
+bool isMirrorLoad(const Node& node) {
+  return node.op == Op::Load && node.inputs[0]->op == Op::ClassOf && node.value == offsetof(Class, mirror);
+}
+
 bool isBitSelect(const Node& node) {
   return node.op == Op::Select && node.inputs[1]->isConstant() && node.inputs[2]->isConstant() &&
          node.inputs[1]->value + node.inputs[2]->value == 1 && node.inputs[1]->value * node.inputs[2]->value == 0;
@@ -76,6 +80,11 @@ Condition Builder::equal(Node* a, Node* b) {
   if (b->isConstant(0) && a->type == Type::Int) {
     if (a->op == Op::ThreeWay) return equal(a->inputs[0], a->inputs[1]);
     if (isBitSelect(*a)) return {a->inputs[0], a->inputs[1]->value == 0};
+  }
+  if (isMirrorLoad(*a)) {
+    if (isMirrorLoad(*b)) return equal(a->inputs[0], b->inputs[0]);
+    const Ref type = b->op == Op::Known ? oracle.classBehind(b->known()) : Ref::None;
+    if (type != Ref::None) return equal(a->inputs[0], graph.known(type));
   }
   if (b == null() && isLive() && factOf(a).nonNull) return {graph.constant(Type::Bool, 0)};
   return {add({.op = Op::Equal, .type = Type::Bool, .inputs = {a, b}})};

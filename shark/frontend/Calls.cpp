@@ -16,16 +16,22 @@ constexpr size_t smallSize = 35;
 constexpr size_t hotSize = 325;
 // Calls for each call of the compiled method.
 constexpr double coldFrequency = 0.005;
+constexpr double warmFrequency = 0.05;
 constexpr double hotFrequency = 0.2;
 // Nodes of the graph. LLVM's time grows with them.
+constexpr size_t recursionBudget = 400;
+constexpr size_t coolBudget = 800;
 constexpr size_t hotBudget = 1500;
 constexpr size_t smallBudget = 3000;
 constexpr size_t forcedBudget = 12000;
 constexpr uint32_t compiledCalleeLimit = 400;
 constexpr int maxDepth = 12;
 constexpr int maxRecursion = 1;
+constexpr int deepRecursion = 4;  // within recursionBudget
 // Of a site's receivers, what one class must have to get a test of its own where there are others.
 constexpr double worthwhileShare = 0.3;
+
+void recordReceiver(TypeCounts* counts, Class* type) { counts->record(*type); }
 
 }  // namespace
 
@@ -50,9 +56,11 @@ void Parser::parseInvoke(const Instruction& instruction) {
       if (onReceiver) requireReceiver(arguments[0], facts->receiverMustBe);
       result = callDirect(callee.ref, arguments);
     } else {
-      result =
-          dispatch(callee, arguments, facts->receiverMustBe,
-                   strategy_.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{});
+      const ReceiverProfile profile =
+          strategy_.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{};
+      // A lone class gets a guard, and the interpreter will see any other.
+      if (profiles() && (profile.classes.size() != 1 || !strategy_.prunesRoot)) tallyReceiver(arguments[0]);
+      result = dispatch(callee, arguments, facts->receiverMustBe, profile);
     }
   }
   if (!isLive() || signature.result == BasicType::Void) return;
@@ -60,6 +68,14 @@ void Parser::parseInvoke(const Instruction& instruction) {
     result->fact = declaredFact(oracle, method(), descriptor->text().substr(descriptor->text().rfind(')') + 1));
   }
   push(result);
+}
+
+void Parser::tallyReceiver(Node* receiver) {
+  const Counters counters = oracle.typeCounters(scope_->bci);
+  Node* counts =
+      access(Op::Address, {graph.known(counters.base), counters.offset, BasicType::Reference, Alias::Thread}, {});
+  callFunction(Op::CallLeaf, oracle.function("recordReceiver", reinterpret_cast<void*>(recordReceiver)),
+               {counts, classOf(receiver)}, Type::Void, Alias::Thread);
 }
 
 // A callee that takes no appendix does not notice one after its arguments.
@@ -229,14 +245,14 @@ bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments,
     return !callee.hasHint(hint::LambdaForm) ||
            std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; });
   }
-  if (scope_->depth >= maxDepth || recursion > maxRecursion) return false;
+  if (scope_->depth >= maxDepth || recursion > (nodes < recursionBudget ? deepRecursion : maxRecursion)) return false;
   if (size <= trivialSize && recursion == 0 && (strategy_.optimizes || size <= accessorSize)) return true;
 
   const double frequency = path.frequency * share;
   if (!strategy_.optimizes || frequency < coldFrequency || size > hotSize || nodes > smallBudget) return false;
   if (callee.name() == "<init>" && oracle.isThrowable(callee.holder)) return false;
   if (callee.ref != Oracle::root && oracle.compiledSize(callee.ref) > compiledCalleeLimit) return false;
-  if (size <= smallSize) return true;
+  if (size <= smallSize) return frequency >= warmFrequency || nodes < coolBudget;
   const double count = frequency / scope_->frequencyOfOneCount;
   return frequency >= hotFrequency && count >= matureCount && nodes + size <= hotBudget;
 }

@@ -57,7 +57,7 @@ Node* emitCall(Builder& builder, Node* method, const Signature& signature, const
   call.inputs[0] = method;
   const std::vector<size_t> places = placesOf(signature);
   for (size_t i = 0; i < places.size(); i++) call.inputs[1 + places[i]] = arguments[i];
-  builder.graph.linksFrame |= builder.isLive();
+  if (builder.isLive()) builder.graph.callsPerRun += builder.path.frequency;
   return builder.add(std::move(call));
 }
 

@@ -33,6 +33,8 @@ std::optional<int64_t> evaluate(Op op, T a, T b) {
 
 bool isZeroOrOne(const Node& node) {
   const auto isBit = [](const Node* x) { return x->isConstant(0) || x->isConstant(1); };
+  // A loop's phi may not have all its inputs yet.
+  if (node.op == Op::Phi) return !node.block->isLoopHeader && std::ranges::all_of(node.inputs, isBit);
   if (node.op == Op::Select) return isBit(node.inputs[1]) && isBit(node.inputs[2]);
   return node.op == Op::And && node.inputs[1]->isConstant(1);
 }

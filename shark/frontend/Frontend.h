@@ -12,7 +12,7 @@ namespace thresher::shark {
 
 struct Strategy {
   bool optimizes = true;  // if not, it inlines only what costs nothing, and hoists no checks
-  bool counts = false;    // calls and iterations, to be compiled again if it stays hot
+  bool counts = false;    // goes on with the profile, and is compiled again if it stays hot
   // Whether what the profile has not seen is left to the interpreter. Without it the code never deoptimises.
   bool speculates = true;
   bool prunesRoot = true;        // whether that goes for the branches of the outermost method too

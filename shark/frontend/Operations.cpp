@@ -118,6 +118,14 @@ bool Parser::mayPrune(double total) const {
   return strategy_.speculates && total >= matureCount && (strategy_.prunesRoot || scope_->caller != nullptr);
 }
 
+void Parser::tallyBranch(uint32_t way, bool taken) {
+  if (!profiles()) return;
+  Counters counters = oracle.branchCounters(scope_->bci);
+  counters.offset += static_cast<int64_t>((way * sizeof(BranchCounts)) +
+                                          (taken ? offsetof(BranchCounts, taken) : offsetof(BranchCounts, notTaken)));
+  tally(counters);
+}
+
 void Parser::parseBranch(const Instruction& instruction) {
   using enum Bytecode;
   const Bytecode bytecode = instruction.bytecode();
@@ -128,8 +136,11 @@ void Parser::parseBranch(const Instruction& instruction) {
   const int relation = bytecode >= ifnull ? distance(ifnull, bytecode) : distance(ifeq, bytecode) % 6;
   Condition taken = relation < 2 ? equal(left, right) : (relation < 4 ? less(left, right) : less(right, left));
   if (relation % 2 == 1) taken = !taken;
-  if (const std::optional<bool> decided = decide(taken))
-    return flowTo(*decided ? instruction.target() : instruction.next());
+  const auto go = [&](bool jumps) {
+    tallyBranch(0, jumps);
+    flowTo(jumps ? instruction.target() : instruction.next());
+  };
+  if (const std::optional<bool> decided = decide(taken)) return go(*decided);
 
   const std::span<const BranchCounts> counts = oracle.branchesAt(method(), instruction);
   const double yes = counts.empty() ? 0 : counts[0].taken.get();
@@ -140,13 +151,13 @@ void Parser::parseBranch(const Instruction& instruction) {
   const bool leavesLoop = scope_->caller == nullptr && strategy_.loop && scope_->block->isLoopHeader;
   if ((yes == 0 || no == 0) && mayPrune(yes + no) && !leavesLoop) {
     guard(no == 0 ? taken : !taken);
-    return flowTo(no == 0 ? instruction.target() : instruction.next());
+    return go(no == 0);
   }
   auto [jumps, fallsThrough] = branch(taken, yes + no > 0 ? share(yes, yes + no, 2) : -1);
   path = std::move(jumps);
-  flowTo(instruction.target());
+  go(true);
   path = std::move(fallsThrough);
-  flowTo(instruction.next());
+  go(false);
 }
 
 void Parser::parseSwitch(const Instruction& instruction) {
@@ -159,6 +170,7 @@ void Parser::parseSwitch(const Instruction& instruction) {
   // A tableswitch's gaps are cases that go to the default.
   std::vector<int32_t> keys;
   std::vector<uint32_t> targets;
+  std::vector<uint32_t> ways;
   std::map<uint32_t, double> countByTarget{{instruction.target(), counts.back()}};
   std::vector<double> weights;
   double defaultCount = counts.back();
@@ -171,10 +183,12 @@ void Parser::parseSwitch(const Instruction& instruction) {
     }
     keys.push_back(instruction.caseKey(i));
     targets.push_back(instruction.caseTarget(i));
+    ways.push_back(i);
     weights.push_back(share(counts[i], total, counts.size()));
   }
   if (key->isConstant()) return flowTo(instruction.target());
   targets.push_back(instruction.target());
+  ways.push_back(instruction.caseCount());
   weights.push_back(share(defaultCount, total, counts.size()));
 
   const bool prunes = mayPrune(total / static_cast<double>(countByTarget.size()));
@@ -184,6 +198,7 @@ void Parser::parseSwitch(const Instruction& instruction) {
   for (size_t i = 0; i < sides.size(); i++) {
     path = std::move(sides[i]);
     if (prunes && countByTarget[targets[i]] == 0) deoptimize();
+    tallyBranch(ways[i], true);
     flowTo(targets[i]);
   }
 }

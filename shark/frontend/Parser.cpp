@@ -45,7 +45,10 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
     for (size_t i = 0, index = 0; i < arguments.size(); index += slotsOf(scope.method.signature->parameters[i++])) {
       setLocal(static_cast<uint16_t>(index), arguments[i]);
     }
-    if (scope.caller == nullptr && strategy_.counts) add({.op = Op::Count});
+    if (profiles()) {
+      tally(oracle.callCounter());
+      add({.op = Op::Count});
+    }
     if (scope.method.is(acc::Synchronized)) {
       scope.lock = scope.method.is(acc::Static)
                        ? constant({.object = oracle.mirrorOf(scope.method.holder)}, BasicType::Reference)
@@ -115,6 +118,7 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   }
   Scope::Loop& loop = scope.loops[block.order];
   loop.header = newBlock(reducible ? path.block : scope.entry);
+  loop.header->isLoopHeader = true;
   const double frequency = path.frequency;
   jump(loop.header);
   path = {.block = loop.header, .frequency = frequency};

@@ -124,6 +124,11 @@ class Parser : Builder {
   void parseRet(const Instruction& instruction);
   void parseReturn();
   bool mayPrune(double total) const;
+  [[nodiscard]] bool profiles() const { return strategy_.counts && scope_->caller == nullptr; }
+  void tally(Counters counters) {
+    add({.op = Op::Tally, .inputs = {graph.known(counters.base)}, .value = counters.offset});
+  }
+  void tallyBranch(uint32_t way, bool taken);
 
   // Objects.cpp
   void parseObjectInstruction(const Instruction& instruction);
@@ -141,6 +146,7 @@ class Parser : Builder {
 
   // Calls.cpp
   void parseInvoke(const Instruction& instruction);
+  void tallyReceiver(Node* receiver);
   Node* callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments);
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
   void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,

@@ -264,7 +264,23 @@ Ref Oracle::builtinOf(Ref ref) {
   return record("builtin", ref, 0, function(method(ref).name->cString(), reinterpret_cast<void*>(builtin)));
 }
 
-double Oracle::invocations(Ref ref) { return std::max(1.0, static_cast<double>(History::invocations(method(ref)))); }
+double Oracle::invocations(Ref ref) {
+  const Profile* profile = method(ref).profile.load(std::memory_order_acquire);
+  const int64_t compiled = profile != nullptr ? profile->compiledCalls.get() : 0;
+  return std::max(1.0, static_cast<double>(History::invocations(method(ref)) + compiled));
+}
+
+Counters Oracle::callCounter() { return {function("calls", &Profile::of(method(root)).compiledCalls), 0}; }
+
+Counters Oracle::branchCounters(uint32_t bci) {
+  Profile& profile = Profile::of(method(root));
+  return {function("branches", profile.branches.data()), int64_t{profile.indexAt(bci)} * int64_t{sizeof(BranchCounts)}};
+}
+
+Counters Oracle::typeCounters(uint32_t bci) {
+  Profile& profile = Profile::of(method(root));
+  return {function("receivers", profile.types.data()), int64_t{profile.indexAt(bci)} * int64_t{sizeof(TypeCounts)}};
+}
 
 uint32_t Oracle::compiledSize(Ref ref) { return History::of(method(ref)).compiledSize.load(std::memory_order_relaxed); }
 bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }

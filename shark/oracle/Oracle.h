@@ -95,6 +95,12 @@ struct ReceiverProfile {
   double others = 0;
 };
 
+// Where code that profiles counts.
+struct Counters {
+  Ref base;
+  int64_t offset;
+};
+
 class Oracle {
  public:
   explicit Oracle(Method& root);
@@ -131,7 +137,7 @@ class Oracle {
   Value read(Ref object, uint32_t offset, BasicType type);
   int32_t lengthOf(Ref array);
 
-  // A function of the VM's, which `name` identifies.
+  // A function of the VM's, or a table, which `name` identifies.
   Ref function(const char* name, void* address);
   Ref mathFunction(Ref method);
   Ref builtinOf(Ref method);
@@ -143,6 +149,10 @@ class Oracle {
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
+  // The root method's: a Counter of calls, the first BranchCounts of an instruction, and the TypeCounts of a call.
+  Counters callCounter();
+  Counters branchCounters(uint32_t bci);
+  Counters typeCounters(uint32_t bci);
   bool happened(Ref method, uint32_t bci, Profile::Event event);
 
   // By Ref. Slot 0 is left for the helpers.

@@ -44,7 +44,7 @@ struct CompiledCode : Code {
   CodeDescription* description;
   std::atomic<int32_t> countdown{0};  // of calls and iterations, if the code counts them
 
-  bool linksFrame = false;  // for its whole run; otherwise only its helpers link one for it
+  bool linksFrame = false;  // for its whole run; otherwise each call and helper links one for it
 
   void** slots() { return reinterpret_cast<void**>(this + 1); }
 

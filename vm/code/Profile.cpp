@@ -65,6 +65,16 @@ bool recordsTypes(Bytecode bytecode) {
 
 }  // namespace
 
+void TypeCounts::review(Class& sample) {
+  constexpr uint32_t rarity = 8;
+  const auto rarest = std::ranges::min_element(counts, {}, &Counter::get);
+  if (rarest->get() >= others.get() / rarity) return;
+  classes[rarest - counts.begin()].store(&sample, std::memory_order_release);
+  // The newcomer has no past, so the rest give up most of theirs.
+  for (Counter& count : counts) count.reset(count.get() / rarity);
+  others.reset(others.get() / rarity);
+}
+
 Profile::Profile(Bytes code) : events_(code.size()) {
   size_t branchCount = 0;
   size_t typeCount = 0;

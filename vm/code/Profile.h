@@ -1,5 +1,5 @@
-// What the interpreter saw a method do, for the compiler to speculate on. Threads update it without locks: a lost
-// count costs nothing, since every speculation is guarded. It holds classes weakly.
+// What the interpreter and quickly compiled code saw a method do, for the compiler to speculate on. Threads update it
+// without locks: a lost count costs nothing, since every speculation is guarded. It holds classes weakly.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace thresher {
 class Counter {
  public:
   void increment() { count_.store(get() + 1, std::memory_order_relaxed); }
-  void reset() { count_.store(0, std::memory_order_relaxed); }
+  void reset(uint32_t count = 0) { count_.store(count, std::memory_order_relaxed); }
   [[nodiscard]] uint32_t get() const { return count_.load(std::memory_order_relaxed); }
 
  private:
@@ -31,6 +31,7 @@ struct BranchCounts {
 // The receivers of a call.
 struct TypeCounts {
   static constexpr unsigned width = 2;
+  static constexpr uint32_t reviewInterval = 128;
 
   void record(Class& type) {
     for (unsigned i = 0; i < width; i++) {
@@ -41,7 +42,11 @@ struct TypeCounts {
       return;
     }
     others.increment();
+    if (others.get() % reviewInterval == 0) [[unlikely]]
+      review(type);
   }
+  // The first classes to come need not be the common ones, so one that is rare gives way to a sample of the others.
+  void review(Class& sample);
 
   std::array<std::atomic<Class*>, width> classes{};
   std::array<Counter, width> counts;
@@ -70,6 +75,7 @@ class Profile final : public Attachment {
   }
   [[nodiscard]] uint8_t eventsAt(uint32_t bci) const { return events_[bci].load(std::memory_order_relaxed); }
 
+  Counter compiledCalls;
   std::vector<BranchCounts> branches;
   std::vector<TypeCounts> types;
 
