@@ -80,7 +80,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runners/launcher.
 file(STRINGS runners/launcher.sh cases REGEX "^case_")
 list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
 if(NOT THRESHER_SHARK)
-  list(REMOVE_ITEM cases llvm_when_hot compile_commands)
+  list(REMOVE_ITEM cases llvm_when_hot perf_map compile_commands)
 endif()
 foreach(case IN LISTS cases)
   thresher_run(launcher/${case} launcher.sh ${case} "${testOutput}/launcher/${case}")

@@ -52,6 +52,11 @@ bool countDown(std::atomic<int32_t>& countdown) {
   return left < 0;
 }
 
+Slot enterLoop(Thread& thread, Code& code, Slot* registers) {
+  const EngineScope engine(thread, false);
+  return code.entry(&thread, &code, reinterpret_cast<Word>(registers), 0, 0, 0, 0, 0, 0, 0);
+}
+
 #define A registers[ip->a]
 #define B registers[ip->b]
 #define C registers[ip->c]
@@ -450,7 +455,7 @@ hotLoop: {
   if (code == nullptr) goto Jump;
   // The compiled code's frame takes this one's place.
   thread.topFrame = frame->previous;
-  result = code->entry(&thread, code, reinterpret_cast<Word>(registers), 0, 0, 0, 0, 0, 0, 0);
+  result = enterLoop(thread, *code, registers);
   if (thread.resumption == nullptr) {
     if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
     goto leave;
@@ -489,6 +494,7 @@ threw:
 
 Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, double f0, double f1, double f2,
                double f3) {
+  const EngineScope engine(*thread, true);
   Method& method = *code->method;
   Slot* arguments = thread->valueTop;
   if (thread->valueLimit - arguments <= method.signature->slotCount) {
@@ -504,6 +510,7 @@ Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, d
 }
 
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
+  const EngineScope engine(thread, true);
   Frame* boundary = thread.topFrame;
   Slot* base = thread.valueTop;
   const bool pushed = pushResumedFrames(thread, *resumption, base).ok();

@@ -11,6 +11,7 @@
 #include "runtime/boot/Signals.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/management/Management.h"
+#include "runtime/management/Times.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
 #include "shark/Shark.h"
@@ -124,6 +125,7 @@ Thread& boot() {
   addSystemBuiltins();
   addManagementBuiltins();
   setJniFunctions(&jniFunctions());
+  if (settings.printTimes) sampleTimes();
   Thread& thread = attachThread(false);
   if (!startLibrary(thread).ok()) exitAfterFailedBoot(thread);
   shark::install();

@@ -53,6 +53,7 @@ Node* Builder::add(Node node) {
   const bool repeatable = node.op == Op::Load || (natureOf(node.op) != Nature::Barrier && !node.writes());
   if (!repeatable) path.resume = nullptr;
 
+  path.block->frequency = path.frequency;
   node.block = path.block;
   node.position = position;
   Node* added = graph.newNode(std::move(node));

@@ -120,6 +120,7 @@ struct Block {
   std::vector<Block*> successors;
   std::vector<double> weights;  // of the successors of a Branch or a Switch; empty if unknown
   std::vector<int32_t> keys;    // of a Switch
+  double frequency = 0;         // for each call of the method
   bool isLoopHeader = false;
   Block* dominator = nullptr;
   uint32_t depth = 0;  // in the dominator tree
@@ -216,7 +217,7 @@ class Graph {
   uint32_t slotCount = 0;
   double callsPerRun = 0;
   bool linksFrame = false;     // for its whole run; otherwise each call and helper links one for it
-  bool hasTightLoops = false;  // that call nothing: LLVM's loop passes are worth their time only for those
+  bool hasTightLoops = false;  // busy ones that call nothing: LLVM's loop passes are worth their time only for those
   Layout layout{};
 
  private:

@@ -8,6 +8,8 @@
 namespace thresher::shark {
 namespace {
 
+constexpr double busyFrequency = 3;
+
 // A load is safe where the checks before it have passed. All that bear on an invariant load are invariant too, so
 // it may leave the loop if they all have.
 class Hoisting {
@@ -110,7 +112,9 @@ void Loop::guard(Node* test, bool expected) const {
 void optimizeLoops(Graph& graph, const Optimizations& enabled) {
   for (Loop& loop : Loop::findAll(graph)) {
     if (!enabled.loopChecks) loop.entryState = nullptr;
-    graph.hasTightLoops |= !loop.mayChange(Alias::Any);
+    graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
+      return x->frequency >= busyFrequency;
+    });
     Hoisting(loop).run();
     optimizeCountedLoop(loop);
   }

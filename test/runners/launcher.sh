@@ -237,6 +237,19 @@ case_verbose() {
   holds out 'Dynamic-linking native method java.io.FileOutputStream.writeBytes'
 }
 
+case_times() {
+  compile Exhaustion
+  thresher -XX:+PrintTimes -Xint -Xmx16m Exhaustion 2>err
+  holds err '^  Zero .*[1-9].*%$'
+  holds err '^  Compilers +0\.00 s +0\.0%$'
+}
+
+case_perf_map() {
+  compile OwnPerfMap
+  thresher -XX:+SharkPerfMap -Xbatch -XX:CompileThreshold=100 OwnPerfMap >map
+  holds map '^[0-9a-f]+ [0-9a-f]+ OwnPerfMap::twice \[quick\]$'
+}
+
 case_options_from_environment() {
   compile Hello
   JAVA_TOOL_OPTIONS="-Dgreeting='from the tool' -Xss1m" like_hotspot 0 Hello

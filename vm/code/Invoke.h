@@ -14,6 +14,7 @@ inline Slot invoke(Thread& thread, Code& code, const Slot* locals) {
   for (size_t i = 0; i < signature.overflowSlots.size(); i++) thread.overflow[i] = locals[signature.overflowSlots[i]];
   const auto word = [&](size_t i) { return static_cast<Word>(locals[signature.wordSlots[i]]); };
   const auto real = [&](size_t i) { return fromSlot<double>(locals[signature.floatSlots[i]]); };
+  const EngineScope engine(thread, false);
   return code.entry(&thread, &code, word(0), word(1), word(2), word(3), real(0), real(1), real(2), real(3));
 }
 

@@ -48,6 +48,8 @@ void whileBlocked(FunctionRef<void()> wait);
 void withoutCollection(FunctionRef<void()> action);
 
 void collect();
+// For a signal handler.
+bool isCollecting();
 
 // Keeps the cell at `address` alive up to this point.
 inline void keepAlive(const void* address) { [[maybe_unused]] const void* volatile kept = address; }

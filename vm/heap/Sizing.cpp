@@ -39,6 +39,7 @@ uint64_t limit;
 uint64_t startNanos;
 thread_local bool overdrawing = false;
 std::atomic<uint64_t> slowAllocations{0};
+std::atomic<bool> isInBoehm{false};
 
 // Held to collect or reserve, and to change what follows.
 std::mutex collecting;
@@ -110,7 +111,9 @@ void runCollection(const char* cause, SoftReferents soft) {
       std::max(leastDensity, 1 - (static_cast<double>(recycled) / static_cast<double>(survivingBytes + 1)));
   const double bytesPerNano =
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
+  isInBoehm.store(true, std::memory_order_relaxed);
   GC_gcollect();
+  isInBoehm.store(false, std::memory_order_relaxed);
   const double wished = bytesPerNano * runningPerPause * static_cast<double>(nanoTime() - start);
   planNextCollection(static_cast<uint64_t>(std::min<double>(wished, largestExtraBudget)), density);
   requestRelease();
@@ -216,6 +219,8 @@ void collect() {
   const std::scoped_lock lock(collecting);
   runCollection("System.gc()", SoftReferents::KeepRecent);
 }
+
+bool isCollecting() { return isInBoehm.load(std::memory_order_relaxed); }
 
 Statistics statistics() {
   const std::scoped_lock lock(collecting);

@@ -80,6 +80,8 @@ class Thread {
   uint32_t thinLock = 0;     // the lock word of an object that this thread has locked once
   std::atomic<uint32_t> frozen{0};
 
+  std::atomic<bool> isInZero{false};  // for the sampler: compiled code need not link a frame
+
   // Zero's frames. `valueTop` is raised before anything above it is written.
   Slot* valueTop = nullptr;
   Slot* valueBase = nullptr;
@@ -96,6 +98,21 @@ class Thread {
   Carrier* carrier = nullptr;
   FreeLists freeLists;
   std::array<Slot, 256> overflow{};  // see Code.h
+};
+
+// Notes which engine a thread is in, for a scope.
+class EngineScope {
+ public:
+  EngineScope(Thread& thread, bool isZero) : flag_(thread.isInZero), before_(flag_.load(std::memory_order_relaxed)) {
+    flag_.store(isZero, std::memory_order_relaxed);
+  }
+  EngineScope(const EngineScope&) = delete;
+  EngineScope& operator=(const EngineScope&) = delete;
+  ~EngineScope() { flag_.store(before_, std::memory_order_relaxed); }
+
+ private:
+  std::atomic<bool>& flag_;
+  bool before_;
 };
 
 // Freezes the current thread for a scope, and then leaves it as it was.

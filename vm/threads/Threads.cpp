@@ -34,7 +34,8 @@ constexpr uint64_t foreignStack = uint64_t{8} << 20;
 constexpr size_t longestNativeName = 15;
 constexpr int32_t daemonPriority = 9;
 
-thread_local Thread* currentThread = nullptr;
+// Signal handlers read it, and in the default model a thread's first access allocates.
+[[gnu::tls_model("initial-exec")]] thread_local Thread* currentThread = nullptr;
 
 uint64_t stackSizeFor(int64_t requested) {
   return std::clamp(requested > 0 ? static_cast<uint64_t>(requested) : settings.threadStackSize, smallestStack,
