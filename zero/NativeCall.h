@@ -21,7 +21,7 @@ class NativeCall final : public Attachment {
 
   Method& method_;
   std::vector<ffi_type*> types_;
-  ffi_cif interface_{};
+  ffi_cif interface_{.abi = FFI_DEFAULT_ABI};
 };
 
 }  // namespace thresher::zero

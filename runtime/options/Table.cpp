@@ -222,7 +222,7 @@ std::vector<Option> optimizationOptions() {
       {"DoEscapeAnalysis", "", &enabled.escapeAnalysis, "Replace objects that do not escape by their fields."},
       {"EliminateAutoBox", "", &enabled.boxElimination, "Drop boxes that are only unboxed again."},
       {"EliminateLocks", "", &enabled.lockElision,
-       "Drop locks on private objects, and on those that are already held."},
+       "Drop locks on private objects, on those that are already held, and between adjacent calls."},
       {"RangeCheckElimination", "", &enabled.loopChecks, "Move range, null and type checks out of loops."},
       {"EliminateLoads", "", &enabled.loadElimination, "Reuse what a field was last seen to hold."},
       {"UnrollLoops", "", &enabled.unrolling, "Unroll small loops."},

@@ -166,16 +166,18 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
   llvm::Value* head = at(thread_, layout_.threadFreeLists, list, layout_.wordSize);
   llvm::Value* cell = load(pointer_, head, Alias::Thread);
   const auto pop = [&] {
-    store(load(pointer_, cell, Alias::Header), head, Alias::Thread)->setVolatile(true);
+    llvm::Value* next = load(pointer_, cell, Alias::Header);
+    store(next, head, Alias::Thread)->setVolatile(true);
     store(input(node, 0), cell, Alias::Header)->setVolatile(true);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
     if (optimized_) {
       // For writing, into every cache.
-      ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {pointer_},
-                          {ir_.CreateGEP(ir_.getInt8Ty(), cell, ir_.getInt32(prefetchDistance)), ir_.getInt32(1),
-                           ir_.getInt32(3), ir_.getInt32(1)})
-          ->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
+      for (llvm::Value* ahead : {next, ir_.CreateGEP(ir_.getInt8Ty(), cell, ir_.getInt32(prefetchDistance))}) {
+        ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {pointer_},
+                            {ahead, ir_.getInt32(1), ir_.getInt32(3), ir_.getInt32(1)})
+            ->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
+      }
     }
     return cell;
   };

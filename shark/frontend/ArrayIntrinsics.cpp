@@ -16,7 +16,7 @@ Parser::Intrinsic Parser::leafIntrinsic(const MethodFacts& callee, Arguments arg
   }
   const Alias changes = leaf->writes == BasicType::Void ? Alias::Immutable : elementAlias(leaf->writes);
   Node* outcome =
-      callFunction(Op::CallLeaf, oracle.function(leaf->name.data(), leaf->function), arguments, Type::Long, changes);
+      callFunction(Op::CallLeaf, oracle.function(leaf->name, leaf->function), arguments, Type::Long, changes);
   add({.op = Op::Guard, .inputs = {equal(outcome, graph.constant(Type::Long, Leaf::refused)).test}, .state = before});
   if (callee.signature->result == BasicType::Void) return nullptr;
   if (callee.signature->result != BasicType::Reference) return convert(outcome, BasicType::Int);

@@ -5,7 +5,8 @@
 namespace thresher::shark {
 namespace {
 
-const FlowMap& consistent(const FlowMap& flow) {
+FlowMap consistentFlowOf(const MethodFacts& method) {
+  FlowMap flow(*method.file, *method.info);
   if (!flow.isConsistent()) throw Refusal{"inconsistent operand stack"};
   return flow;
 }
@@ -20,8 +21,8 @@ void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parse
 Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
     : caller(caller),
       method(method),
-      flow(*method.file, *method.info),
-      map(*method.info, consistent(flow), entryBci),
+      flow(consistentFlowOf(method)),
+      map(*method.info, flow, entryBci),
       hasRawLocals(!map.returnPoints().empty()),
       locals(method.info->maxLocals) {}
 
@@ -55,13 +56,27 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
                        : arguments[0];
       for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
         scope.skipsLock |= strategy_.enabled.lockElision && outer->lock == scope.lock;
-      if (!scope.skipsLock) add({.op = Op::Lock, .inputs = {scope.lock}});
+      if (!scope.skipsLock && !cancelUnlock(scope.lock)) add({.op = Op::Lock, .inputs = {scope.lock}});
     }
     if (scope.method.name() == "<init>") scope.constructs = arguments[0];
   }
   flowTo(scope, *scope.map.blocks().front(), {});
   parseBlocks();
   return leaveScope();
+}
+
+// If a synchronized method has just returned, and nothing since can leave the compiled code, its lock is simply kept.
+bool Parser::cancelUnlock(const Node* object) {
+  if (!strategy_.enabled.lockElision || !isLive() || lastUnlock_ == nullptr || lastUnlock_->inputs[0] != object)
+    return false;
+  std::vector<Node*>& nodes = path.block->nodes;
+  const auto unlock = std::ranges::find(nodes, lastUnlock_);
+  const auto staysHere = [](const Node* node) { return node->isEffectless() || node->op == Op::Store; };
+  if (nodes.end() - unlock < 2 || unlock[1]->op != Op::Check || !std::all_of(unlock + 2, nodes.end(), staysHere))
+    return false;
+  nodes.erase(unlock, unlock + 2);
+  path.resume = nullptr;
+  return true;
 }
 
 void Parser::enterLoopFromInterpreter() {
@@ -168,8 +183,10 @@ Node* Parser::leaveScope() {
   Node* result = nullptr;
   if (!scope.returns.paths.empty()) {
     result = merge(std::move(scope.returns.paths), scope.returns.values)[0];
-    if (scope.holdsLock())
-      require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}})}, Failure::NotOwner);
+    if (scope.holdsLock()) {
+      lastUnlock_ = add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}});
+      require({lastUnlock_}, Failure::NotOwner);
+    }
   }
   if (scope_ != nullptr) position = scope.callerPosition;
   return result;

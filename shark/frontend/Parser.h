@@ -81,6 +81,7 @@ class Parser : Builder {
  private:
   // Parser.cpp
   Node* parseScope(Scope& scope, const Arguments& arguments);
+  bool cancelUnlock(const Node* object);
   void enterLoopFromInterpreter();
   void parseBlocks();
   void parseBlock(const BytecodeBlock& block);
@@ -185,6 +186,7 @@ class Parser : Builder {
   Scope* scope_ = nullptr;
   std::map<std::tuple<Ref, uint32_t, int32_t>, int32_t> positions_;
   std::map<Ref, size_t> stableDimensions_;  // of arrays whose elements are @Stable
+  Node* lastUnlock_ = nullptr;              // of a synchronized method
   uint64_t guardCount_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <limits>
 
 #include "shark/leaves/BigIntegers.h"
 #include "shark/leaves/Elements.h"
@@ -65,16 +66,47 @@ int64_t findByte(Array* array, int32_t wanted, int32_t start, int32_t end) {
   return text ? positionOf(std::memchr(text.data(), wanted, text.size()), *array) : Leaf::refused;
 }
 
-int64_t findBytes(Array* array, int32_t end, Array* wanted, int32_t wantedLength, int32_t start) {
-  const Latin1 text(array, start, int64_t{end} - start);
-  const Latin1 part(wanted, 0, wantedLength);
-  if (!text || part.empty()) return Leaf::refused;
-  // As in the library, the worst case is the product of the lengths. memmem takes longer to start than most searches.
-  const auto view = [](const Latin1& bytes) {
-    return std::string_view(reinterpret_cast<char*>(bytes.data()), bytes.size());
+// Tries a word's worth of places at once for the part's first and last character. As in the library, the worst case is
+// the product of the lengths.
+template <class T, class Part>
+int64_t search(std::span<T> text, std::span<Part> part) {
+  constexpr size_t lanes = sizeof(uintptr_t) / sizeof(T);
+  constexpr uintptr_t ones = UINTPTR_MAX / std::numeric_limits<T>::max();
+  constexpr uintptr_t highBits = ones << (std::numeric_limits<T>::digits - 1);
+  const auto differences = [&](size_t at, uintptr_t wanted) {
+    uintptr_t word = 0;
+    std::memcpy(&word, &text[at], sizeof word);
+    return word ^ (wanted * ones);
   };
-  const size_t found = view(text).find(view(part));
-  return found == std::string_view::npos ? -1 : start + static_cast<int64_t>(found);
+  const size_t places = text.size() < part.size() ? 0 : text.size() - part.size() + 1;
+  for (size_t start = 0; start < places; start += lanes) {
+    if (start + lanes <= places) {
+      const uintptr_t both = differences(start, part.front()) | differences(start + part.size() - 1, part.back());
+      if (((both - ones) & ~both & highBits) == 0) continue;  // no lane is zero
+    }
+    for (size_t at = start; at < std::min(start + lanes, places); at++) {
+      if (std::mismatch(part.begin(), part.end(), text.begin() + at).first == part.end())
+        return static_cast<int64_t>(at);
+    }
+  }
+  return -1;
+}
+
+int64_t findChar(Array* array, int32_t wanted, int32_t start, int32_t end) {
+  const Utf16 text(array, start, int64_t{end} - start);
+  if (!text || wanted < 0 || wanted > UINT16_MAX) return Leaf::refused;
+  auto unit = static_cast<uint16_t>(wanted);
+  const int64_t found = search(text, std::span<uint16_t>(&unit, 1));
+  return found < 0 ? found : start + found;
+}
+
+template <class Text, class Part>
+int64_t findPart(Array* array, int32_t end, Array* wanted, int32_t wantedLength, int32_t start) {
+  const Text text(array, start, int64_t{end} - start);
+  const Part part(wanted, 0, wantedLength);
+  if (!text || part.empty()) return Leaf::refused;
+  const int64_t found = search(text, part);
+  return found < 0 ? found : start + found;
 }
 
 template <class T>
@@ -161,10 +193,13 @@ const Leaf* findLeaf(std::string_view className, std::string_view name, std::str
       {latin1, "equals", "([B[B)Z", leaf(areEqual<uint8_t>)},
       {latin1, "compareTo", "([B[BII)I", leaf(compare)},
       {latin1, "indexOfChar", "([BIII)I", leaf(findByte)},
-      {latin1, "indexOf", "([BI[BII)I", leaf(findBytes)},
+      {latin1, "indexOf", "([BI[BII)I", leaf(findPart<Latin1, Latin1>)},
       {latin1, "hashCode", "([B)I", leaf(hashOf<Latin1, 0>)},
       {latin1, "inflate", "([BI[CII)V", leaf(inflate<Chars>), Char},
       {latin1, "inflate", "([BI[BII)V", leaf(inflate<Utf16>), Byte},
+      {utf16, "indexOfChar", "([BIII)I", leaf(findChar)},
+      {utf16, "indexOf", "([BI[BII)I", leaf(findPart<Utf16, Utf16>)},
+      {utf16, "indexOfLatin1", "([BI[BII)I", leaf(findPart<Utf16, Latin1>)},
       {utf16, "hashCode", "([B)I", leaf(hashOf<Utf16, 0>)},
       {utf16, "compress", "([CI[BII)I", leaf(compress<Chars>), Byte},
       {utf16, "compress", "([BI[BII)I", leaf(compress<Utf16>), Byte},

@@ -15,7 +15,7 @@ struct Leaf {
   static constexpr int64_t refused = INT64_MIN;
 
   std::string_view className;
-  std::string_view name;
+  const char* name;
   std::string_view descriptor;
   void* function;
   BasicType writes = BasicType::Void;  // the type of the elements that it changes

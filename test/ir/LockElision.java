@@ -25,8 +25,19 @@ public class LockElision {
     increment();
   }
 
+  // CHECK-LABEL: graph LockElision::subjectAdjacent
+  // CHECK: {{ Lock }}
+  // CHECK-NOT: {{ Lock }}
+  // OFF-LABEL: graph LockElision::subjectAdjacent
+  // OFF-COUNT-2: {{ Lock }}
+  void subjectAdjacent() {
+    increment();
+    increment();
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectPrivate();
     for (int i = 0; i < 3000; i++) new LockElision().subjectNested();
+    for (int i = 0; i < 3000; i++) new LockElision().subjectAdjacent();
   }
 }

@@ -77,7 +77,7 @@ void reserve(uint64_t bytes) {
 void planNextCollection(uint64_t wished, double density) {
   survivingBytes = occupiedBytes();
   const auto live = static_cast<uint64_t>(density * static_cast<double>(survivingBytes));
-  const uint64_t extra = std::min(wished, mostPerLiveByte * live);
+  const uint64_t extra = std::min(wished, mostPerLiveByte * survivingBytes);
   const uint64_t budget =
       std::max({smallestBudget, leastPerLiveByte * live, extra, minus(settings.initialHeapSize, survivingBytes)});
   const uint64_t room = std::min(budget, minus(limit, survivingBytes));
