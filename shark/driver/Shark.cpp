@@ -108,7 +108,7 @@ class Policy final : public Compiler {
   }
 
   bool compilesEverything_ = settings.mode == ExecutionMode::Compiled;
-  bool waits_ = compilesEverything_ || !settings.backgroundCompilation;
+  bool waits_ = !settings.backgroundCompilation;
   uint64_t threshold_ = compilesEverything_ ? 0 : settings.compileThreshold;
   int32_t step_ = static_cast<int32_t>(std::clamp<uint64_t>(threshold_ / 4, 1, largestStep));
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -66,28 +67,47 @@ int64_t findByte(Array* array, int32_t wanted, int32_t start, int32_t end) {
   return text ? positionOf(std::memchr(text.data(), wanted, text.size()), *array) : Leaf::refused;
 }
 
-// Tries a word's worth of places at once for the part's first and last character. As in the library, the worst case is
-// the product of the lengths.
+template <class T>
+struct VectorOf {
+  using Type [[gnu::vector_size(16)]] = T;
+};
+
+// Tries a vector's worth of places at once for the part's first and last character. As in the library, the worst case
+// is the product of the lengths.
 template <class T, class Part>
-int64_t search(std::span<T> text, std::span<Part> part) {
-  constexpr size_t lanes = sizeof(uintptr_t) / sizeof(T);
-  constexpr uintptr_t ones = UINTPTR_MAX / std::numeric_limits<T>::max();
-  constexpr uintptr_t highBits = ones << (std::numeric_limits<T>::digits - 1);
-  const auto differences = [&](size_t at, uintptr_t wanted) {
-    uintptr_t word = 0;
-    std::memcpy(&word, &text[at], sizeof word);
-    return word ^ (wanted * ones);
+int64_t search(const std::span<T> text, const std::span<Part> part) {
+  using Vector = typename VectorOf<T>::Type;
+  constexpr size_t lanes = sizeof(Vector) / sizeof(T);
+  constexpr int laneBits = std::numeric_limits<T>::digits;
+  constexpr uint64_t onePerLane = UINT64_MAX / std::numeric_limits<T>::max();
+  constexpr bool isLittle = std::endian::native == std::endian::little;
+  const auto vectorAt = [&](size_t at) {
+    Vector vector;
+    std::memcpy(&vector, &text[at], sizeof vector);
+    return vector;
   };
+  const auto isAt = [&](size_t at) {
+    return std::mismatch(part.begin(), part.end(), text.begin() + at).first == part.end();
+  };
+  const T first = part.front();
+  const T last = part.back();
   const size_t places = text.size() < part.size() ? 0 : text.size() - part.size() + 1;
-  for (size_t start = 0; start < places; start += lanes) {
-    if (start + lanes <= places) {
-      const uintptr_t both = differences(start, part.front()) | differences(start + part.size() - 1, part.back());
-      if (((both - ones) & ~both & highBits) == 0) continue;  // no lane is zero
+  size_t start = 0;
+  for (; start + lanes <= places; start += lanes) {
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>((vectorAt(start) == first) &
+                                                               (vectorAt(start + part.size() - 1) == last));
+    if ((halves[0] | halves[1]) == 0) continue;
+    for (size_t half = 0; half < halves.size(); half++) {
+      for (uint64_t candidates = halves[half] & onePerLane; candidates != 0;) {
+        const int skipped = isLittle ? std::countr_zero(candidates) : std::countl_zero(candidates);
+        if (const size_t at = start + (half * lanes / 2) + (skipped / laneBits); isAt(at))
+          return static_cast<int64_t>(at);
+        candidates ^= uint64_t{1} << (isLittle ? skipped : 63 - skipped);
+      }
     }
-    for (size_t at = start; at < std::min(start + lanes, places); at++) {
-      if (std::mismatch(part.begin(), part.end(), text.begin() + at).first == part.end())
-        return static_cast<int64_t>(at);
-    }
+  }
+  for (; start < places; start++) {
+    if (isAt(start)) return static_cast<int64_t>(start);
   }
   return -1;
 }
