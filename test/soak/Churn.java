@@ -4,13 +4,15 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
 /**
  * Makes and drops threads, loaders, lambdas, monitors, interned strings and direct buffers for the given number of
- * seconds. Fails if resident memory at the end is more than a tenth above what it was at a third of the way.
+ * seconds. Fails if mean resident memory in the last third of the run is 5% above that in the middle third.
  */
 public class Churn {
   static final long PAUSE_MILLIS = Long.getLong("pause", 50);
@@ -65,6 +67,7 @@ public class Churn {
     long period = Long.parseLong(args[0]) * 1_000_000_000 / resident.length;
     long rounds = 0;
     for (int sample = 0; sample < resident.length; sample++) {
+      LongSummaryStatistics readings = new LongSummaryStatistics();
       for (long end = System.nanoTime() + period; System.nanoTime() < end; ) {
         Thread[] threads = new Thread[4];
         for (int i = 0; i < threads.length; i++) {
@@ -74,10 +77,15 @@ public class Churn {
         }
         for (Thread thread : threads) thread.join();
         Thread.sleep(PAUSE_MILLIS);
+        readings.accept(residentKilobytes());
       }
-      resident[sample] = residentKilobytes();
+      // A single reading swings by a tenth with the collector's cycle.
+      resident[sample] = Math.round(readings.getAverage());
       System.out.println(rounds + " rounds, " + resident[sample] + " KB");
     }
-    System.exit(resident[resident.length - 1] * 10 > resident[resident.length / 3] * 11 ? 1 : 0);
+    int third = resident.length / 3;
+    long middle = Arrays.stream(resident, third, 2 * third).sum();
+    long last = Arrays.stream(resident, 2 * third, 3 * third).sum();
+    System.exit(last * 100 > middle * 105 ? 1 : 0);
   }
 }
