@@ -16,6 +16,7 @@ include(cmake/Targets.cmake)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${thresherTargetTable}")
 thresher_find_row("${CMAKE_LIBRARY_ARCHITECTURE}")
 add_compile_options(${row_flags})
+add_link_options(${row_linkFlags})
 # So that the libraries load whatever the kernel's page size.
 add_link_options(LINKER:-z,max-page-size=65536)
 
@@ -45,6 +46,8 @@ add_library(thresher_options INTERFACE)
 target_include_directories(thresher_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(thresher_options INTERFACE
   -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-field-initializers -ffp-contract=off -fno-strict-aliasing)
+# g++ takes a source file in a unity build for a header, which must not use an anonymous namespace.
+target_compile_options(thresher_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_compile_definitions(thresher_options INTERFACE _FILE_OFFSET_BITS=64)
 # Where a long long need only be 4-aligned, clang leaves its atomic_ref to libatomic, which looks at the address.
 target_link_libraries(thresher_options INTERFACE fmt::fmt atomic)

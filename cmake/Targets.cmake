@@ -3,12 +3,15 @@
 set(thresherTargetTable "${CMAKE_CURRENT_LIST_DIR}/targets.txt")
 file(STRINGS "${thresherTargetTable}" thresherTargetRows REGEX "^[a-z]")
 
-# Sets row_name, row_triple and so on, one for each column, and the list row_flags.
+# Sets row_name, row_triple and so on, one for each column, and the lists row_flags and row_linkFlags.
 macro(thresher_split_row row)
   string(REGEX REPLACE " +" ";" row_flags "${row}")
   list(TRANSFORM row_flags REPLACE "^-$" "")
   list(POP_FRONT row_flags row_name row_multiarch row_triple row_cpu row_features row_order row_linker row_model
     row_llvm row_qemu)
+  set(row_linkFlags ${row_flags})
+  list(FILTER row_linkFlags INCLUDE REGEX "^-Wl,")
+  list(FILTER row_flags EXCLUDE REGEX "^-Wl,")
 endmacro()
 
 # The same for the row that has the given name or multiarch. Without one, all are empty.

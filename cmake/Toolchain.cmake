@@ -7,6 +7,7 @@ if(NOT row_name)
   message(FATAL_ERROR "THRESHER_TARGET is '${THRESHER_TARGET}', which has no row in ${thresherTargetTable}")
 endif()
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES THRESHER_TARGET)
+set(CMAKE_EXE_LINKER_FLAGS "-fuse-ld=lld ${row_linkFlags}")
 
 set(CMAKE_SYSTEM_NAME Linux)
 string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${row_triple}")

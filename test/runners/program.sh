@@ -34,7 +34,10 @@ run() {
   local command=("$@" -XX:-OmitStackTraceInFastThrow "${flags[@]}" "-Djava.library.path=$folder"
     -cp "$folder/classes" "$name")
   echo "${command[*]@Q}"
-  "${command[@]}" >stdout </dev/null || status=$?
+  "${command[@]}" >stdout 2>stderr </dev/null || status=$?
+  cat stderr >&2
+  # The output would be right all the same.
+  if grep -q '^Thresher: warning: .* stays interpreted' stderr; then fail "Shark's back end failed"; fi
   if ((status != ${wanted:-0})); then
     tail -n 10 stdout
     fail "exit status $status, and not ${wanted:-0}"
