@@ -32,7 +32,10 @@ void keepBasesAlive(llvm::Function& function) {
     for (llvm::Instruction& instruction : block) {
       auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
       if (address == nullptr || (address->hasAllConstantIndices() && !passesThroughDerivedPointer(address))) continue;
-      llvm::Value* base = llvm::getUnderlyingObject(address, 0);
+      // getUnderlyingObject stops at a vector of addresses.
+      llvm::Value* base = address;
+      while (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(base)) base = step->getPointerOperand();
+      base = llvm::getUnderlyingObject(base, 0);
       if (!llvm::isa<llvm::Instruction>(base) || llvm::isa<llvm::AllocaInst>(base)) continue;
       const llvm::Loop* outermost = nullptr;
       for (const llvm::Loop* loop = loops.getLoopFor(&block); loop != nullptr && loop->isLoopInvariant(base);
