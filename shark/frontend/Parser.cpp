@@ -1,5 +1,7 @@
 #include "shark/frontend/Parser.h"
 
+#include <algorithm>
+
 #include "shark/frontend/Convention.h"
 
 namespace thresher::shark {
