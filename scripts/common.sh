@@ -82,5 +82,5 @@ build() {
   exclusively run_ninja "$@"
 }
 
-install_packages catch2 ccache "clang-$llvm" cmake libffi-dev libfmt-dev libgc-dev "lld-$llvm" "llvm-$llvm-dev" \
-  "llvm-$llvm-tools" ninja-build openjdk-17-jdk-headless pkg-config
+install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libffi-dev libfmt-dev libgc-dev libhiredis-dev \
+  "lld-$llvm" "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build openjdk-17-jdk-headless pkg-config
