@@ -52,6 +52,15 @@ target_compile_definitions(thresher_options INTERFACE _FILE_OFFSET_BITS=64)
 # Where a long long need only be 4-aligned, clang leaves its atomic_ref to libatomic, which looks at the address.
 target_link_libraries(thresher_options INTERFACE fmt::fmt atomic)
 
+# Most of a file's compile time goes on its headers, so with CMAKE_UNITY_BUILD a folder is compiled as one.
+function(thresher_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    string(REGEX REPLACE "^.*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # Each room is one target, made of every source file under the given folders.
 function(thresher_room name kind)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
@@ -59,12 +68,7 @@ function(thresher_room name kind)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} ${kind} ${sources})
   target_link_libraries(${name} PUBLIC thresher_options)
-  # Most of a file's compile time goes on its headers, so with CMAKE_UNITY_BUILD a folder is compiled as one.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    string(REGEX REPLACE "^.*/([^/]+)/[^/]+$" "\\1" folder "${source}")
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
+  thresher_group_by_folder(${name} ${sources})
 endfunction()
 
 thresher_room(thresher_vm STATIC vm)
@@ -73,6 +77,7 @@ target_link_libraries(thresher_vm PRIVATE PkgConfig::Boehm Threads::Threads ${CM
 add_subdirectory(zero)
 add_subdirectory(shark)
 add_subdirectory(runtime)
+add_subdirectory(tools)
 
 if(THRESHER_TESTS)
   # It compiles the Java tests, and its HotSpot says what they should print.

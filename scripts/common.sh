@@ -82,5 +82,6 @@ build() {
   exclusively run_ninja "$@"
 }
 
-install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libffi-dev libfmt-dev libgc-dev libhiredis-dev \
-  "lld-$llvm" "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build openjdk-17-jdk-headless pkg-config
+install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libffi-dev libfmt-dev libgc-dev \
+  libhiredis-dev "lld-$llvm" "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build nlohmann-json3-dev \
+  openjdk-17-jdk-headless pkg-config
