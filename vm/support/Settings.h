@@ -13,6 +13,7 @@ enum class ExecutionMode : uint8_t { Mixed, Interpreted, Compiled };
 
 struct Settings {
   std::string javaHome;
+  uint16_t release = 17;                   // of that JDK
   std::string vmDirectory;                 // where libjvm.so and the back end are
   std::vector<std::string> bootClassPath;  // searched after the run-time image
   std::vector<std::string> patchModules;   // each "module=path:path"
@@ -26,6 +27,7 @@ struct Settings {
   bool verifyRemote = true;
   bool verifyLocal = false;
   bool enablePreview = false;
+  bool finalization = true;
   bool verboseClass = false;
   bool verboseGc = false;
   bool verboseJni = false;
