@@ -1,11 +1,10 @@
 // The back end: a plug-in, and the only code that includes LLVM. It links against nothing of the VM's.
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string>
 
 #include "shark/ir/Graph.h"
+#include "shark/ir/Image.h"
 
 namespace thresher::shark {
 
@@ -19,23 +18,26 @@ struct BackendOptions {
 };
 
 struct Emitted {
-  std::span<uint8_t> memory;  // from the allocator, even after a failure
-  void* entry = nullptr;      // null if it failed
+  Image image;
   std::string listing;
-  std::string error;
+  std::string error;  // empty unless it failed
+};
+
+// What to compile for.
+struct Processor {
+  std::string target;  // a name in cmake/targets.txt; empty for the machine that the back end runs on
+  std::string cpu;     // in LLVM's words; empty for that machine's own, or for the oldest of a named target
 };
 
 // One for each compiler thread, with its own LLVM context and target machine.
 class Backend {
  public:
-  using Allocator = std::span<uint8_t> (*)(size_t bytes);
-
   virtual ~Backend() = default;
   virtual Emitted compile(const Graph& graph, const BackendOptions& options) = 0;
 };
 
-// The plug-in's one export. `cpu` is empty for the host's. Gives null, and sets `error`, if it cannot.
-using CreateBackend = Backend*(const std::string& cpu, Backend::Allocator allocator, std::string& error);
+// The plug-in's one export. Gives null, and sets `error`, if it cannot, or if `fingerprint` is another build's.
+using CreateBackend = Backend*(const char* fingerprint, const Processor& processor, std::string& error);
 constexpr const char* createBackendSymbol = "thresherCreateBackend";
 constexpr const char* backendFileName = "libthresher-llvm.so";
 

@@ -1,22 +1,41 @@
-// Links objects into the VM's executable memory, and then forgets them: the VM owns the result. An object's only
-// outside symbols are the C library's, for what the processor has no instruction for: fma, floor, 64-bit division.
+// Links an object, for any target, into an image. An object's only outside symbols are functions of the C library and
+// the compiler's runtime, for what the processor has no instruction for: fma, floor, 64-bit division.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/Error.h>
 
+#include <cstdint>
 #include <memory>
 
-#include "shark/backend/Backend.h"
+#include "shark/ir/Image.h"
 
 namespace thresher::shark {
 
 class Linker {
  public:
   virtual ~Linker() = default;
-  virtual void link(llvm::StringRef object, llvm::StringRef symbol, Emitted& result) = 0;
+  // Fails if an address ends up anywhere but in a whole word.
+  virtual llvm::Expected<Image> link(llvm::StringRef object, llvm::StringRef symbol) = 0;
 };
 
-std::unique_ptr<Linker> createOrcLinker(Backend::Allocator allocator);
-std::unique_ptr<Linker> createDyldLinker(Backend::Allocator allocator);
+std::unique_ptr<Linker> createOrcLinker();
+std::unique_ptr<Linker> createDyldLinker();
+
+// The target's words.
+struct WordFormat {
+  unsigned size;
+  llvm::endianness order;
+
+  uint64_t read(const uint8_t* place) const {
+    return size == 8 ? llvm::support::endian::read64(place, order) : llvm::support::endian::read32(place, order);
+  }
+  void write(uint8_t* place, uint64_t value) const {
+    if (size == 8) return llvm::support::endian::write64(place, value, order);
+    llvm::support::endian::write32(place, static_cast<uint32_t>(value), order);
+  }
+  [[nodiscard]] uint64_t truncate(uint64_t value) const { return size == 8 ? value : static_cast<uint32_t>(value); }
+};
 
 }  // namespace thresher::shark

@@ -12,6 +12,7 @@
 #include "shark/backend/Lowering.h"
 #include "shark/backend/Pipeline.h"
 #include "shark/backend/Target.h"
+#include "shark/ir/Fingerprint.h"
 
 namespace thresher::shark {
 namespace {
@@ -53,7 +54,7 @@ std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context, const llvm::
 std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
   llvm::Expected<const Target&> target = Target::named(options.printedTarget);
-  llvm::Expected<Machine> machine = target ? target->createBaselineMachine(level) : target.takeError();
+  llvm::Expected<Machine> machine = target ? target->createMachine("", level) : target.takeError();
   if (!machine) return llvm::toString(machine.takeError()) + "\n";
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = newModule(context, **machine);
@@ -65,14 +66,14 @@ std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
 
 class LlvmBackend final : public Backend {
  public:
-  LlvmBackend(const Target& target, Machine optimizing, Machine quick, Allocator allocator)
+  LlvmBackend(const Target& target, Machine optimizing, Machine quick)
       : target_(target),
         optimizing_(std::move(optimizing)),
         quick_(std::move(quick)),
         optimizingGenerator_(*optimizing_, llvm::CodeGenFileType::ObjectFile),
         quickGenerator_(*quick_, llvm::CodeGenFileType::ObjectFile),
         pipeline_(*optimizing_),
-        linker_(target.linker == Target::Linking::JitLink ? createOrcLinker(allocator) : createDyldLinker(allocator)) {}
+        linker_(target.linker == Target::Linking::JitLink ? createOrcLinker() : createDyldLinker()) {}
 
   Emitted compile(const Graph& graph, const BackendOptions& options) override {
     if (compilations_++ % compilationsPerContext == 0) context_ = std::make_unique<llvm::LLVMContext>();
@@ -93,7 +94,9 @@ class LlvmBackend final : public Backend {
       listing << listForeignCode(graph, options);
     }
     const std::string symbol = function.getName().str();
-    linker_->link((options.optimizes ? optimizingGenerator_ : quickGenerator_).run(*module), symbol, result);
+    Generator& generator = options.optimizes ? optimizingGenerator_ : quickGenerator_;
+    if (llvm::Error error = linker_->link(generator.run(*module), symbol).moveInto(result.image))
+      result.error = llvm::toString(std::move(error));
     return result;
   }
 
@@ -113,7 +116,11 @@ class LlvmBackend final : public Backend {
 
 extern "C" __attribute__((visibility("default"))) CreateBackend thresherCreateBackend;
 
-Backend* thresherCreateBackend(const std::string& cpu, Backend::Allocator allocator, std::string& error) {
+Backend* thresherCreateBackend(const char* fingerprint, const Processor& processor, std::string& error) {
+  if (llvm::StringRef(fingerprint) != backendFingerprint()) {
+    error = std::string(backendFileName) + " is from another build";
+    return nullptr;
+  }
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
@@ -121,21 +128,23 @@ Backend* thresherCreateBackend(const std::string& cpu, Backend::Allocator alloca
     const std::array arguments{"shark", "-disable-post-ra", "-min-jump-table-entries=8"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
-  llvm::Expected<const Target&> target = Target::host();
+  llvm::Expected<const Target&> target = processor.target.empty() ? Target::host() : Target::named(processor.target);
   if (!target) {
     error = llvm::toString(target.takeError());
     return nullptr;
   }
   std::vector<Machine> machines;
   for (const auto level : {llvm::CodeGenOptLevel::Default, llvm::CodeGenOptLevel::None}) {
-    llvm::Expected<Machine> machine = target->createHostMachine(cpu, level);
+    llvm::Expected<Machine> machine = processor.target.empty() && processor.cpu.empty()
+                                          ? target->createHostMachine(level)
+                                          : target->createMachine(processor.cpu, level);
     if (!machine) {
       error = llvm::toString(machine.takeError());
       return nullptr;
     }
     machines.push_back(std::move(*machine));
   }
-  return new LlvmBackend(*target, std::move(machines[0]), std::move(machines[1]), allocator);
+  return new LlvmBackend(*target, std::move(machines[0]), std::move(machines[1]));
 }
 
 }  // namespace thresher::shark

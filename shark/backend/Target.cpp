@@ -24,6 +24,10 @@ llvm::orc::JITTargetMachineBuilder baselineOf(const Target& target, llvm::CodeGe
   return builder;
 }
 
+bool knowsProcessor(const llvm::TargetMachine& machine, llvm::StringRef name) {
+  return machine.getMCSubtargetInfo()->isCPUStringValid(name);
+}
+
 }  // namespace
 
 llvm::Expected<const Target&> Target::host() {
@@ -55,21 +59,20 @@ llvm::Expected<const Target&> Target::named(llvm::StringRef name) {
   return llvm::createStringError(std::errc::invalid_argument, "Shark knows no target named '%s'", name.str().c_str());
 }
 
-llvm::Expected<Machine> Target::createBaselineMachine(llvm::CodeGenOptLevel level) const {
-  return baselineOf(*this, level).createTargetMachine();
+llvm::Expected<Machine> Target::createMachine(const std::string& processor, llvm::CodeGenOptLevel level) const {
+  llvm::orc::JITTargetMachineBuilder builder = baselineOf(*this, level);
+  llvm::Expected<Machine> baseline = builder.createTargetMachine();
+  if (!baseline || processor.empty()) return baseline;
+  if (knowsProcessor(**baseline, processor)) return builder.setCPU(processor).createTargetMachine();
+  return llvm::createStringError(std::errc::invalid_argument, "LLVM knows no processor named '%s'", processor.c_str());
 }
 
-llvm::Expected<Machine> Target::createHostMachine(const std::string& processor, llvm::CodeGenOptLevel level) const {
+llvm::Expected<Machine> Target::createHostMachine(llvm::CodeGenOptLevel level) const {
   llvm::orc::JITTargetMachineBuilder builder = baselineOf(*this, level);
   llvm::Expected<Machine> baseline = builder.createTargetMachine();
   if (!baseline) return baseline;
-  const auto isKnown = [&](llvm::StringRef cpu) { return (*baseline)->getMCSubtargetInfo()->isCPUStringValid(cpu); };
-  if (!processor.empty()) {
-    if (isKnown(processor)) return builder.setCPU(processor).createTargetMachine();
-    return llvm::createStringError(std::errc::invalid_argument, "LLVM knows no processor named '%s'",
-                                   processor.c_str());
-  }
-  if (const llvm::StringRef detected = llvm::sys::getHostCPUName(); detected != "generic" && isKnown(detected))
+  if (const llvm::StringRef detected = llvm::sys::getHostCPUName();
+      detected != "generic" && knowsProcessor(**baseline, detected))
     builder.setCPU(detected.str());
   for (const auto& feature : llvm::sys::getHostCPUFeatures())
     builder.getFeatures().AddFeature(feature.first(), feature.second);

@@ -18,10 +18,10 @@ struct Target {
   static llvm::Expected<const Target&> host();
   static llvm::Expected<const Target&> named(llvm::StringRef name);
 
-  // For the oldest processor of the port.
-  llvm::Expected<Machine> createBaselineMachine(llvm::CodeGenOptLevel level) const;
-  // For the processor named, or if that is empty for the one that this runs on.
-  llvm::Expected<Machine> createHostMachine(const std::string& processor, llvm::CodeGenOptLevel level) const;
+  // For the processor named, or if that is empty for the oldest of the port.
+  llvm::Expected<Machine> createMachine(const std::string& processor, llvm::CodeGenOptLevel level) const;
+  // For the one that this runs on.
+  llvm::Expected<Machine> createHostMachine(llvm::CodeGenOptLevel level) const;
   bool keepsStoresInOrder() const { return order == Order::Total; }
   // Adds the barriers that LLVM would leave out. The last step before code is generated.
   void completeBarriers(llvm::Function& function) const;

@@ -11,6 +11,7 @@
 #include "shark/passes/Passes.h"
 #include "shark/support/Description.h"
 #include "shark/support/Helpers.h"
+#include "shark/support/Placement.h"
 #include "vm/code/MachineCode.h"
 #include "vm/support/Settings.h"
 
@@ -91,19 +92,20 @@ EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const
   const Emitted emitted = emit(
       graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
               matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget});
-  description->machineCode = emitted.memory;
+  const Placement placed = emitted.error.empty() ? place(emitted.image) : Placement{.error = emitted.error};
+  description->machineCode = placed.memory;
   if (!emitted.listing.empty()) print(emitted.listing);
-  if (emitted.entry == nullptr) {
-    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, emitted.error);
+  if (placed.entry == nullptr) {
+    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, placed.error);
     return EntryPoint::State::Refused;
   }
-  publishMachineCode(emitted.memory);
-  if (settings.perfMap) addToPerfMap(emitted.memory, graph.name, task.tier);
+  publishMachineCode(placed.memory);
+  if (settings.perfMap) addToPerfMap(placed.memory, graph.name, task.tier);
 
   std::vector<void*> slots(oracle.slots().begin(), oracle.slots().end());
   slots[0] = helperTable();
   CompiledCode* code =
-      CompiledCode::create(reinterpret_cast<Entry>(emitted.entry), method, std::move(description), slots);
+      CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);
   if (code == nullptr) return EntryPoint::State::Idle;
   code->linksFrame = graph.linksFrame;
   if (!task.loop && strategy.optimizes)

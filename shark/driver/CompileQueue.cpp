@@ -9,7 +9,7 @@
 #include <system_error>
 #include <thread>
 
-#include "vm/code/MachineCode.h"
+#include "shark/ir/Fingerprint.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
 
@@ -37,8 +37,8 @@ Backend* openBackend() {
   std::string error;
   Backend* backend = nullptr;
   if (void* library = dlopen((settings.vmDirectory + "/" + backendFileName).c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-    backend =
-        reinterpret_cast<CreateBackend*>(dlsym(library, createBackendSymbol))(settings.cpu, allocateMachineCode, error);
+    backend = reinterpret_cast<CreateBackend*>(dlsym(library, createBackendSymbol))(backendFingerprint(),
+                                                                                    {.cpu = settings.cpu}, error);
   } else {
     error = dlerror();
   }

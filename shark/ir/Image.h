@@ -1,0 +1,46 @@
+// Linked machine code that runs wherever it is put: what the back end makes, and what a cache or a server passes on.
+// All that depends on an address is a whole word, of the target's size and byte order, so placing an image takes no
+// knowledge of any instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace thresher::shark {
+
+// A word of the image, perhaps unaligned, to which an address is added.
+struct Fixup {
+  enum class Kind : uint8_t {
+    Image,     // the image's own
+    Function,  // that of `function`
+    Distance,  // that of `function`, less the image's
+  };
+
+  uint32_t offset = 0;
+  Kind kind = Kind::Image;
+  std::string function;  // of the C library or the C compiler's runtime
+
+  bool operator==(const Fixup&) const = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(offset, kind, function);
+  }
+};
+
+struct Image {
+  static constexpr size_t alignment = 64;
+
+  std::vector<uint8_t> bytes;
+  uint32_t entry = 0;  // an offset
+  std::vector<Fixup> fixups;
+
+  bool operator==(const Image&) const = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(bytes, entry, fixups);
+  }
+};
+
+}  // namespace thresher::shark
