@@ -19,6 +19,8 @@ add_compile_options(${row_flags})
 add_link_options(${row_linkFlags})
 # So that the libraries load whatever the kernel's page size.
 add_link_options(LINKER:-z,max-page-size=65536)
+# Cached code is named by the build that made it.
+add_link_options(LINKER:--build-id=sha1)
 
 function(thresher_find_jdk variable root)
   if(NOT ${variable})
@@ -39,6 +41,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Boehm REQUIRED IMPORTED_TARGET bdw-gc)
+pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
 
 # Java's arithmetic has no fused multiply-add, and the heap is raw memory that is read under many types.
@@ -72,7 +75,7 @@ function(thresher_room name kind)
 endfunction()
 
 thresher_room(thresher_vm STATIC vm)
-target_link_libraries(thresher_vm PRIVATE PkgConfig::Boehm Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE PkgConfig::Boehm Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(zero)
 add_subdirectory(shark)

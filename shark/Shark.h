@@ -7,11 +7,11 @@
 namespace thresher::shark {
 
 // Fills in the compiler's part of `engines`, unless the settings say -Xint. Called when the library has booted.
-// Threads start, and LLVM is opened, only when a method first becomes hot.
+// Threads start, and LLVM is opened, only when they are first needed.
 void install();
 
 // Waits for the compiler threads to leave LLVM, for good. Called before the process exits, which destroys LLVM's
-// globals.
+// globals. Then writes the cache.
 void shutDown();
 
 // For management and crash reports.

@@ -14,6 +14,7 @@
 #include "vm/classes/Class.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
+#include "vm/support/ExpendableReading.h"
 #include "vm/threads/MappedFaults.h"
 
 namespace thresher {
@@ -59,8 +60,11 @@ void printJavaStack(FILE* out, const Thread& thread) {
 
 void handleFault(int signal, siginfo_t* details, void* /*context*/) {
   const int saved = errno;
-  Thread* thread = signal == SIGBUS && details->si_code == BUS_ADRERR ? Thread::current() : nullptr;
-  if (thread == nullptr || !absorbMappedFault(*thread, details->si_addr)) report(signal, details);
+  if (signal != SIGBUS || details->si_code != BUS_ADRERR) report(signal, details);
+  if (!ExpendableReading::absorbFault(details->si_addr)) {
+    Thread* thread = Thread::current();
+    if (thread == nullptr || !absorbMappedFault(*thread, details->si_addr)) report(signal, details);
+  }
   errno = saved;
 }
 

@@ -56,6 +56,9 @@ Refusal describeEnvironment() {
       {"java.class.path", classPath == nullptr ? "" : classPath},
       {"java.library.path", libraryPath()},
   });
+  if (const auto command = properties.find("sun.java.command"); command != properties.end())
+    settings.program = command->second.substr(0, command->second.find(' '));
+  settings.program.append(" ").append(properties["java.class.path"]);
   const std::pair<const char*, const char*> facts[] = {
       {"java.vm.name", sizeof(void*) == 8 ? "Thresher 64-Bit Server VM" : "Thresher Server VM"},
       {"java.vm.vendor", "Thresher"},

@@ -210,6 +210,11 @@ std::vector<Option> compilerOptions() {
        "nothing."},
       {"-XX:CompileOnly=", "<methods>", applyCompileOnly, "As in HotSpot: compile no other methods."},
       {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
+      {"SharkCache", "<directory>|off", &settings.cache,
+       "Where compiled code is kept for later runs; $XDG_CACHE_HOME/thresher by default."},
+      {"SharkCacheSize", "<size>", Bytes64{&settings.cacheSize}, "The most that the cache holds; 1g by default."},
+      {"SharkSystemCache", "<directory>|off", &settings.systemCache,
+       "A second cache, which is only read; /var/cache/thresher by default."},
   };
 }
 
@@ -234,6 +239,7 @@ std::vector<Option> diagnosticOptions() {
   return {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
+      {"SharkPrintCache", "", &settings.printCache, "Log each cached entry that is used, and why another is not."},
       {"PrintTimes", "", &settings.printTimes,
        "At exit, split the processor time among the engines and the collector."},
       {"SharkPerfMap", "", &settings.perfMap, "Name compiled code for perf, in /tmp/perf-<pid>.map."},

@@ -4,15 +4,13 @@
 
 #include <cstdio>
 
+#include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
-#include "shark/driver/PerfMap.h"
+#include "shark/driver/Recall.h"
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Printer.h"
 #include "shark/passes/Passes.h"
 #include "shark/support/Description.h"
-#include "shark/support/Helpers.h"
-#include "shark/support/Placement.h"
-#include "vm/code/MachineCode.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::shark {
@@ -30,10 +28,9 @@ constexpr size_t largestFrame = 1000;    // locals
 constexpr int escapeRounds = 4;
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
-Strategy strategyFor(const Task& task) {
+Strategy strategyFor(const Task& task, uint32_t wrongGuesses) {
   const bool hasProfile = settings.mode != ExecutionMode::Compiled;
   const auto tier = static_cast<size_t>(task.tier);
-  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
   return {.optimizes = task.tier == Tier::Optimized,
           .counts = task.tier == Tier::Quick && hasProfile,
           .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
@@ -76,61 +73,59 @@ void print(std::string_view text) {
   std::fflush(stdout);
 }
 
-EntryPoint::State tryToCompile(const Task& task, const Identity& identity, const Strategy& strategy, Emit emit) {
+EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
   Method& method = *task.method;
+  const auto tier = static_cast<size_t>(task.tier);
+  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
+  task.entryPoint->ownWrongGuesses[tier] = wrongGuesses;
+  const Strategy strategy = strategyFor(task, wrongGuesses);
   const std::string name = method.qualifiedName();
   Oracle oracle(method);
   Graph graph;
-  graph.name = task.loop ? fmt::format("{}%{}", name, *task.loop) : name;
+  graph.name = nameOf(task);
   graph.layout = hostLayout();
   buildGraph(graph, oracle, strategy);
   if (matchesAny(settings.printGraph, name)) {
     print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
   }
 
-  auto description = std::make_unique<Description>(graph, oracle, identity, *task.entryPoint);
-  const Emitted emitted = emit(
+  std::optional<Emitted> emitted = emit(
       graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
               matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget});
-  const Placement placed = emitted.error.empty() ? place(emitted.image) : Placement{.error = emitted.error};
-  description->machineCode = placed.memory;
-  if (!emitted.listing.empty()) print(emitted.listing);
-  if (placed.entry == nullptr) {
-    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, placed.error);
+  if (!emitted) return EntryPoint::State::Refused;
+  if (!emitted->listing.empty()) print(emitted->listing);
+  std::string error = emitted->error;
+  if (error.empty()) {
+    Product product{std::move(emitted->image), graph.positions, Exits(graph),
+                    graph.linksFrame,          sizeOf(graph),   wrongGuesses};
+    if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
+      product.profile = copyProfile(method);
+      remember(task, *record, product);
+    }
+    error = installProduct(task, number, std::move(product), oracle);
+  }
+  if (error.empty()) return EntryPoint::State::Idle;
+  fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
+  return EntryPoint::State::Refused;
+}
+
+EntryPoint::State compileAnew(const Task& task, Emit emit) {
+  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
+  if (identity.number > settings.compileLimit) return EntryPoint::State::Refused;
+  identity.log();
+  try {
+    return tryToCompile(task, identity.number, emit);
+  } catch (const Refusal& refusal) {
+    identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
     return EntryPoint::State::Refused;
   }
-  publishMachineCode(placed.memory);
-  if (settings.perfMap) addToPerfMap(placed.memory, graph.name, task.tier);
-
-  std::vector<void*> slots(oracle.slots().begin(), oracle.slots().end());
-  slots[0] = helperTable();
-  CompiledCode* code =
-      CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);
-  if (code == nullptr) return EntryPoint::State::Idle;
-  code->linksFrame = graph.linksFrame;
-  if (!task.loop && strategy.optimizes)
-    History::of(method).compiledSize.store(sizeOf(graph), std::memory_order_relaxed);
-  std::atomic<Code*>& entrySlot = task.loop ? task.entryPoint->code : method.code;
-  if (Code* old = entrySlot.load(std::memory_order_acquire); old != nullptr && old != &method.interpreted)
-    static_cast<CompiledCode*>(old)->revoke();
-  History::of(method).heat.store(0, std::memory_order_relaxed);
-  code->install(entrySlot);
-  return EntryPoint::State::Idle;
 }
 
 }  // namespace
 
-void compile(const Task& task, uint64_t number, Emit emit) {
-  const Strategy strategy = strategyFor(task);
-  const Identity identity{number, task.method, task.loop, task.tier};
-  identity.log();
-  EntryPoint::State outcome = EntryPoint::State::Refused;
-  try {
-    outcome = tryToCompile(task, identity, strategy, emit);
-  } catch (const Refusal& refusal) {
-    identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
-  }
-  task.entryPoint->state.store(outcome, std::memory_order_release);
+void compile(const Task& task, Emit emit) {
+  task.entryPoint->state.store(recall(task, true) ? EntryPoint::State::Idle : compileAnew(task, emit),
+                               std::memory_order_release);
 }
 
 }  // namespace thresher::shark

@@ -1,25 +1,18 @@
 // One method's way from bytecode to installed code, on a compiler thread.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "shark/backend/Backend.h"
-#include "shark/oracle/History.h"
+#include "shark/driver/Task.h"
 #include "vm/support/FunctionRef.h"
 
 namespace thresher::shark {
 
-struct Task {
-  Method* method;
-  EntryPoint* entryPoint;
-  Tier tier;
-  std::optional<uint32_t> loop;
-};
+// Nothing if there is no back end.
+using Emit = FunctionRef<std::optional<Emitted>(const Graph&, const BackendOptions&)>;
 
-using Emit = FunctionRef<Emitted(const Graph&, const BackendOptions&)>;
-
-// Leaves the entry point Idle, or Refused if it is not worth trying again.
-void compile(const Task& task, uint64_t number, Emit emit);
+// Takes the code from the cache if it can. Leaves the entry point Idle, or Refused if it is not worth trying again.
+void compile(const Task& task, Emit emit);
 
 }  // namespace thresher::shark

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <thread>
 
+#include "shark/driver/Recall.h"
 #include "shark/ir/Fingerprint.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
@@ -28,9 +29,7 @@ uint64_t heatOf(const Task& task) { return History::of(*task.method).heat.load(s
 // overtakes those that no longer are.
 uint64_t urgencyOf(const Task& task) {
   constexpr uint64_t quickAdvantage = 24;  // an eighth of the time, for three times the gain
-  const bool isInterpreted =
-      task.loop || task.method->code.load(std::memory_order_relaxed) == &task.method->interpreted;
-  return heatOf(task) * (isInterpreted ? quickAdvantage : 1);
+  return heatOf(task) * (task.isInterpreted() ? quickAdvantage : 1);
 }
 
 Backend* openBackend() {
@@ -128,42 +127,51 @@ void CompileQueue::inLlvm(FunctionRef<void()> action) {
   });
 }
 
+// New entries of the cache are written when there are many, or when there is nothing else to do.
+void CompileQueue::awaitTasks() {
+  constexpr size_t mostUnwrittenBytes = size_t{4} << 20;
+  constexpr std::chrono::seconds lull{2};
+  const auto hasTasks = [&] { return !waiting_.empty(); };
+  if (unwrittenCacheBytes() > mostUnwrittenBytes) flushCache(false);
+  std::unique_lock guard(lock_);
+  idleThreads_++;
+  if (unwrittenCacheBytes() != 0 && !added_.wait_for(guard, lull, hasTasks)) {
+    guard.unlock();
+    flushCache(false);
+    guard.lock();
+  }
+  added_.wait(guard, hasTasks);
+  idleThreads_--;
+}
+
 void CompileQueue::work() {
   pthread_setname_np(pthread_self(), "Shark");
   heap::registerThread();
-  Backend* backend = nullptr;
-  inLlvm([&] { backend = openBackend(); });
+  std::optional<Backend*> backend;  // opened when the cache first fails
   while (true) {
-    heap::whileBlocked([&] {
-      std::unique_lock guard(lock_);
-      idleThreads_++;
-      added_.wait(guard, [&] { return !waiting_.empty(); });
-      idleThreads_--;
+    heap::whileBlocked([&] { awaitTasks(); });
+    compileHottest([&](const Graph& graph, const BackendOptions& options) {
+      std::optional<Emitted> emitted;
+      inLlvm([&] {
+        if (!backend) backend = openBackend();
+        if (*backend != nullptr) emitted = (*backend)->compile(graph, options);
+      });
+      return emitted;
     });
-    compileHottest(backend);
   }
 }
 
-void CompileQueue::compileHottest(Backend* backend) {
+void CompileQueue::compileHottest(Emit emit) {
   std::unique_lock guard(lock_);
   if (settings.backgroundCompilation) dropCooled();
   if (waiting_.empty()) return;
   const Task task = remove(std::ranges::max_element(waiting_, {}, [](const Waiting& x) { return urgencyOf(x.task); }) -
                            waiting_.begin());
-  const uint64_t number = ++compilations_;
   const auto entry = running_.insert(running_.end(), task.method);
   guard.unlock();
 
   const auto start = std::chrono::steady_clock::now();
-  if (backend == nullptr || number > settings.compileLimit) {
-    task.entryPoint->state.store(EntryPoint::State::Refused, std::memory_order_release);
-  } else {
-    compile(task, number, [&](const Graph& graph, const BackendOptions& options) {
-      Emitted emitted;
-      inLlvm([&] { emitted = backend->compile(graph, options); });
-      return emitted;
-    });
-  }
+  compile(task, emit);
   nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
 
   guard.lock();

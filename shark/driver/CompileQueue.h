@@ -23,7 +23,7 @@ class CompileQueue {
   void await(const Task& task);
   void shutDown();
 
-  [[nodiscard]] uint64_t millisSpent() const { return nanosSpent_.load(std::memory_order_relaxed) / 1'000'000; }
+  [[nodiscard]] uint64_t nanosSpent() const { return nanosSpent_.load(std::memory_order_relaxed); }
   std::string describeWork();
 
  private:
@@ -36,7 +36,8 @@ class CompileQueue {
   Task remove(size_t index);
   void dropCooled();
   void work();
-  void compileHottest(Backend* backend);
+  void awaitTasks();
+  void compileHottest(Emit emit);
   void inLlvm(FunctionRef<void()> action);
 
   std::mutex lock_;
@@ -49,7 +50,6 @@ class CompileQueue {
   uint64_t threads_ = 0;
   uint64_t idleThreads_ = 0;
   uint64_t threadsInLlvm_ = 0;
-  uint64_t compilations_ = 0;
   bool closed_ = false;
   std::atomic<uint64_t> nanosSpent_{0};
 };

@@ -1,12 +1,15 @@
 // When to compile. The interpreter reports in steps. A method that its calls have made hot is compiled quickly, and
 // that code goes on counting until it is worth optimising. One that is hot from its loops is optimised at once, and so
-// is a loop that one activation has gone round for long.
+// is a loop that one activation has gone round for long. Cached code is looked for much sooner, and again as the
+// method warms, since it may be waiting for a class.
 #include "shark/Shark.h"
 
 #include <algorithm>
 
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/MethodPattern.h"
+#include "shark/driver/Recall.h"
+#include "shark/driver/RecallQueue.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
 #include "vm/support/Settings.h"
@@ -20,9 +23,17 @@ constexpr uint64_t iterationsPerCall = 4;  // for a method's heat
 // Multiples of the threshold.
 constexpr uint64_t loopThresholdFactor = 15;
 constexpr uint64_t optimizingFactor = 8;
+// Heat at the first look in the cache. By then one call has ended, and has resolved what it needed.
+constexpr uint64_t firstRecall = 3;
+constexpr uint64_t recallGrowth = 3;
 
 CompileQueue& queue() {
   static auto* const instance = new CompileQueue;
+  return *instance;
+}
+
+RecallQueue& recallQueue() {
+  static auto* const instance = new RecallQueue;
   return *instance;
 }
 
@@ -44,35 +55,49 @@ class Policy final : public Compiler {
  public:
   void methodEntered(Thread& thread, Method& method) override {
     History& history = History::of(method);
-    const bool isFirst = history.callsGranted.load(std::memory_order_relaxed) == 0;
-    accumulate<int64_t>(history.callsGranted, step_);
-    method.callCountdown.store(step_ - 1, std::memory_order_relaxed);
-    if (accumulate<uint64_t>(history.heat, isFirst ? 1 : step_) >= threshold_ && hasBodyToCompile(method)) {
+    const auto heat = accumulate<uint64_t>(history.heat, history.lastStep.load(std::memory_order_relaxed));
+    const Task quick{&method, &history.start, Tier::Quick};
+    const bool isAwaited = hasProspect(quick);
+    const auto step =
+        isAwaited ? static_cast<int32_t>(std::min<uint64_t>(step_, (recallGrowth - 1) * heat + 1)) : step_;
+    history.lastStep.store(step, std::memory_order_relaxed);
+    accumulate<int64_t>(history.callsGranted, step);
+    method.callCountdown.store(step - 1, std::memory_order_relaxed);
+    if (!hasBodyToCompile(method)) return;
+    if (heat / patienceWith(quick) >= threshold_) {
       const bool isHotFromLoops = static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
       const bool optimizes =
           !compilesEverything_ && (!settings.tieredCompilation || isHotFromLoops || method.is(acc::Native));
       request(thread, {&method, &history.start, optimizes ? Tier::Optimized : Tier::Quick});
+    } else if (isAwaited) {
+      considerRecall(thread, quick, heat);
     }
   }
 
   Code* loopRepeated(Thread& thread, Method& method, uint32_t bci, uint32_t stackDepth) override {
     History& history = History::of(method);
     method.loopCountdown.store(loopStep - 1, std::memory_order_relaxed);
-    if (accumulate(history.heat, loopStep / iterationsPerCall) >= threshold_ &&
-        history.start.state.load(std::memory_order_relaxed) == EntryPoint::State::Idle) {
+    const uint64_t heat = accumulate(history.heat, loopStep / iterationsPerCall);
+    if (heat >= threshold_ && history.start.state.load(std::memory_order_relaxed) == EntryPoint::State::Idle) {
       // The next call reports at once.
       accumulate<int64_t>(history.callsGranted, -method.callCountdown.exchange(0, std::memory_order_relaxed));
     }
+    if (method.code.load(std::memory_order_relaxed) == &method.interpreted)
+      considerRecall(thread, {&method, &history.start, Tier::Quick}, heat);
     if (stackDepth != 0) return nullptr;
 
     const int64_t invocation = History::invocations(method);
     if (history.streakInvocation.exchange(invocation, std::memory_order_relaxed) != invocation)
       history.streak.store(0, std::memory_order_relaxed);
-    const bool isLong = accumulate<uint64_t>(history.streak, loopStep) / loopThresholdFactor >= threshold_;
+    const auto streak = accumulate<uint64_t>(history.streak, loopStep);
     EntryPoint& loop = history.loopAt(bci);
-    if (isLong && loop.code.load(std::memory_order_relaxed) == nullptr &&
-        request(thread, {&method, &loop, Tier::Optimized, bci}))
-      history.streak.store(0, std::memory_order_relaxed);
+    if (const Task task{&method, &loop, Tier::Optimized, bci}; loop.code.load(std::memory_order_relaxed) == nullptr) {
+      if (streak / loopThresholdFactor < threshold_) {
+        considerRecall(thread, task, streak);
+      } else if (request(thread, task)) {
+        history.streak.store(0, std::memory_order_relaxed);
+      }
+    }
     return loop.code.load(std::memory_order_acquire);
   }
 
@@ -81,8 +106,13 @@ class Policy final : public Compiler {
     const int32_t step = inLoop ? loopStep : 2 * step_;
     code.countdown.store(step - 1, std::memory_order_relaxed);
     const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
-    if (isInstalled && accumulate<uint64_t>(history.heat, step) / optimizingFactor >= threshold_) {
-      request(thread, {code.method, &history.start, Tier::Optimized});
+    if (const Task task{code.method, &history.start, Tier::Optimized}; isInstalled) {
+      const auto heat = accumulate<uint64_t>(history.heat, step);
+      if (heat / optimizingFactor / patienceWith(task) >= threshold_) {
+        request(thread, task);
+      } else {
+        considerRecall(thread, task, heat);
+      }
     }
     // Only an activation that has outlived its code gains by leaving it.
     return inLoop && !isInstalled && accumulate<uint64_t>(history.streak, step) / loopThresholdFactor >= threshold_;
@@ -92,7 +122,37 @@ class Policy final : public Compiler {
   // A prime, so that reports do not keep falling on the same one of several nested loops.
   static constexpr int32_t loopStep = 251;
 
+  static bool hasProspect(const Task& task) {
+    using enum EntryPoint::Prospect;
+    std::atomic<EntryPoint::Prospect>& prospect = task.entryPoint->prospect;
+    if (prospect.load(std::memory_order_relaxed) == Unknown)
+      prospect.store(mayBeCached(task) ? Some : None, std::memory_order_relaxed);
+    return prospect.load(std::memory_order_relaxed) == Some;
+  }
+
+  // An earlier run compiled late, being behind with its queue, so its code may need what comes a little later.
+  static uint64_t patienceWith(const Task& task) {
+    constexpr uint64_t whileParked = 4;
+    return task.entryPoint->isParked[static_cast<size_t>(task.tier)].load(std::memory_order_relaxed) ? whileParked : 1;
+  }
+
+  void considerRecall(Thread& thread, const Task& task, uint64_t heat) const {
+    std::atomic<uint64_t>& next = task.entryPoint->nextRecall;
+    if (heat < std::max(firstRecall, next.load(std::memory_order_relaxed)) || !hasProspect(task) || !claim(task))
+      return;
+    next.store(std::min(recallGrowth * heat, heat + (heat / 2) + threshold_), std::memory_order_relaxed);
+    recallQueue().add(task);
+    if (waits_) blockThread(thread, [&] { recallQueue().await(task); });
+  }
+
   bool request(Thread& thread, const Task& task) const {
+    if (!claim(task)) return false;
+    queue().add(task);
+    if (waits_) blockThread(thread, [&] { queue().await(task); });
+    return true;
+  }
+
+  static bool claim(const Task& task) {
     EntryPoint::State idle = EntryPoint::State::Idle;
     if (task.entryPoint->state.load(std::memory_order_relaxed) != idle ||
         !task.entryPoint->state.compare_exchange_strong(idle, EntryPoint::State::Queued)) {
@@ -102,8 +162,6 @@ class Policy final : public Compiler {
       task.entryPoint->state.store(EntryPoint::State::Refused, std::memory_order_relaxed);
       return false;
     }
-    queue().add(task);
-    if (waits_) blockThread(thread, [&] { queue().await(task); });
     return true;
   }
 
@@ -116,11 +174,17 @@ class Policy final : public Compiler {
 }  // namespace
 
 void install() {
-  if (settings.mode != ExecutionMode::Interpreted) engines.compiler = new Policy;
+  if (settings.mode == ExecutionMode::Interpreted) return;
+  openCache();
+  engines.compiler = new Policy;
 }
 
-void shutDown() { queue().shutDown(); }
-uint64_t compilationMillis() { return queue().millisSpent(); }
+void shutDown() {
+  queue().shutDown();
+  flushCache(true);
+}
+
+uint64_t compilationMillis() { return (queue().nanosSpent() + recallQueue().nanosSpent()) / 1'000'000; }
 std::string describeCompilations() { return queue().describeWork(); }
 
 }  // namespace thresher::shark

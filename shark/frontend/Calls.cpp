@@ -158,6 +158,10 @@ void Parser::dispatchByClass(const MethodFacts& declared, const Arguments& argum
     const bool triesGuess = strategy_.counts && profile.others == 0;
     if (!triesGuess && !callee.is(acc::Native) && !shouldInline(callee, arguments, count / remaining)) continue;
 
+    // From here on the code relies on the answers.
+    oracle.guess(method(), scope_->bci, type);
+    oracle.select(type, declared.ref);
+    if (mustBe != Ref::None) oracle.isSubtype(type, mustBe);
     const Condition matches = equal(classOf(arguments[0]), graph.known(type));
     Path rest;
     if (count == remaining && total >= matureCount && strategy_.speculates && strategy_.prunesRoot) {

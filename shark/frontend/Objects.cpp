@@ -75,17 +75,19 @@ void Parser::parseArrayStore(BasicType type) {
 
 // Null while the value is still zero.
 Node* Parser::foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions) {
-  const Value value = oracle.read(object, offset, type);
-  if (value.object == Ref::None && value.bits == 0) return nullptr;
-  if (dimensions > 0) stableDimensions_[value.object] = dimensions;
-  return constant(value, type);
+  const std::optional<Value> value = oracle.readStable(object, offset, type);
+  if (!value) return nullptr;
+  if (dimensions > 0) stableDimensions_[value->object] = dimensions;
+  return constant(*value, type);
 }
 
 Node* Parser::readField(Node* base, const FieldFacts& field, std::string_view descriptor) {
   using enum FieldFacts::Constancy;
   const Ref object = isLive() ? base->known() : Ref::None;
-  if (object != Ref::None && field.constancy == Final)
-    return constant(oracle.read(object, field.offset, field.type), field.type);
+  if (object != Ref::None && field.constancy == Final) {
+    if (const std::optional<Value> value = oracle.readFinal(object, field.offset, field.type))
+      return constant(*value, field.type);
+  }
   if (object != Ref::None && field.constancy == Stable) {
     if (Node* value = foldStable(object, field.offset, field.type, descriptor.find_first_not_of('['))) return value;
   }
@@ -96,7 +98,8 @@ Node* Parser::readField(Node* base, const FieldFacts& field, std::string_view de
       load({base, field.offset, field.type, field.alias, ordering}, declaredFact(oracle, method(), descriptor));
   if (object == Ref::None || field.constancy != CallSiteTarget || !strategy_.speculates) return value;
   // Every call site shares this bytecode, so a failure is counted against the compiled method alone.
-  Node* target = constant(oracle.read(object, field.offset, field.type), field.type);
+  Node* target = foldStable(object, field.offset, field.type, 0);
+  if (target == nullptr) return value;
   guard(equal(value, target));
   return target;
 }

@@ -37,6 +37,7 @@ void Parser::run() {
 // Gives the method's result, with the path going on after its return.
 Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
   scope_ = &scope;
+  oracle.readBody(method());
   scope.frequencyOfOneCount = path.frequency / oracle.invocations(method());
   scope.entry = path.block;
   setPosition(scope.map.blocks().front()->start);

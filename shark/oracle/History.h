@@ -7,8 +7,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
+#include "shark/oracle/Inheritance.h"
 #include "vm/classes/Method.h"
+#include "vm/code/Profile.h"
 
 namespace thresher::shark {
 
@@ -23,6 +26,16 @@ struct EntryPoint {
   // were resolved.
   std::array<std::atomic<uint32_t>, 2> wrongGuesses{};
   std::atomic<uint32_t> earlyCompilations{0};
+
+  // Whether the cache may have code for it that is still to be tried, and the method's heat when to look next.
+  enum class Prospect : uint8_t { Unknown, Some, None };
+  std::atomic<Prospect> prospect{Prospect::Unknown};
+  std::atomic<uint64_t> nextRecall{0};
+  std::array<std::atomic<bool>, 2> isParked{};  // by tier: an entry waits for the process to catch up with it
+  // These belong to whoever has made it Queued.
+  std::vector<uint64_t> spentEntries;         // of the cache: used once, or never to be
+  uint32_t strangersTried = 0;                // entries that other programs made
+  std::array<uint32_t, 2> ownWrongGuesses{};  // as the last compilation in this process found them
 };
 
 class History final : public Attachment {
@@ -47,13 +60,27 @@ class History final : public Attachment {
            method.callCountdown.load(std::memory_order_relaxed);
   }
 
+  // With those that compiled code counted.
+  static int64_t allInvocations(Method& method) {
+    const Profile* profile = method.profile.load(std::memory_order_acquire);
+    return invocations(method) + (profile != nullptr ? profile->compiledCalls.get() : 0);
+  }
+
+  [[nodiscard]] bool hasInherited() const { return heirship.load(std::memory_order_relaxed) != Heirship::None; }
+
   std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
+  std::atomic<int32_t> lastStep{1};      // the latest of them
   std::atomic<uint64_t> heat{0};         // calls, and loop iterations at a discount, since it last changed tier
   // Loop iterations since the invocation count last changed, and that count.
   std::atomic<uint64_t> streak{0};
   std::atomic<int64_t> streakInvocation{0};
   std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last optimising compilation
   EntryPoint start;
+
+  // For Inheritance.h.
+  enum class Heirship : uint8_t { None, Waiting, Claimed };
+  std::atomic<Heirship> heirship{Heirship::None};
+  ProfileCopy inheritance;
 
  private:
   std::mutex lock_;

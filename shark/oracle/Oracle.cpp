@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "shark/oracle/History.h"
+#include "shark/oracle/Varying.h"
 #include "vm/classes/Loading.h"
+#include "vm/classes/Recognition.h"
 #include "vm/code/CompiledCode.h"
-#include "vm/heap/Lifetime.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/library/Values.h"
+#include "vm/linking/Anticipation.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/threads/Thread.h"
@@ -69,33 +70,6 @@ Layout hostLayout() {
           .largestCell = FreeLists::largestCell};
 }
 
-Oracle::Oracle(Method& root) : slots_(1), entities_(1) {
-  slots_.reserve(256);
-  name(&root);
-  if (root.holder->lifetime->isMortal()) weakReferents_.push_back(&root);
-}
-
-Ref Oracle::name(Kind kind, void* address) {
-  if (address == nullptr) return Ref::None;
-  const auto [entry, isNew] = refs_.try_emplace(address, static_cast<Ref>(slots_.size()));
-  if (isNew) {
-    slots_.push_back(address);
-    entities_.push_back({kind, nullptr});
-  }
-  return entry->second;
-}
-
-template <class Answer>
-Answer Oracle::record(std::string_view question, Ref subject, uint64_t operand, Answer answer) {
-  record_.push_back({question, subject, operand, static_cast<uint64_t>(answer)});
-  return answer;
-}
-
-Value Oracle::nameValue(std::string_view question, Ref subject, uint64_t operand, Slot bits, BasicType type) {
-  if (type != BasicType::Reference) return {.bits = record(question, subject, operand, bits)};
-  return {.object = record(question, subject, operand, name(fromSlot<Object*>(bits)))};
-}
-
 ClassFacts Oracle::classFacts(Ref ref) {
   const Class& known = type(ref);
   const bool inDisplay = known.slot < Class::displaySize && !(known.isArray() && known.slot == Class::arraySlot);
@@ -109,48 +83,62 @@ ClassFacts Oracle::classFacts(Ref ref) {
       known.elementType,
       known.slot,
       known.isArray() ? FreeLists::indexFor(known.cellKind, 0) : known.freeList};
-  record("layout", ref, known.name->hash(), uint64_t{known.access} << 32 | facts.slot << 16 | facts.freeList);
+  uint64_t bits = uint64_t{facts.slot} << 24 | uint64_t{facts.freeList} << 8 | static_cast<uint8_t>(facts.elementType);
+  for (const bool fact : {facts.isInterface, facts.isPrimitive, facts.isArray, facts.isInstantiable,
+                          facts.hasNoSubtypes, facts.slotDecides})
+    bits = bits << 1 | uint64_t{fact};
+  answer({Question::ClassFacts, ref}, bits);
   return facts;
 }
 
 MethodFacts Oracle::methodFacts(Ref ref) {
   const Method& known = method(ref);
   Class& holder = *known.holder;
-  record("vtableIndex", ref, 0, known.vtableIndex);
-  return {ref,
-          record("holder", ref, 0, name(&holder)),
-          holder.file.get(),
-          known.info,
-          known.signature,
-          holder.name->text(),
-          holder.loader == &bootLoader(),
-          known.linker,
-          known.access,
-          known.vtableIndex,
-          known.selectorBucket};
+  const bool isBoot = holder.loader == &bootLoader();
+  const Answer given =
+      answer({Question::MethodFacts, ref}, uint64_t{known.name->hash()} << 32 | uint32_t(known.vtableIndex), {&holder});
+  if (given.isNew) {
+    evidence_.add(known.name->text()).add(known.descriptor->text()).add(known.access).add(known.linker);
+    evidence_.add(known.info->hints).add(isBoot).add(isBoot && !holder.isHidden ? holder.name->text() : "");
+  }
+  return {ref,    given.named[0], holder.file.get(), known.info,        known.signature,     holder.name->text(),
+          isBoot, known.linker,   known.access,      known.vtableIndex, known.selectorBucket};
 }
 
-bool Oracle::isInitialized(Ref ref) { return record("isInitialized", ref, 0, type(ref).isInitialized()); }
+void Oracle::readBody(Ref ref) {
+  const Method& known = method(ref);
+  const Digest& digest = digestOf(*known.holder);
+  const auto index = static_cast<uint64_t>(known.info - known.holder->file->methods.data());
+  if (answer({Question::Body, ref}, abridge(digest) + index).isNew) evidence_.add(digest);
+}
+
+bool Oracle::isInitialized(Ref ref) {
+  if (!type(ref).isInitialized()) return false;
+  answer({Question::IsInitialized, ref}, 0);
+  return true;
+}
 
 bool Oracle::isSubtype(Ref ref, Ref super) {
-  return record("isSubtype", ref, static_cast<uint64_t>(super), type(ref).isSubtypeOf(type(super)));
+  const bool holds = type(ref).isSubtypeOf(type(super));
+  if (hasRecipe(super)) answer({Question::IsSubtype, ref, 0, static_cast<uint32_t>(super)}, uint64_t{holds});
+  return holds;
 }
 
 bool Oracle::isThrowable(Ref ref) { return type(ref).isSubtypeOf(*library::Throwable_class); }
-Ref Oracle::componentOf(Ref arrayType) { return record("component", arrayType, 0, name(type(arrayType).component)); }
+Ref Oracle::componentOf(Ref ref) { return answer({Question::Component, ref}, 0, {type(ref).component}).named[0]; }
 Ref Oracle::arrayOf(Ref component) {
-  return record("arrayOf", component, 0, name(type(component).arrayClass.load(std::memory_order_acquire)));
+  return answerIfAny({Question::ArrayOf, component}, type(component).arrayClass.load(std::memory_order_acquire));
 }
-Ref Oracle::mirrorOf(Ref ref) { return record("mirror", ref, 0, name(type(ref).mirror)); }
-Ref Oracle::classOf(Ref ref) { return record("classOf", ref, 0, name(&object(ref).type())); }
+Ref Oracle::mirrorOf(Ref ref) { return answerIfAny({Question::Mirror, ref}, type(ref).mirror); }
+Ref Oracle::classOf(Ref ref) { return answerIfAny({Question::ClassOf, ref}, &object(ref).type()); }
 
 Ref Oracle::classBehind(Ref mirror) {
   const bool isMirror = &object(mirror).type() == library::Class_class;
-  return record("classBehind", mirror, 0, name(isMirror ? &Class::ofMirror(object(mirror)) : nullptr));
+  return answer({Question::ClassBehind, mirror}, 0, {isMirror ? &Class::ofMirror(object(mirror)) : nullptr}).named[0];
 }
 
 Ref Oracle::primitiveArray(BasicType element) {
-  return record("primitiveArray", Ref::None, static_cast<uint64_t>(element), name(&primitiveArrayClass(element)));
+  return answerIfAny({Question::PrimitiveArray, root, static_cast<uint32_t>(element)}, &primitiveArrayClass(element));
 }
 
 std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {
@@ -168,8 +156,9 @@ std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {
   const Field& value = *fieldOf(box, "value");
   Array& cache = *holder->mirror->get<Array*>(fieldOf(*holder, "cache")->offset);
   const auto least = fromSlot<int32_t>(unbox(*cache.data<Object*>()[0]).value);
-  return BoxFacts{value.offset, fieldAlias(value.name()->hash(), value.offset),
-                  record("boxCache", ref, 0, name(static_cast<Object*>(&cache))), least};
+  const Answer given =
+      answer({Question::Box, ref}, uint64_t{value.offset} << 32 | uint32_t(least), {static_cast<Object*>(&cache)});
+  return BoxFacts{value.offset, fieldAlias(value.name()->hash(), value.offset), given.named[0], least};
 }
 
 Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
@@ -179,138 +168,119 @@ Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
     found = &primitiveClass(basicTypeOf(descriptor[dimensions]));
   } else {
     const Symbol* symbol = Symbol::find(descriptor.substr(dimensions + 1, descriptor.size() - dimensions - 2));
-    found = symbol == nullptr ? nullptr : findLoadedClass(*method(from).holder->loader, symbol);
+    found = symbol == nullptr ? nullptr : foreseeClass(*method(from).holder->loader, symbol);
     if (found != nullptr && found->isInterface()) found = nullptr;
   }
   for (size_t i = 0; i < dimensions && found != nullptr; i++) found = found->arrayClass.load(std::memory_order_acquire);
   if (found == nullptr || found == library::Object_class) return Ref::None;
-  return record("declaredType", from, found->name->hash(), name(found));
+  if (expected_ != nullptr) return answerIfAny({Question::DeclaredType, from}, found);
+  std::vector<std::string>& texts = record_.texts;
+  const auto index = static_cast<uint32_t>(std::ranges::find(texts, descriptor) - texts.begin());
+  if (index == texts.size()) texts.emplace_back(descriptor);
+  return answerIfAny({Question::DeclaredType, from, index}, found);
 }
 
+bool Oracle::anticipates(Ref ref) const { return expected_ != nullptr || History::of(method(ref)).hasInherited(); }
+
 Ref Oracle::classAt(Ref from, const Instruction& instruction) {
+  if (anticipates(from)) anticipateConstant(*method(from).holder, instruction.index());
   Class* found = peekClass(*method(from).holder, instruction.index());
   if (found != nullptr && instruction.bytecode() == Bytecode::anewarray)
     found = found->arrayClass.load(std::memory_order_acquire);
   if (found != nullptr && instruction.bytecode() == Bytecode::new_ && found->is(acc::Abstract | acc::Interface))
     found = nullptr;
-  return record("classAt", from, instruction.bci(), name(found));
+  return answerIfAny({Question::ClassAt, from, instruction.bci()}, found);
 }
 
 Ref Oracle::caughtClass(Ref from, uint16_t index) {
-  return record("caughtClass", from, index, name(peekClass(*method(from).holder, index)));
+  if (anticipates(from)) anticipateConstant(*method(from).holder, index);
+  return answerIfAny({Question::CaughtClass, from, index}, peekClass(*method(from).holder, index));
+}
+
+Value Oracle::answerValue(const Asked& asked, Slot bits) {
+  if (static_cast<BasicType>(asked.other) == BasicType::Reference)
+    return {.object = answer(asked, 0, {fromSlot<Object*>(bits)}).named[0]};
+  answer(asked, bits);
+  return {.bits = bits};
 }
 
 std::optional<Value> Oracle::constantAt(Ref from, uint16_t index, BasicType type) {
+  if (anticipates(from)) anticipateConstant(*method(from).holder, index);
   const std::optional<Slot> bits = peekConstant(*method(from).holder, index);
   if (!bits) return std::nullopt;
-  return nameValue("constantAt", from, index, *bits, type);
+  return answerValue({Question::ConstantAt, from, index, static_cast<uint32_t>(type)}, *bits);
 }
 
 std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
+  if (anticipates(from)) anticipateField(method(from), access);
   const Field* field = peekField(method(from), access);
   if (field == nullptr) return std::nullopt;
-  const FieldFacts facts{record("fieldHolder", from, access.bci(), name(field->holder)),
-                         field->type,
-                         field->offset,
-                         fieldAlias(field->name()->hash(), field->offset),
-                         field->is(acc::Volatile),
-                         constancyOf(*field)};
-  record("fieldAt", from, access.bci(), uint64_t{field->info->access} << 32 | field->offset);
-  return facts;
+  const FieldFacts::Constancy constancy = constancyOf(*field);
+  const uint64_t bits = static_cast<uint64_t>(constancy) << 48 | uint64_t{field->info->access} << 32 | field->offset;
+  return FieldFacts{answer({Question::FieldAt, from, access.bci()}, bits, {field->holder}).named[0],
+                    field->type,
+                    field->offset,
+                    fieldAlias(field->name()->hash(), field->offset),
+                    field->is(acc::Volatile),
+                    constancy};
 }
 
 std::optional<CallFacts> Oracle::callAt(Ref from, const Instruction& invoke) {
+  if (anticipates(from)) anticipateCall(method(from), invoke);
   const CallTarget* target = peekCall(method(from), invoke);
   if (target == nullptr) return std::nullopt;
-  const uint32_t bci = invoke.bci();
-  return CallFacts{record("calleeAt", from, bci, name(target->method)),
-                   record("appendixAt", from, bci, name(target->appendix)),
-                   record("receiverMustBe", from, bci, name(target->receiverMustBe)),
-                   record("dispatchAt", from, bci, target->dispatch)};
+  const auto [callee, appendix, mustBe] =
+      answer({Question::CallAt, from, invoke.bci()}, static_cast<uint64_t>(target->dispatch),
+             {target->method, target->appendix, target->receiverMustBe})
+          .named;
+  return CallFacts{callee, appendix, mustBe, target->dispatch};
 }
 
 Ref Oracle::select(Ref receiver, Ref resolved) {
   const bool applies = type(receiver).isSubtypeOf(*method(resolved).holder);
   Method* selected = applies ? peekSelection(type(receiver), method(resolved)) : nullptr;
   if (selected != nullptr && selected->is(acc::Abstract)) selected = nullptr;
-  return record("select", receiver, static_cast<uint64_t>(resolved), name(selected));
+  return answerIfAny({Question::Select, receiver, 0, static_cast<uint32_t>(resolved)}, selected);
 }
 
 Ref Oracle::linkerTarget(Linker linker, Ref operand) {
   Object* member = &object(operand);
   if (linker == Linker::InvokeBasic) member = library::LambdaForm_vmentry.get(*library::MethodHandle_form.get(*member));
-  return record("linkerTarget", operand, 0, name(member == nullptr ? nullptr : &memberMethod(*member)));
+  return answerIfAny({Question::LinkerTarget, operand, static_cast<uint32_t>(linker)},
+                     member == nullptr ? nullptr : &memberMethod(*member));
 }
 
-Value Oracle::read(Ref ref, uint32_t offset, BasicType type) {
-  return nameValue("read", ref, offset, loadValue(object(ref).address<void>(offset), type, true), type);
+std::optional<Value> Oracle::readFinal(Ref ref, uint32_t offset, BasicType type) {
+  const Slot bits = loadValue(object(ref).address<void>(offset), type, true);
+  if (type != BasicType::Reference && &object(ref).type() == library::Class_class) {
+    const Class& holder = Class::ofMirror(object(ref));
+    if (expected_ == nullptr && varies(holder, offset)) return std::nullopt;
+    if (expected_ != nullptr && expected_->bits != bits && type != BasicType::Boolean) noteVarying(holder, offset);
+  }
+  return answerValue({Question::Final, ref, offset, static_cast<uint32_t>(type)}, bits);
 }
 
-int32_t Oracle::lengthOf(Ref array) { return record("length", array, 0, static_cast<Array&>(object(array)).length()); }
+std::optional<Value> Oracle::readStable(Ref ref, uint32_t offset, BasicType type) {
+  const Slot bits = loadValue(object(ref).address<void>(offset), type, true);
+  if (bits == 0) return std::nullopt;
+  return answerValue({Question::Stable, ref, offset, static_cast<uint32_t>(type)}, bits);
+}
 
-Ref Oracle::function(const char* functionName, void* address) {
-  const Ref ref = name(Kind::Function, address);
-  entities_[static_cast<size_t>(ref)].functionName = functionName;
-  return ref;
+int32_t Oracle::lengthOf(Ref array) {
+  const int32_t length = static_cast<Array&>(object(array)).length();
+  answer({Question::Length, array}, length);
+  return length;
 }
 
 Ref Oracle::mathFunction(Ref ref) {
-  return record("mathFunction", ref, 0,
-                function(method(ref).name->cString(), reinterpret_cast<void*>(mathFunctionOf(method(ref)))));
+  const Found found(method(ref).name->cString(), reinterpret_cast<void*>(mathFunctionOf(method(ref))));
+  return answerIfAny({Question::MathFunction, ref}, found);
 }
 
 Ref Oracle::builtinOf(Ref ref) {
   const Builtin builtin = method(ref).builtin.load(std::memory_order_acquire);
-  return record("builtin", ref, 0, function(method(ref).name->cString(), reinterpret_cast<void*>(builtin)));
-}
-
-double Oracle::invocations(Ref ref) {
-  const Profile* profile = method(ref).profile.load(std::memory_order_acquire);
-  const int64_t compiled = profile != nullptr ? profile->compiledCalls.get() : 0;
-  return std::max(1.0, static_cast<double>(History::invocations(method(ref)) + compiled));
-}
-
-Counters Oracle::callCounter() { return {function("calls", &Profile::of(method(root)).compiledCalls), 0}; }
-
-Counters Oracle::branchCounters(uint32_t bci) {
-  Profile& profile = Profile::of(method(root));
-  return {function("branches", profile.branches.data()), int64_t{profile.indexAt(bci)} * int64_t{sizeof(BranchCounts)}};
-}
-
-Counters Oracle::typeCounters(uint32_t bci) {
-  Profile& profile = Profile::of(method(root));
-  return {function("receivers", profile.types.data()), int64_t{profile.indexAt(bci)} * int64_t{sizeof(TypeCounts)}};
-}
-
-uint32_t Oracle::compiledSize(Ref ref) { return History::of(method(ref)).compiledSize.load(std::memory_order_relaxed); }
-bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }
-
-std::span<const BranchCounts> Oracle::branchesAt(Ref ref, const Instruction& instruction) {
-  const Profile* profile = method(ref).profile.load(std::memory_order_acquire);
-  if (profile == nullptr) return {};
-  return std::span(profile->branches).subspan(profile->indexAt(instruction.bci()), instruction.caseCount() + 1);
-}
-
-ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
-  ReceiverProfile result;
-  const Profile* profile = method(ref).profile.load(std::memory_order_acquire);
-  if (profile == nullptr) return result;
-  const TypeCounts& counts = profile->types[profile->indexAt(bci)];
-  result.others = counts.others.get();
-  for (unsigned i = 0; i < TypeCounts::width; i++) {
-    Class* seen = counts.classes[i].load(std::memory_order_acquire);
-    if (seen == nullptr) continue;
-    const Ref seenRef = record("profiledClass", ref, uint64_t{seen->name->hash()} << 16 | bci, name(seen));
-    result.classes.push_back({seenRef, std::max(1.0, static_cast<double>(counts.counts[i].get()))});
-    if (seen->lifetime->isMortal()) weakReferents_.push_back(seen);
-  }
-  std::ranges::sort(result.classes, std::greater(), &ReceiverProfile::Entry::count);
-  return result;
-}
-
-bool Oracle::happened(Ref ref, uint32_t bci, Profile::Event event) {
-  const Profile* profile = method(ref).profile.load(std::memory_order_acquire);
-  return profile != nullptr && (profile->eventsAt(bci) & event) != 0;
+  return answer({Question::Builtin, ref}, 0, {{method(ref).name->cString(), reinterpret_cast<void*>(builtin)}})
+      .named[0];
 }
 
 std::string Oracle::describe(Ref ref) const {
@@ -322,17 +292,6 @@ std::string Oracle::describe(Ref ref) const {
     case Kind::Object: return "a " + object(ref).type().externalName();
     default: return entity.functionName;
   }
-}
-
-std::string Oracle::printRecord() const {
-  std::string text;
-  std::set<Exchange> seen;
-  for (const Exchange& exchange : record_) {
-    if (!seen.insert(exchange).second) continue;
-    text += fmt::format("asked {}({}, {}) = {}\n", exchange.question, static_cast<uint32_t>(exchange.subject),
-                        exchange.operand, exchange.answer);
-  }
-  return text;
 }
 
 }  // namespace thresher::shark

@@ -1,18 +1,23 @@
-// All that the front end learns of the running VM. It never loads, resolves or initialises: what is not ready is
-// answered with "none". It records each question whose answer the code relies on, so the record says what another
-// process would have to answer alike, and the question that first named a Ref is the recipe for its slot.
+// All that the front end learns of the running VM. It never loads or initialises a class: what is not ready is
+// answered with "none". It records each question whose answer the code relies on, and can put a record's questions to
+// this process, which also fills the slots of the code that came with it.
 // Counts from the profile are not recorded: nothing that is derived from them goes unguarded.
+//
+// To add a question: give it a row in Questions.def, and end its function with `answer`.
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "shark/ir/Graph.h"
+#include "shark/oracle/Record.h"
 #include "vm/classfile/Bytecodes.h"
 #include "vm/code/Profile.h"
 #include "vm/heap/Roots.h"
@@ -109,6 +114,8 @@ class Oracle {
 
   ClassFacts classFacts(Ref type);
   MethodFacts methodFacts(Ref method);
+  // Before its bytecode is compiled.
+  void readBody(Ref method);
   bool isInitialized(Ref type);
   bool isSubtype(Ref type, Ref super);
   bool isThrowable(Ref type);
@@ -134,7 +141,10 @@ class Oracle {
   Ref select(Ref type, Ref method);
   // Where a method-handle primitive goes, given its handle or its MemberName.
   Ref linkerTarget(Linker linker, Ref operand);
-  Value read(Ref object, uint32_t offset, BasicType type);
+  // Nothing for a static field that has another value in each process.
+  std::optional<Value> readFinal(Ref object, uint32_t offset, BasicType type);
+  // Nothing while it is zero.
+  std::optional<Value> readStable(Ref object, uint32_t offset, BasicType type);
   int32_t lengthOf(Ref array);
 
   // A function of the VM's, or a table, which `name` identifies.
@@ -149,6 +159,9 @@ class Oracle {
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
+  // The code will test for a class of that profile. What was asked of it until now served only to choose, and is not
+  // in the record.
+  void guess(Ref method, uint32_t bci, Ref type);
   // The root method's: a Counter of calls, the first BranchCounts of an instruction, and the TypeCounts of a call.
   Counters callCounter();
   Counters branchCounters(uint32_t bci);
@@ -164,34 +177,72 @@ class Oracle {
   [[nodiscard]] std::string describe(Ref ref) const;
   [[nodiscard]] std::string printRecord() const;
 
+  // Nothing if the graph uses a slot that another process could not fill.
+  std::optional<Record> finishRecord(const Graph& graph);
+  // On a new oracle. If the verdict is Yes, it then has the slots of the compilation that made the record.
+  Verdict replay(const Record& record, bool explains);
+  // After a replay: whether the calls in this process see the same kinds of receiver.
+  bool sharesHabits(const Record& record);
+
  private:
   enum class Kind : uint8_t { Class, Method, Object, Function };
+  enum class CounterKind : uint8_t { Calls, Branches, Receivers };
   struct Entity {
-    Kind kind;
-    const char* functionName;
+    Kind kind = Kind::Function;
+    bool hasRecipe = false;
+    const char* functionName = "";
   };
-  struct Exchange {
-    std::string_view question;
+  struct Found {
+    Found(Class* type) : kind(Kind::Class), address(type) {}
+    Found(Method* method) : kind(Kind::Method), address(method) {}
+    Found(Object* object) : kind(Kind::Object), address(object) {}
+    Found(const char* name, void* function) : kind(Kind::Function), address(function), functionName(name) {}
+
+    Kind kind;
+    void* address;
+    const char* functionName = "";
+  };
+  struct Asked {
+    Question question;
     Ref subject;
-    uint64_t operand;
-    uint64_t answer;  // a Ref, or the facts packed
-    auto operator<=>(const Exchange&) const = default;
+    uint32_t operand = 0;
+    uint32_t other = 0;  // a Ref or a BasicType
+  };
+  struct Answer {
+    std::array<Ref, 3> named{};
+    bool isNew = false;  // to the record: evidence may follow
+  };
+  struct HashOfExchange {
+    size_t operator()(const Exchange& exchange) const;
   };
 
   [[nodiscard]] Object& object(Ref ref) const { return *static_cast<Object*>(slots_[static_cast<size_t>(ref)]); }
-  Ref name(Kind kind, void* address);
-  Ref name(Class* type) { return name(Kind::Class, type); }
-  Ref name(Method* method) { return name(Kind::Method, method); }
-  Ref name(Object* object) { return name(Kind::Object, object); }
-  Value nameValue(std::string_view question, Ref subject, uint64_t operand, Slot bits, BasicType type);
-  template <class Answer>
-  Answer record(std::string_view question, Ref subject, uint64_t operand, Answer answer);
+  [[nodiscard]] bool hasRecipe(Ref ref) const { return entities_[static_cast<size_t>(ref)].hasRecipe; }
+  // Whether the method is known to take paths that this process may not have come to.
+  [[nodiscard]] bool anticipates(Ref method) const;
+  Ref name(const Found& found);
+  bool bind(Ref ref, const Found& found);
+  Answer answer(const Asked& asked, uint64_t bits, std::initializer_list<Found> found = {});
+  // Records nothing if nothing was found.
+  Ref answerIfAny(const Asked& asked, const Found& found);
+  Value answerValue(const Asked& asked, Slot bits);
+  Ref counters(CounterKind kind);
+  void findGuess(Ref method, uint32_t bci, uint64_t enrolledName);
+  const Profile* profileOf(Ref method);
+  static void* functionAt(uint64_t distance);
 
   RootVector<void*> slots_;
   std::vector<Entity> entities_;
   std::unordered_map<void*, Ref> refs_;
   std::vector<const void*> weakReferents_;
-  std::vector<Exchange> record_;
+
+  Record record_;
+  std::unordered_set<Exchange, HashOfExchange> recorded_;
+  Hasher evidence_;
+  // In a replay: the exchange whose question is being asked, and what has come of it.
+  enum class Outcome : uint8_t { Unanswered, Same, Different };
+  const Exchange* expected_ = nullptr;
+  Outcome outcome_ = Outcome::Unanswered;
 };
 
 Layout hostLayout();

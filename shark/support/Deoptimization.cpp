@@ -14,24 +14,34 @@ constexpr uint32_t toleratedDeoptimizations = 8;
 
 class Rebuilding {
  public:
-  Rebuilding(const Exit& exit, const Slot* passed) : exit_(exit), passed_(passed) {}
+  Rebuilding(CompiledCode& code, const Exits::Exit& exit, const Slot* passed)
+      : code_(code),
+        exits_(Description::of(code).exits),
+        frames_(exit.frames.of(exits_.frames)),
+        values_(exit.values.of(exits_.values)),
+        removed_(exit.objects.of(exits_.objects)),
+        passed_(passed) {}
+
+  void noteAtInnermost(Profile::Event event) const {
+    Profile::of(*slot<Method>(frames_.back().method)).note(frames_.back().bci, event);
+  }
 
   void takeSkippedLocks(Thread& thread, bool onRebuilt) const {
-    for (const uint32_t index : exit_.skippedLocks) {
-      const Exit::Source& source = exit_.values[index];
-      if ((source.kind == Exit::Source::Rebuilt) == onRebuilt) lock(thread, *fromSlot<Object*>(valueOf(source)));
-    }
+    forEachMethodLock([&](const Exits::Frame& frame, Exits::Source source) {
+      if (frame.skippedLock != 0 && (source.kind == Exits::Source::Rebuilt) == onRebuilt)
+        lock(thread, *fromSlot<Object*>(valueOf(source)));
+    });
   }
 
   Result<void> rebuildObjects(Thread& thread) {
-    objects_.reserve(exit_.objects.size());
-    for (const Exit::RemovedObject& removed : exit_.objects) objects_.push_back(TRY(allocate(thread, removed)));
+    objects_.reserve(removed_.size());
+    for (const Exits::RemovedObject& removed : removed_) objects_.push_back(TRY(allocate(thread, removed)));
     for (size_t i = 0; i < objects_.size(); i++) {
-      if (cachedBox(exit_.objects[i]) != nullptr) continue;
-      for (const Exit::Field& field : exit_.objects[i].fields) {
-        storeValue(objects_[i]->address<void>(field.offset), field.type, valueOf(field.source));
+      if (cachedBox(removed_[i]) != nullptr) continue;
+      for (const Exits::Field& field : removed_[i].fields.of(exits_.fields)) {
+        storeValue(objects_[i]->address<void>(field.offset), static_cast<BasicType>(field.type), valueOf(field.source));
       }
-      for (auto count = fromSlot<int32_t>(valueOf(exit_.objects[i].timesLocked)); count > 0; count--)
+      for (auto count = fromSlot<int32_t>(valueOf(removed_[i].timesLocked)); count > 0; count--)
         lock(thread, *objects_[i]);
     }
     takeSkippedLocks(thread, true);
@@ -41,59 +51,81 @@ class Rebuilding {
 
   // With no room for the objects, the frames are given up.
   void releaseMethodLocks(Thread& thread) const {
-    const Exit::Source* values = exit_.values.data();
-    for (const Resumption::Activation& frame : exit_.frames) {
-      if (values->kind != Exit::Source::Rebuilt && valueOf(*values) != 0)
-        leavePending(unlock(thread, *fromSlot<Object*>(valueOf(*values))));
-      values += 1 + frame.method->info->maxLocals + frame.stackDepth;
-    }
+    forEachMethodLock([&](const Exits::Frame& /*frame*/, Exits::Source source) {
+      if (source.kind != Exits::Source::Rebuilt && valueOf(source) != 0)
+        leavePending(unlock(thread, *fromSlot<Object*>(valueOf(source))));
+    });
   }
 
   [[nodiscard]] std::unique_ptr<Resumption> resumption() const {
     auto result = std::make_unique<Resumption>();
-    result->frames.assign(exit_.frames.begin(), exit_.frames.end());
-    result->values.reserve(exit_.values.size());
-    for (const Exit::Source& source : exit_.values) result->values.push_back(valueOf(source));
+    result->frames.reserve(frames_.size());
+    for (const Exits::Frame& frame : frames_)
+      result->frames.push_back({slot<Method>(frame.method), frame.bci, frame.stackDepth});
+    result->values.reserve(values_.size());
+    for (const Exits::Source source : values_) result->values.push_back(valueOf(source));
     return result;
   }
 
  private:
-  [[nodiscard]] Object* cachedBox(const Exit::RemovedObject& removed) const {
-    if (removed.cache == nullptr) return nullptr;
-    const Exit::Field& field = removed.fields.front();
+  template <class T>
+  [[nodiscard]] T* slot(Ref ref) const {
+    return static_cast<T*>(code_.slots()[static_cast<size_t>(ref)]);
+  }
+
+  template <class Visit>
+  void forEachMethodLock(Visit visit) const {
+    size_t first = 0;
+    for (const Exits::Frame& frame : frames_) {
+      visit(frame, values_[first]);
+      first += 1 + slot<Method>(frame.method)->info->maxLocals + frame.stackDepth;
+    }
+  }
+
+  [[nodiscard]] Object* cachedBox(const Exits::RemovedObject& removed) const {
+    if (removed.cache == Ref::None) return nullptr;
+    const Exits::Field& field = exits_.fields[removed.fields.first];
     const Slot bits = valueOf(field.source);
-    const int64_t value = field.type == BasicType::Long ? fromSlot<int64_t>(bits) : fromSlot<int32_t>(bits);
-    const std::span<Object*> cache = removed.cache->elements<Object*>();
+    const bool isLong = static_cast<BasicType>(field.type) == BasicType::Long;
+    const int64_t value = isLong ? fromSlot<int64_t>(bits) : fromSlot<int32_t>(bits);
+    const std::span<Object*> cache = slot<Array>(removed.cache)->elements<Object*>();
     const uint64_t index = static_cast<uint64_t>(value) - static_cast<uint64_t>(removed.leastCached);
     return index < cache.size() ? cache[index] : nullptr;
   }
 
-  Result<Object*> allocate(Thread& thread, const Exit::RemovedObject& removed) const {
+  Result<Object*> allocate(Thread& thread, const Exits::RemovedObject& removed) const {
     if (Object* box = cachedBox(removed)) return box;
-    if (removed.length < 0) return allocateInstance(thread, *removed.type);
-    return TRY(allocateArray(thread, *removed.type, removed.length));
+    if (removed.length < 0) return allocateInstance(thread, *slot<Class>(removed.type));
+    return TRY(allocateArray(thread, *slot<Class>(removed.type), removed.length));
   }
 
-  [[nodiscard]] Slot valueOf(const Exit::Source& source) const {
-    if (source.kind == Exit::Source::Constant) return source.value;
-    return source.kind == Exit::Source::Passed ? passed_[source.value] : toSlot(objects_[source.value]);
+  [[nodiscard]] Slot valueOf(Exits::Source source) const {
+    switch (source.kind) {
+      case Exits::Source::Constant: return exits_.constants[source.index];
+      case Exits::Source::Known: return toSlot(code_.slots()[source.index]);
+      case Exits::Source::Passed: return passed_[source.index];
+      default: return toSlot(objects_[source.index]);
+    }
   }
 
-  const Exit& exit_;
+  CompiledCode& code_;
+  const Exits& exits_;
+  std::span<const Exits::Frame> frames_;
+  std::span<const Exits::Source> values_;
+  std::span<const Exits::RemovedObject> removed_;
   const Slot* passed_;
   RootVector<Object*> objects_;
 };
 
-std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exit& exit, const Slot* passed) {
+std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit, const Slot* passed) {
   Description& description = Description::of(code);
   if (code.linksFrame) thread.topFrame = thread.topFrame->previous;
   thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
-  if (exit.blame != 0)
-    Profile::of(*exit.frames.back().method).note(exit.frames.back().bci, static_cast<Profile::Event>(exit.blame));
+  Rebuilding rebuilding(code, exit, passed);
+  if (exit.blame != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.blame));
   if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
     revoke(code, description.entryPoint.wrongGuesses[static_cast<size_t>(description.identity.tier)]);
   }
-  Rebuilding rebuilding(exit, passed);
   rebuilding.takeSkippedLocks(thread, false);
   if (rebuilding.rebuildObjects(thread).ok()) return rebuilding.resumption();
   rebuilding.releaseMethodLocks(thread);
@@ -105,7 +137,7 @@ std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exit
 Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values) {
   const bool enteredAtLoop = Description::of(*code).identity.loop.has_value();
   std::unique_ptr<Resumption> resumption =
-      leave(*thread, *code, Description::of(*code).exits[exitIndex], fromSlot<const Slot*>(values));
+      leave(*thread, *code, Description::of(*code).exits.list[exitIndex], fromSlot<const Slot*>(values));
   Slot result = 0;
   if (resumption != nullptr && enteredAtLoop) {
     thread->resumption = resumption.release();

@@ -37,4 +37,5 @@ enter_empty_folder() {
   rm -rf "$1"
   mkdir -p "$1"
   cd "$1"
+  export XDG_CACHE_HOME=$PWD/caches
 }

@@ -29,13 +29,13 @@ std::string describe(const Module& module) {
   return fmt::format("unnamed module @{:#x}", module.object == nullptr ? 0 : module.object->identityHash());
 }
 
+}  // namespace
+
 bool listsAsNestMember(const Class& host, const Class& member) {
   return host.file != nullptr && host.inSamePackageAs(member) &&
          std::ranges::any_of(host.file->nestMembers,
                              [&](uint16_t index) { return host.file->constants[index].symbol == member.name; });
 }
-
-}  // namespace
 
 bool isReflectionAccessor(const Class& type) { return type.bookkeeping->isReflectionAccessor; }
 
@@ -68,8 +68,14 @@ Result<void> checkClassAccess(Thread& thread, const Class& from, const Class& ta
 }
 
 Result<bool> canAccessMember(Thread& thread, Class& from, const Class& referenced, Class& holder, uint16_t access) {
+  if (canAccessOutsideNest(from, referenced, holder, access)) return true;
+  if ((access & acc::Private) == 0) return false;
+  return areNestmates(thread, from, holder);
+}
+
+bool canAccessOutsideNest(const Class& from, const Class& referenced, const Class& holder, uint16_t access) {
   if ((access & acc::Public) != 0 || &from == &holder || isReflectionAccessor(from)) return true;
-  if ((access & acc::Private) != 0) return areNestmates(thread, from, holder);
+  if ((access & acc::Private) != 0) return false;
   if (from.inSamePackageAs(holder)) return true;
   return (access & acc::Protected) != 0 && from.isSubtypeOf(holder) &&
          ((access & acc::Static) != 0 || referenced.isSubtypeOf(from) || from.isSubtypeOf(referenced));
@@ -115,11 +121,10 @@ Result<bool> areNestmates(Thread& thread, Class& one, Class& other) {
   return host == TRY(nestHostOf(thread, other));
 }
 
+bool hasSecurityManager() { return library::System_security.get(*library::System_class->mirror) != nullptr; }
+
 Result<void> checkPackageAccess(Thread& thread, Loader& loader, Class& type, Object* protectionDomain) {
-  if (loader.object == nullptr || protectionDomain == nullptr ||
-      library::System_security.get(*library::System_class->mirror) == nullptr) {
-    return {};
-  }
+  if (loader.object == nullptr || protectionDomain == nullptr || !hasSecurityManager()) return {};
   const Class& element = type.innermostElement();
   if (element.isPrimitive()) return {};
   return call(thread, *library::ClassLoader_checkPackageAccess, loader.object, element.mirror, protectionDomain);

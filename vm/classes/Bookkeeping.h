@@ -10,6 +10,7 @@
 
 #include "vm/classes/Class.h"
 #include "vm/classes/MemberIndex.h"
+#include "vm/support/Digest.h"
 
 namespace thresher {
 
@@ -40,6 +41,10 @@ struct Class::Bookkeeping {
   std::atomic<Thread*> initializer{nullptr};
   std::string initializationFailure;      // written before the state becomes Erroneous
   Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
+  // For Recognition.h.
+  Digest digest{};
+  std::atomic<bool> hasDigest{false};
+  std::atomic<uint8_t> earlierTwins{0};
   std::pmr::monotonic_buffer_resource arena{256};
 };
 

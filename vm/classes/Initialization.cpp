@@ -6,6 +6,7 @@
 #include "vm/classes/Constraints.h"
 #include "vm/classes/Loading.h"
 #include "vm/classes/Names.h"
+#include "vm/classes/Recognition.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
 #include "vm/heap/Lifetime.h"
@@ -188,6 +189,7 @@ Result<void> initializeClass(Thread& thread, Class& type) {
   }
 
   type.bookkeeping->initializer.store(&thread, std::memory_order_relaxed);
+  if (!type.is(acc::Abstract)) enroll(type);
   runningInitializers++;
   const bool succeeded = runInitializers(thread, type).ok();
   runningInitializers--;

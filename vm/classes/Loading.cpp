@@ -10,6 +10,7 @@
 #include "vm/classes/Layout.h"
 #include "vm/classes/Mirrors.h"
 #include "vm/classes/Names.h"
+#include "vm/classes/Recognition.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/heap/References.h"
@@ -201,7 +202,9 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   type->state = ClassState::Initialized;
   layOutSupertypes(*type);
   TRY(createMirror(thread, *type));
-  return component.arrayClass.compare_exchange_strong(known, type) ? type : known;
+  if (!component.arrayClass.compare_exchange_strong(known, type)) return known;
+  enroll(*type);
+  return type;
 }
 
 }  // namespace thresher

@@ -154,7 +154,10 @@ Result<CallTarget> linkCall(Thread& thread, const MemberReference& reference, By
   // No engine is handed code that has not been verified.
   TRY(linkClass(thread, *method.holder));
   if (invoke == Bytecode::invokespecial) return linkSpecial(thread, reference, method);
+  return targetOf(method, referenced, invoke);
+}
 
+CallTarget targetOf(Method& method, Class& referenced, Bytecode invoke) {
   CallTarget target{.method = &method, .dispatch = dispatchOf(method)};
   const bool selectionProvesIt = target.dispatch == CallTarget::Dispatch::Interface && method.holder == &referenced;
   if (invoke == Bytecode::invokeinterface && !selectionProvesIt) target.receiverMustBe = &referenced;

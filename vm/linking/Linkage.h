@@ -22,6 +22,9 @@ Result<Field*> linkField(Thread& thread, const MemberReference& reference);
 // the target is a Linker primitive, or the declaration if it needs an adapter.
 Result<CallTarget> linkCall(Thread& thread, const MemberReference& reference, Bytecode invoke);
 
+// For any instruction but invokespecial and invokedynamic, once `method` has passed the checks.
+CallTarget targetOf(Method& method, Class& referenced, Bytecode invoke);
+
 // How invokevirtual or invokeinterface reaches the method.
 CallTarget::Dispatch dispatchOf(const Method& method);
 

@@ -252,6 +252,15 @@ const CallTarget* peekCall(Method& from, const Instruction& invoke) {
   return call == nullptr || call->failure != nullptr ? nullptr : &call->target;
 }
 
+void rememberOutcome(Class& from, uint16_t index, const void* outcome) {
+  uintptr_t unresolved = 0;
+  entryAt(from, index).compare_exchange_strong(unresolved, reinterpret_cast<uintptr_t>(outcome));
+}
+
+void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target) {
+  addCall(from, invoke, target, nullptr);
+}
+
 Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke) {
   const Call* call = findCall(from, invoke);
   if (call == nullptr) {

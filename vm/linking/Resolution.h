@@ -48,4 +48,8 @@ struct CallTarget {
 Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke);
 const CallTarget* peekCall(Method& from, const Instruction& invoke);
 
+// For Anticipation.h: what resolving would find. The outcome is a Class, a Field or a String that `from` retains.
+void rememberOutcome(Class& from, uint16_t index, const void* outcome);
+void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target);
+
 }  // namespace thresher

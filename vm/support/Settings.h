@@ -53,6 +53,12 @@ struct Settings {
   std::string printAssembly;
   std::string printTarget;
   std::string cpu;  // for LLVM; empty: the host's
+
+  std::string cache;  // a directory or "off"; empty: the default
+  std::string systemCache = "/var/cache/thresher";
+  uint64_t cacheSize = uint64_t{1} << 30;
+  bool printCache = false;
+  std::string program;  // the main class and the class path
 };
 
 inline Settings& settings = *new Settings;  // never destroyed: threads run on during exit()

@@ -1,0 +1,68 @@
+// One process's view of the cache: the packs that it has mapped, and the entries that it has yet to write. To it an
+// entry is only bytes. Thread-safe, and it never touches the heap.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shark/cache/Pack.h"
+
+namespace thresher::shark {
+
+class Store {
+ public:
+  struct Options {
+    std::string path;
+    std::string readOnlyPath;  // may be empty
+    uint64_t sizeLimit;
+    uint64_t program;
+  };
+  struct Candidate {
+    Row row;
+    std::shared_ptr<const Pack> pack;
+    size_t index = 0;
+    std::shared_ptr<const std::string> unwritten;  // if it is in no pack
+  };
+
+  explicit Store(Options options);
+
+  // False only if this program has no entry with that hint. It takes no lock.
+  [[nodiscard]] bool mayHold(uint32_t hint) const;
+  // This program's versions or the other programs', the newest first.
+  std::vector<Candidate> find(const Digest& key, bool ofStrangers);
+  // Nothing if it is damaged.
+  static std::optional<std::string> read(const Candidate& candidate);
+  void noteUse(const Candidate& candidate);
+  // Gives its Row::born.
+  uint64_t add(const Digest& key, uint32_t hint, std::string_view bytes);
+
+  [[nodiscard]] size_t unwrittenBytes() const { return unwrittenBytes_.load(std::memory_order_relaxed); }
+  // Writes what is new, and then sees what other processes have written. Gives why it could not write, or "".
+  std::string flush(bool isLast);
+
+ private:
+  using Packs = std::vector<std::shared_ptr<const Pack>>;
+  static constexpr size_t filterWords = 1 << 14;
+
+  void mapPacks();
+  void notice(uint32_t hint);
+
+  const Options options_;
+  std::array<std::atomic<uint32_t>, filterWords> filter_{};
+  std::atomic<size_t> unwrittenBytes_{0};
+  std::mutex flushing_;
+  std::mutex lock_;
+  Packs packs_;
+  std::multimap<Digest, Candidate> unwritten_;
+  std::map<std::shared_ptr<const Pack>, std::vector<size_t>> used_;
+};
+
+}  // namespace thresher::shark

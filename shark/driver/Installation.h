@@ -1,0 +1,21 @@
+// Putting code to use, whether it has just been compiled or comes from the cache.
+#pragma once
+
+#include <string>
+
+#include "shark/cache/Product.h"
+#include "shark/driver/Task.h"
+#include "shark/oracle/Oracle.h"
+
+namespace thresher::shark {
+
+// For -XX:+PrintCompilation.
+uint64_t nextCompilationNumber();
+
+// "java.lang.String::indexOf", with "%bci" for a loop.
+std::string nameOf(const Task& task);
+
+// The oracle has the slots. Gives why the machine code could not be placed, or "". A full heap installs nothing.
+std::string installProduct(const Task& task, uint64_t number, Product product, const Oracle& oracle);
+
+}  // namespace thresher::shark

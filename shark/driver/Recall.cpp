@@ -1,0 +1,169 @@
+#include "shark/driver/Recall.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "shark/cache/Keys.h"
+#include "shark/cache/Store.h"
+#include "shark/driver/Installation.h"
+#include "shark/support/Description.h"
+#include "vm/support/Settings.h"
+
+namespace thresher::shark {
+namespace {
+
+// Each that turns out wrong sends the method back to the interpreter.
+constexpr uint32_t mostStrangersTried = 2;
+// Enough to stop pruning the method's own branches. More would in the end leave a much-run program with no guesses.
+constexpr uint32_t mostWrongGuessesInherited = 3;
+
+Store* theStore = nullptr;
+
+template <class... Arguments>
+void logCache(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  fmt::print("[cache] {}\n", fmt::format(format, std::forward<Arguments>(arguments)...));
+  std::fflush(stdout);
+}
+
+void logOutcome(const Task& task, std::string_view outcome, std::string_view reason = {}) {
+  if (!settings.printCache) return;
+  logCache("{} ({}): {}{}{}", nameOf(task), task.tier == Tier::Quick ? "quick" : "optimised", outcome,
+           reason.empty() ? "" : ": ", reason);
+}
+
+// Empty if it is not to be used. One that is missing will be made. A default that is out of reach is no one's mistake.
+std::string usablePath(const std::string& path, bool isDefault) {
+  if (path.empty() || path == "off") return {};
+  std::error_code noWorkingDirectory;
+  std::string absolute = std::filesystem::absolute(Folder::expand(path), noWorkingDirectory);
+  const Folder folder(absolute, false);
+  if (folder || folder.error() == ENOENT) return absolute;
+  if (!isDefault || folder.error() == 0)
+    fmt::print(stderr, "Thresher: warning: the code cache '{}' is not used: {}\n", path, folder.problem());
+  return {};
+}
+
+// Options that show or bisect compilations need them to happen.
+bool wantsRealCompilations() {
+  return !settings.printGraph.empty() || !settings.printLlvm.empty() || !settings.printAssembly.empty() ||
+         settings.compileLimit != UINT64_MAX;
+}
+
+// One that the VM made up has no bytes to be named by.
+bool hasKey(const Method& method) {
+  const std::vector<MethodInfo>& declared = method.holder->file->methods;
+  return !declared.empty() && std::greater_equal()(method.info, declared.data()) &&
+         std::less_equal()(method.info, &declared.back());
+}
+
+enum class Attempt : uint8_t { Installed, Parked, Spent };
+
+Attempt attempt(const Task& task, const Store::Candidate& candidate, bool isStranger) {
+  std::optional<std::string> bytes = Store::read(candidate);
+  if (!bytes) {
+    logOutcome(task, "not used", "it is damaged");
+    return Attempt::Spent;
+  }
+  EntryReader reader(std::move(*bytes));
+  const Record record = reader.readRecord();
+  Oracle oracle(*task.method);
+  if (const Verdict verdict = oracle.replay(record, settings.printCache); verdict.kind != Verdict::Yes) {
+    logOutcome(task, verdict.kind == Verdict::No ? "not used" : "not yet", verdict.reason);
+    return verdict.kind == Verdict::No ? Attempt::Spent : Attempt::Parked;
+  }
+  if (isStranger && !oracle.sharesHabits(record)) {
+    logOutcome(task, "not used", "another program made it, for other receivers");
+    return Attempt::Spent;
+  }
+
+  Product product = reader.readProduct();
+  EntryPoint& entryPoint = *task.entryPoint;
+  if (isStranger) {
+    entryPoint.strangersTried++;
+    product.wrongGuesses = 0;
+    product.profile = copyProfile(*task.method);
+    remember(task, record, product);
+  } else {
+    theStore->noteUse(candidate);
+    bequeath(*task.method, std::move(product.profile));
+  }
+  entryPoint.wrongGuesses[static_cast<size_t>(task.tier)].store(
+      std::max(entryPoint.ownWrongGuesses[static_cast<size_t>(task.tier)],
+               std::min(product.wrongGuesses, mostWrongGuessesInherited)),
+      std::memory_order_relaxed);
+  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
+  if (const std::string error = installProduct(task, identity.number, std::move(product), oracle); !error.empty()) {
+    logOutcome(task, "not used", error);
+    return Attempt::Spent;
+  }
+  identity.log("cached");
+  logOutcome(task, "used");
+  return Attempt::Installed;
+}
+
+// The newest version has learnt from the failures of the others.
+Attempt attemptVersions(const Task& task, bool ofStrangers) {
+  std::vector<uint64_t>& spent = task.entryPoint->spentEntries;
+  Attempt best = Attempt::Spent;
+  for (const Store::Candidate& candidate : theStore->find(keyOf(*task.method, task.loop, task.tier), ofStrangers)) {
+    if (std::ranges::find(spent, candidate.row.born) != spent.end()) continue;
+    const Attempt outcome = attempt(task, candidate, ofStrangers);
+    if (outcome != Attempt::Parked) spent.push_back(candidate.row.born);
+    best = std::min(best, outcome);
+    if (best == Attempt::Installed) break;
+  }
+  if (!ofStrangers)
+    task.entryPoint->isParked[static_cast<size_t>(task.tier)].store(best == Attempt::Parked, std::memory_order_relaxed);
+  return best;
+}
+
+}  // namespace
+
+void openCache() {
+  if (wantsRealCompilations() || settings.cache == "off") return;
+  const bool isDefault = settings.cache.empty();
+  Store::Options options{usablePath(isDefault ? Folder::defaultPath() : settings.cache, isDefault),
+                         usablePath(settings.systemCache, settings.systemCache == Settings().systemCache),
+                         settings.cacheSize, programHint()};
+  theStore = new Store(std::move(options));
+}
+
+bool isCacheOpen() { return theStore != nullptr; }
+
+bool mayBeCached(const Task& task) {
+  return theStore != nullptr && hasKey(*task.method) && theStore->mayHold(hintOf(*task.method, task.loop));
+}
+
+bool recall(const Task& task, bool isDue) {
+  if (theStore == nullptr || !hasKey(*task.method)) return false;
+  EntryPoint& entryPoint = *task.entryPoint;
+  Attempt best = attemptVersions({task.method, &entryPoint, Tier::Optimized, task.loop}, false);
+  if (best != Attempt::Installed && task.tier == Tier::Quick) best = std::min(best, attemptVersions(task, false));
+  // A quick version may be left for when the optimised one is revoked.
+  if (best == Attempt::Spent && task.isInterpreted())
+    entryPoint.prospect.store(EntryPoint::Prospect::None, std::memory_order_relaxed);
+  if (best == Attempt::Installed || !isDue) return best == Attempt::Installed;
+  if (entryPoint.strangersTried < mostStrangersTried && attemptVersions(task, true) == Attempt::Installed) return true;
+  logOutcome(task, "compiled", "no entry fits");
+  return false;
+}
+
+void remember(const Task& task, const Record& record, const Product& product) {
+  if (!hasKey(*task.method)) return;
+  task.entryPoint->spentEntries.push_back(theStore->add(keyOf(*task.method, task.loop, task.tier),
+                                                        hintOf(*task.method, task.loop), encodeEntry(record, product)));
+}
+
+size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }
+
+void flushCache(bool isLast) {
+  if (theStore == nullptr) return;
+  const std::string problem = theStore->flush(isLast);
+  if (!problem.empty() && settings.printCache) logCache("new entries are not kept: {}", problem);
+}
+
+}  // namespace thresher::shark

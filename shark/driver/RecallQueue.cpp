@@ -1,0 +1,78 @@
+#include "shark/driver/RecallQueue.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "shark/driver/Recall.h"
+#include "vm/heap/Heap.h"
+
+namespace thresher::shark {
+
+void RecallQueue::add(const Task& task) {
+  const std::scoped_lock guard(lock_);
+  if (!hasThread_) {
+    try {
+      std::thread([this] { work(); }).detach();
+      hasThread_ = true;
+    } catch (const std::system_error&) {
+      return task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
+    }
+  }
+  waiting_.push_back(task);
+  methods_.push_back(task.method);
+  if (std::exchange(isAsleep_, false)) added_.notify_one();
+}
+
+void RecallQueue::await(const Task& task) {
+  std::unique_lock guard(lock_);
+  added_.notify_one();
+  finished_.wait(guard,
+                 [&] { return task.entryPoint->state.load(std::memory_order_acquire) != EntryPoint::State::Queued; });
+}
+
+// While tasks keep coming it looks for them unasked, which spares each Java thread the system call to wake it.
+void RecallQueue::awaitTasks() {
+  constexpr std::chrono::microseconds nap{300};
+  constexpr int mostNaps = 10;
+  const auto hasTasks = [&] { return !waiting_.empty(); };
+  std::unique_lock guard(lock_);
+  for (int naps = 0; naps < mostNaps; naps++) {
+    if (added_.wait_for(guard, nap, hasTasks)) return;
+  }
+  isAsleep_ = true;
+  added_.wait(guard, hasTasks);
+}
+
+void RecallQueue::work() {
+  pthread_setname_np(pthread_self(), "Shark");
+  heap::registerThread();
+  while (true) {
+    heap::whileBlocked([&] { awaitTasks(); });
+    recallAll();
+  }
+}
+
+void RecallQueue::recallAll() {
+  std::unique_lock guard(lock_);
+  const std::vector<Task> tasks = std::exchange(waiting_, {});
+  guard.unlock();
+
+  const auto start = std::chrono::steady_clock::now();
+  for (const Task& task : tasks) {
+    recall(task, false);
+    task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
+  }
+  nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+
+  guard.lock();
+  std::ranges::fill(std::shift_left(methods_.begin(), methods_.end(), std::ssize(tasks)), methods_.end(), nullptr);
+  methods_.resize(waiting_.size());
+  finished_.notify_all();
+}
+
+}  // namespace thresher::shark

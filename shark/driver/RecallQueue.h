@@ -1,0 +1,40 @@
+// The thread that installs cached code for methods that are not yet hot. It is apart from the compiler threads, so that
+// tens of microseconds of work never wait behind LLVM.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "shark/driver/Task.h"
+#include "vm/heap/Roots.h"
+
+namespace thresher::shark {
+
+class RecallQueue {
+ public:
+  // The task's entry point is Queued.
+  void add(const Task& task);
+  // Until its entry point no longer is. Called blocked.
+  void await(const Task& task);
+
+  [[nodiscard]] uint64_t nanosSpent() const { return nanosSpent_.load(std::memory_order_relaxed); }
+
+ private:
+  void work();
+  void awaitTasks();
+  void recallAll();
+
+  std::mutex lock_;
+  std::condition_variable added_;
+  std::condition_variable finished_;
+  std::vector<Task> waiting_;
+  RootVector<Method*> methods_;  // those of `waiting_`
+  bool hasThread_ = false;
+  bool isAsleep_ = false;
+  std::atomic<uint64_t> nanosSpent_{0};
+};
+
+}  // namespace thresher::shark

@@ -1,0 +1,23 @@
+// Code that is wanted. Whoever has made the entry point Queued may install it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "shark/oracle/History.h"
+
+namespace thresher::shark {
+
+struct Task {
+  Method* method;
+  EntryPoint* entryPoint;
+  Tier tier;
+  std::optional<uint32_t> loop;
+
+  [[nodiscard]] std::atomic<Code*>& entrySlot() const { return loop ? entryPoint->code : method->code; }
+  [[nodiscard]] bool isInterpreted() const {
+    return loop || method->code.load(std::memory_order_relaxed) == &method->interpreted;
+  }
+};
+
+}  // namespace thresher::shark

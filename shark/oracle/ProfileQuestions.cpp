@@ -1,0 +1,115 @@
+// The oracle's answers from the profile.
+#include <algorithm>
+
+#include "shark/oracle/History.h"
+#include "shark/oracle/Inheritance.h"
+#include "shark/oracle/Oracle.h"
+#include "vm/classes/Recognition.h"
+#include "vm/heap/Lifetime.h"
+
+namespace thresher::shark {
+namespace {
+
+constexpr uint64_t manyKinds = 1;
+
+// 0 if the call has never run.
+uint64_t habitOf(const TypeCounts& counts) {
+  if (counts.others.get() != 0) return manyKinds;
+  uint64_t names = 0;
+  for (const std::atomic<Class*>& each : counts.classes) {
+    if (const Class* seen = each.load(std::memory_order_acquire)) names += enrolledName(*seen);
+  }
+  return names;
+}
+
+}  // namespace
+
+const Profile* Oracle::profileOf(Ref ref) {
+  claimInheritance(method(ref));
+  return method(ref).profile.load(std::memory_order_acquire);
+}
+
+double Oracle::invocations(Ref ref) {
+  profileOf(ref);
+  return std::max(1.0, static_cast<double>(History::allInvocations(method(ref))));
+}
+
+Ref Oracle::counters(CounterKind kind) {
+  Profile& profile = Profile::of(method(root));
+  const std::array<Found, 3> places{
+      {{"calls", &profile.compiledCalls}, {"branches", profile.branches.data()}, {"receivers", profile.types.data()}}};
+  return answerIfAny({Question::Counters, root, static_cast<uint32_t>(kind)}, places[static_cast<size_t>(kind)]);
+}
+
+Counters Oracle::callCounter() { return {counters(CounterKind::Calls), 0}; }
+
+Counters Oracle::branchCounters(uint32_t bci) {
+  return {counters(CounterKind::Branches),
+          int64_t{Profile::of(method(root)).indexAt(bci)} * int64_t{sizeof(BranchCounts)}};
+}
+
+Counters Oracle::typeCounters(uint32_t bci) {
+  return {counters(CounterKind::Receivers),
+          int64_t{Profile::of(method(root)).indexAt(bci)} * int64_t{sizeof(TypeCounts)}};
+}
+
+uint32_t Oracle::compiledSize(Ref ref) { return History::of(method(ref)).compiledSize.load(std::memory_order_relaxed); }
+bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }
+
+std::span<const BranchCounts> Oracle::branchesAt(Ref ref, const Instruction& instruction) {
+  const Profile* profile = profileOf(ref);
+  if (profile == nullptr) return {};
+  return std::span(profile->branches).subspan(profile->indexAt(instruction.bci()), instruction.caseCount() + 1);
+}
+
+ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
+  ReceiverProfile result;
+  const Profile* profile = profileOf(ref);
+  if (profile == nullptr) return result;
+  const TypeCounts& counts = profile->types[profile->indexAt(bci)];
+  result.others = counts.others.get();
+  for (unsigned i = 0; i < TypeCounts::width; i++) {
+    if (Class* seen = counts.classes[i].load(std::memory_order_acquire)) {
+      result.classes.push_back({name(seen), std::max(1.0, static_cast<double>(counts.counts[i].get()))});
+      if (seen->lifetime->isMortal()) weakReferents_.push_back(seen);
+    }
+  }
+  std::ranges::sort(result.classes, std::greater(), &ReceiverProfile::Entry::count);
+  record_.habits.push_back(
+      {.question = Question::Guess, .subject = static_cast<uint16_t>(ref), .operand = bci, .bits = habitOf(counts)});
+  return result;
+}
+
+void Oracle::guess(Ref ref, uint32_t bci, Ref seen) {
+  if (!hasRecipe(seen)) answer({Question::Guess, ref, bci}, enrolledName(type(seen)), {&type(seen)});
+}
+
+// Any class would do, since the code tests for it. One that the call has seen in this process does best.
+void Oracle::findGuess(Ref ref, uint32_t bci, uint64_t wanted) {
+  Class* found = nullptr;
+  if (const Profile* profile = method(ref).profile.load(std::memory_order_acquire)) {
+    for (const std::atomic<Class*>& each : profile->types[profile->indexAt(bci)].classes) {
+      Class* seen = each.load(std::memory_order_acquire);
+      if (seen != nullptr && enrolledName(*seen) == wanted) found = seen;
+    }
+  }
+  if (found == nullptr) found = findEnrolled(wanted, *method(ref).holder->loader);
+  if (found == nullptr) return;
+  if (found->lifetime->isMortal()) weakReferents_.push_back(found);
+  answer({Question::Guess, ref, bci}, wanted, {found});
+}
+
+bool Oracle::sharesHabits(const Record& record) {
+  return std::ranges::all_of(record.habits, [&](const Exchange& habit) {
+    const Profile* profile = method(static_cast<Ref>(habit.subject)).profile.load(std::memory_order_acquire);
+    const uint64_t now = profile == nullptr ? 0 : habitOf(profile->types[profile->indexAt(habit.operand)]);
+    return now == 0 || now == habit.bits;
+  });
+}
+
+bool Oracle::happened(Ref ref, uint32_t bci, Profile::Event event) {
+  const Profile* profile = profileOf(ref);
+  return profile != nullptr && (profile->eventsAt(bci) & event) != 0;
+}
+
+}  // namespace thresher::shark

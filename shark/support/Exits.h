@@ -1,0 +1,66 @@
+// A graph's FrameStates, with their nodes replaced by where the values will be. They are plain numbers in a few
+// arrays, so the cache can hold them as they are.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "shark/ir/Graph.h"
+
+namespace thresher::shark {
+
+struct Exits {
+  struct Range {
+    uint32_t first;
+    uint32_t count;
+
+    template <class T>
+    [[nodiscard]] std::span<const T> of(const std::vector<T>& all) const {
+      return std::span(all).subspan(first, count);
+    }
+  };
+  struct Source {
+    // What the index is into: `constants`, the code's slots, the values that it passed, or the exit's objects.
+    enum Kind : uint8_t { Constant, Known, Passed, Rebuilt };
+    uint32_t kind : 2;
+    uint32_t index : 30;
+  };
+  struct Frame {
+    Ref method;
+    uint16_t bci;
+    uint16_t stackDepth;
+    uint32_t skippedLock;
+  };
+  struct Field {
+    uint32_t offset;
+    uint32_t type;  // a BasicType
+    Source source;
+  };
+  struct RemovedObject {
+    Ref type;
+    Source timesLocked;
+    Range fields;
+    int32_t length;
+    Ref cache;
+    int32_t leastCached;
+  };
+  struct Exit {
+    Range frames;
+    Range values;
+    Range objects;
+    uint32_t blame;
+  };
+
+  Exits() = default;
+  explicit Exits(const Graph& graph);
+
+  std::vector<Exit> list;
+  std::vector<Frame> frames;
+  std::vector<Source> values;
+  std::vector<RemovedObject> objects;
+  std::vector<Field> fields;
+  std::vector<Slot> constants;
+};
+
+}  // namespace thresher::shark
