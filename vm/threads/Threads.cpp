@@ -159,7 +159,8 @@ Thread& attachThread(bool daemon) {
 }
 
 void adoptThreadObject(Thread& thread, Object& object) {
-  thread.object = &object;
+  // The context is listed already, and whoever goes through the list reads its object.
+  withThreads(Thread::current(), [&](auto /*threads*/) { thread.object = &object; });
   setStatus(thread, ThreadStatus::Runnable);
   library::Thread_eetop.atomic(object).store(static_cast<int64_t>(toSlot(&thread)));
 }
