@@ -13,6 +13,7 @@ target_compile_options(thresher_unit_tests PRIVATE -O0)
 
 set_target_properties(thresher_unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(unit/Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(unit/Registers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 
 # Each case gets a process of its own, since the VM's state is global.
 include(Catch)

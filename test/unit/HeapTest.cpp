@@ -1,9 +1,11 @@
 // The collector is conservative: all that is held must survive, but only most of what is not must die.
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <limits>
 #include <set>
 
 #include "test/unit/HeapSupport.h"
+#include "test/unit/Registers.h"
 #include "vm/classes/Class.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/heap/References.h"
@@ -83,6 +85,55 @@ TEST_CASE("A context's value stack and handles are roots") {
   CHECK(held.dead() == 0);
   CHECK(dropped.dead() >= 2 * most);
   detachThread(thread);
+}
+
+// What a thread is doing when a collection comes. Boehm gets at its registers in a different way for each.
+enum class Occupation : uint8_t { Running, Collecting, Blocked };
+
+// How many cells die in a collection while a thread holds their addresses, times `scale`, in registers.
+size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
+  Watch watch;
+  Numbers addresses{};
+  onThread([&](Thread& /*thread*/) {
+    for (size_t i = 0; i < heldNumbers(width); i++) {
+      addresses[i] = static_cast<double>(reinterpret_cast<uintptr_t>(watch.add(newCell())));
+    }
+    // What stays behind in this stack, which the next thread inherits, and in Boehm's lists is then of other cells.
+    for (size_t i = 0; i < many; i++) newGlobalHandle(newCell());
+  });
+  std::atomic<bool> waiting{false};
+  Numbers returned{};
+  onThreads(occupation == Occupation::Collecting ? 1 : 2, [&](Thread& /*thread*/, int index) {
+    const auto block = [&] {
+      heap::whileBlocked([&] {
+        for (waiting = true; waiting;) std::this_thread::yield();
+      });
+    };
+    if (index == 1) {
+      while (!waiting) std::this_thread::yield();
+      heap::collect();
+      waiting = false;
+    } else if (occupation == Occupation::Running) {
+      returned = holdSpinning(width, addresses, scale, waiting);
+    } else {
+      returned =
+          holdAcross(width, addresses, scale, [&] { occupation == Occupation::Blocked ? block() : heap::collect(); });
+    }
+  });
+  CHECK(returned == addresses);
+  return watch.dead();
+}
+
+TEST_CASE("A reference in a vector or floating-point register keeps its cell") {
+  startHeap();
+  for (const Occupation occupation : {Occupation::Running, Occupation::Collecting, Occupation::Blocked}) {
+    for (const Width width : {Width::Scalar, Width::Vector}) {
+      CAPTURE(occupation, width);
+      CHECK(deadWhileHeld(occupation, width, std::numeric_limits<double>::denorm_min()) == 0);
+      // Nothing else keeps them.
+      CHECK(deadWhileHeld(occupation, width, 1) >= heldNumbers(width) - 2);
+    }
+  }
 }
 
 TEST_CASE("Free lists give each cell once, cleared, across collections") {
