@@ -1,6 +1,5 @@
 #include "runtime/boot/Boot.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -20,6 +19,7 @@
 #include "vm/library/Library.h"
 #include "vm/library/OutOfMemoryHook.h"
 #include "vm/library/Values.h"
+#include "vm/support/Malloc.h"
 #include "vm/threads/Threads.h"
 #include "zero/Zero.h"
 
@@ -34,18 +34,6 @@ BootTime started{};
 template <class Clock>
 int64_t millisOf() {
   return std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now().time_since_epoch()).count();
-}
-
-// Booting takes megabytes of small pieces from malloc, which grows a thread's arena by a system call and a fault for
-// each page. After one large piece has come and gone by mmap, it serves the next from the arena, and keeps the room.
-void widenMallocArena() {
-  constexpr size_t bytes = size_t{8} << 20;
-  const size_t pageSize = sysconf(_SC_PAGESIZE);
-  void* volatile piece = std::malloc(bytes + pageSize);
-  std::free(piece);
-  piece = std::malloc(bytes);
-  madvise(fromSlot<void*>(alignUp(toSlot(piece), pageSize)), bytes - pageSize, MADV_HUGEPAGE);
-  std::free(piece);
 }
 
 Result<void> initializeClasses(Thread& thread, std::initializer_list<Class*> classes) {
@@ -112,7 +100,7 @@ Result<void> createThreadObject(Thread& thread, Object* group, const char* name,
 
 Thread& boot() {
   started = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
-  widenMallocArena();
+  widenMallocArena(size_t{30} << 20);
   installCrashHandlers();
   outOfMemoryHook = reportOutOfMemory;
   heap::initialize();

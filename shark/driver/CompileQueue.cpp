@@ -23,6 +23,8 @@ uint64_t threadLimit() {
 
 constexpr std::chrono::seconds coolingTime{2};
 
+thread_local bool hasEnteredLlvm = false;
+
 uint64_t heatOf(const Task& task) { return History::of(*task.method).heat.load(std::memory_order_relaxed); }
 
 // What compiling would save, for what it costs. A method goes on warming while it waits, so one that is in use
@@ -113,17 +115,15 @@ std::string CompileQueue::describeWork() {
   return names;
 }
 
-// The thread holds no lock in LLVM, and collections go on without it. After shutDown it stops here.
+// The thread holds no lock in LLVM, and collections go on without it. After shutDown it stops here. Otherwise it
+// counts as in LLVM until its task ends, so that what it makes reaches the cache.
 void CompileQueue::inLlvm(FunctionRef<void()> action) {
   heap::whileBlocked([&] {
     std::unique_lock guard(lock_);
-    added_.wait(guard, [&] { return !closed_; });
-    threadsInLlvm_++;
+    added_.wait(guard, [&] { return !closed_ || hasEnteredLlvm; });
+    if (!std::exchange(hasEnteredLlvm, true)) threadsInLlvm_++;
     guard.unlock();
     action();
-    guard.lock();
-    threadsInLlvm_--;
-    if (closed_) finished_.notify_all();
   });
 }
 
@@ -176,6 +176,7 @@ void CompileQueue::compileHottest(Emit emit) {
 
   guard.lock();
   running_.erase(entry);
+  if (std::exchange(hasEnteredLlvm, false)) threadsInLlvm_--;
   finished_.notify_all();
   heap::keepAlive(task.method);
 }

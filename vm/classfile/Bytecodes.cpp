@@ -1,5 +1,7 @@
 #include "vm/classfile/Bytecodes.h"
 
+#include <algorithm>
+
 namespace thresher {
 namespace {
 
@@ -19,7 +21,45 @@ constexpr uint32_t fixedLength(Operands operands) {
 
 int32_t readS32(const uint8_t* at) { return static_cast<int32_t>(readU32(at)); }
 uint32_t switchOperands(uint32_t bci) { return static_cast<uint32_t>(alignUp(bci + 1, 4)); }
-Bytecode offsetFrom(Bytecode first, int steps) { return static_cast<Bytecode>(static_cast<int>(first) + steps); }
+constexpr Bytecode offsetFrom(Bytecode first, int steps) { return static_cast<Bytecode>(static_cast<int>(first) + steps); }
+
+// How to get an instruction's operands from the two bytes after its opcode.
+struct Encoding {
+  Bytecode bytecode;
+  uint8_t length;  // over 3 if that is not enough
+  uint8_t index = 0;
+  uint8_t indexShift = 16;
+  uint8_t valueShift = 0;
+  uint32_t valueFactor = 0;  // brings the value to the top of a word
+};
+
+constexpr Encoding encodingOf(Bytecode bytecode) {
+  const Operands operands = infoOf(bytecode).operands;
+  Encoding encoding{bytecode == Bytecode::ldc_w ? Bytecode::ldc : bytecode,
+                    static_cast<uint8_t>(operands == Operands::Switch ? 4 : fixedLength(operands))};
+  for (const auto& [first, general] :
+       {std::pair(Bytecode::iload_0, Bytecode::iload), std::pair(Bytecode::istore_0, Bytecode::istore)}) {
+    constexpr int localsNamed = 4;
+    constexpr int types = 5;
+    if (const int position = distance(first, bytecode); position >= 0 && position < types * localsNamed) {
+      encoding.bytecode = offsetFrom(general, position / localsNamed);
+      encoding.index = static_cast<uint8_t>(position % localsNamed);
+    }
+  }
+  using enum Operands;
+  if (operands == Constant) encoding.indexShift = 0;
+  if (operands == Local || operands == Constant8 || operands == Increment) encoding.indexShift = 8;
+  if (operands == Byte || operands == Short || operands == Branch) encoding.valueFactor = 1 << 16;
+  if (operands == Increment) encoding.valueFactor = 1 << 24;
+  encoding.valueShift = operands == Short || operands == Branch ? 16 : 24;
+  return encoding;
+}
+
+constexpr auto encodings = [] {
+  std::array<Encoding, bytecodeTable.size()> all{};
+  for (size_t i = 0; i < all.size(); i++) all[i] = encodingOf(static_cast<Bytecode>(i));
+  return all;
+}();
 
 // In 64 bits, so that no count in the file overflows it. 0 if malformed.
 int64_t switchLength(Bytes code, uint32_t bci) {
@@ -49,35 +89,22 @@ uint32_t Instruction::checkedLength(Bytes code, uint32_t bci) {
   return bci + length <= static_cast<int64_t>(code.size()) ? static_cast<uint32_t>(length) : 0;
 }
 
-Instruction::Instruction(Bytes code, uint32_t bci) : bci_(bci), bytecode_(static_cast<Bytecode>(code[bci])) {
+// Which instruction comes next is hard to predict, so the common ones are decoded with no branch on their kind.
+Instruction::Instruction(Bytes code, uint32_t bci) : bci_(bci) {
+  const Encoding& encoding = encodings[code[bci]];
+  bytecode_ = encoding.bytecode;
+  next_ = bci + encoding.length;
+  const size_t last = code.size() - 1;
+  const uint32_t pair = code[std::min<size_t>(bci + 1, last)] << 8 | code[std::min<size_t>(bci + 2, last)];
+  index_ = static_cast<uint16_t>((pair >> encoding.indexShift) | encoding.index);
+  value_ = static_cast<int32_t>(static_cast<uint32_t>(pair * encoding.valueFactor)) >> encoding.valueShift;
+  if (encoding.length > 3) decodeLong(code);
+}
+
+void Instruction::decodeLong(Bytes code) {
+  const uint32_t bci = bci_;
   const uint8_t* at = &code[bci];
-  const Operands operands = infoOf(bytecode_).operands;
-  next_ = bci + fixedLength(operands);
-  switch (operands) {
-    case Operands::None:
-      if (inRange(bytecode_, Bytecode::iload_0, Bytecode::aload_3)) {
-        const int position = distance(Bytecode::iload_0, bytecode_);
-        index_ = static_cast<uint16_t>(position % 4);
-        bytecode_ = offsetFrom(Bytecode::iload, position / 4);
-      } else if (inRange(bytecode_, Bytecode::istore_0, Bytecode::astore_3)) {
-        const int position = distance(Bytecode::istore_0, bytecode_);
-        index_ = static_cast<uint16_t>(position % 4);
-        bytecode_ = offsetFrom(Bytecode::istore, position / 4);
-      }
-      break;
-    case Operands::Byte: value_ = static_cast<int8_t>(at[1]); break;
-    case Operands::Short:
-    case Operands::Branch: value_ = static_cast<int16_t>(readU16(at + 1)); break;
-    case Operands::Local:
-    case Operands::Constant8: index_ = at[1]; break;
-    case Operands::Increment:
-      index_ = at[1];
-      value_ = static_cast<int8_t>(at[2]);
-      break;
-    case Operands::Constant:
-      index_ = readU16(at + 1);
-      if (bytecode_ == Bytecode::ldc_w) bytecode_ = Bytecode::ldc;
-      break;
+  switch (infoOf(bytecode_).operands) {
     case Operands::LongConstant:
     case Operands::Dimensions:
       index_ = readU16(at + 1);
@@ -101,6 +128,7 @@ Instruction::Instruction(Bytes code, uint32_t bci) : bci_(bci), bytecode_(static
         next_ += 2;
       }
       break;
+    default: break;
   }
 }
 

@@ -97,6 +97,8 @@ class Instruction {
   }
 
  private:
+  void decodeLong(Bytes code);
+
   const uint8_t* cases_ = nullptr;
   uint32_t bci_;
   uint32_t next_;

@@ -23,7 +23,10 @@ void Parsing::parseConstants() {
   require(count >= 1, "Illegal constant pool size {}", count);
   in_.expect(count);
   file_.constants.resize(count);
-  for (size_t index = 1; index < count; index++) parseConstant(index);
+  std::vector<Symbol::Request> texts;
+  texts.reserve(count);
+  for (size_t index = 1; index < count; index++) parseConstant(index, texts);
+  Symbol::internAll(texts);
   if (moduleTag_ != 0) return;
   for (size_t index = 1; index < count; index++) linkConstant(file_.constants[index], index);
   if (options_.trusted) return;
@@ -32,7 +35,7 @@ void Parsing::parseConstants() {
 }
 
 // Steps `index` over the unusable entry that follows a Long or a Double.
-inline void Parsing::parseConstant(size_t& index) {
+inline void Parsing::parseConstant(size_t& index, std::vector<Symbol::Request>& texts) {
   Constant& constant = file_.constants[index];
   const uint8_t tag = in_.u8();
   const auto requireVersion = [&](uint16_t major) {
@@ -44,7 +47,7 @@ inline void Parsing::parseConstant(size_t& index) {
       const Bytes bytes = in_.take(in_.u16());
       const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
       require(options_.trusted || isModifiedUtf8(text, file_.major), "Illegal UTF8 string in constant pool");
-      constant.symbol = Symbol::intern(text);
+      texts.push_back({text, &constant.symbol});
       break;
     }
     case ConstantTag::Integer:

@@ -49,7 +49,7 @@ class Parsing {
 
   // ParseConstants.cpp
   void parseConstants();
-  void parseConstant(size_t& index);
+  void parseConstant(size_t& index, std::vector<Symbol::Request>& texts);
   void linkConstant(Constant& constant, size_t index) const;
   void checkMethodHandleTarget(const Constant& handle, size_t index) const;
   void checkConstantSpelling(uint16_t index);

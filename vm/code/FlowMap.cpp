@@ -1,7 +1,7 @@
 #include "vm/code/FlowMap.h"
 
 #include "vm/classfile/BasicType.h"
-#include "vm/classfile/Descriptor.h"
+#include "vm/code/Signature.h"
 
 namespace thresher {
 namespace {
@@ -20,8 +20,6 @@ constexpr auto fixedEffects = [] {
   return effects;
 }();
 
-int slotsOfDescriptor(std::string_view type) { return static_cast<int>(slotsOf(basicTypeOf(type[0]))); }
-
 }  // namespace
 
 StackEffect stackEffectOf(const ClassFile& file, const Instruction& instruction) {
@@ -30,18 +28,16 @@ StackEffect stackEffectOf(const ClassFile& file, const Instruction& instruction)
   if (!inRange(bytecode, Bytecode::getstatic, Bytecode::invokedynamic)) {
     return fixedEffects[static_cast<size_t>(bytecode)];
   }
-  const std::string_view descriptor = file.member(instruction.index()).descriptor->text();
-  switch (bytecode) {
-    case Bytecode::getstatic: return {0, slotsOfDescriptor(descriptor)};
-    case Bytecode::putstatic: return {slotsOfDescriptor(descriptor), 0};
-    case Bytecode::getfield: return {1, slotsOfDescriptor(descriptor)};
-    case Bytecode::putfield: return {1 + slotsOfDescriptor(descriptor), 0};
-    default: break;
+  const Symbol* descriptor = file.member(instruction.index()).descriptor;
+  if (instruction.isInvoke()) {
+    const Signature& signature =
+        Signature::of(descriptor, bytecode != Bytecode::invokestatic && bytecode != Bytecode::invokedynamic);
+    return {signature.slotCount, static_cast<int>(slotsOf(signature.result))};
   }
-  int pops = bytecode == Bytecode::invokestatic || bytecode == Bytecode::invokedynamic ? 0 : 1;
-  const std::string_view result =
-      forEachParameter(descriptor, [&](std::string_view type) { pops += slotsOfDescriptor(type); });
-  return {pops, slotsOfDescriptor(result)};
+  const auto value = static_cast<int>(slotsOf(basicTypeOf(descriptor->text()[0])));
+  const int object = bytecode >= Bytecode::getfield ? 1 : 0;
+  const bool reads = bytecode == Bytecode::getstatic || bytecode == Bytecode::getfield;
+  return reads ? StackEffect{object, value} : StackEffect{object + value, 0};
 }
 
 FlowMap::FlowMap(const ClassFile& file, const MethodInfo& method) : points_(method.code.size()) {

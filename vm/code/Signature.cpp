@@ -1,7 +1,7 @@
 #include "vm/code/Signature.h"
 
-#include <map>
 #include <mutex>
+#include <string>
 #include <unordered_map>
 
 #include "vm/classfile/Descriptor.h"
@@ -11,16 +11,17 @@ namespace {
 
 struct Signatures {
   std::mutex lock;
-  std::map<std::pair<std::vector<BasicType>, BasicType>, Signature> byTypes;
-  std::array<std::unordered_map<const Symbol*, const Signature*>, 2> byDescriptor;  // without, with a receiver
+  std::unordered_map<std::string, Signature> byTypes;
 
-  const Signature& find(const std::vector<BasicType>& parameters, BasicType result) {
-    auto [entry, isNew] = byTypes.try_emplace({parameters, result});
+  // A character for each parameter's BasicType, and the last for the result's.
+  const Signature& find(const std::string& types) {
+    const std::scoped_lock guard(lock);
+    auto [entry, isNew] = byTypes.try_emplace(types);
     Signature& signature = entry->second;
     if (!isNew) return signature;
-    signature.parameters = parameters;
-    signature.result = result;
-    for (const BasicType type : parameters) {
+    signature.result = static_cast<BasicType>(types.back());
+    for (const char each : std::string_view(types).substr(0, types.size() - 1)) {
+      const BasicType type = signature.parameters.emplace_back(static_cast<BasicType>(each));
       const bool floating = type == BasicType::Float || type == BasicType::Double;
       if (floating && signature.floatCount < floatArguments) {
         signature.floatSlots[signature.floatCount++] = signature.slotCount;
@@ -43,21 +44,20 @@ Signatures& signatures() {
 }  // namespace
 
 const Signature& Signature::of(const std::vector<BasicType>& parameters, BasicType result) {
-  const std::scoped_lock guard(signatures().lock);
-  return signatures().find(parameters, result);
+  std::string types;
+  for (const BasicType type : parameters) types += static_cast<char>(type);
+  return signatures().find(types += static_cast<char>(result));
 }
 
 const Signature& Signature::of(const Symbol* descriptor, bool hasReceiver) {
-  const std::scoped_lock guard(signatures().lock);
-  const Signature*& known = signatures().byDescriptor[hasReceiver ? 1 : 0][descriptor];
-  if (known == nullptr) {
-    std::vector<BasicType> parameters;
-    if (hasReceiver) parameters.push_back(BasicType::Reference);
-    const std::string_view result = forEachParameter(
-        descriptor->text(), [&](std::string_view type) { parameters.push_back(basicTypeOf(type[0])); });
-    known = &signatures().find(parameters, basicTypeOf(result[0]));
-  }
-  return *known;
+  std::atomic<const Signature*>& place = descriptor->signatures()[hasReceiver ? 1 : 0];
+  if (const Signature* known = place.load(std::memory_order_acquire)) return *known;
+  std::string types(hasReceiver ? 1 : 0, static_cast<char>(BasicType::Reference));
+  const auto add = [&](std::string_view type) { types += static_cast<char>(basicTypeOf(type[0])); };
+  add(forEachParameter(descriptor->text(), add));
+  const Signature& found = signatures().find(types);
+  place.store(&found, std::memory_order_release);
+  return found;
 }
 
 }  // namespace thresher

@@ -22,7 +22,12 @@ class SymbolTable {
   static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
 
   static const Symbol* make(std::string_view text, uint32_t hash, std::pmr::memory_resource& arena) {
-    auto* memory = static_cast<char*>(arena.allocate(sizeof(Symbol) + text.size() + 1, alignof(Symbol)));
+    const size_t size = sizeof(Symbol) + text.size() + 1;
+    using Signatures = Symbol::Signatures;
+    void* start = text.starts_with('(')
+                      ? new (arena.allocate(sizeof(Signatures) + size, alignof(Signatures))) Signatures{} + 1
+                      : arena.allocate(size, alignof(Symbol));
+    auto* memory = static_cast<char*>(start);
     text.copy(memory + sizeof(Symbol), text.size());
     memory[sizeof(Symbol) + text.size()] = '\0';
     return new (memory) Symbol(hash, static_cast<uint32_t>(text.size()));
@@ -32,16 +37,22 @@ class SymbolTable {
     return probe(*current_.load(std::memory_order_acquire), text, hash).symbol;
   }
 
+  void addAll(std::span<Symbol::Request> requests) {
+    const Slots& slots = *current_.load(std::memory_order_acquire);
+    const size_t mask = slots.size() - 1;
+    for (Symbol::Request& request : requests) {
+      request.hash = hashOf(request.text);
+      __builtin_prefetch(&slots[request.hash & mask]);
+    }
+    for (const Symbol::Request& request : requests)
+      __builtin_prefetch(slots[request.hash & mask].load(std::memory_order_relaxed));
+    const std::scoped_lock lock(mutex_);
+    for (const Symbol::Request& request : requests) *request.result = addLocked(request.text, request.hash);
+  }
+
   const Symbol* add(std::string_view text, uint32_t hash) {
     const std::scoped_lock lock(mutex_);
-    Slots& slots = *generations_.back();
-    const Place place = probe(slots, text, hash);
-    if (place.symbol != nullptr) return place.symbol;
-
-    const Symbol* symbol = make(text, hash, arena_);
-    slots[place.index].store(symbol, std::memory_order_release);
-    if (++count_ * 2 > slots.size()) grow();
-    return symbol;
+    return addLocked(text, hash);
   }
 
  private:
@@ -63,6 +74,17 @@ class SymbolTable {
       const Symbol* symbol = slots[index].load(std::memory_order_acquire);
       if (symbol == nullptr || (symbol->hash() == hash && symbol->text() == text)) return {index, symbol};
     }
+  }
+
+  const Symbol* addLocked(std::string_view text, uint32_t hash) {
+    Slots& slots = *generations_.back();
+    const Place place = probe(slots, text, hash);
+    if (place.symbol != nullptr) return place.symbol;
+
+    const Symbol* symbol = make(text, hash, arena_);
+    slots[place.index].store(symbol, std::memory_order_release);
+    if (++count_ * 2 > slots.size()) grow();
+    return symbol;
   }
 
   void grow() {
@@ -93,6 +115,8 @@ const Symbol* Symbol::intern(std::string_view text) {
   const Symbol* symbol = table.find(text, hash);
   return symbol != nullptr ? symbol : table.add(text, hash);
 }
+
+void Symbol::internAll(std::span<Request> requests) { SymbolTable::instance().addAll(requests); }
 
 const Symbol* Symbol::unlisted(std::string_view text, std::pmr::memory_resource& memory) {
   return SymbolTable::make(text, SymbolTable::hashOf(text), memory);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "vm/support/Bits.h"
+
+namespace thresher {
+
+// For a thread that is about to take megabytes in small pieces. malloc grows a thread's arena by a system call and a
+// fault for each page. After one large piece has come and gone by mmap, it serves the next from the arena, and keeps
+// the room. That holds up to 32 MB.
+inline void widenMallocArena(size_t bytes) {
+  const size_t pageSize = sysconf(_SC_PAGESIZE);
+  void* volatile piece = std::malloc(bytes + pageSize);
+  std::free(piece);
+  piece = std::malloc(bytes);
+  if (piece == nullptr) return;
+  const auto start = reinterpret_cast<uintptr_t>(piece);
+  madvise(static_cast<char*>(piece) + (alignUp(start, pageSize) - start), bytes - pageSize, MADV_HUGEPAGE);
+  std::free(piece);
+}
+
+}  // namespace thresher
