@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "shark/cache/Keys.h"
-#include "shark/cache/Store.h"
+#include "shark/store/Store.h"
 #include "shark/driver/Installation.h"
 #include "shark/support/Description.h"
 #include "vm/support/Settings.h"

@@ -13,6 +13,15 @@ fail() {
   exit 1
 }
 
+# Usage: holds FILE PATTERN
+holds() {
+  grep -qE -- "$2" "$1" || fail "no line matches '$2' in:"$'\n'"$(<"$1")"
+}
+
+lacks() {
+  if grep -E -- "$2" "$1"; then fail "a line matches '$2'"; fi
+}
+
 hotspot() {
   "$THRESHER_JDK/bin/java" -XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData "$@"
 }

@@ -10,15 +10,6 @@ compile() {
   stock_javac -d . "$programs/$1.java"
 }
 
-# Usage: holds FILE PATTERN
-holds() {
-  grep -qE -- "$2" "$1" || fail "no line matches '$2' in:"$'\n'"$(<"$1")"
-}
-
-lacks() {
-  if grep -E -- "$2" "$1"; then fail "a line matches '$2'"; fi
-}
-
 # Usage: like_hotspot STATUS JAVA-ARGUMENTS...      Both VMs must exit with STATUS, and say the same on both streams.
 like_hotspot() {
   local vm status

@@ -17,6 +17,7 @@ using Arguments = std::span<char*>;
 // Ends the program after --help, or with the status 2 after a mistake.
 void parse(CLI::App& parser, Arguments arguments);
 
+int cacheCommand(CLI::App& parser, Arguments arguments);
 int javaCommand(CLI::App& parser, Arguments arguments);
 
 }  // namespace thresher::tools

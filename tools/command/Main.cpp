@@ -20,6 +20,7 @@ struct Command {
 };
 
 constexpr std::array commands{
+    Command{"cache", cacheCommand, "Count, check or empty the cache of compiled code"},
     Command{"java", javaCommand, "Run java on Thresher"},
 };
 

@@ -52,6 +52,7 @@ class Folder {
   [[nodiscard]] std::string problem() const;
 
   [[nodiscard]] std::vector<File> list(std::string_view suffix) const;
+  [[nodiscard]] bool has(const std::string& name) const;
   // Not open unless it is an ordinary file and to be trusted.
   [[nodiscard]] Descriptor open(const std::string& name, int flags) const;
   [[nodiscard]] bool rename(const std::string& from, const std::string& to) const;

@@ -1,4 +1,4 @@
-#include "shark/cache/Upkeep.h"
+#include "shark/store/Upkeep.h"
 
 #include <algorithm>
 #include <ctime>
@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "shark/cache/Pack.h"
+#include "shark/store/Pack.h"
 #include "vm/support/ExpendableReading.h"
 
 namespace thresher::shark {
@@ -73,11 +73,11 @@ void coalesce(const Folder& folder, uint64_t fullSize) {
   rewrite(folder, chosen, 0, false);
 }
 
-// It leaves a quarter free, so as to come seldom. Only one pack is mapped at a time.
-void evict(const Folder& folder, uint64_t sizeLimit) {
+// It leaves a quarter free, so as to come seldom. Only one pack is mapped at a time. False if there was no need.
+bool evict(const Folder& folder, uint64_t sizeLimit) {
   const Files files = folder.list(Folder::packSuffix);
   uint64_t size = sizeOf(files);
-  if (size <= sizeLimit) return;
+  if (size <= sizeLimit) return false;
   struct Use {
     uint64_t time;
     uint64_t size;
@@ -107,6 +107,7 @@ void evict(const Folder& folder, uint64_t sizeLimit) {
   for (size_t i = 0; i < files.size(); i++) {
     if (shrinks[i]) rewrite(folder, {files[i]}, cutoff, true);
   }
+  return true;
 }
 
 }  // namespace
@@ -118,7 +119,10 @@ void keepUp(const Folder& folder, uint64_t sizeLimit) {
     if (std::time(nullptr) - draft.modified > secondsOfADraft) std::ignore = folder.remove(draft.name);
   }
   coalesce(folder, std::max(sizeLimit / fullPacksPerCache, smallestFullPack));
-  evict(folder, sizeLimit);
+  // Others may have written meanwhile, and a damaged pack misstates its sizes.
+  constexpr int mostRounds = 3;
+  for (int round = 0; round < mostRounds && evict(folder, sizeLimit); round++) {
+  }
 }
 
 }  // namespace thresher::shark

@@ -1,4 +1,4 @@
-#include "shark/cache/Pack.h"
+#include "shark/store/Pack.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "shark/cache/Folder.h"
+#include "shark/store/Folder.h"
 
 namespace thresher::shark {
 

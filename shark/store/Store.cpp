@@ -1,11 +1,11 @@
-#include "shark/cache/Store.h"
+#include "shark/store/Store.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 
-#include "shark/cache/Upkeep.h"
+#include "shark/store/Upkeep.h"
 #include "vm/support/ExpendableReading.h"
 
 namespace thresher::shark {

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shark/cache/Pack.h"
+#include "shark/store/Pack.h"
 
 namespace thresher::shark {
 

@@ -1,4 +1,4 @@
-#include "shark/cache/Folder.h"
+#include "shark/store/Folder.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -78,6 +78,8 @@ std::vector<Folder::File> Folder::list(std::string_view suffix) const {
   closedir(listing);
   return files;
 }
+
+bool Folder::has(const std::string& name) const { return faccessat(directory_.get(), name.c_str(), F_OK, 0) == 0; }
 
 Descriptor Folder::open(const std::string& name, int flags) const {
   constexpr mode_t mode = S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH;  // the directory decides who may read

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shark/cache/Folder.h"
+#include "shark/store/Folder.h"
 #include "vm/support/Digest.h"
 
 namespace thresher::shark {
