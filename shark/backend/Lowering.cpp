@@ -387,7 +387,8 @@ llvm::Value* Lowering::valueOf(const Node* node) {
   switch (node->op) {
     case Op::Constant: return fromSlot(ir_.getInt64(node->value), typeFor(node->type));
     case Op::Known:
-      return load(pointer_, at(code_, layout_.codeSlots + (node->value * layout_.wordSize)), Alias::Immutable);
+      return load(pointer_, at(code_, layout_.codeSlots + (int64_t{node->position} * layout_.wordSize)),
+                  Alias::Immutable);
     case Op::Undefined: return llvm::UndefValue::get(typeFor(node->type));
     case Op::Thread: return thread_;
     default: return values_[node->id];

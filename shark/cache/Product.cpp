@@ -32,8 +32,8 @@ template <class Archive>
 void transferProduct(Archive& archive, Product& product) {
   Exits& exits = product.exits;
   archive(product.image, product.linksFrame, product.nodeCount, product.wrongGuesses, product.profile);
-  transferFlat(archive, product.positions, exits.list, exits.frames, exits.values, exits.objects, exits.fields,
-               exits.constants);
+  transferFlat(archive, product.loaded, product.positions, exits.list, exits.frames, exits.values, exits.objects,
+               exits.fields, exits.constants);
 }
 
 }  // namespace

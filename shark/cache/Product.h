@@ -16,6 +16,7 @@ namespace thresher::shark {
 
 struct Product {
   Image image;
+  std::vector<Ref> loaded;  // from Graph::assignSlots
   std::vector<Position> positions;
   Exits exits;
   bool linksFrame = false;

@@ -59,7 +59,6 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
     simplify(graph, oracle);
   }
   graph.numberExits();
-  graph.slotCount = static_cast<uint32_t>(oracle.slots().size());
 }
 
 uint32_t sizeOf(const Graph& graph) {
@@ -85,6 +84,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
   graph.name = nameOf(task);
   graph.layout = hostLayout();
   buildGraph(graph, oracle, strategy);
+  const std::vector<Ref> loaded = graph.assignSlots();
   if (matchesAny(settings.printGraph, name)) {
     print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
   }
@@ -96,8 +96,8 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
   if (!emitted->listing.empty()) print(emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
-    Product product{std::move(emitted->image), graph.positions, Exits(graph),
-                    graph.linksFrame,          sizeOf(graph),   wrongGuesses};
+    Product product{std::move(emitted->image), loaded,        graph.positions, Exits(graph),
+                    graph.linksFrame,          sizeOf(graph), wrongGuesses};
     if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
       product.profile = copyProfile(method);
       remember(task, *record, product);

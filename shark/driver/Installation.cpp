@@ -31,13 +31,17 @@ std::string installProduct(const Task& task, uint64_t number, Product product, c
     description->positions.push_back({&oracle.method(position.method), position.bci, position.caller});
   description->exits = std::move(product.exits);
   description->weakReferents = oracle.weakReferents();
+  std::vector<void*> slots{helperTable()};
+  slots.reserve(1 + product.loaded.size() + oracle.slots().size());
+  for (const Ref ref : product.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
+  description->firstRef = static_cast<uint32_t>(slots.size());
+  slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   publishMachineCode(placed.memory);
   if (settings.perfMap) addToPerfMap(placed.memory, nameOf(task), task.tier);
 
   CompiledCode* code =
-      CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), oracle.slots());
+      CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);
   if (code == nullptr) return {};
-  code->slots()[0] = helperTable();
   code->linksFrame = product.linksFrame;
   History& history = History::of(method);
   if (!task.loop && task.tier == Tier::Optimized)

@@ -98,6 +98,25 @@ void Graph::applyReplacements() {
   for (FrameState& state : states_) state.forEachValue(update);
 }
 
+std::vector<Ref> Graph::assignSlots() {
+  std::vector<const Block*> busiest(blocks.begin(), blocks.end());
+  std::ranges::sort(busiest, {}, [](const Block* x) { return std::pair(-x->frequency, x->id); });
+  std::vector<Ref> loaded;
+  const auto assign = [&](const Node* user) {
+    for (Node* input : user->inputs) {
+      if (input->op != Op::Known || input->position != 0) continue;
+      loaded.push_back(input->known());
+      input->position = static_cast<int32_t>(loaded.size());
+    }
+  };
+  for (const Block* block : busiest) {
+    std::ranges::for_each(block->phis, assign);
+    std::ranges::for_each(block->nodes, assign);
+  }
+  slotCount = static_cast<uint32_t>(1 + loaded.size());
+  return loaded;
+}
+
 void Graph::numberExits() {
   for (const Block* block : blocks) {
     for (const Node* node : block->nodes) {

@@ -13,7 +13,7 @@
 
 namespace thresher::shark {
 
-// A class, method, object or function that the oracle has named. It is also the slot of the code buffer that holds it.
+// A class, method, object or function that the oracle has named.
 enum class Ref : uint32_t { None };
 
 // Pointer is to an object or to the VM's metadata.
@@ -92,7 +92,7 @@ struct Node {
   Ordering ordering = Ordering::Plain;
   Alias alias = Alias::Any;
   TypeFact fact;
-  int32_t position = 0;  // in Graph::positions
+  int32_t position = 0;  // in Graph::positions; of a Known, its slot
   FrameState* state = nullptr;
   std::vector<BasicType> parameterTypes;
 
@@ -209,6 +209,9 @@ class Graph {
   // Makes each use of a node that has a replacement use that instead, and takes the node out of its block.
   void applyReplacements();
   void numberExits();
+  // Gives each Known that the code loads a slot of the code buffer, the busiest first, so that a run touches few lines
+  // of the processor's cache. Slot 0 is the helpers'. Returns the Refs of the others.
+  std::vector<Ref> assignSlots();
 
   std::string name;
   std::vector<Block*> blocks;  // the entry first

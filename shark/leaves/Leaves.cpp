@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "shark/leaves/BigIntegers.h"
+#include "shark/leaves/Checksums.h"
 #include "shark/leaves/Elements.h"
 
 namespace thresher::shark {
@@ -233,6 +234,8 @@ const Leaf* findLeaf(std::string_view className, std::string_view name, std::str
       {arrays, "hashCode", "([B)I", leaf(hashOf<Elements<int8_t>, 1>)},
       {arrays, "hashCode", "([C)I", leaf(hashOf<Chars, 1>)},
       {arrays, "hashCode", "([I)I", leaf(hashOf<Elements<int32_t>, 1>)},
+      {"java/util/zip/CRC32", "update", "(II)I", leaf(crcOfByte)},
+      {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", leaf(crcOfArray)},
       {big, "implMultiplyToLen", "([II[II[I)[I", leaf(multiplyMagnitudes), Int, 4},
       {big, "implSquareToLen", "([II[II)[I", leaf(squareMagnitude), Int, 2},
       {big, "implMontgomeryMultiply", "([I[I[IIJ[I)[I", leaf(montgomeryMultiply), Int, 5},

@@ -168,7 +168,7 @@ class Oracle {
   Counters typeCounters(uint32_t bci);
   bool happened(Ref method, uint32_t bci, Profile::Event event);
 
-  // By Ref. Slot 0 is left for the helpers.
+  // By Ref.
   [[nodiscard]] std::span<void* const> slots() const { return slots_; }
   // The mortal metadata that the code must not keep alive: its own method, and what only a profile led to.
   [[nodiscard]] const std::vector<const void*>& weakReferents() const { return weakReferents_; }

@@ -15,7 +15,7 @@ constexpr uint32_t toleratedDeoptimizations = 8;
 class Rebuilding {
  public:
   Rebuilding(CompiledCode& code, const Exits::Exit& exit, const Slot* passed)
-      : code_(code),
+      : refs_(code.slots() + Description::of(code).firstRef),
         exits_(Description::of(code).exits),
         frames_(exit.frames.of(exits_.frames)),
         values_(exit.values.of(exits_.values)),
@@ -70,7 +70,7 @@ class Rebuilding {
  private:
   template <class T>
   [[nodiscard]] T* slot(Ref ref) const {
-    return static_cast<T*>(code_.slots()[static_cast<size_t>(ref)]);
+    return static_cast<T*>(refs_[static_cast<size_t>(ref)]);
   }
 
   template <class Visit>
@@ -102,13 +102,13 @@ class Rebuilding {
   [[nodiscard]] Slot valueOf(Exits::Source source) const {
     switch (source.kind) {
       case Exits::Source::Constant: return exits_.constants[source.index];
-      case Exits::Source::Known: return toSlot(code_.slots()[source.index]);
+      case Exits::Source::Known: return toSlot(refs_[source.index]);
       case Exits::Source::Passed: return passed_[source.index];
       default: return toSlot(objects_[source.index]);
     }
   }
 
-  CompiledCode& code_;
+  void* const* refs_;
   const Exits& exits_;
   std::span<const Exits::Frame> frames_;
   std::span<const Exits::Source> values_;

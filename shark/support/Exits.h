@@ -21,7 +21,7 @@ struct Exits {
     }
   };
   struct Source {
-    // What the index is into: `constants`, the code's slots, the values that it passed, or the exit's objects.
+    // What the index is into: `constants`, the Refs, the values that it passed, or the exit's objects.
     enum Kind : uint8_t { Constant, Known, Passed, Rebuilt };
     uint32_t kind : 2;
     uint32_t index : 30;

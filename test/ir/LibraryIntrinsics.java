@@ -1,5 +1,6 @@
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.zip.CRC32;
 
 // off: -XX:-InlineIntrinsics
 public class LibraryIntrinsics {
@@ -42,6 +43,12 @@ public class LibraryIntrinsics {
     return a.multiply(b);
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectChecksum
+  // CHECK: CallLeaf{{.*}} <update>
+  static void subjectChecksum(CRC32 crc, int value) {
+    crc.update(value);
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
@@ -49,5 +56,7 @@ public class LibraryIntrinsics {
     for (int i = 0; i < 3000; i++) subjectStrings("abc", "abd");
     BigInteger big = BigInteger.ONE.shiftLeft(100);
     for (int i = 0; i < 3000; i++) subjectProduct(big, big.negate());
+    CRC32 crc = new CRC32();
+    for (int i = 0; i < 3000; i++) subjectChecksum(crc, i);
   }
 }

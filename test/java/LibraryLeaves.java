@@ -3,6 +3,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.zip.CRC32;
 import support.Trace;
 
 /** The library's methods that compiled code replaces by calls of C++, and questions about classes that it answers. */
@@ -24,6 +25,13 @@ public class LibraryLeaves {
     Trace.add(new StringBuilder("\u20ac").append(new String(a, StandardCharsets.ISO_8859_1)).substring(1));
     Trace.add(StandardCharsets.ISO_8859_1.encode(CharBuffer.wrap(chars)).hashCode());
     Trace.add(StandardCharsets.UTF_8.encode(CharBuffer.wrap(chars)).hashCode());
+  }
+
+  static void checksum(byte[] bytes, int n) {
+    CRC32 crc = new CRC32();
+    crc.update(-n);
+    crc.update(bytes, bytes.length / 3, bytes.length / 2);
+    Trace.add(crc.getValue());
   }
 
   static void numbers(BigInteger a, BigInteger b) {
@@ -58,6 +66,7 @@ public class LibraryLeaves {
       byte[] other = bytes.clone();
       if (n % 3 == 1 && other.length > 0) other[n % other.length]++;
       arrays(bytes, n % 50 == 49 ? null : other, chars, ints);
+      checksum(bytes, n);
       numbers(number(n), number(n / 2));
       classes(types[n % types.length], n % 2 == 0 ? types : new String[n]);
       if (n % 200 == 199) Trace.print(n);
