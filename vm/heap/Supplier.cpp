@@ -17,7 +17,7 @@ constexpr size_t blockBytes = 4096;  // Boehm's usual; only amounts depend on it
 // An order is this part of what the list has used lately.
 constexpr uint32_t usedPerOrdered = 4;
 constexpr uint32_t smallestOrder = 16;
-constexpr uint32_t largestOrder = 128;
+constexpr uint32_t largestOrder = 256;
 // A stopped thread may have read a link or two ahead of its list's head.
 constexpr size_t sparedCells = 32;
 
@@ -35,15 +35,22 @@ void*& linkOf(void* cell) { return *static_cast<void**>(cell); }
 // Boehm's lists run downwards. Turned round, neighbouring blocks make one stream for the processor to prefetch.
 void* buildList(size_t index, uint64_t blocks) {
   const int kind = boehmKind(static_cast<CellKind>(index / FreeLists::perKind));
+  const size_t size = index % FreeLists::perKind * FreeLists::granule;
   void* list = nullptr;
   void** end = &list;
   for (; blocks > 0; blocks--) {
     void* cell = nullptr;
-    GC_generic_malloc_many(index % FreeLists::perKind * FreeLists::granule, kind, &cell);
+    GC_generic_malloc_many(size, kind, &cell);
     if (cell == nullptr) break;
     void** const newEnd = &linkOf(cell);
     void* reversed = nullptr;
-    while (cell != nullptr) cell = std::exchange(linkOf(cell), std::exchange(reversed, cell));
+    while (cell != nullptr) {
+      // The next is mostly the neighbour below. Guessing so, no step waits for the load before it.
+      char* run = static_cast<char*>(cell);
+      for (; reinterpret_cast<uintptr_t>(run) - reinterpret_cast<uintptr_t>(linkOf(run)) == size; run -= size)
+        linkOf(run) = std::exchange(reversed, run);
+      cell = std::exchange(linkOf(run), std::exchange(reversed, run));
+    }
     *std::exchange(end, newEnd) = reversed;
   }
   return list;
