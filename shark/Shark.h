@@ -6,6 +6,9 @@
 
 namespace thresher::shark {
 
+// Before the library boots: opens the code cache, and has the classes that this program loaded last time read ahead.
+void openCaches();
+
 // Fills in the compiler's part of `engines`, unless the settings say -Xint. Called when the library has booted.
 // Threads start, and LLVM is opened, only when they are first needed.
 void install();

@@ -14,6 +14,7 @@
 #include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
 #include "shark/Shark.h"
+#include "vm/classes/BootPath.h"
 #include "vm/classes/Loading.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
@@ -104,6 +105,8 @@ Thread& boot() {
   installCrashHandlers();
   outOfMemoryHook = reportOutOfMemory;
   heap::initialize();
+  openBootPath();
+  shark::openCaches();
   zero::install();
   addClassBuiltins();
   addMethodHandleBuiltins();

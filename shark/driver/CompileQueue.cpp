@@ -100,8 +100,16 @@ void CompileQueue::await(const Task& task) {
   });
 }
 
+// A short program ends while LLVM is still being opened, and would add only one method to the cache in each run. So
+// the queue gets a moment more.
 void CompileQueue::shutDown() {
+  constexpr std::chrono::milliseconds forTheTaskInHand{100};
+  constexpr std::chrono::milliseconds forTheRest{20};
   std::unique_lock guard(lock_);
+  if (isCacheOpen() && !waiting_.empty()) {
+    finished_.wait_for(guard, forTheTaskInHand);
+    finished_.wait_for(guard, forTheRest, [&] { return waiting_.empty() && running_.empty(); });
+  }
   closed_ = true;
   finished_.notify_all();
   finished_.wait(guard, [&] { return threadsInLlvm_ == 0; });

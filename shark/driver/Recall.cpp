@@ -60,6 +60,8 @@ bool hasKey(const Method& method) {
          std::less_equal()(method.info, &declared.back());
 }
 
+Digest classListKey() { return Hasher().add("classes of the run-time image").finish(); }
+
 enum class Attempt : uint8_t { Installed, Parked, Spent };
 
 Attempt attempt(const Task& task, const Store::Candidate& candidate, bool isStranger) {
@@ -157,6 +159,15 @@ void remember(const Task& task, const Record& record, const Product& product) {
   task.entryPoint->spentEntries.push_back(theStore->add(keyOf(*task.method, task.loop, task.tier),
                                                         hintOf(*task.method, task.loop), encodeEntry(record, product)));
 }
+
+std::string recallClassList() {
+  const std::vector<Store::Candidate> versions = theStore->find(classListKey(), false);
+  if (versions.empty()) return {};
+  theStore->noteUse(versions.front());
+  return Store::read(versions.front()).value_or("");
+}
+
+void rememberClassList(std::string_view list) { theStore->add(classListKey(), 0, list); }
 
 size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }
 

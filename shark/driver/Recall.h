@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <string>
+#include <string_view>
 
 #include "shark/cache/Product.h"
 #include "shark/driver/Task.h"
@@ -21,6 +22,10 @@ bool mayBeCached(const Task& task);
 bool recall(const Task& task, bool isDue);
 
 void remember(const Task& task, const Record& record, const Product& product);
+
+// The latest that this program left, or empty. Only while the cache is open.
+std::string recallClassList();
+void rememberClassList(std::string_view list);
 
 // These touch no heap, and may take long.
 size_t unwrittenCacheBytes();

@@ -10,6 +10,7 @@
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"
+#include "vm/classes/ReadAhead.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
 #include "vm/support/Settings.h"
@@ -173,14 +174,18 @@ class Policy final : public Compiler {
 
 }  // namespace
 
+void openCaches() {
+  if (settings.mode != ExecutionMode::Interpreted) openCache();
+  if (isCacheOpen()) startReadingAhead(recallClassList());
+}
+
 void install() {
-  if (settings.mode == ExecutionMode::Interpreted) return;
-  openCache();
-  engines.compiler = new Policy;
+  if (settings.mode != ExecutionMode::Interpreted) engines.compiler = new Policy;
 }
 
 void shutDown() {
   queue().shutDown();
+  if (const std::string classes = classesRead(); !classes.empty()) rememberClassList(classes);
   flushCache(true);
 }
 

@@ -78,6 +78,22 @@ case_only_dependents_are_compiled_again() {
   done
 }
 
+case_classes_read_ahead_load_as_before() {
+  local flags=(-Xbatch -XX:SharkCompileOnly=none -verbose:class -XX:ActiveProcessorCount=2)
+  stock_javac -d . "$tests/launcher/Hello.java"
+  thresher "${flags[@]}" Hello | cut -d ' ' -f 2- | sort >first
+  cache stats >report
+  holds report '^Entries: +1$'
+  thresher "${flags[@]}" Hello | cut -d ' ' -f 2- | sort | diff -u first -
+
+  # A patch still comes before what was read from the image.
+  mkdir -p patch/java/lang
+  "$THRESHER_JDK/bin/jimage" extract --dir image --include /java.base/java/lang/Shutdown.class "$THRESHER_JDK/lib/modules"
+  mv image/java.base/java/lang/Shutdown.class patch/java/lang
+  thresher "${flags[@]}" --patch-module java.base=patch Hello >out
+  holds out 'java.lang.Shutdown source: .*patch'
+}
+
 case_entry_waits_for_its_class() {
   expect Worker late
   run "${subjects[@]}" -XX:CompileThreshold=1000

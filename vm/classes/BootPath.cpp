@@ -12,6 +12,7 @@
 
 #include "vm/classes/Loader.h"
 #include "vm/classes/Names.h"
+#include "vm/classes/ReadAhead.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
 
@@ -182,9 +183,15 @@ std::optional<BootClass> readBootClass(std::string_view name) {
   if (const auto patch = bootPath->patches.find(module.name); patch != bootPath->patches.end()) {
     if (auto found = patch->second.read(file)) return found;
   }
+  const std::string_view source = &module == &javaBase() ? "jrt:/java.base" : std::string_view(module.location);
+  if (auto parsed = takeReadAhead(module.name, name)) return BootClass{{}, source, std::move(parsed)};
   auto bytes = bootPath->image.read(module.name, file);
   if (!bytes) return std::nullopt;
-  return BootClass{std::move(*bytes), &module == &javaBase() ? "jrt:/java.base" : std::string_view(module.location)};
+  return BootClass{std::move(*bytes), source};
+}
+
+std::optional<std::vector<uint8_t>> readFromImage(const std::string& module, std::string_view name) {
+  return bootPath->image.read(module, std::string(name) + ".class");
 }
 
 }  // namespace thresher

@@ -3,9 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "vm/classfile/ClassFile.h"
 
 namespace thresher {
 
@@ -15,7 +19,9 @@ void openBootPath();
 struct BootClass {
   std::vector<uint8_t> bytes;
   std::string_view source;  // immortal
+  std::unique_ptr<ClassFile> parsed;  // in place of the bytes, if it was read ahead
 };
 std::optional<BootClass> readBootClass(std::string_view name);
+std::optional<std::vector<uint8_t>> readFromImage(const std::string& module, std::string_view name);
 
 }  // namespace thresher

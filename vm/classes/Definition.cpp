@@ -31,13 +31,7 @@ Error errorFor(ParseError::Kind kind) {
 
 Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
   const Loader& loader = definition.loader;
-  ParseOptions options{
-      .name = definition.name,
-      .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
-      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
-      .enablePreview = settings.enablePreview};
-  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
-  auto parsed = parseClassFile(std::move(bytes), options);
+  auto parsed = parseClassFile(std::move(bytes), parseOptionsFor(definition));
   if (const auto* error = std::get_if<ParseError>(&parsed))
     return thread.raiseMessage(errorFor(error->kind), error->message);
   auto file = std::get<std::unique_ptr<ClassFile>>(std::move(parsed));
@@ -200,10 +194,24 @@ void logLoaded(const Class& type, std::string_view source) {
 
 }  // namespace
 
+ParseOptions parseOptionsFor(const Definition& definition) {
+  const Loader& loader = definition.loader;
+  ParseOptions options{
+      .name = definition.name,
+      .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
+      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
+      .enablePreview = settings.enablePreview};
+  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
+  return options;
+}
+
 Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+  return deriveClass(thread, definition, TRY(parse(thread, definition, std::move(bytes))));
+}
+
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
   Loader& loader = definition.loader;
   const HiddenClassOptions* hidden = definition.hidden;
-  std::unique_ptr<ClassFile> file = TRY(parse(thread, definition, std::move(bytes)));
   Supertypes supertypes = TRY(loadSupertypes(thread, definition, *file));
   if (Class* earlier = hidden != nullptr ? nullptr : findLoadedClass(loader, file->name())) {
     return raceLostTo(thread, loader, *earlier);
@@ -229,14 +237,15 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::ve
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,
                            std::string_view source) {
-  return deriveClass(thread, {loader, name, source, protectionDomain}, {bytes.begin(), bytes.end()});
+  return deriveClass(thread, {loader, name, source, protectionDomain}, std::vector(bytes.begin(), bytes.end()));
 }
 
 Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,
                                  Object* protectionDomain, const HiddenClassOptions& options) {
   const std::string source =
       options.nestHost != nullptr ? options.nestHost->externalName() : "__JVM_LookupDefineClass__";
-  return deriveClass(thread, {*lookup.loader, name, source, protectionDomain, &options}, {bytes.begin(), bytes.end()});
+  return deriveClass(thread, {*lookup.loader, name, source, protectionDomain, &options},
+                     std::vector(bytes.begin(), bytes.end()));
 }
 
 }  // namespace thresher

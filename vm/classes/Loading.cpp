@@ -78,7 +78,9 @@ Result<Class*> findArrayClass(Thread& thread, Loader& loader, const ArrayName& n
 Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   std::optional<BootClass> found = readBootClass(name);
   if (!found) return nullptr;
-  Class* type = TRY(deriveClass(thread, {bootLoader(), name, found->source}, std::move(found->bytes)));
+  const Definition definition{bootLoader(), name, found->source};
+  Class* type = TRY(found->parsed != nullptr ? deriveClass(thread, definition, std::move(found->parsed))
+                                             : deriveClass(thread, definition, std::move(found->bytes)));
   const std::scoped_lock guard(classLock());
   type->bookkeeping->package->source = found->source;
   return type;
@@ -121,7 +123,6 @@ Result<Class*> requireClass(Thread& thread, Loader& loader, std::string_view nam
 }  // namespace
 
 Result<void> bootstrapClasses(Thread& thread) {
-  openBootPath();
   for (const library::KnownClass& known : library::knownClasses()) {
     *known.place = TRY(findClass(thread, bootLoader(), known.name));
     if (*known.place == nullptr) fatal("this JDK has no class {}", withDots(known.name));

@@ -9,7 +9,7 @@
 
 namespace thresher {
 
-// Opens the run-time image, loads the library's well-known classes, finds their fields and makes the first mirrors.
+// Once the boot path is open: loads the library's well-known classes, finds their fields and makes the first mirrors.
 // Calls heap::enableReferences. Runs no Java. The main thread is attached, and has no Thread object yet.
 Result<void> bootstrapClasses(Thread& thread);
 
