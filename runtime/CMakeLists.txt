@@ -2,6 +2,9 @@ thresher_room(jvm SHARED runtime)
 target_include_directories(jvm SYSTEM PRIVATE "${THRESHER_JDK}/include" "${THRESHER_JDK}/include/linux")
 target_compile_definitions(jvm PRIVATE
   THRESHER_VERSION="${PROJECT_VERSION}" THRESHER_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+if(row_pc)
+  target_compile_definitions(jvm PRIVATE "THRESHER_PC=${row_pc}")
+endif()
 target_link_libraries(jvm PRIVATE thresher_zero thresher_shark thresher_vm Threads::Threads ${CMAKE_DL_LIBS})
 
 # Only the JDK's interface is exported, and calls inside the library bind when it is linked, not when it is loaded.

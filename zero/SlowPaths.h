@@ -18,6 +18,7 @@ inline ZeroFrame* pushFrame(Thread& thread, Frame* previous, Method& method, Tra
   frame->code = &method.interpreted;
   frame->registers = registers;
   frame->translation = &translation;
+  std::atomic_signal_fence(std::memory_order_seq_cst);  // for the sampler
   thread.topFrame = frame;
   return frame;
 }

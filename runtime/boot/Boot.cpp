@@ -5,14 +5,15 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "runtime/attach/Attach.h"
 #include "runtime/boot/Crash.h"
 #include "runtime/boot/OutOfMemory.h"
 #include "runtime/boot/Signals.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/management/Management.h"
-#include "runtime/management/Times.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
+#include "runtime/profiler/Profiler.h"
 #include "shark/Shark.h"
 #include "vm/classes/BootPath.h"
 #include "vm/classes/Loading.h"
@@ -115,10 +116,11 @@ Thread& boot() {
   addStackBuiltins();
   addSystemBuiltins();
   addManagementBuiltins();
+  addAttachBuiltins();
   setJniFunctions(&jniFunctions());
-  if (settings.printTimes) sampleTimes();
+  startProfilers();
   Thread& thread = attachThread(false);
-  if (!startLibrary(thread).ok()) exitAfterFailedBoot(thread);
+  if (!startLibrary(thread).ok() || !prepareForTools(thread).ok()) exitAfterFailedBoot(thread);
   shark::install();
   return thread;
 }

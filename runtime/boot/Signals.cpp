@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "runtime/attach/Attach.h"
 #include "runtime/jni/Bridge.h"
 #include "runtime/management/ThreadDump.h"
 #include "runtime/natives/Deferred.h"
@@ -71,7 +72,7 @@ void dispatch(Thread& thread) {
     for (int signal = 1; signal < NSIG; signal++) {
       for (; pending[signal] > 0; pending[signal]--) {
         if (signal == SIGQUIT) {
-          printThreadDump(thread);
+          if (!answerTool(thread)) printThreadDump(thread);
         } else if (!deferred::Signal_dispatch.call(thread, signal).ok()) {
           fmt::print(stderr, "Thresher warning: {} while dispatching signal {}\n",
                      thread.takeException()->type().externalName(), signal);

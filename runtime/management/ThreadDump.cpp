@@ -36,46 +36,50 @@ std::string describeLock(Object& lock) {
   return fmt::format("<{:#018x}> (a {})", toSlot(&lock), lock.type().externalName());
 }
 
-void printThread(const ThreadSnapshot& seen) {
+std::string describeThread(const ThreadSnapshot& seen) {
   Object& object = *seen.object;
   const StatusWords words = wordsFor(seen.status);
-  fmt::print("\"{}\" #{} {}prio={} tid={:#018x} nid={:#x} {}\n   java.lang.Thread.State: {}\n", nameOf(object),
-             library::Thread_tid.get(object), library::Thread_daemon.get(object) ? "daemon " : "",
-             library::Thread_priority.get(object), toSlot(&object), seen.osId, words.activity, words.state);
+  std::string text =
+      fmt::format("\"{}\" #{} {}prio={} tid={:#018x} nid={:#x} {}\n   java.lang.Thread.State: {}\n", nameOf(object),
+                  library::Thread_tid.get(object), library::Thread_daemon.get(object) ? "daemon " : "",
+                  library::Thread_priority.get(object), toSlot(&object), seen.osId, words.activity, words.state);
   for (const TraceEntry& frame : seen.trace) {
-    fmt::print("\tat {}\n", describeFrame(frame));
+    text += fmt::format("\tat {}\n", describeFrame(frame));
     if (&frame == seen.trace.data() && seen.awaited != nullptr) {
-      fmt::print("\t- {} {}\n", words.aboutLock, describeLock(*seen.awaited));
+      text += fmt::format("\t- {} {}\n", words.aboutLock, describeLock(*seen.awaited));
     }
   }
   for (const auto* locks : {&seen.monitors, &seen.synchronizers}) {
-    for (Object* lock : *locks) fmt::print("\t- locked {}\n", describeLock(*lock));
+    for (Object* lock : *locks) text += fmt::format("\t- locked {}\n", describeLock(*lock));
   }
-  fmt::print("\n");
-}
-
-Result<void> printAll(Thread& thread) {
-  const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit()));
-  fmt::print("{:%F %T}\nFull thread dump {} ({} {}):\n\n", fmt::localtime(std::time(nullptr)),
-             options.properties["java.vm.name"], options.properties["java.vm.version"],
-             options.properties["java.vm.info"]);
-  for (const ThreadSnapshot& seen : snapshot) printThread(seen);
-  const auto deadlocks = findDeadlocks(snapshot, false);
-  for (const auto& cycle : deadlocks) {
-    fmt::print("Found one Java-level deadlock:\n=============================\n");
-    for (const ThreadSnapshot* seen : cycle) {
-      fmt::print("\"{}\":\n  waiting to lock {},\n  which is held by \"{}\"\n\n", nameOf(*seen->object),
-                 describeLock(*seen->awaited), nameOf(*seen->owner));
-    }
-  }
-  if (!deadlocks.empty()) fmt::print("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
-  return {};
+  return text + '\n';
 }
 
 }  // namespace
 
+Result<std::string> threadDump(Thread& thread) {
+  const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit()));
+  std::string text = fmt::format("{:%F %T}\nFull thread dump {} ({} {}):\n\n", fmt::localtime(std::time(nullptr)),
+                                 options.property("java.vm.name"), options.property("java.vm.version"),
+                                 options.property("java.vm.info"));
+  for (const ThreadSnapshot& seen : snapshot) text += describeThread(seen);
+  const auto deadlocks = findDeadlocks(snapshot, false);
+  for (const auto& cycle : deadlocks) {
+    text += "Found one Java-level deadlock:\n=============================\n";
+    for (const ThreadSnapshot* seen : cycle) {
+      text += fmt::format("\"{}\":\n  waiting to lock {},\n  which is held by \"{}\"\n\n", nameOf(*seen->object),
+                          describeLock(*seen->awaited), nameOf(*seen->owner));
+    }
+  }
+  if (!deadlocks.empty())
+    text += fmt::format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
+  return text;
+}
+
 void printThreadDump(Thread& thread) {
-  if (!printAll(thread).ok()) fmt::print("No thread dump: {}\n", thread.takeException()->type().externalName());
+  const Result<std::string> text = threadDump(thread);
+  fmt::print("{}",
+             text.ok() ? text.value() : "No thread dump: " + thread.takeException()->type().externalName() + '\n');
   std::fflush(stdout);
 }
 

@@ -62,10 +62,6 @@ Result<Object*> createBytesCounter(Thread& thread, Object& /*perf*/, Object& /*n
   return createCounter(thread, value.data<char>(), value.length(), size_t{1} + std::max(capacity, 0));
 }
 
-Result<Object*> attachCounters(Thread& thread) {
-  return thread.raise(Error::IllegalArgument, "Thresher does not share performance counters");
-}
-
 int64_t counterFrequency(Thread& /*thread*/) { return nanosPerSecond; }
 
 }  // namespace
@@ -96,7 +92,6 @@ void addSystemBuiltins() {
   builtin<doNothing>(perf, "registerNatives");
   builtin<createLongCounter>(perf, "createLong");
   builtin<createBytesCounter>(perf, "createByteArray");
-  builtin<attachCounters>(perf, "attach");
   builtin<nanoTime>(perf, "highResCounter");
   builtin<counterFrequency>(perf, "highResFrequency");
 }

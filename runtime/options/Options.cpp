@@ -106,7 +106,7 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   if (Refusal refusal = applyEnvironment("_JAVA_OPTIONS")) return refusal;
   if (Refusal refusal = deriveTheRest()) return refusal;
 
-  if (options.printFlagsFinal) printFlags();
+  if (options.printFlagsFinal) fmt::print("{}", flagTable());
   if (options.printOptions) printHelp();
   if (options.printOptionsManual) printManual();
   std::fflush(stdout);

@@ -22,6 +22,12 @@ struct AssertionRule {
 };
 
 struct Options {
+  // Empty if it is not set.
+  [[nodiscard]] std::string property(std::string_view name) const {
+    const auto found = properties.find(name);
+    return found == properties.end() ? "" : found->second;
+  }
+
   std::vector<std::string> arguments;  // as RuntimeMXBean.getInputArguments reports them
   std::map<std::string, std::string, std::less<>> properties;
   std::set<std::string_view> flagsGiven;
@@ -48,6 +54,11 @@ struct Options {
   bool printFlagsFinal = false;
   bool printOptions = false;
   bool printOptionsManual = false;
+  bool usePerfData = true;
+  bool hidePerfData = false;
+  bool disableAttach = false;
+  std::string sampleStacks;
+  std::string sampleLog;
 
   // What a program that embeds the VM may pass.
   jint (*vfprintfHook)(FILE*, const char*, va_list) = nullptr;

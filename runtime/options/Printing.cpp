@@ -46,12 +46,13 @@ runs. Any other unknown option, and a malformed value, is refused with status 1.
 std::string_view flagType(const Option& flag) { return std::visit(Describer{}, flag.target).type; }
 std::string flagValue(const Option& flag) { return std::visit(Describer{}, flag.target).value; }
 
-void printFlags() {
-  fmt::print("[Global flags]\n");
+std::string flagTable() {
+  std::string text = "[Global flags]\n";
   for (const Option* flag : allFlags()) {
-    fmt::print("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), flag->names, flagValue(*flag), "{product}",
-               options.flagsGiven.contains(flag->names) ? "command line" : "default");
+    text += fmt::format("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), flag->names, flagValue(*flag),
+                        "{product}", options.flagsGiven.contains(flag->names) ? "command line" : "default");
   }
+  return text;
 }
 
 void printHelp() {

@@ -235,14 +235,27 @@ std::vector<Option> optimizationOptions() {
   };
 }
 
+std::vector<Option> toolOptions() {
+  return {
+      {"PrintTimes", "", &settings.printTimes,
+       "At exit, split the processor time among the engines and the collector."},
+      {"SharkPerfMap", "", &settings.perfMap, "Name compiled code for perf, in /tmp/perf-<pid>.map."},
+      {"PreserveFramePointer", "", &settings.keepFramePointer, "Keep the frame pointer in compiled code, for perf -g."},
+      {"SharkGdb", "", &settings.describeToGdb, "Tell gdb the names and frames of compiled code."},
+      {"SampleStacks", "<file>", &options.sampleStacks,
+       "Sample the stacks, and write them at exit, collapsed, for a flame graph; %p is the process."},
+      {"SampleLog", "<file>", &options.sampleLog, "Log each sample, compilation and deoptimisation, with its time."},
+      {"UsePerfData", "", &options.usePerfData, "Keep the file in /tmp by which jps finds the VM; on by default."},
+      {"PerfDisableSharedMem", "", &options.hidePerfData, "As -XX:-UsePerfData."},
+      {"DisableAttachMechanism", "", &options.disableAttach, "Do not answer jcmd, jstack and their kin."},
+  };
+}
+
 std::vector<Option> diagnosticOptions() {
   return {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
       {"SharkPrintCache", "", &settings.printCache, "Log each cached entry that is used, and why another is not."},
-      {"PrintTimes", "", &settings.printTimes,
-       "At exit, split the processor time among the engines and the collector."},
-      {"SharkPerfMap", "", &settings.perfMap, "Name compiled code for perf, in /tmp/perf-<pid>.map."},
       {"SharkPrintGraph", "<methods>", &settings.printGraph,
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
@@ -287,8 +300,8 @@ const std::string_view ignoredFlags =
     "MaxMetaspaceSize PermSize MaxPermSize CompressedClassSpaceSize ReservedCodeCacheSize InitialCodeCacheSize "
     "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileThresholdScaling "
     "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
-    "DebugNonSafepoints PreserveFramePointer SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
-    "AutoCreateSharedArchive UseSharedSpaces UsePerfData PerfDisableSharedMem DisableAttachMechanism "
+    "DebugNonSafepoints SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
+    "AutoCreateSharedArchive UseSharedSpaces "
     "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "
     "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy";
 
@@ -299,6 +312,7 @@ std::span<const OptionGroup> optionGroups() {
       {"Modules", moduleOptions()},
       {"Compilation", compilerOptions()},
       {"Optimisations, all on by default", optimizationOptions()},
+      {"Profilers and tools", toolOptions()},
       {"Diagnosis", diagnosticOptions()},
       {"For HotSpot's scripts", compatibilityOptions()},
   };

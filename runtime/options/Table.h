@@ -63,7 +63,7 @@ extern const std::string_view ignoredFlags;
 std::string_view flagType(const Option& flag);
 std::string flagValue(const Option& flag);
 
-void printFlags();
+std::string flagTable();
 void printHelp();
 void printManual();
 

@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "shark/driver/PerfMap.h"
 #include "shark/support/Description.h"
 #include "shark/support/Helpers.h"
 #include "shark/support/Placement.h"
 #include "vm/code/MachineCode.h"
-#include "vm/support/Settings.h"
+#include "vm/code/Observers.h"
 
 namespace thresher::shark {
 
@@ -37,7 +36,9 @@ std::string installProduct(const Task& task, uint64_t number, Product product, c
   description->firstRef = static_cast<uint32_t>(slots.size());
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   publishMachineCode(placed.memory);
-  if (settings.perfMap) addToPerfMap(placed.memory, nameOf(task), task.tier);
+  for (CodeObserver* observer : codeObservers) {
+    observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry, {}});
+  }
 
   CompiledCode* code =
       CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);

@@ -1,6 +1,7 @@
 #include "shark/support/Deoptimization.h"
 
 #include "shark/support/Description.h"
+#include "vm/code/Observers.h"
 #include "vm/heap/Allocation.h"
 #include "vm/heap/Heap.h"
 #include "vm/threads/Monitors.h"
@@ -120,6 +121,7 @@ class Rebuilding {
 std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit, const Slot* passed) {
   Description& description = Description::of(code);
   if (code.linksFrame) thread.topFrame = thread.topFrame->previous;
+  for (CodeObserver* observer : codeObservers) observer->deoptimized(*code.method);
   thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
   Rebuilding rebuilding(code, exit, passed);
   if (exit.blame != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.blame));

@@ -27,6 +27,7 @@ class Caller {
     if (code.linksFrame) {
       thread.topFrame->position = frame_.position;
     } else {
+      std::atomic_signal_fence(std::memory_order_seq_cst);  // for the sampler
       thread.topFrame = &frame_;
     }
   }

@@ -9,8 +9,8 @@
 #include <map>
 #include <mutex>
 
+#include "vm/code/Observers.h"
 #include "vm/support/Bits.h"
-#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {
@@ -56,7 +56,7 @@ void publishMachineCode(std::span<uint8_t> code) {
 }
 
 void freeMachineCode(std::span<uint8_t> code) {
-  if (code.empty() || settings.perfMap) return;  // perf knows one name for an address
+  if (code.empty() || !codeObservers.empty()) return;
   const std::scoped_lock guard(arena().lock);
   arena().holes.emplace(code.size(), code.data());
 }

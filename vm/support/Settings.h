@@ -45,6 +45,8 @@ struct Settings {
   bool printCompilation = false;
   bool printTimes = false;
   bool perfMap = false;
+  bool keepFramePointer = false;
+  bool describeToGdb = false;
   Optimizations optimizations;
   // Patterns such as "java.lang.String::hash*", separated by commas.
   std::string compileOnly;

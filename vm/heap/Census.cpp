@@ -1,0 +1,55 @@
+// Not every marked cell is an object: there are code buffers, metadata and the heads of free lists too. An object is
+// known by its first word, which is a class, and the classes are found through their mirrors.
+#include "vm/heap/Census.h"
+
+#include <algorithm>
+#include <functional>
+#include <unordered_map>
+
+#include "vm/classes/Class.h"
+#include "vm/classes/Module.h"
+#include "vm/heap/Collector.h"
+
+namespace thresher::heap {
+namespace {
+
+using VisitCell = FunctionRef<void(Object& cell, const Class* firstWord, size_t bytes)>;
+
+void visitMarkedCells(VisitCell visit) {
+  const auto pass = [](void* cell, size_t bytes, void* visitor) {
+    (*static_cast<VisitCell*>(visitor))(*static_cast<Object*>(cell), *static_cast<const Class**>(cell), bytes);
+  };
+  GC_enumerate_reachable_objects_inner(pass, &visit);
+}
+
+}  // namespace
+
+std::vector<Population> takeCensus() {
+  std::unordered_map<const Class*, Population> byClass;
+  collect();
+  withoutCollection([&] {
+    visitMarkedCells([&](Object& cell, const Class* firstWord, size_t /*bytes*/) {
+      if (firstWord != library::Class_class) return;
+      const auto* type = static_cast<const Class*>(library::Class_type.get(cell));
+      if (type == nullptr || type->mirror != &cell) return;
+      const Module* module = type->innermostElement().module;
+      byClass[type] = {type->externalName(), module->name, module->version};
+    });
+    visitMarkedCells([&](Object& /*cell*/, const Class* firstWord, size_t bytes) {
+      // An unloadable Class starts with its first supertype.
+      if (firstWord == library::Object_class && bytes >= sizeof(Class)) return;
+      if (const auto found = byClass.find(firstWord); found != byClass.end()) {
+        found->second.objects++;
+        found->second.bytes += bytes;
+      }
+    });
+  });
+  std::vector<Population> census;
+  for (auto& [type, population] : byClass) {
+    if (population.objects != 0) census.push_back(std::move(population));
+  }
+  std::ranges::sort(census, std::greater(), &Population::bytes);
+  return census;
+}
+
+}  // namespace thresher::heap
