@@ -77,18 +77,19 @@ endfunction()
 thresher_room(thresher_vm STATIC vm)
 target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE PkgConfig::Boehm Threads::Threads ${CMAKE_DL_LIBS})
 
+# It compiles Java, and its HotSpot says what the tests should print.
+if(CMAKE_CROSSCOMPILING)
+  thresher_find_jdk(THRESHER_HOST_JDK "")
+else()
+  set(THRESHER_HOST_JDK "${THRESHER_JDK}")
+endif()
+
 add_subdirectory(zero)
 add_subdirectory(shark)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 
 if(THRESHER_TESTS)
-  # It compiles the Java tests, and its HotSpot says what they should print.
-  if(CMAKE_CROSSCOMPILING)
-    thresher_find_jdk(THRESHER_HOST_JDK "")
-  else()
-    set(THRESHER_HOST_JDK "${THRESHER_JDK}")
-  endif()
   enable_testing()
   add_subdirectory(test)
 endif()

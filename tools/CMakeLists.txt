@@ -1,9 +1,19 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+# One header in a folder of its own, which serves every target.
+find_path(THRESHER_MUSTACHE mustache.hpp PATHS /usr/include /usr/local/include PATH_SUFFIXES kainjow REQUIRED
+  NO_CMAKE_FIND_ROOT_PATH)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/page.html)
+file(READ compare/page.html page)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+include(compare/Benchmarks.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(thresher ${sources})
 thresher_group_by_folder(thresher ${sources})
-target_link_libraries(thresher PRIVATE thresher_shark CLI11::CLI11 Threads::Threads)
+target_link_libraries(thresher PRIVATE thresher_shark CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_include_directories(thresher SYSTEM PRIVATE "${THRESHER_MUSTACHE}" "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(thresher PRIVATE THRESHER_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the argument parser would be most of the time to build it.
 target_compile_options(thresher PRIVATE -O0)

@@ -30,7 +30,19 @@ list(APPEND testEnvironment "THRESHER_CC=${testOutput}/cc")
 
 function(thresher_run test runner)
   add_test(NAME ${test} COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${runner}" ${ARGN})
-  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${testEnvironment}" TIMEOUT ${testTimeout})
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${testEnvironment}" TIMEOUT ${testTimeout} SKIP_RETURN_CODE 77)
+endfunction()
+
+# The test <runner>/<case> for each function case_<case> of <runner>.sh, but for the cases that are given.
+function(thresher_run_cases runner)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${runner}.sh")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+  file(STRINGS "${script}" cases REGEX "^case_")
+  list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
+  list(REMOVE_ITEM cases ${ARGN} "")
+  foreach(case IN LISTS cases)
+    thresher_run(${runner}/${case} ${runner}.sh ${case} "${testOutput}/${runner}/${case}")
+  endforeach()
 endfunction()
 
 # One test that records HotSpot's output by the given step of program.sh, and one for each mode that compares with it.

@@ -13,6 +13,11 @@ fail() {
   exit 1
 }
 
+skip() {
+  echo "SKIPPED: $*" >&2
+  exit 77
+}
+
 # Usage: holds FILE PATTERN
 holds() {
   grep -qE -- "$2" "$1" || fail "no line matches '$2' in:"$'\n'"$(<"$1")"
@@ -20,6 +25,11 @@ holds() {
 
 lacks() {
   if grep -E -- "$2" "$1"; then fail "a line matches '$2'"; fi
+}
+
+# Usage: await FILE PATTERN
+await() {
+  until grep -qE -- "$2" "$1"; do sleep 0.02; done
 }
 
 hotspot() {

@@ -279,11 +279,6 @@ case_malformed_options() {
   done
 }
 
-# Usage: await FILE PATTERN
-await() {
-  until grep -qE -- "$2" "$1"; do sleep 0.02; done
-}
-
 case_signals() {
   compile Signals
   : >out

@@ -19,5 +19,6 @@ void parse(CLI::App& parser, Arguments arguments);
 
 int cacheCommand(CLI::App& parser, Arguments arguments);
 int javaCommand(CLI::App& parser, Arguments arguments);
+int compareCommand(CLI::App& parser, Arguments arguments);
 
 }  // namespace thresher::tools

@@ -22,6 +22,7 @@ struct Command {
 constexpr std::array commands{
     Command{"cache", cacheCommand, "Count, check or empty the cache of compiled code"},
     Command{"java", javaCommand, "Run java on Thresher"},
+    Command{"compare", compareCommand, "Time a program, or the benchmarks, on Thresher and on the JDK's own VMs"},
 };
 
 void printCommands(FILE* out) {

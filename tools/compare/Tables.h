@@ -1,0 +1,37 @@
+// Comparisons on standard output, as Markdown.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/compare/Comparison.h"
+
+namespace thresher::tools {
+
+// Such as "46.1 ms".
+std::string formatSeconds(double seconds);
+
+// The titles, and then a row for each VM.
+std::vector<std::vector<std::string>> figuresOf(const Comparison& comparison);
+
+void printComparison(const Comparison& comparison);
+
+// A row for each benchmark, printed as it arrives. Problems go to standard error.
+class BenchmarkTable {
+ public:
+  explicit BenchmarkTable(const std::vector<Vm>& vms);
+  void add(const Comparison& comparison);
+  // The geometric mean of the steady ones, if all went well.
+  void finish() const;
+
+ private:
+  void printRow(const std::string& name, const std::vector<double>& seconds) const;
+
+  std::vector<std::pair<size_t, size_t>> ratios_;  // of the times of two VMs
+  std::vector<size_t> widths_;
+  std::vector<double> sumsOfLogarithms_;
+  unsigned steadyRows_ = 0;
+  bool isComplete_ = true;
+};
+
+}  // namespace thresher::tools
