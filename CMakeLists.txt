@@ -88,6 +88,7 @@ add_subdirectory(zero)
 add_subdirectory(shark)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+add_subdirectory(packaging)
 
 if(THRESHER_TESTS)
   enable_testing()

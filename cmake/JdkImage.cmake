@@ -1,17 +1,4 @@
 # Makes THRESHER_IMAGE a JDK that serves as JAVA_HOME: THRESHER_JDK without its VMs. lib/server is left to the build.
-#
-# Nearly all of it is symbolic links. The launchers and libjli are copies, because they find their JDK from their own
-# real paths: through a link they would silently run HotSpot.
-
-function(thresher_link_entries folder)
-  file(GLOB entries RELATIVE "${THRESHER_JDK}" "${THRESHER_JDK}/${folder}*")
-  list(REMOVE_ITEM entries ${ARGN})
-  foreach(entry IN LISTS entries)
-    if(NOT EXISTS "${THRESHER_JDK}/${entry}/libjvm.so")
-      file(CREATE_LINK "${THRESHER_JDK}/${entry}" "${THRESHER_IMAGE}/${entry}" SYMBOLIC)
-    endif()
-  endforeach()
-endfunction()
 
 # Writes a script that runs the given shell words under the emulator of a cross build, and then its own arguments.
 function(thresher_write_emulating script words)
@@ -36,38 +23,27 @@ function(thresher_make_image)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
     "${THRESHER_JDK}/bin" "${THRESHER_JDK}/lib" "${configuration}")
 
-  # jvm.cfg is written last and says what the image was made from, so an image in use is not made again for nothing.
+  # jvm.cfg ends by saying what the image was made from, so an image in use is not made again for nothing.
   file(TIMESTAMP "${THRESHER_JDK}/bin" launchersTime "%s" UTC)
   file(TIMESTAMP "${THRESHER_JDK}/lib" librariesTime "%s" UTC)
-  set(wanted "# Made from ${THRESHER_JDK} (${launchersTime}, ${librariesTime})\n-server KNOWN\n-client IGNORE\n")
+  set(wanted "# Made from ${THRESHER_JDK} (${launchersTime}, ${librariesTime})")
   if(EXISTS "${configuration}")
     file(READ "${configuration}" present)
-    if(present STREQUAL wanted)
+    string(FIND "${present}" "${wanted}" place)
+    if(place GREATER 0)
       return()
     endif()
   endif()
 
-  file(GLOB stale "${THRESHER_IMAGE}/*" "${THRESHER_IMAGE}/lib/*")
-  list(REMOVE_ITEM stale "${THRESHER_IMAGE}/lib" "${THRESHER_IMAGE}/lib/server")
-  if(stale)
-    file(REMOVE_RECURSE ${stale})
-  endif()
-  file(MAKE_DIRECTORY "${THRESHER_IMAGE}/bin" "${THRESHER_IMAGE}/lib/server")
-
-  thresher_link_entries("" bin lib)
-  thresher_link_entries(lib/ lib/jvm.cfg lib/libjli.so lib/server)
-  file(GLOB launchers RELATIVE "${THRESHER_JDK}" "${THRESHER_JDK}/bin/*")
-  foreach(entry IN LISTS launchers ITEMS lib/libjli.so)
-    file(COPY_FILE "${THRESHER_JDK}/${entry}" "${THRESHER_IMAGE}/${entry}")
-  endforeach()
+  file(MAKE_DIRECTORY "${THRESHER_IMAGE}/lib/server")
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/packaging/image/link-jdk" "${THRESHER_IMAGE}" "${THRESHER_JDK}"
+    COMMAND_ERROR_IS_FATAL ANY)
   if(CMAKE_CROSSCOMPILING_EMULATOR)
+    file(GLOB launchers RELATIVE "${THRESHER_IMAGE}" "${THRESHER_IMAGE}/bin/*")
+    list(FILTER launchers EXCLUDE REGEX "/(jshell|thresher.*)$")
     thresher_emulate_programs(${launchers} lib/jspawnhelper)
   endif()
-  file(RENAME "${THRESHER_IMAGE}/bin/jshell" "${THRESHER_IMAGE}/bin/.jshell" RESULT absent)
-  if(NOT absent)
-    file(COPY_FILE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/jshell" "${THRESHER_IMAGE}/bin/jshell")
-  endif()
-  file(WRITE "${configuration}" "${wanted}")
+  file(APPEND "${configuration}" "${wanted}\n")
 endfunction()
 
 thresher_make_image()

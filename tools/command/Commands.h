@@ -19,6 +19,7 @@ void parse(CLI::App& parser, Arguments arguments);
 
 int cacheCommand(CLI::App& parser, Arguments arguments);
 int javaCommand(CLI::App& parser, Arguments arguments);
+int linkCommand(CLI::App& parser, Arguments arguments);
 int compareCommand(CLI::App& parser, Arguments arguments);
 
 }  // namespace thresher::tools

@@ -23,6 +23,7 @@ constexpr std::array commands{
     Command{"cache", cacheCommand, "Count, check or empty the cache of compiled code"},
     Command{"java", javaCommand, "Run java on Thresher"},
     Command{"compare", compareCommand, "Time a program, or the benchmarks, on Thresher and on the JDK's own VMs"},
+    Command{"link", linkCommand, "Make this installation run on a JDK that is updated, or elsewhere"},
 };
 
 void printCommands(FILE* out) {
