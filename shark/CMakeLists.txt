@@ -16,6 +16,8 @@ set_target_properties(thresher_fingerprint PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(thresher_fingerprint PRIVATE thresher_options)
 target_link_libraries(thresher_shark PUBLIC thresher_fingerprint)
 
+add_subdirectory(remote)
+
 if(THRESHER_SHARK)
   # Only the shared library and its headers are needed. LLVM's own CMake package insists on all of its tools too.
   find_path(THRESHER_LLVM include/llvm/Config/llvm-config.h REQUIRED DOC "Where LLVM 19 to 22 is installed"

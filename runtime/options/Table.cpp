@@ -215,6 +215,11 @@ std::vector<Option> compilerOptions() {
       {"SharkCacheSize", "<size>", Bytes64{&settings.cacheSize}, "The most that the cache holds; 1g by default."},
       {"SharkSystemCache", "<directory>|off", &settings.systemCache,
        "A second cache, which is only read; /var/cache/thresher by default."},
+      {"SharkServer", "<url>", &settings.server, "Share code and compile through this Redis or Valkey server."},
+      {"SharkServerKeyFile", "<file>", &settings.serverKeyFile,
+       "The key shared with its workers; by default in ~/.config/thresher/server.key."},
+      {"SharkServerTimeout", "<n>", Count{&settings.serverTimeout},
+       "The milliseconds to wait for a worker; 10000 by default."},
   };
 }
 

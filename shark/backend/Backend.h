@@ -15,18 +15,37 @@ struct BackendOptions {
   bool printsLlvm = false;
   bool printsAssembly = false;
   std::string printedTarget;  // whose assembly; empty for the host
+  bool keepsFramePointer = false;
+  bool describesFrames = false;  // in the image's unwind table
+
+  // A compile server gets what is listed here.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(optimizes, unrolls, vectorizes, printsLlvm, printsAssembly, printedTarget);
+    archive(keepsFramePointer, describesFrames);
+  }
 };
 
 struct Emitted {
   Image image;
   std::string listing;
   std::string error;  // empty unless it failed
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(image, listing, error);
+  }
 };
 
 // What to compile for.
 struct Processor {
   std::string target;  // a name in cmake/targets.txt; empty for the machine that the back end runs on
   std::string cpu;     // in LLVM's words; empty for that machine's own, or for the oldest of a named target
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(target, cpu);
+  }
 };
 
 // One for each compiler thread, with its own LLVM context and target machine.

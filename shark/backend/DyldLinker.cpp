@@ -39,6 +39,9 @@ class DyldLink final : public llvm::RTDyldMemoryManager {
     for (const Section& section : sections_) {
       std::copy_n(reinterpret_cast<const uint8_t*>(section.words.data()), section.size,
                   image.bytes.data() + section.offset);
+      if (!section.isUnwindTable) continue;
+      image.unwindOffset = section.offset;
+      image.unwindSize = section.size;
     }
     return image;
   }
@@ -47,9 +50,11 @@ class DyldLink final : public llvm::RTDyldMemoryManager {
     return take(size, alignment);
   }
 
-  uint8_t* allocateDataSection(uintptr_t size, unsigned alignment, unsigned /*id*/, llvm::StringRef /*name*/,
+  uint8_t* allocateDataSection(uintptr_t size, unsigned alignment, unsigned /*id*/, llvm::StringRef name,
                                bool /*isReadOnly*/) override {
-    return take(size, alignment);
+    uint8_t* start = take(size, alignment);
+    sections_.back().isUnwindTable = name == ".eh_frame";
+    return start;
   }
 
   uint64_t getSymbolAddress(const std::string& name) override {
@@ -66,6 +71,7 @@ class DyldLink final : public llvm::RTDyldMemoryManager {
     std::vector<uint64_t> words;  // RuntimeDyld aligns its stubs by their address here
     size_t size;
     size_t offset;
+    bool isUnwindTable = false;
   };
 
   uint8_t* take(size_t size, unsigned alignment) {

@@ -50,6 +50,15 @@ std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context, const llvm::
   return module;
 }
 
+// For profilers and debuggers: the VM walks its own frame records.
+void makeWalkable(llvm::Function& function, const llvm::TargetMachine& machine, const BackendOptions& options) {
+  if (options.describesFrames) function.setUWTableKind(llvm::UWTableKind::Async);
+  if (!options.keepsFramePointer) return;
+  function.addFnAttr("frame-pointer", "all");
+  if (machine.getTargetTriple().isSystemZ())
+    function.addFnAttr("target-features", (machine.getTargetFeatureString() + ",+backchain").str());
+}
+
 // The code that another target would get, but for its offsets, which are this VM's.
 std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
@@ -85,6 +94,7 @@ class LlvmBackend final : public Backend {
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
     if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops, options);
     target_.completeBarriers(function);
+    makeWalkable(function, machine, options);
 
     llvm::raw_string_ostream listing(result.listing);
     if (options.printsLlvm) module->print(listing, nullptr);
@@ -124,8 +134,8 @@ Backend* thresherCreateBackend(const char* fingerprint, const Processor& process
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
-    // jump.
-    const std::array arguments{"shark", "-disable-post-ra", "-min-jump-table-entries=8"};
+    // jump. RuntimeDyld does not know MIPS's hint for calls.
+    const std::array arguments{"shark", "-disable-post-ra", "-min-jump-table-entries=8", "-mips-jalr-reloc=false"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
   llvm::Expected<const Target&> target = processor.target.empty() ? Target::host() : Target::named(processor.target);

@@ -128,6 +128,11 @@ llvm::Error collectFixups(jitlink::LinkGraph& graph, Image& image) {
     }
   }
   std::ranges::sort(image.fixups, {}, &Fixup::offset);
+  if (const jitlink::Section* table = graph.findSectionByName(".eh_frame"); table != nullptr && !table->empty()) {
+    const jitlink::SectionRange range(*table);
+    image.unwindOffset = range.getStart().getValue() - imageAddress(word);
+    image.unwindSize = range.getSize();
+  }
   return llvm::Error::success();
 }
 

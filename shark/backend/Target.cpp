@@ -1,11 +1,13 @@
 #include "shark/backend/Target.h"
 
-#include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
 
 #include <mutex>
 
@@ -16,12 +18,20 @@ constexpr Target targets[] = {
 #include "Targets.inc"
 };
 
-llvm::orc::JITTargetMachineBuilder baselineOf(const Target& target, llvm::CodeGenOptLevel level) {
-  llvm::orc::JITTargetMachineBuilder builder{llvm::Triple(target.triple)};
-  builder.setCPU(target.cpu).setFeatures(target.features);
-  builder.setRelocationModel(target.model).setCodeModel(llvm::CodeModel::Small).setCodeGenOptLevel(level);
-  builder.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  return builder;
+// Not "for a JIT", which on MIPS means absolute jumps whatever the relocation model.
+llvm::Expected<Machine> newMachine(const Target& row, llvm::StringRef cpu, llvm::StringRef features,
+                                   llvm::CodeGenOptLevel level) {
+#if LLVM_VERSION_MAJOR >= 21
+  const llvm::Triple triple(row.triple);
+#else
+  const std::string triple = row.triple;
+#endif
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) return llvm::createStringError(error);
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return Machine(target->createTargetMachine(triple, cpu, features, options, row.model, llvm::CodeModel::Small, level));
 }
 
 bool knowsProcessor(const llvm::TargetMachine& machine, llvm::StringRef name) {
@@ -60,23 +70,20 @@ llvm::Expected<const Target&> Target::named(llvm::StringRef name) {
 }
 
 llvm::Expected<Machine> Target::createMachine(const std::string& processor, llvm::CodeGenOptLevel level) const {
-  llvm::orc::JITTargetMachineBuilder builder = baselineOf(*this, level);
-  llvm::Expected<Machine> baseline = builder.createTargetMachine();
+  llvm::Expected<Machine> baseline = newMachine(*this, cpu, features, level);
   if (!baseline || processor.empty()) return baseline;
-  if (knowsProcessor(**baseline, processor)) return builder.setCPU(processor).createTargetMachine();
+  if (knowsProcessor(**baseline, processor)) return newMachine(*this, processor, features, level);
   return llvm::createStringError(std::errc::invalid_argument, "LLVM knows no processor named '%s'", processor.c_str());
 }
 
 llvm::Expected<Machine> Target::createHostMachine(llvm::CodeGenOptLevel level) const {
-  llvm::orc::JITTargetMachineBuilder builder = baselineOf(*this, level);
-  llvm::Expected<Machine> baseline = builder.createTargetMachine();
+  llvm::Expected<Machine> baseline = newMachine(*this, cpu, features, level);
   if (!baseline) return baseline;
-  if (const llvm::StringRef detected = llvm::sys::getHostCPUName();
-      detected != "generic" && knowsProcessor(**baseline, detected))
-    builder.setCPU(detected.str());
-  for (const auto& feature : llvm::sys::getHostCPUFeatures())
-    builder.getFeatures().AddFeature(feature.first(), feature.second);
-  return builder.createTargetMachine();
+  const llvm::StringRef detected = llvm::sys::getHostCPUName();
+  llvm::SubtargetFeatures all(features);
+  for (const auto& feature : llvm::sys::getHostCPUFeatures()) all.AddFeature(feature.first(), feature.second);
+  const bool isKnown = detected != "generic" && knowsProcessor(**baseline, detected);
+  return newMachine(*this, isKnown ? detected : cpu, all.getString(), level);
 }
 
 // On POWER a volatile store has its barrier in front, so each volatile load needs one too. LLVM puts that of a

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "shark/driver/Recall.h"
+#include "shark/driver/Remote.h"
 #include "shark/ir/Fingerprint.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
@@ -17,8 +18,15 @@
 namespace thresher::shark {
 namespace {
 
-uint64_t threadLimit() {
+uint64_t llvmThreadLimit() {
   return settings.compilerCount != 0 ? settings.compilerCount : std::clamp<uint64_t>(settings.processorCount / 2, 1, 8);
+}
+
+// One that waits for a server needs no processor.
+uint64_t threadLimit() {
+  constexpr uint64_t requestsInFlight = 4;
+  const bool addsThreads = settings.compilerCount == 0 && !settings.server.empty();
+  return std::max(llvmThreadLimit(), addsThreads ? requestsInFlight : 0);
 }
 
 constexpr std::chrono::seconds coolingTime{2};
@@ -128,7 +136,7 @@ std::string CompileQueue::describeWork() {
 void CompileQueue::inLlvm(FunctionRef<void()> action) {
   heap::whileBlocked([&] {
     std::unique_lock guard(lock_);
-    added_.wait(guard, [&] { return !closed_ || hasEnteredLlvm; });
+    finished_.wait(guard, [&] { return hasEnteredLlvm || (!closed_ && threadsInLlvm_ < llvmThreadLimit()); });
     if (!std::exchange(hasEnteredLlvm, true)) threadsInLlvm_++;
     guard.unlock();
     action();
@@ -140,6 +148,7 @@ void CompileQueue::awaitTasks() {
   constexpr size_t mostUnwrittenBytes = size_t{4} << 20;
   constexpr std::chrono::seconds lull{2};
   const auto hasTasks = [&] { return !waiting_.empty(); };
+  sendShared();
   if (unwrittenCacheBytes() > mostUnwrittenBytes) flushCache(false);
   std::unique_lock guard(lock_);
   idleThreads_++;
@@ -159,7 +168,8 @@ void CompileQueue::work() {
   while (true) {
     heap::whileBlocked([&] { awaitTasks(); });
     compileHottest([&](const Graph& graph, const BackendOptions& options) {
-      std::optional<Emitted> emitted;
+      std::optional<Emitted> emitted = compileRemotely(graph, options);
+      if (emitted) return emitted;
       inLlvm([&] {
         if (!backend) backend = openBackend();
         if (*backend != nullptr) emitted = (*backend)->compile(graph, options);

@@ -8,8 +8,9 @@
 #include <filesystem>
 
 #include "shark/cache/Keys.h"
-#include "shark/store/Store.h"
 #include "shark/driver/Installation.h"
+#include "shark/driver/Remote.h"
+#include "shark/store/Store.h"
 #include "shark/support/Description.h"
 #include "vm/support/Settings.h"
 
@@ -64,13 +65,22 @@ Digest classListKey() { return Hasher().add("classes of the run-time image").fin
 
 enum class Attempt : uint8_t { Installed, Parked, Spent };
 
-Attempt attempt(const Task& task, const Store::Candidate& candidate, bool isStranger) {
-  std::optional<std::string> bytes = Store::read(candidate);
-  if (!bytes) {
-    logOutcome(task, "not used", "it is damaged");
-    return Attempt::Spent;
-  }
-  EntryReader reader(std::move(*bytes));
+// Gives its name among the spent entries.
+uint64_t keep(const Task& task, std::string_view entry) {
+  return theStore->add(keyOf(*task.method, task.loop, task.tier), hintOf(*task.method, task.loop), entry);
+}
+
+// The server may hold a copy of an entry that has been tried here.
+uint64_t nameOfCopies(std::string_view entry) { return abridge(Hasher().add(entry).finish()); }
+
+// A shared payload is this, then the entry.
+std::string programPrefix() {
+  static const uint64_t program = programHint();
+  return fmt::format("{:016x}", program);
+}
+
+Attempt attempt(const Task& task, std::string entry, bool isStranger) {
+  EntryReader reader(std::move(entry));
   const Record record = reader.readRecord();
   Oracle oracle(*task.method);
   if (const Verdict verdict = oracle.replay(record, settings.printCache); verdict.kind != Verdict::Yes) {
@@ -88,9 +98,8 @@ Attempt attempt(const Task& task, const Store::Candidate& candidate, bool isStra
     entryPoint.strangersTried++;
     product.wrongGuesses = 0;
     product.profile = copyProfile(*task.method);
-    remember(task, record, product);
+    task.entryPoint->spentEntries.push_back(keep(task, encodeEntry(record, product)));
   } else {
-    theStore->noteUse(candidate);
     bequeath(*task.method, std::move(product.profile));
   }
   entryPoint.wrongGuesses[static_cast<size_t>(task.tier)].store(
@@ -107,13 +116,26 @@ Attempt attempt(const Task& task, const Store::Candidate& candidate, bool isStra
   return Attempt::Installed;
 }
 
+Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool isStranger) {
+  std::optional<std::string> entry = Store::read(candidate);
+  if (!entry) {
+    logOutcome(task, "not used", "it is damaged");
+    return Attempt::Spent;
+  }
+  const std::optional<uint64_t> copies = settings.server.empty() ? std::nullopt : std::optional(nameOfCopies(*entry));
+  const Attempt outcome = attempt(task, std::move(*entry), isStranger);
+  if (outcome == Attempt::Installed && !isStranger) theStore->noteUse(candidate);
+  if (outcome != Attempt::Parked && copies) task.entryPoint->spentEntries.push_back(*copies);
+  return outcome;
+}
+
 // The newest version has learnt from the failures of the others.
 Attempt attemptVersions(const Task& task, bool ofStrangers) {
   std::vector<uint64_t>& spent = task.entryPoint->spentEntries;
   Attempt best = Attempt::Spent;
   for (const Store::Candidate& candidate : theStore->find(keyOf(*task.method, task.loop, task.tier), ofStrangers)) {
     if (std::ranges::find(spent, candidate.row.born) != spent.end()) continue;
-    const Attempt outcome = attempt(task, candidate, ofStrangers);
+    const Attempt outcome = attemptStored(task, candidate, ofStrangers);
     if (outcome != Attempt::Parked) spent.push_back(candidate.row.born);
     best = std::min(best, outcome);
     if (best == Attempt::Installed) break;
@@ -121,6 +143,33 @@ Attempt attemptVersions(const Task& task, bool ofStrangers) {
   if (!ofStrangers)
     task.entryPoint->isParked[static_cast<size_t>(task.tier)].store(best == Attempt::Parked, std::memory_order_relaxed);
   return best;
+}
+
+// What is used joins the local cache.
+bool attemptShared(const Task& task, const std::string& entry, bool isStranger) {
+  std::vector<uint64_t>& spent = task.entryPoint->spentEntries;
+  const uint64_t name = nameOfCopies(entry);
+  if (std::ranges::find(spent, name) != spent.end()) return false;
+  if (isStranger && task.entryPoint->strangersTried >= mostStrangersTried) return false;
+  logOutcome(task, "fetched from the server");
+  const Attempt outcome = attempt(task, entry, isStranger);
+  if (outcome != Attempt::Parked) spent.push_back(name);
+  if (outcome == Attempt::Installed && !isStranger) spent.push_back(keep(task, entry));
+  return outcome == Attempt::Installed;
+}
+
+bool recallShared(const Task& task) {
+  if (settings.server.empty()) return false;
+  const std::string program = programPrefix();
+  const std::vector<std::string> payloads = fetchShared(keyOf(*task.method, task.loop, task.tier));
+  for (const bool ofStrangers : {false, true}) {
+    for (const std::string& payload : payloads) {
+      if (payload.starts_with(program) != ofStrangers &&
+          attemptShared(task, payload.substr(program.size()), ofStrangers))
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -150,14 +199,19 @@ bool recall(const Task& task, bool isDue) {
     entryPoint.prospect.store(EntryPoint::Prospect::None, std::memory_order_relaxed);
   if (best == Attempt::Installed || !isDue) return best == Attempt::Installed;
   if (entryPoint.strangersTried < mostStrangersTried && attemptVersions(task, true) == Attempt::Installed) return true;
+  if (recallShared({task.method, &entryPoint, Tier::Optimized, task.loop})) return true;
+  if (task.tier == Tier::Quick && recallShared(task)) return true;
   logOutcome(task, "compiled", "no entry fits");
   return false;
 }
 
 void remember(const Task& task, const Record& record, const Product& product) {
   if (!hasKey(*task.method)) return;
-  task.entryPoint->spentEntries.push_back(theStore->add(keyOf(*task.method, task.loop, task.tier),
-                                                        hintOf(*task.method, task.loop), encodeEntry(record, product)));
+  const std::string entry = encodeEntry(record, product);
+  task.entryPoint->spentEntries.push_back(keep(task, entry));
+  if (settings.server.empty()) return;
+  task.entryPoint->spentEntries.push_back(nameOfCopies(entry));
+  share(keyOf(*task.method, task.loop, task.tier), programPrefix() + entry);
 }
 
 std::string recallClassList() {

@@ -35,11 +35,14 @@ struct Image {
   std::vector<uint8_t> bytes;
   uint32_t entry = 0;  // an offset
   std::vector<Fixup> fixups;
+  // The .eh_frame section among the bytes, if it was asked for and the target has one.
+  uint32_t unwindOffset = 0;
+  uint32_t unwindSize = 0;
 
   bool operator==(const Image&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(bytes, entry, fixups);
+    archive(bytes, entry, fixups, unwindOffset, unwindSize);
   }
 };
 

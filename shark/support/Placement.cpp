@@ -15,6 +15,8 @@ static_assert(machineCodeAlignment % Image::alignment == 0);
 Placement place(const Image& image) {
   const size_t size = image.bytes.size();
   if (image.entry >= size) return {.error = "the entry lies outside the code"};
+  if (uint64_t{image.unwindOffset} + image.unwindSize > size)
+    return {.error = "the unwind table lies outside the code"};
   std::vector<uintptr_t> functions;
   functions.reserve(image.fixups.size());
   for (const Fixup& fixup : image.fixups) {

@@ -21,5 +21,6 @@ int cacheCommand(CLI::App& parser, Arguments arguments);
 int javaCommand(CLI::App& parser, Arguments arguments);
 int linkCommand(CLI::App& parser, Arguments arguments);
 int compareCommand(CLI::App& parser, Arguments arguments);
+int workerCommand(CLI::App& parser, Arguments arguments);
 
 }  // namespace thresher::tools

@@ -24,6 +24,7 @@ constexpr std::array commands{
     Command{"java", javaCommand, "Run java on Thresher"},
     Command{"compare", compareCommand, "Time a program, or the benchmarks, on Thresher and on the JDK's own VMs"},
     Command{"link", linkCommand, "Make this installation run on a JDK that is updated, or elsewhere"},
+    Command{"worker", workerCommand, "Compile for the VMs that use a server"},
 };
 
 void printCommands(FILE* out) {

@@ -61,6 +61,9 @@ struct Settings {
   uint64_t cacheSize = uint64_t{1} << 30;
   bool printCache = false;
   std::string program;  // the main class and the class path
+  std::string server;
+  std::string serverKeyFile;
+  uint64_t serverTimeout = 10000;  // milliseconds
 };
 
 inline Settings& settings = *new Settings;  // never destroyed: threads run on during exit()
