@@ -19,6 +19,10 @@ struct LoggedSample {
   HotMethod* method;
 };
 
+size_t activityOf(std::string_view word) {
+  return std::ranges::find(activities, word, &Activity::word) - activities.begin();
+}
+
 }  // namespace
 
 double totalOf(const Split& split) { return std::accumulate(split.begin(), split.end(), 0.0); }
@@ -29,7 +33,7 @@ Profile readProfile(const std::filesystem::path& log, const Run& run) {
   std::ifstream lines(log);
   int64_t micros = 0;
   for (std::string event, word, name; std::getline((lines >> micros >> event >> word).ignore(), name);) {
-    const size_t activity = std::ranges::find(activities, word, &Activity::word) - activities.begin();
+    const size_t activity = activityOf(word);
     HotMethod* method = name == "-" ? nullptr : &methods.try_emplace(name, HotMethod{name}).first->second;
     if (event == "sample" && activity < activities.size()) {
       samples.push_back({static_cast<double>(micros) / 1e6, activity, method});
@@ -50,7 +54,8 @@ Profile readProfile(const std::filesystem::path& log, const Run& run) {
     profile.periods[std::min(static_cast<size_t>(period), profile.periods.size() - 1)][sample.activity] += weight;
     if (sample.method != nullptr) sample.method->split[sample.activity] += weight;
   }
-  for (const auto& [name, method] : methods) {
+  for (auto& [name, method] : methods) {
+    if (method.split[activityOf("native")] > 0) method.tier = "native";
     if (totalOf(method.split) > 0) profile.hottest.push_back(method);
   }
   std::ranges::sort(profile.hottest, {}, [](const HotMethod& method) { return -totalOf(method.split); });

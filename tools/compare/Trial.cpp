@@ -67,7 +67,8 @@ class Trial {
   Run launch(const Vm& vm, std::string_view purpose, const std::vector<std::string>& flags = {}) {
     fmt::print(stderr, "{}[{}/{}] {}: {}{}", clearLine_, ++runsBegun_, runsInAll_, vm.title, purpose,
                *clearLine_ == '\0' ? "\n" : "");
-    std::vector<std::string> command{vm.launcher, vm.flag};
+    std::vector<std::string> command = vm.flags;
+    command.insert(command.begin(), vm.launcher);
     if (vm.cache == Vm::Cache::Empty) std::filesystem::remove_all(fileOf(vm, "cache"));
     if (vm.cache != Vm::Cache::None) command.push_back("-XX:SharkCache=" + fileOf(vm, "cache").string());
     command.insert(command.end(), flags.begin(), flags.end());

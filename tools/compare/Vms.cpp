@@ -21,11 +21,11 @@ std::vector<Vm> allVms() {
   const bool hasHotSpot = !jdk.empty() && fs::exists(jdk / "lib/server/libjvm.so") &&
                           !fs::equivalent(jdk / "lib/server", jdk / "lib/zero", absent);
   return {
-      {"zero", "Zero", ours, "-Xint", Vm::Cache::None, "openjdk-zero"},
-      {"shark", "Shark", ours, "-Xmixed", Vm::Cache::Empty, "hotspot"},
-      {"warm", "Shark, warm", ours, "-Xmixed", Vm::Cache::Warm, "hotspot"},
-      {"openjdk-zero", "OpenJDK Zero", theirs, "-zero", Vm::Cache::None, "", hasZero},
-      {"hotspot", "HotSpot", theirs, "-server", Vm::Cache::None, "", hasHotSpot},
+      {"zero", "Zero", ours, {"-Xint", "-XX:SharkCache=off"}, Vm::Cache::None, "openjdk-zero"},
+      {"shark", "Shark", ours, {}, Vm::Cache::Empty, "hotspot"},
+      {"warm", "Shark, warm", ours, {}, Vm::Cache::Warm, "hotspot"},
+      {"openjdk-zero", "OpenJDK Zero", theirs, {"-zero"}, Vm::Cache::None, "", hasZero},
+      {"hotspot", "HotSpot", theirs, {"-server"}, Vm::Cache::None, "", hasHotSpot},
   };
 }
 

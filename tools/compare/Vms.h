@@ -14,7 +14,7 @@ struct Vm {
   std::string name;  // for --vm
   std::string title;
   std::filesystem::path launcher;
-  std::string flag;
+  std::vector<std::string> flags;
   Cache cache = Cache::None;
   std::string peer;  // the name of the JDK's VM that does the same job
   bool isPresent = true;
