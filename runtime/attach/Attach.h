@@ -9,8 +9,11 @@ namespace thresher {
 // For the tools' own side, when they run on Thresher.
 void addAttachBuiltins();
 
-// Called when the library has booted.
-Result<void> prepareForTools(Thread& thread);
+// The thread that takes SIGQUIT calls this first, while another boots.
+void showToTools();
+
+// Under -Xrs a tool's SIGQUIT would end the process, so the VM listens from the end of its boot.
+Result<void> listenIfUnsignalled(Thread& thread);
 
 // True if the SIGQUIT that has come was a tool's, and is answered.
 bool answerTool(Thread& thread);

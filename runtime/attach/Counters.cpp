@@ -14,7 +14,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <string>
+#include <vector>
 
 #include "runtime/options/Options.h"
 #include "vm/support/Bits.h"
@@ -111,22 +113,42 @@ void removeLeftovers(DIR& folder) {
   }
 }
 
+// The process may exit while another thread is writing the file.
+struct Publication {
+  std::mutex lock;
+  std::string folder;  // empty until it is written
+  bool isOver = false;
+
+  void withdraw() {
+    isOver = true;
+    if (!folder.empty()) unlink(fmt::format("{}/{}", folder, getpid()).c_str());
+  }
+};
+
+Publication& publication = *new Publication;
+
+[[gnu::destructor]] void withdrawAtExit() {
+  const std::scoped_lock guard(publication.lock);
+  publication.withdraw();
+}
+
 }  // namespace
 
 void publishCounters() {
-  static const auto& folderPath = *new std::string(usersFolder());
-  DIR* folder = openPrivately(folderPath);
+  const std::scoped_lock guard(publication.lock);
+  if (publication.isOver) return;
+  const std::string path = usersFolder();
+  DIR* folder = openPrivately(path);
   if (folder == nullptr) return;
   removeLeftovers(*folder);
   const int file = openat(dirfd(folder), std::to_string(getpid()).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                           S_IRUSR | S_IWUSR);
   closedir(folder);
   if (file < 0) return;
+  publication.folder = path;
   flock(file, LOCK_EX | LOCK_NB);
-  const auto withdraw = [] { unlink(fmt::format("{}/{}", folderPath, getpid()).c_str()); };
   const std::string contents = counters();
-  if (write(file, contents.data(), contents.size()) != static_cast<ssize_t>(contents.size())) return withdraw();
-  std::atexit(withdraw);
+  if (write(file, contents.data(), contents.size()) != static_cast<ssize_t>(contents.size())) publication.withdraw();
 }
 
 }  // namespace thresher::attach

@@ -130,13 +130,13 @@ bool hasToolLeftSign(const char* folder) {
 
 }  // namespace
 
-Result<void> prepareForTools(Thread& thread) {
+void showToTools() {
+  if (!options.reduceSignalUsage) unlink(socketPath().c_str());  // of an earlier process with this id
   if (options.usePerfData && !options.hidePerfData) attach::publishCounters();
-  if (options.disableAttach) return {};
-  // SIGQUIT would end the process.
-  if (options.reduceSignalUsage) return startListener(thread);
-  unlink(socketPath().c_str());  // of an earlier process with this id
-  return {};
+}
+
+Result<void> listenIfUnsignalled(Thread& thread) {
+  return options.reduceSignalUsage && !options.disableAttach ? startListener(thread) : Result<void>();
 }
 
 bool answerTool(Thread& thread) {

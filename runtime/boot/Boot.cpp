@@ -120,7 +120,7 @@ Thread& boot() {
   setJniFunctions(&jniFunctions());
   startProfilers();
   Thread& thread = attachThread(false);
-  if (!startLibrary(thread).ok() || !prepareForTools(thread).ok()) exitAfterFailedBoot(thread);
+  if (!startLibrary(thread).ok() || !listenIfUnsignalled(thread).ok()) exitAfterFailedBoot(thread);
   shark::install();
   return thread;
 }

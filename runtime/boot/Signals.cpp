@@ -67,6 +67,7 @@ void dispatch(Thread& thread) {
   sigemptyset(&wanted);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGQUIT}) sigaddset(&wanted, signal);
   if (!options.reduceSignalUsage) pthread_sigmask(SIG_UNBLOCK, &wanted, nullptr);
+  blockThread(thread, [] { showToTools(); });
   while (true) {
     blockThread(thread, [] { sem_wait(&arrivals()); });
     for (int signal = 1; signal < NSIG; signal++) {

@@ -99,8 +99,11 @@ case_jps() {
   start_idle "$THRESHER_IMAGE/bin/java"
   kill -KILL "$vm"
   stop_idle || true
-  thresher -version 2>err
-  [[ ! -e ${file%/*}/$vm ]] || fail "a killed VM's file is left"
+  local killed=$vm
+  start_idle "$THRESHER_IMAGE/bin/java"
+  until [[ -e ${file%/*}/$vm ]]; do sleep 0.02; done
+  [[ ! -e ${file%/*}/$killed ]] || fail "a killed VM's file is left"
+  stop_idle
 
   start_idle "$THRESHER_IMAGE/bin/java" -XX:-UsePerfData
   [[ ! -e ${file%/*}/$vm ]] || fail "-XX:-UsePerfData is ignored"
