@@ -89,9 +89,10 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
     print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
   }
 
-  std::optional<Emitted> emitted = emit(
-      graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
-              matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget});
+  std::optional<Emitted> emitted =
+      emit(graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
+                   matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget,
+                   settings.keepFramePointer, settings.describeToGdb});
   if (!emitted) return EntryPoint::State::Refused;
   if (!emitted->listing.empty()) print(emitted->listing);
   std::string error = emitted->error;

@@ -37,7 +37,8 @@ std::string installProduct(const Task& task, uint64_t number, Product product, c
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   publishMachineCode(placed.memory);
   for (CodeObserver* observer : codeObservers) {
-    observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry, {}});
+    observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry,
+                      placed.memory.subspan(product.image.unwindOffset, product.image.unwindSize)});
   }
 
   CompiledCode* code =

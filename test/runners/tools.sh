@@ -54,7 +54,7 @@ case_gdb() {
   local round
   for round in first second; do
     gdb -nx -batch -ex 'set breakpoint pending on' -ex 'handle SIGPWR SIGXCPU nostop noprint' -ex 'break JVM_Halt' \
-      -ex run -ex backtrace -ex 'info sharedlibrary' \
+      -ex run -ex backtrace -ex 'info sharedlibrary' -ex continue \
       --args "$THRESHER_IMAGE/bin/java" -XX:+SharkGdb -Xcomp '-XX:SharkCompileOnly=Deep::*' Deep >"$round" 2>&1
     diff <(grep '^#' "$round" | grep -oE 'Deep::[a-z]+|start_thread') \
       <(printf '%s\n' Deep::inner Deep::outer Deep::main start_thread) || fail "$(<"$round")"

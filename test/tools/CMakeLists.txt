@@ -1,5 +1,5 @@
 # These run this machine's own tools and VMs beside Thresher.
-set(unsuited frame_pointer gdb)  # until the back end keeps frame pointers and unwind tables
+set(unsuited "")
 if(CMAKE_CROSSCOMPILING)
   list(APPEND unsuited gdb jps_sees_hotspot program stopping benchmarks)
 endif()
