@@ -67,6 +67,7 @@ int workerCommand(CLI::App& parser, Arguments arguments) {
   const auto key = shark::remote::SharedKey::read(keyFile);
   shark::CreateBackend& createBackend = loadBackend();
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
   // The first process of a container ignores a signal that it does not handle.
   std::signal(SIGTERM, [](int) { _exit(0); });
   try {
