@@ -87,6 +87,7 @@ endif()
 add_subdirectory(zero)
 add_subdirectory(shark)
 add_subdirectory(runtime)
+add_subdirectory(api)
 add_subdirectory(tools)
 add_subdirectory(packaging)
 

@@ -1,5 +1,5 @@
 thresher_room(thresher_shark STATIC shark/ir shark/oracle shark/leaves shark/frontend shark/passes shark/support
-  shark/store shark/cache shark/driver)
+  shark/snippets shark/store shark/cache shark/driver)
 target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # All that decides what a graph means, and what code is made of it.

@@ -113,6 +113,7 @@ Thread& boot() {
   addMethodHandleBuiltins();
   addThreadBuiltins();
   addUnsafeBuiltins();
+  addSnippetBuiltins();
   addStackBuiltins();
   addSystemBuiltins();
   addManagementBuiltins();

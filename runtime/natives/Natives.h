@@ -7,6 +7,7 @@ void addClassBuiltins();         // Class, Reflection, Array
 void addMethodHandleBuiltins();  // MethodHandleNatives
 void addThreadBuiltins();        // Thread, Object's monitor methods, Reference, parking, ScopedMemoryAccess
 void addUnsafeBuiltins();
+void addSnippetBuiltins();
 void addStackBuiltins();   // callers, traces and access-control contexts
 void addSystemBuiltins();  // the rest of Object, System, Float, Double, Perf and the like
 

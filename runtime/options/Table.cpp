@@ -209,6 +209,8 @@ std::vector<Option> compilerOptions() {
        "As in HotSpot, for exclude and compileonly; an excluded method may still be inlined. Other commands do "
        "nothing."},
       {"-XX:CompileOnly=", "<methods>", applyCompileOnly, "As in HotSpot: compile no other methods."},
+      {"EnableCodeSnippets", "", &settings.enableSnippets,
+       "Let the program give the VM machine code through thresher.snippets, which is as unsafe as JNI."},
       {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
       {"SharkCache", "<directory>|off", &settings.cache,
        "Where compiled code is kept for later runs; $XDG_CACHE_HOME/thresher by default."},
@@ -266,6 +268,7 @@ std::vector<Option> diagnosticOptions() {
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
       {"SharkPrintAssembly", "<methods>", &settings.printAssembly, "Print the machine code."},
       {"SharkPrintTarget", "<name>", &settings.printTarget, "Print the machine code of another target, such as arm64."},
+      {"PrintCodeSnippets", "", &settings.printSnippets, "Disassemble each snippet, and each method that inlines one."},
       {"SharkCompileOnly", "<methods>", &settings.compileOnly,
        "Compile no other methods. A pattern that starts with ! excludes."},
       {"SharkCompileLimit", "<n>", Count{&settings.compileLimit}, "Compile only the first n methods."},

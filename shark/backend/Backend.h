@@ -17,12 +17,13 @@ struct BackendOptions {
   std::string printedTarget;  // whose assembly; empty for the host
   bool keepsFramePointer = false;
   bool describesFrames = false;  // in the image's unwind table
+  bool disassembles = false;
 
   // A compile server gets what is listed here.
   template <class Archive>
   void serialize(Archive& archive) {
     archive(optimizes, unrolls, vectorizes, printsLlvm, printsAssembly, printedTarget);
-    archive(keepsFramePointer, describesFrames);
+    archive(keepsFramePointer, describesFrames, disassembles);
   }
 };
 
@@ -53,6 +54,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual Emitted compile(const Graph& graph, const BackendOptions& options) = 0;
+  // The processor's, in LLVM's words and separated by spaces. Only the plug-in's own back end knows them.
+  virtual std::string features() { return {}; }
 };
 
 // The plug-in's one export. Gives null, and sets `error`, if it cannot, or if `fingerprint` is another build's.

@@ -1,6 +1,7 @@
 // The plug-in: lowers, optimises, generates an object and links it.
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -11,6 +12,7 @@
 #include "shark/backend/Linker.h"
 #include "shark/backend/Lowering.h"
 #include "shark/backend/Pipeline.h"
+#include "shark/backend/SnippetListing.h"
 #include "shark/backend/Target.h"
 #include "shark/ir/Fingerprint.h"
 
@@ -66,11 +68,14 @@ std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   llvm::Expected<Machine> machine = target ? target->createMachine("", level) : target.takeError();
   if (!machine) return llvm::toString(machine.takeError()) + "\n";
   llvm::LLVMContext context;
+  std::string errors;
+  collectErrors(context, errors);
   const std::unique_ptr<llvm::Module> module = newModule(context, **machine);
   llvm::Function& function = Lowering(graph, *module, options.optimizes, target->keepsStoresInOrder()).run();
   if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops, options);
   target->completeBarriers(function);
-  return Generator(**machine, llvm::CodeGenFileType::AssemblyFile).run(*module).str();
+  const std::string listing = Generator(**machine, llvm::CodeGenFileType::AssemblyFile).run(*module).str();
+  return errors.empty() ? listing : errors;
 }
 
 class LlvmBackend final : public Backend {
@@ -90,7 +95,9 @@ class LlvmBackend final : public Backend {
     const std::unique_ptr<llvm::Module> module = newModule(*context_, machine);
 
     Emitted result;
+    collectErrors(*context_, result.error);
     llvm::Function& function = Lowering(graph, *module, options.optimizes, target_.keepsStoresInOrder()).run();
+    if (!result.error.empty()) return result;
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
     if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops, options);
     target_.completeBarriers(function);
@@ -105,9 +112,19 @@ class LlvmBackend final : public Backend {
     }
     const std::string symbol = function.getName().str();
     Generator& generator = options.optimizes ? optimizingGenerator_ : quickGenerator_;
-    if (llvm::Error error = linker_->link(generator.run(*module), symbol).moveInto(result.image))
+    const llvm::StringRef object = generator.run(*module);
+    if (!result.error.empty()) return result;
+    if (options.disassembles) listing << disassemble(object, machine);
+    if (llvm::Error error = linker_->link(object, symbol).moveInto(result.image))
       result.error = llvm::toString(std::move(error));
     return result;
+  }
+
+  std::string features() override {
+    std::string names;
+    for (const auto& feature : optimizing_->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+      names += (names.empty() ? "" : " ") + std::string(feature.Key);
+    return names;
   }
 
  private:

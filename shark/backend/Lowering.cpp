@@ -57,6 +57,7 @@ llvm::Function& Lowering::run() {
       if (node->op != Op::Parameter) values_[node->id] = lower(*node);
     }
   }
+  inlineSnippetFunctions();
   return *function_;
 }
 
@@ -135,6 +136,12 @@ llvm::Value* Lowering::lower(const Node& node) {
       return fromSlot(callHelper(static_cast<Helper>(node.value), ir_.getInt64(node.position), arguments),
                       typeFor(node.type));
     }
+    case Op::Snippet:
+    case Op::ReadingSnippet:
+    case Op::PureSnippet: return lowerSnippet(node);
+    case Op::Pack: return lowerPack(node);
+    case Op::Lane: return nullptr;
+    case Op::BoxVector: return lowerBoxVector(node);
     case Op::Poll: lowerPoll(node); return nullptr;
     case Op::Tally: {
       llvm::Value* counter = at(input(node, 0), node.value);
@@ -391,6 +398,8 @@ llvm::Value* Lowering::valueOf(const Node* node) {
                   Alias::Immutable);
     case Op::Undefined: return llvm::UndefValue::get(typeFor(node->type));
     case Op::Thread: return thread_;
+    // At each use, since most are on the way to an exit.
+    case Op::Lane: return ir_.CreateExtractElement(input(*node, 0), node->value);
     default: return values_[node->id];
   }
 }
@@ -403,6 +412,9 @@ llvm::Type* Lowering::typeFor(Type type) {
     case Type::Float: return ir_.getFloatTy();
     case Type::Double: return ir_.getDoubleTy();
     case Type::Pointer: return pointer_;
+    case Type::Vector2: return llvm::FixedVectorType::get(slot_, 2);
+    case Type::Vector4: return llvm::FixedVectorType::get(slot_, 4);
+    case Type::Vector8: return llvm::FixedVectorType::get(slot_, 8);
     default: return ir_.getVoidTy();
   }
 }

@@ -1,5 +1,5 @@
 // From a graph to one LLVM function. The class is in files by subject: Lowering (control flow, calls and exits),
-// LowerArithmetic, and LowerMemory (accesses, allocation, type tests and locks).
+// LowerArithmetic, LowerMemory (accesses, allocation, type tests and locks), and LowerSnippets.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -84,6 +84,14 @@ class Lowering {
   llvm::Value* lowerLocking(const Node& node);
   llvm::Value* callFallibleHelper(Helper helper, const Node& node, size_t inputs);
 
+  // LowerSnippets.cpp
+  llvm::Value* lowerSnippet(const Node& node);
+  llvm::Value* callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments);
+  llvm::Value* callSnippetFunction(const Node& node, std::vector<llvm::Value*> arguments);
+  void inlineSnippetFunctions();
+  llvm::Value* lowerPack(const Node& node);
+  llvm::Value* lowerBoxVector(const Node& node);
+
   const Graph& graph_;
   const Layout& layout_;
   bool optimized_;
@@ -107,6 +115,7 @@ class Lowering {
   llvm::AllocaInst* exitValues_ = nullptr;
   std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // position, details
   std::map<Alias, llvm::MDNode*> tags_;
+  std::map<int64_t, llvm::Function*> snippetFunctions_;  // by snippet
 };
 
 }  // namespace thresher::shark

@@ -45,6 +45,7 @@ llvm::Expected<const Target&> Target::host() {
   std::call_once(registered, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
   });
   const llvm::Triple process(llvm::sys::getProcessTriple());
   for (const Target& target : targets) {
@@ -62,6 +63,7 @@ llvm::Expected<const Target&> Target::named(llvm::StringRef name) {
     llvm::InitializeAllTargets();
     llvm::InitializeAllTargetMCs();
     llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
   });
   for (const Target& target : targets) {
     if (name == target.name) return target;

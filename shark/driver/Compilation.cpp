@@ -54,6 +54,10 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   simplify(graph, oracle);
   for (int round = 0; round < escapeRounds && removeAllocations(graph, strategy.enabled); round++)
     simplify(graph, oracle);
+  if (strategy.enabled.escapeAnalysis && unboxVectors(graph, oracle)) {
+    simplify(graph, oracle);
+    if (removeAllocations(graph, strategy.enabled)) simplify(graph, oracle);
+  }
   if (strategy.optimizes) {
     optimizeLoops(graph, strategy.enabled);
     simplify(graph, oracle);
@@ -72,12 +76,20 @@ void print(std::string_view text) {
   std::fflush(stdout);
 }
 
-EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
+std::string headingOfSnippets(const Graph& graph) {
+  std::string heading;
+  for (const Snippet& snippet : graph.snippets)
+    heading += fmt::format("Snippet {}, inlined in {}:\n", snippet.name, graph.name);
+  return settings.printSnippets ? heading : "";
+}
+
+EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, bool mayInlineSnippets = true) {
   Method& method = *task.method;
   const auto tier = static_cast<size_t>(task.tier);
   const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
   task.entryPoint->ownWrongGuesses[tier] = wrongGuesses;
-  const Strategy strategy = strategyFor(task, wrongGuesses);
+  Strategy strategy = strategyFor(task, wrongGuesses);
+  strategy.inlinesSnippets &= mayInlineSnippets;
   const std::string name = method.qualifiedName();
   Oracle oracle(method);
   Graph graph;
@@ -89,12 +101,16 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit) {
     print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
   }
 
-  std::optional<Emitted> emitted =
-      emit(graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
-                   matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget,
-                   settings.keepFramePointer, settings.describeToGdb});
+  std::optional<Emitted> emitted = emit(
+      graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
+              matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget,
+              settings.keepFramePointer, settings.describeToGdb, settings.printSnippets && !graph.snippets.empty()});
   if (!emitted) return EntryPoint::State::Refused;
-  if (!emitted->listing.empty()) print(emitted->listing);
+  if (!emitted->error.empty() && !graph.snippets.empty()) {
+    fmt::print(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
+    return tryToCompile(task, number, emit, false);
+  }
+  if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
     Product product{std::move(emitted->image), loaded,        graph.positions, Exits(graph),

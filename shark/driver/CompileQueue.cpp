@@ -1,6 +1,5 @@
 #include "shark/driver/CompileQueue.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <pthread.h>
 
@@ -9,9 +8,9 @@
 #include <system_error>
 #include <thread>
 
+#include "shark/driver/Plugin.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/Remote.h"
-#include "shark/ir/Fingerprint.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
 
@@ -44,13 +43,7 @@ uint64_t urgencyOf(const Task& task) {
 
 Backend* openBackend() {
   std::string error;
-  Backend* backend = nullptr;
-  if (void* library = dlopen((settings.vmDirectory + "/" + backendFileName).c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-    backend = reinterpret_cast<CreateBackend*>(dlsym(library, createBackendSymbol))(backendFingerprint(),
-                                                                                    {.cpu = settings.cpu}, error);
-  } else {
-    error = dlerror();
-  }
+  Backend* backend = openPlugin(error);
   static std::atomic_flag warned;
   if (backend == nullptr && !warned.test_and_set())
     fmt::print(stderr, "Thresher: warning: everything stays interpreted: {}\n", error);
@@ -139,6 +132,7 @@ void CompileQueue::inLlvm(FunctionRef<void()> action) {
     finished_.wait(guard, [&] { return hasEnteredLlvm || (!closed_ && threadsInLlvm_ < llvmThreadLimit()); });
     if (!std::exchange(hasEnteredLlvm, true)) threadsInLlvm_++;
     guard.unlock();
+    const std::shared_lock alongside = shareLlvm();
     action();
   });
 }

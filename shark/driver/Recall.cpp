@@ -51,7 +51,7 @@ std::string usablePath(const std::string& path, bool isDefault) {
 // Options that show or bisect compilations need them to happen.
 bool wantsRealCompilations() {
   return !settings.printGraph.empty() || !settings.printLlvm.empty() || !settings.printAssembly.empty() ||
-         settings.compileLimit != UINT64_MAX;
+         settings.printSnippets || settings.compileLimit != UINT64_MAX;
 }
 
 // One that the VM made up has no bytes to be named by.

@@ -49,7 +49,8 @@ thread_local std::vector<std::pair<Digest, std::string>> unsent;
 
 std::optional<Emitted> compileRemotely(const Graph& graph, const BackendOptions& options) {
   std::optional<Emitted> emitted;
-  if (settings.server.empty()) return emitted;
+  // A snippet was tried on this process's LLVM, for this very processor, and a worker has neither.
+  if (settings.server.empty() || !graph.snippets.empty()) return emitted;
   bool isNeeded = false;
   heap::whileBlocked([&] {
     if (server() == nullptr) return;

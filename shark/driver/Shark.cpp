@@ -5,9 +5,11 @@
 #include "shark/Shark.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/MethodPattern.h"
+#include "shark/driver/Plugin.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"
 #include "vm/classes/ReadAhead.h"
@@ -186,6 +188,8 @@ void install() {
 void shutDown() {
   queue().shutDown();
   if (const std::string classes = classesRead(); !classes.empty()) rememberClassList(classes);
+  static std::once_flag closed;
+  std::call_once(closed, [] { takeLlvm().release(); });  // a snippet may be in the making
   flushCache(true);
 }
 

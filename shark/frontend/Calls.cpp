@@ -183,6 +183,9 @@ Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
   if (callee.isBoot && strategy_.enabled.intrinsics) {
     if (const Intrinsic result = intrinsic(callee, arguments)) return *result;
   }
+  if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy_.inlinesSnippets) {
+    if (const Intrinsic result = inlineSnippet(callee, arguments)) return *result;
+  }
   if (shouldInline(callee, arguments)) {
     Scope scope(scope_, callee, 0);
     scope.callerPosition = position;

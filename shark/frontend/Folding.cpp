@@ -94,6 +94,16 @@ Node* foldConversion(Graph& graph, const Node& node) {
   return graph.constant(node.type, value);
 }
 
+// The vector whose lanes these are, in order.
+Node* foldPack(const Node& pack) {
+  Node* vector = pack.inputs[0]->op == Op::Lane ? pack.inputs[0]->inputs[0] : nullptr;
+  for (int64_t i = 0; i < std::ssize(pack.inputs); i++) {
+    const Node& lane = *pack.inputs[i];
+    if (lane.op != Op::Lane || lane.value != i || lane.inputs[0] != vector) return nullptr;
+  }
+  return vector->type == pack.type ? vector : nullptr;
+}
+
 }  // namespace
 
 Node* knownObject(Graph& graph, Oracle& oracle, Ref object) {
@@ -136,6 +146,8 @@ Node* fold(Graph& graph, Oracle& oracle, const Node& node) {
                      node.value == first->inputs[2]->value
                  ? first->inputs[1]
                  : nullptr;
+    case Op::Pack: return foldPack(node);
+    case Op::Lane: return first->op == Op::Pack ? first->inputs[node.value] : nullptr;
     case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
     case Op::ArrayLength:
       if (first->op == Op::Known && first->fact.exact && oracle.classFacts(first->fact.type).isArray) {

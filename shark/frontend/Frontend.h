@@ -19,6 +19,7 @@ struct Strategy {
   std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
   uint64_t failEvery = 0;        // stress: every Nth guard fails
   Optimizations enabled;
+  bool inlinesSnippets = optimizes && enabled.inlining;
 };
 
 // Thrown for a method that must stay interpreted.

@@ -182,6 +182,10 @@ class Parser : Builder {
   Intrinsic cloneArray(Node* original);
   void moveElements(BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex, Node* count);
 
+  // SnippetCalls.cpp
+  Intrinsic inlineSnippet(const MethodFacts& callee, Arguments arguments);
+  Node* unboxVector(Node* box, const VectorClass& vectors);
+
   const Strategy& strategy_;
   Scope* scope_ = nullptr;
   std::map<std::tuple<Ref, uint32_t, int32_t>, int32_t> positions_;

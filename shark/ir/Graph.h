@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shark/ir/Runtime.h"
+#include "shark/ir/Snippet.h"
 #include "vm/classfile/BasicType.h"
 
 namespace thresher::shark {
@@ -16,8 +17,8 @@ namespace thresher::shark {
 // A class, method, object or function that the oracle has named.
 enum class Ref : uint32_t { None };
 
-// Pointer is to an object or to the VM's metadata.
-enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Pointer };
+// Pointer is to an object or to the VM's metadata. A vector has that many lanes of 64 bits.
+enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Pointer, Vector2, Vector4, Vector8 };
 
 constexpr Type typeOf(BasicType type) {
   switch (type) {
@@ -30,6 +31,11 @@ constexpr Type typeOf(BasicType type) {
   }
 }
 constexpr bool isFloating(Type type) { return type == Type::Float || type == Type::Double; }
+constexpr Type vectorType(size_t lanes) { return static_cast<Type>(static_cast<size_t>(Type::Vector2) + (lanes / 4)); }
+// Of a letter in a snippet's signature.
+constexpr Type snippetType(char letter) {
+  return lanesOf(letter) != 0 ? vectorType(lanesOf(letter)) : typeOf(basicTypeOf(letter));
+}
 
 enum class Nature : uint8_t { Floating, Pure, Dependent, Fixed, Barrier, Terminator };
 
@@ -148,6 +154,9 @@ struct VirtualObject {
   // Of a box: the array of shared ones that valueOf gives, and the first one's value.
   Ref cache = Ref::None;
   int32_t leastCached = 0;
+  // Of a vector's box: `original` is the object itself, and there is none to rebuild, unless it is `placeholder`.
+  Node* original = nullptr;
+  Node* placeholder = nullptr;
 };
 
 // Where the interpreter takes over, laid out as a Resumption. Nothing between this point and a guard that uses it
@@ -176,6 +185,7 @@ struct FrameState {
     }
     for (VirtualObject& object : objects) {
       visit(object.timesLocked);
+      if (object.original != nullptr) visit(object.original);
       for (VirtualObject::Field& field : object.fields) visit(field.value);
     }
   }
@@ -186,6 +196,17 @@ struct Position {
   Ref method;
   int32_t bci;
   int32_t caller;  // -1 if none
+};
+
+// Long2, Long4 or Long8.
+struct VectorClass {
+  Ref type;
+  Ref placeholder;             // an instance that no program sees
+  uint32_t offset;             // of the first lane
+  std::vector<Alias> aliases;  // by lane
+
+  [[nodiscard]] uint32_t offsetOf(size_t lane) const { return offset + static_cast<uint32_t>(lane * sizeof(Slot)); }
+  bool operator==(const VectorClass&) const = default;
 };
 
 class Graph {
@@ -217,6 +238,8 @@ class Graph {
   std::vector<Block*> blocks;  // the entry first
   std::vector<Position> positions;
   std::vector<FrameState*> exits;
+  std::vector<Snippet> snippets;
+  std::vector<VectorClass> vectorClasses;  // those of the snippets; the back end has no use for them
   uint32_t slotCount = 0;
   double callsPerRun = 0;
   bool linksFrame = false;     // for its whole run; otherwise each call and helper links one for it

@@ -12,7 +12,7 @@ constexpr std::array operationNames{
 #include "shark/ir/Operations.def"
 #undef OPERATION
 };
-constexpr std::array typeNames{"void", "bool", "int", "long", "float", "double", "pointer"};
+constexpr std::array typeNames{"void", "bool", "int", "long", "float", "double", "pointer", "long2", "long4", "long8"};
 constexpr std::array orderingNames{"", " opaque", " acquire", " release", " volatile"};
 constexpr std::array failureNames{"pending", "null", "zero", "owner", "range", "cast", "store", "receiver"};
 
@@ -57,6 +57,8 @@ class Printer {
     if (node.memory != BasicType::Void) write(".{}", descriptorLetter(node.memory));
     if (node.op == Op::Check) {
       write(".{}", failureNames[node.value]);
+    } else if (node.op >= Op::Snippet && node.op <= Op::PureSnippet) {
+      write(" '{}'", graph_.snippets[node.value].name);
     } else if (node.value != 0 && node.op != Op::Guard) {
       write(" #{}", node.value);
     }
@@ -76,6 +78,7 @@ class Printer {
     for (const VirtualObject& object : state.objects) {
       write("\n  virtual v{} {} locked {}", object.allocation->id, describe_(object.type), operand(object.timesLocked));
       for (const VirtualObject::Field& field : object.fields) write(" #{}={}", field.offset, operand(field.value));
+      if (object.original != nullptr) write(" or {}", operand(object.original));
     }
     write("\n");
   }

@@ -6,6 +6,7 @@
 
 #include "shark/oracle/History.h"
 #include "shark/oracle/Varying.h"
+#include "shark/snippets/DefinedSnippet.h"
 #include "vm/classes/Loading.h"
 #include "vm/classes/Recognition.h"
 #include "vm/code/CompiledCode.h"
@@ -246,8 +247,11 @@ Ref Oracle::select(Ref receiver, Ref resolved) {
 Ref Oracle::linkerTarget(Linker linker, Ref operand) {
   Object* member = &object(operand);
   if (linker == Linker::InvokeBasic) member = library::LambdaForm_vmentry.get(*library::MethodHandle_form.get(*member));
-  return answerIfAny({Question::LinkerTarget, operand, static_cast<uint32_t>(linker)},
-                     member == nullptr ? nullptr : &memberMethod(*member));
+  if (member == nullptr) return Ref::None;
+  // The library gives a busy handle a form of its own. Until it has, the answer must be another, and not a No later on.
+  Method& target = memberMethod(*member);
+  const uint64_t form = linker == Linker::InvokeBasic ? nicknameOf(*target.holder) : 0;
+  return answer({Question::LinkerTarget, operand, static_cast<uint32_t>(linker)}, form, {&target}).named[0];
 }
 
 std::optional<Value> Oracle::readFinal(Ref ref, uint32_t offset, BasicType type) {
@@ -281,6 +285,13 @@ Ref Oracle::builtinOf(Ref ref) {
   const Builtin builtin = method(ref).builtin.load(std::memory_order_acquire);
   return answer({Question::Builtin, ref}, 0, {{method(ref).name->cString(), reinterpret_cast<void*>(builtin)}})
       .named[0];
+}
+
+const DefinedSnippet* Oracle::snippetOf(Ref ref) {
+  const DefinedSnippet* defined = DefinedSnippet::of(method(ref));
+  if (defined != nullptr && answer({Question::Snippet, ref}, abridge(defined->digest)).isNew)
+    evidence_.add(defined->digest);
+  return defined;
 }
 
 std::string Oracle::describe(Ref ref) const {

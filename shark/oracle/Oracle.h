@@ -25,6 +25,8 @@
 
 namespace thresher::shark {
 
+struct DefinedSnippet;
+
 struct ClassFacts {
   bool isInterface;
   bool isPrimitive;
@@ -151,6 +153,8 @@ class Oracle {
   Ref function(const char* name, void* address);
   Ref mathFunction(Ref method);
   Ref builtinOf(Ref method);
+  // Null unless the method is a snippet's. The record has a digest of all of it.
+  const DefinedSnippet* snippetOf(Ref method);
 
   double invocations(Ref method);
   uint32_t compiledSize(Ref method);

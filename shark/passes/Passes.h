@@ -15,6 +15,10 @@ void simplify(Graph& graph, Oracle& oracle);
 // pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
 bool removeAllocations(Graph& graph, const Optimizations& enabled);
 
+// Keeps vectors in registers where their boxes meet at phis or escape only rarely. True if that may have left boxes
+// for removeAllocations.
+bool unboxVectors(Graph& graph, Oracle& oracle);
+
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
 // the loop, and removes the poll from loops that are counted.
 void optimizeLoops(Graph& graph, const Optimizations& enabled);

@@ -38,7 +38,7 @@ class Rebuilding {
     objects_.reserve(removed_.size());
     for (const Exits::RemovedObject& removed : removed_) objects_.push_back(TRY(allocate(thread, removed)));
     for (size_t i = 0; i < objects_.size(); i++) {
-      if (cachedBox(removed_[i]) != nullptr) continue;
+      if (exists(removed_[i]) || cachedBox(removed_[i]) != nullptr) continue;
       for (const Exits::Field& field : removed_[i].fields.of(exits_.fields)) {
         storeValue(objects_[i]->address<void>(field.offset), static_cast<BasicType>(field.type), valueOf(field.source));
       }
@@ -83,6 +83,10 @@ class Rebuilding {
     }
   }
 
+  [[nodiscard]] bool exists(const Exits::RemovedObject& removed) const {
+    return valueOf(removed.original) != valueOf(removed.placeholder);
+  }
+
   [[nodiscard]] Object* cachedBox(const Exits::RemovedObject& removed) const {
     if (removed.cache == Ref::None) return nullptr;
     const Exits::Field& field = exits_.fields[removed.fields.first];
@@ -95,6 +99,7 @@ class Rebuilding {
   }
 
   Result<Object*> allocate(Thread& thread, const Exits::RemovedObject& removed) const {
+    if (exists(removed)) return fromSlot<Object*>(valueOf(removed.original));
     if (Object* box = cachedBox(removed)) return box;
     if (removed.length < 0) return allocateInstance(thread, *slot<Class>(removed.type));
     return TRY(allocateArray(thread, *slot<Class>(removed.type), removed.length));

@@ -37,7 +37,7 @@ Exits::Exits(const Graph& graph) {
     for (const Node* value : state->values) values.push_back(sourceOf(value));
     for (const VirtualObject& object : state->objects) {
       objects.push_back({object.type, sourceOf(object.timesLocked), roomFor(object.fields, fields), object.length,
-                         object.cache, object.leastCached});
+                         object.cache, object.leastCached, sourceOf(object.original), sourceOf(object.placeholder)});
       for (const VirtualObject::Field& field : object.fields)
         fields.push_back({field.offset, static_cast<uint32_t>(field.type), sourceOf(field.value)});
     }

@@ -44,6 +44,8 @@ struct Exits {
     int32_t length;
     Ref cache;
     int32_t leastCached;
+    Source original;  // unless these two are the same, the object is this and is not rebuilt
+    Source placeholder;
   };
   struct Exit {
     Range frames;

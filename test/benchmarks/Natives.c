@@ -16,3 +16,10 @@ JNIEXPORT jint JNICALL Java_Natives_callBack(JNIEnv* env, jobject self, jint val
   if (!halve) halve = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, self), "halve", "(I)I");
   return (*env)->CallIntMethod(env, self, halve, value);
 }
+
+#ifdef __x86_64__
+__attribute__((target("popcnt")))
+#endif
+JNIEXPORT jlong JNICALL Java_SnippetCall_count(JNIEnv* env, jclass self, jlong bits) {
+  return __builtin_popcountll((uint64_t)bits);
+}

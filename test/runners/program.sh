@@ -22,7 +22,8 @@ compile() {
   local options
   read -ra options <<<"$(directive javac)"
   rm -rf "$folder/classes"
-  stock_javac "${options[@]}" -sourcepath "$(dirname "$source"):$tests/java" -d "$folder/classes" "$source"
+  stock_javac "${options[@]}" -sourcepath "$(dirname "$source"):$tests/java:$tests/../api" \
+    -d "$folder/classes" "$source"
 }
 
 # Usage: run VM FLAGS...      Leaves standard output in ./stdout, and fails unless the exit status is the declared one.
@@ -60,7 +61,7 @@ expect() {
   enter_empty_folder "$folder/hotspot"
   shopt -s nullglob
   key=$(cat "$(dirname "$source")"/*.java "$tests"/java/support/* "$tests"/runners/{*.options,common.sh,program.sh} \
-    "$THRESHER_JDK/release" "$folder"/lib*.so | sha256sum)
+    "$tests"/../api/*/*/*.java "$THRESHER_JDK/release" "$folder"/lib*.so | sha256sum)
   mkdir -p "$shared"
   {
     flock 3

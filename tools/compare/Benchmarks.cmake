@@ -20,8 +20,9 @@ foreach(source IN LISTS sources)
 endforeach()
 file(WRITE "${benchmarkFolder}/list.txt" "${listing}")
 
-add_custom_command(OUTPUT "${benchmarkFolder}/classes/Benchmark.class" DEPENDS ${sources} VERBATIM
-  COMMAND "${THRESHER_HOST_JDK}/bin/javac" -J-XX:TieredStopAtLevel=1 --release 17 -d "${benchmarkFolder}/classes" ${sources})
+add_custom_command(OUTPUT "${benchmarkFolder}/classes/Benchmark.class" DEPENDS ${sources} snippets_jar VERBATIM
+  COMMAND "${THRESHER_HOST_JDK}/bin/javac" -J-XX:TieredStopAtLevel=1 --release 17 -cp "${THRESHER_SNIPPETS}"
+    -d "${benchmarkFolder}/classes" ${sources})
 
 add_library(benchmark_natives MODULE "${benchmarkSources}/Natives.c")
 target_include_directories(benchmark_natives SYSTEM PRIVATE "${THRESHER_JDK}/include" "${THRESHER_JDK}/include/linux")

@@ -99,7 +99,7 @@ void BenchmarkTable::add(const Comparison& comparison) {
   std::ranges::transform(comparison.outcomes, seconds.begin(),
                          [](const Outcome& outcome) { return outcome.isMeasured() ? outcome.seconds() : NAN; });
   printRow(comparison.workload.name, seconds);
-  if (!comparison.workload.isSteady) return;
+  if (!comparison.workload.isSteady || comparison.workload.usesSnippets) return;
   steadyRows_++;
   for (size_t i = 0; i < seconds.size(); i++) sumsOfLogarithms_[i] += std::log(seconds[i]);
 }

@@ -25,12 +25,17 @@ std::vector<Workload> allBenchmarks(double seconds) {
   for (std::string kind, name, description; std::getline(list >> kind >> name >> std::ws, description);) {
     const bool isSteady = kind == "steady";
     std::vector<std::string> arguments{"-cp", folder / "classes", "-Djava.library.path=" + folder.string()};
+    const bool usesSnippets = name.starts_with("Snippet");
+    if (usesSnippets) {
+      arguments[1] += ":" + (vmDirectory() / "thresher-snippets.jar").string();
+      arguments.insert(arguments.end(), {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+EnableCodeSnippets"});
+    }
     if (isSteady) {
       arguments.insert(arguments.end(), {"Benchmark", name, fmt::to_string(seconds)});
     } else {
       arguments.push_back(name);
     }
-    all.push_back({name, description, arguments, isSteady, isSteady ? 1 : startUpRuns});
+    all.push_back({name, description, arguments, isSteady, isSteady ? 1 : startUpRuns, usesSnippets});
   }
   std::ranges::sort(all, {}, [](const Workload& each) { return std::pair(!each.isSteady, each.name); });
   return all;

@@ -13,6 +13,7 @@ struct Workload {
   // It repeats its work, and prints a checksum and the nanoseconds of a round, which count in place of the wall time.
   bool isSteady = false;
   unsigned runs;
+  bool usesSnippets = false;  // where it can, so the VMs do different work, and it is left out of the mean
 };
 
 Workload usersProgram(const std::vector<std::string>& arguments);

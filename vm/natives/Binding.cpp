@@ -32,7 +32,7 @@ std::vector<BuiltinEntry>& builtins() {
 }
 
 bool bindBuiltin(Method& method) {
-  if (method.holder->loader != &bootLoader()) return false;
+  if (method.holder->loader != &bootLoader() && method.holder->name->text() != snippetNatives) return false;
   for (const BuiltinEntry& entry : builtins()) {
     if (entry.name == method.name->text() && entry.className == method.holder->name->text() &&
         (entry.descriptor.empty() || entry.descriptor == method.descriptor->text())) {
@@ -126,7 +126,7 @@ Result<void> bindNative(Thread& thread, Method& method) {
 }
 
 void registerNative(Method& method, void* function) {
-  if (bindBuiltin(method)) return;
+  if (method.builtin != nullptr || bindBuiltin(method)) return;
   method.nativeFunction.store(function, std::memory_order_release);
   log(function == nullptr ? "Unregistering JNI" : "Registering JNI", method);
 }

@@ -8,7 +8,10 @@
 
 namespace thresher {
 
-// For the boot loader's classes. An empty descriptor matches any. A builtin wins over RegisterNatives.
+// The one class with builtins that an application's loader defines.
+constexpr std::string_view snippetNatives = "thresher/snippets/Vm";
+
+// For that, and the boot loader's classes. An empty descriptor matches any. A builtin wins over RegisterNatives.
 // All are added before the first method is bound; the strings are literals.
 void addBuiltin(std::string_view className, std::string_view name, std::string_view descriptor, Builtin builtin);
 

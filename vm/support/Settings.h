@@ -44,6 +44,8 @@ struct Settings {
   uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
   bool printCompilation = false;
   bool printTimes = false;
+  bool enableSnippets = false;
+  bool printSnippets = false;
   bool perfMap = false;
   bool keepFramePointer = false;
   bool describeToGdb = false;

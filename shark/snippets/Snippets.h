@@ -1,0 +1,20 @@
+// Makes snippets, for the package thresher.snippets. Both functions raise UnsupportedOperationException if there is no
+// back end.
+#pragma once
+
+#include <string>
+
+#include "shark/ir/Snippet.h"
+#include "vm/classes/Method.h"
+#include "vm/support/Result.h"
+
+namespace thresher::shark {
+
+// Of the processor that Shark compiles for, separated by spaces.
+Result<std::string> processorFeatures(Thread& thread);
+
+// Compiles `snippet`, and makes it the body of the native `method`, which gives it its name and signature. Raises
+// IllegalArgumentException with LLVM's message.
+Result<void> defineSnippet(Thread& thread, Method& method, Snippet snippet);
+
+}  // namespace thresher::shark
