@@ -37,6 +37,16 @@ endfunction()
 thresher_find_jdk(THRESHER_JDK "${CMAKE_SYSROOT}")
 set(THRESHER_IMAGE "${PROJECT_BINARY_DIR}/jdk")
 
+# THRESHER_JDK_<release> names one more JDK to make an image of, in jdk-<release>, and to test.
+set(otherReleases "")
+foreach(release 17 21 25)
+  if(THRESHER_JDK_${release} AND EXISTS "${THRESHER_JDK_${release}}/bin/java")
+    list(APPEND otherReleases ${release})
+  elseif(THRESHER_JDK_${release})
+    message(WARNING "There is no longer a JDK at ${THRESHER_JDK_${release}}: its image and its tests are left out")
+  endif()
+endforeach()
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)

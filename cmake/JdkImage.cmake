@@ -46,4 +46,17 @@ function(thresher_make_image)
   file(APPEND "${configuration}" "${wanted}\n")
 endfunction()
 
+# Another JDK's image, which shares the VM of the first.
+function(thresher_make_other_image release)
+  set(first "${THRESHER_IMAGE}")
+  set(THRESHER_JDK "${THRESHER_JDK_${release}}")
+  set(THRESHER_IMAGE "${first}-${release}")
+  file(MAKE_DIRECTORY "${THRESHER_IMAGE}/lib")
+  file(CREATE_LINK ../../jdk/lib/server "${THRESHER_IMAGE}/lib/server" SYMBOLIC)
+  thresher_make_image()
+endfunction()
+
 thresher_make_image()
+foreach(release IN LISTS otherReleases)
+  thresher_make_other_image(${release})
+endforeach()

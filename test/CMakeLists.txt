@@ -100,6 +100,8 @@ if(THRESHER_SHARK AND NOT CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 
+include(runners/Releases.cmake)
+
 add_subdirectory(server)
 add_subdirectory(benchmarks)
 add_subdirectory(tools)

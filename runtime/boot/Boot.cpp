@@ -23,6 +23,7 @@
 #include "vm/library/Values.h"
 #include "vm/support/Malloc.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/Waiting.h"
 #include "zero/Zero.h"
 
 namespace thresher {
@@ -54,14 +55,20 @@ Result<void> describeMachine(Thread& thread) {
 }
 
 Result<void> constructThread(Thread& thread, Object* group, const char* name, bool daemon) {
-  // The constructor copies these from the current thread, which is the very object that it constructs.
   Object* object = TRY(allocateInstance(thread, *library::Thread_class));
+  // This one serves until the constructor makes its own.
+  if (Class* holder = library::FieldHolder_class)
+    library::Thread_holder.set(*object, TRY(allocateInstance(thread, *holder)));
+  // The constructor may copy these from the current thread, which is the very object that it constructs.
   library::Thread_priority.set(*object, normalPriority);
   library::Thread_daemon.set(*object, daemon);
   adoptThreadObject(thread, *object);
   Object* const noTask = nullptr;
-  return name == nullptr ? call(thread, *library::Thread_createUnnamed, object, group, noTask)
-                         : call(thread, *library::Thread_createNamed, object, group, TRY(newString(thread, name)));
+  TRY(name == nullptr ? call(thread, *library::Thread_createUnnamed, object, group, noTask)
+                      : call(thread, *library::Thread_createNamed, object, group, TRY(newString(thread, name))));
+  library::Thread_daemon.set(*object, daemon);
+  setStatus(thread, ThreadStatus::Runnable);
+  return {};
 }
 
 // System.initPhase1 adds it to its group.
@@ -69,8 +76,7 @@ Result<void> createMainThread(Thread& thread) {
   Object* system = TRY(allocateInstance(thread, *library::ThreadGroup_class));
   TRY(call(thread, *library::ThreadGroup_createSystem, system));
   Object* group = TRY(allocateInstance(thread, *library::ThreadGroup_class));
-  Object* const unused = nullptr;
-  TRY(call(thread, *library::ThreadGroup_createChild, group, unused, system, TRY(newString(thread, "main"))));
+  TRY(call(thread, *library::ThreadGroup_createChild, group, system, TRY(newString(thread, "main"))));
   mainGroup = newGlobalHandle(group);
   return constructThread(thread, group, "main", false);
 }
@@ -78,8 +84,9 @@ Result<void> createMainThread(Thread& thread) {
 Result<void> startLibrary(Thread& thread) {
   using namespace library;
   TRY(bootstrapClasses(thread));
-  TRY(initializeClasses(thread, {String_class, System_class, Class_class, ThreadGroup_class, Thread_class}));
+  TRY(initializeClass(thread, *String_class));
   TRY(describeMachine(thread));
+  TRY(initializeClasses(thread, {System_class, Class_class, ThreadGroup_class, Thread_class}));
   TRY(createMainThread(thread));
   TRY(initializeClasses(thread, {Module_class, ReflectMethod_class, Finalizer_class}));
   TRY(call(thread, *System_initPhase1));
@@ -97,7 +104,7 @@ Result<void> startLibrary(Thread& thread) {
 Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon) {
   if (group == nullptr) group = decodeHandle(thread, mainGroup);
   TRY(constructThread(thread, group, name, daemon));
-  return call(thread, *library::ThreadGroup_add, group, thread.object);
+  return addToGroup(thread, *thread.object);
 }
 
 Thread& boot() {
@@ -115,6 +122,9 @@ Thread& boot() {
   addUnsafeBuiltins();
   addSnippetBuiltins();
   addStackBuiltins();
+  addTraceBuiltins();
+  addStackWalkerBuiltins();
+  addForeignBuiltins();
   addSystemBuiltins();
   addManagementBuiltins();
   addAttachBuiltins();

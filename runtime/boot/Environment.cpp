@@ -3,27 +3,50 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <span>
 
 #include "runtime/boot/Boot.h"
+#include "vm/classes/BootPath.h"
+#include "vm/library/Release.h"
 
 namespace thresher {
 namespace {
 
-// The folder of the library that holds `address`.
-std::filesystem::path folderOf(const void* address) {
+// The library that holds `address`, by the name that opened it.
+std::filesystem::path fileOf(const void* address) {
   Dl_info library{};
-  if (address == nullptr || dladdr(address, &library) == 0) return {};
-  std::error_code unresolved;
-  return std::filesystem::canonical(library.dli_fname, unresolved).parent_path();
+  return address == nullptr || dladdr(address, &library) == 0 ? "" : library.dli_fname;
 }
+
+std::filesystem::path folderOf(const void* address) {
+  std::error_code unresolved;
+  return std::filesystem::canonical(fileOf(address), unresolved).parent_path();
+}
+
+bool isJdk(const std::string& home) { return access((home + "/lib/modules").c_str(), R_OK) == 0; }
 
 // The launcher's JDK, since -XXaltjvm may name a VM anywhere. Without a launcher, the one that the VM stands in.
 std::string findJavaHome() {
   if (const auto given = options.properties.find("java.home"); given != options.properties.end()) return given->second;
   const std::filesystem::path launcher = folderOf(dlsym(RTLD_DEFAULT, "JLI_Launch"));
-  return (launcher.empty() ? std::filesystem::path(settings.vmDirectory).parent_path() : launcher).parent_path();
+  if (!launcher.empty()) return launcher.parent_path();
+  // Several images may link to one lib/server.
+  std::error_code unresolved;
+  const std::filesystem::path opened = fileOf(reinterpret_cast<const void*>(&findJavaHome));
+  const auto image = std::filesystem::canonical(opened.parent_path().parent_path().parent_path(), unresolved);
+  return isJdk(image) ? image : std::filesystem::path(settings.vmDirectory).parent_path().parent_path();
+}
+
+// "17, 21 or 25"
+std::string listReleases() {
+  std::string text;
+  for (const Release& release : std::span(releases).first(releases.size() - 1)) {
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", release.number);
+  }
+  return fmt::format("{} or {}", text, releases.back().number);
 }
 
 std::string libraryPath() {
@@ -45,8 +68,13 @@ const char* modeName() {
 Refusal describeEnvironment() {
   settings.vmDirectory = folderOf(reinterpret_cast<const void*>(&describeEnvironment));
   settings.javaHome = findJavaHome();
-  if (access((settings.javaHome + "/lib/modules").c_str(), R_OK) != 0) {
-    return fmt::format("There is no JDK at '{}': set -Djava.home", settings.javaHome);
+  if (!isJdk(settings.javaHome)) {
+    return fmt::format("There is no JDK at '{}': set -Djava.home to a JDK {}", settings.javaHome, listReleases());
+  }
+  settings.release = releaseOfImage();
+  if (std::ranges::count(releases, settings.release, &Release::number) == 0) {
+    return fmt::format("Thresher runs in JDK {}, and '{}' is JDK {}", listReleases(), settings.javaHome,
+                       settings.release);
   }
 
   auto& properties = options.properties;
@@ -66,10 +94,10 @@ Refusal describeEnvironment() {
       {"java.vm.info", modeName()},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", "17"},
       {"jdk.debug", "release"},
   };
   for (const auto& [name, value] : facts) properties[name] = value;
+  properties["java.vm.specification.version"] = std::to_string(settings.release);
   if (settings.mode != ExecutionMode::Interpreted) properties["sun.management.compiler"] = "Shark";
   std::string& bootLibraries = properties["sun.boot.library.path"];
   bootLibraries = fmt::format("{}/lib{}{}", settings.javaHome, bootLibraries.empty() ? "" : ":", bootLibraries);

@@ -90,7 +90,7 @@ JavaVM& javaVm() {
 
 JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* rawArguments) {
   jint& version = *static_cast<jint*>(rawArguments);
-  if (version != JNI_VERSION_1_1) return isSupportedJniVersion(version) ? JNI_OK : JNI_ERR;
+  if (version != JNI_VERSION_1_1) return isKnownJniVersion(version) ? JNI_OK : JNI_ERR;
   version = JNI_VERSION_1_2;
   static_cast<AncientArguments*>(rawArguments)->javaStackSize = static_cast<jint>(settings.threadStackSize);
   return JNI_ERR;
@@ -98,7 +98,7 @@ JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* rawArguments) {
 
 JVM_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* rawArguments) {
   const auto& arguments = *static_cast<const JavaVMInitArgs*>(rawArguments);
-  if (!isSupportedJniVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
+  if (!isKnownJniVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
   if (Life before = Life::Unborn; !life.compare_exchange_strong(before, Life::Booting)) {
     return before == Life::Over ? JNI_ERR : JNI_EEXIST;
   }

@@ -35,9 +35,7 @@ void fillMethod(Object& memberName, const Class& holder, Method& method, CallTar
   RefKind kind = method.is(acc::Static) ? RefKind::InvokeStatic : RefKind::InvokeSpecial;
   if (dispatch != CallTarget::Dispatch::Direct)
     kind = holder.isInterface() ? RefKind::InvokeInterface : RefKind::InvokeVirtual;
-  const int32_t flags = (method.access & methodModifiers) | (method.isConstructor() ? constructorFlag : methodFlag) |
-                        (method.hasHint(hint::CallerSensitive) ? callerSensitiveFlag : 0);
-  fill(memberName, holder, &method, flags, kind);
+  fill(memberName, holder, &method, memberFlagsOf(method), kind);
 }
 
 void fillField(Object& memberName, Field& field, bool isSetter) {
@@ -46,16 +44,6 @@ void fillField(Object& memberName, Field& field, bool isSetter) {
   const int32_t flags =
       (field.info->access & fieldModifiers) | fieldFlag | (field.isTrustedFinal() ? trustedFinalFlag : 0);
   fill(memberName, *field.holder, &field, flags, isSetter ? setter : getter);
-}
-
-// Of a String, a Class or a MethodType.
-std::string descriptorOfType(Object& type) {
-  if (&type.type() == library::String_class) return toUtf8(type);
-  if (&type.type() == library::Class_class) return descriptorOf(Class::ofMirror(type));
-  std::string text = "(";
-  for (Object* parameter : library::MethodType_ptypes.get(type)->elements<Object*>())
-    text += descriptorOfType(*parameter);
-  return text + ")" + descriptorOfType(*library::MethodType_rtype.get(type));
 }
 
 Bytecode instructionFor(RefKind kind) {
@@ -109,6 +97,20 @@ Thrown raiseMissing(Thread& thread, Object& memberName) {
 }
 
 }  // namespace
+
+int32_t memberFlagsOf(const Method& method) {
+  return (method.access & methodModifiers) | (method.isConstructor() ? constructorFlag : methodFlag) |
+         (method.hasHint(hint::CallerSensitive) ? callerSensitiveFlag : 0);
+}
+
+std::string descriptorOfType(Object& type) {
+  if (&type.type() == library::String_class) return toUtf8(type);
+  if (&type.type() == library::Class_class) return descriptorOf(Class::ofMirror(type));
+  std::string text = "(";
+  for (Object* parameter : library::MethodType_ptypes.get(type)->elements<Object*>())
+    text += descriptorOfType(*parameter);
+  return text + ")" + descriptorOfType(*library::MethodType_rtype.get(type));
+}
 
 void initMemberName(Object& memberName, Method& method) {
   fillMethod(memberName, *method.holder, method, dispatchOf(method));

@@ -1,10 +1,17 @@
 // A java.lang.invoke.MemberName is resolved when its injected `target` holds a Method* or a Field*.
 #pragma once
 
+#include <string>
+
 #include "vm/classes/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {
+
+// MemberName.flags, without the reference kind.
+int32_t memberFlagsOf(const Method& method);
+// Of a String, a Class or a MethodType.
+std::string descriptorOfType(Object& type);
 
 // Sets the class, the flags and the target. The library asks for the name and the type when it needs them.
 void initMemberName(Object& memberName, Method& method);

@@ -2,16 +2,21 @@
 #include "runtime/jni/Functions.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstring>
 
 #include "runtime/boot/Crash.h"
 #include "runtime/boot/Invocation.h"
 #include "runtime/natives/Deferred.h"
 #include "vm/classes/Loading.h"
 #include "vm/library/Library.h"
+#include "vm/library/Release.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
+#include "vm/threads/Threads.h"
 
 namespace thresher {
 namespace jni {
@@ -100,7 +105,7 @@ void addBufferFunctions(JNINativeInterface_& table) {
 
 JNINativeInterface_ makeTable() {
   JNINativeInterface_ table{};
-  table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
+  table.GetVersion = [](JNIEnv*) { return currentRelease().jniVersion; };
   table.GetJavaVM = [](JNIEnv*, JavaVM** vm) {
     *vm = &javaVm();
     return JNI_OK;
@@ -122,18 +127,40 @@ JNINativeInterface_ makeTable() {
   return table;
 }
 
+// What later releases added comes after GetModule, the last entry that every jni.h has.
+struct WholeTable {
+  WholeTable() {
+    const JNINativeInterface_ table = makeTable();
+    std::memcpy(common.data(), &table, common.size());
+  }
+
+  std::array<char, offsetof(JNINativeInterface_, GetModule) + sizeof(void*)> common{};
+  jboolean (*isVirtual)(JNIEnv*, jobject) = [](JNIEnv* env, jobject handle) -> jboolean {
+    const Object* object = objectOf(env, handle);
+    return object != nullptr && isVirtualThread(*object);
+  };
+  jlong (*utfLengthAsLong)(JNIEnv*, jstring) = [](JNIEnv* env, jstring string) {
+    return static_cast<jlong>(toUtf8(*objectOf(env, string)).size());
+  };
+};
+
 }  // namespace
 }  // namespace jni
 
 const JNINativeInterface_& jniFunctions() {
-  static const JNINativeInterface_ table = jni::makeTable();
-  return table;
+  static const jni::WholeTable table;
+  return *reinterpret_cast<const JNINativeInterface_*>(&table);
+}
+
+bool isKnownJniVersion(jint version) {
+  constexpr std::array versions{JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  19 << 16,
+                                20 << 16,        21 << 16,        24 << 16};
+  return std::ranges::find(versions, version) != versions.end();
 }
 
 bool isSupportedJniVersion(jint version) {
-  return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
-         version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
-         version == JNI_VERSION_10;
+  return isKnownJniVersion(version) && version <= currentRelease().jniVersion;
 }
 
 Result<Object*> newDirectBuffer(Thread& thread, void* address, int64_t capacity) {

@@ -9,6 +9,9 @@
 namespace thresher {
 
 const JNINativeInterface_& jniFunctions();
+// By any release, for the time before the JDK is known.
+bool isKnownJniVersion(jint version);
+// By the release at hand.
 bool isSupportedJniVersion(jint version);
 
 // NewDirectByteBuffer.

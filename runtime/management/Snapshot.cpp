@@ -65,7 +65,7 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
       // One that is attaching has no name until its constructor has run.
       if (other->object == nullptr || library::Thread_name.get(*other->object) == nullptr) continue;
       byLockWord[other->thinLock] = other->object;
-      snapshot.push_back(observe(*other, depth));
+      if (other->carrier->kind != ThreadKind::Virtual) snapshot.push_back(observe(*other, depth));
     }
     for (ThreadSnapshot& seen : snapshot) {
       if (seen.awaited == nullptr) continue;

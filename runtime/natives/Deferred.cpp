@@ -1,6 +1,7 @@
 #include "runtime/natives/Deferred.h"
 
 #include "vm/classes/Loading.h"
+#include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -13,8 +14,9 @@ Result<Class*> initializedBootClass(Thread& thread, std::string_view name) {
 
 Result<Method*> DeferredMethod::find(Thread& thread) {
   if (Method* known = found_.load(std::memory_order_acquire)) return known;
-  Method* method = TRY(initializedBootClass(thread, holder_))->findMethod(name_, descriptor_);
-  if (method == nullptr) return thread.raise(Error::NoSuchMethod, "{}.{}{}", holder_, name_, descriptor_);
+  const char* descriptor = settings.release < changedIn_ ? descriptor_ : newer_;
+  Method* method = TRY(initializedBootClass(thread, holder_))->findMethod(name_, descriptor);
+  if (method == nullptr) return thread.raise(Error::NoSuchMethod, "{}.{}{}", holder_, name_, descriptor);
   found_.store(method, std::memory_order_release);
   return method;
 }

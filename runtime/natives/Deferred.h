@@ -14,8 +14,9 @@ Result<Class*> initializedBootClass(Thread& thread, std::string_view name);
 
 class DeferredMethod {
  public:
-  constexpr DeferredMethod(const char* holder, const char* name, const char* descriptor)
-      : holder_(holder), name_(name), descriptor_(descriptor) {}
+  constexpr DeferredMethod(const char* holder, const char* name, const char* descriptor,
+                           uint16_t changedIn = UINT16_MAX, const char* newer = nullptr)
+      : holder_(holder), name_(name), descriptor_(descriptor), changedIn_(changedIn), newer_(newer) {}
 
   Result<Method*> find(Thread& thread);
 
@@ -35,6 +36,8 @@ class DeferredMethod {
   const char* holder_;
   const char* name_;
   const char* descriptor_;
+  uint16_t changedIn_;
+  const char* newer_;
   std::atomic<Method*> found_{nullptr};
 };
 
@@ -45,6 +48,11 @@ class DeferredField {
   Result<Field*> find(Thread& thread);
   // An instance of the field's class, on which no constructor has run.
   Result<Object*> allocateHolder(Thread& thread) { return allocateInstance(thread, *TRY(find(thread))->holder); }
+
+  template <class T>
+  Result<T> get(Thread& thread, Object& object) {
+    return object.get<T>(TRY(find(thread))->offset);
+  }
 
   // `object` is null for a static field.
   template <class T>

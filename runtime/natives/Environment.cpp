@@ -9,6 +9,8 @@
 #include "runtime/natives/Arrays.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
+#include "vm/classes/BootPath.h"
+#include "vm/support/Machine.h"
 
 namespace thresher {
 namespace {
@@ -99,6 +101,16 @@ JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
 JVM_EXPORT jobject JVM_GetTemporaryDirectory(JNIEnv* env) { return local(env, newString(threadOf(env), "/tmp")); }
 JVM_EXPORT jint JVM_ActiveProcessorCount() { return static_cast<jint>(settings.processorCount); }
 JVM_EXPORT jboolean JVM_IsUseContainerSupport() { return options.useContainerSupport; }
+JVM_EXPORT jboolean JVM_IsPreviewEnabled() { return settings.enablePreview; }
+JVM_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
+JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
+
+JVM_EXPORT jboolean JVM_IsContainerized() {
+  const GroupLimits limits = options.useContainerSupport ? controlGroupLimits() : GroupLimits{};
+  return limits.memory < physicalMemory() || limits.processors != UINT64_MAX;
+}
+
+JVM_EXPORT void* JVM_LoadZipLibrary() { return zipLibrary(); }
 JVM_EXPORT char* JVM_NativePath(char* path) { return path; }
 
 JVM_EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv* env, jclass /*unused*/, jclass type) {
@@ -125,6 +137,8 @@ JVM_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return isSupported
 JVM_EXPORT jboolean JVM_IsSharingEnabled() { return JNI_FALSE; }
 JVM_EXPORT jboolean JVM_IsCDSDumpingEnabled() { return JNI_FALSE; }
 JVM_EXPORT jboolean JVM_IsDumpingClassList() { return JNI_FALSE; }
+JVM_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
+JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS() { return JNI_FALSE; }
 JVM_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
 JVM_EXPORT jclass JVM_LookupLambdaProxyClassFromArchive() { return nullptr; }
 JVM_EXPORT void JVM_RegisterLambdaProxyClassForArchiving() {}

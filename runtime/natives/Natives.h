@@ -8,7 +8,10 @@ void addMethodHandleBuiltins();  // MethodHandleNatives
 void addThreadBuiltins();        // Thread, Object's monitor methods, Reference, parking, ScopedMemoryAccess
 void addUnsafeBuiltins();
 void addSnippetBuiltins();
-void addStackBuiltins();   // callers, traces and access-control contexts
-void addSystemBuiltins();  // the rest of Object, System, Float, Double, Perf and the like
+void addStackBuiltins();  // callers and access-control contexts
+void addTraceBuiltins();
+void addStackWalkerBuiltins();
+void addForeignBuiltins();  // java.lang.foreign's linker
+void addSystemBuiltins();   // the rest of Object, System, Float, Double, Perf and the like
 
 }  // namespace thresher

@@ -1,9 +1,13 @@
 // java.lang.StackWalker, which takes its frames in batches while the frames that it walks stay where they are.
 #include "runtime/invoke/MemberNames.h"
-#include "runtime/jni/Bridge.h"
+#include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
+#include "runtime/natives/Natives.h"
 #include "runtime/natives/Traces.h"
+#include "vm/classes/Loading.h"
 #include "vm/library/Library.h"
+#include "vm/library/Values.h"
+#include "vm/linking/MethodHandles.h"
 
 namespace thresher {
 namespace {
@@ -11,6 +15,9 @@ namespace {
 namespace mode {
 constexpr int64_t classesOnly = 0x2, callerClass = 0x4, showHidden = 0x20, liveFrames = 0x100;
 }
+
+// In ClassFrameInfo.flags.
+constexpr int32_t hiddenFlag = 0x400000;
 
 // Lives in the native frame that starts the walk; Java holds its address.
 class Walk {
@@ -27,7 +34,7 @@ class Walk {
                           "StackWalker::getCallerClass called from @CallerSensitive '{}' method",
                           frames_[next_].method->externalName());
     }
-    for (; next_ < end; next_++) store(frames_[next_], buffer.data<Object*>() + index++);
+    for (; next_ < end; next_++) TRY(store(thread, frames_[next_], buffer.data<Object*>() + index++));
     return index;
   }
 
@@ -51,13 +58,32 @@ class Walk {
     isComplete_ = frames_.size() < limit;
   }
 
-  void store(TraceEntry frame, Object** place) const {
+  Result<void> store(Thread& thread, TraceEntry frame, Object** place) const {
+    if (library::ClassFrameInfo_class != nullptr) return describe(thread, frame, **place);
     if ((mode_ & mode::classesOnly) != 0) {
       storeReference(place, frame.method->holder->mirror);
     } else {
       initMemberName(*library::StackFrameInfo_memberName.get(**place), *frame.method);
       library::StackFrameInfo_bci.set(**place, frame.bci);
     }
+    return {};
+  }
+
+  Result<void> describe(Thread& thread, TraceEntry frame, Object& info) const {
+    using namespace library;
+    Method& method = *frame.method;
+    Object* subject = method.holder->mirror;
+    if ((mode_ & mode::classesOnly) == 0) {
+      TRY(initializeClass(thread, *ResolvedMethodName_class));
+      subject = TRY(allocateInstance(thread, *ResolvedMethodName_class));
+      ResolvedMethodName_vmholder.set(*subject, method.holder->mirror);
+      ResolvedMethodName_target.set(*subject, &method);
+      StackFrameInfo_bci.set(info, frame.bci);
+    }
+    ClassFrameInfo_classOrMemberName.set(info, subject);
+    ClassFrameInfo_flags.set(
+        info, ClassFrameInfo_flags.get(info) | memberFlagsOf(method) | (method.isHidden() ? hiddenFlag : 0));
+    return {};
   }
 
   const Frame* top_;
@@ -68,6 +94,10 @@ class Walk {
   bool isComplete_ = false;
 };
 
+// With ClassFrameInfo, the library gives the size of its buffer and is told how many frames it got. Before, it gave the
+// number that it wanted and was told the index after the last.
+bool countsFrames() { return library::ClassFrameInfo_class != nullptr; }
+
 Result<Object*> startWalk(Thread& thread, Object* walker, int64_t mode, int32_t skip, int32_t count, int32_t start,
                           Array& buffer) {
   if ((mode & mode::liveFrames) != 0) {
@@ -76,19 +106,61 @@ Result<Object*> startWalk(Thread& thread, Object* walker, int64_t mode, int32_t 
   Walk walk(thread.topFrame, mode, *TRY(deferred::StackWalker_doStackWalk.find(thread))->holder);
   walk.skip(skip);
   const int32_t end = TRY(walk.fill(thread, buffer, start, count));
-  return deferred::StackWalker_doStackWalk.call<Object*>(thread, walker, toSlot(&walk), skip, count, start, end);
+  return deferred::StackWalker_doStackWalk.call<Object*>(thread, walker, toSlot(&walk), skip,
+                                                         countsFrames() ? end - start : count, start, end);
+}
+
+Result<Object*> startWalkInScope(Thread& thread, Object* walker, int64_t mode, int32_t skip, Object* /*scope*/,
+                                 Object* /*continuation*/, int32_t count, int32_t start, Array& buffer) {
+  return startWalk(thread, walker, mode, skip, count, start, buffer);
+}
+
+Result<Object*> startCountedWalk(Thread& thread, Object* walker, int32_t mode, int32_t skip, Object* /*scope*/,
+                                 Object* /*continuation*/, int32_t size, int32_t start, Array& buffer) {
+  return startWalk(thread, walker, mode, skip, size - start, start, buffer);
+}
+
+Result<int32_t> continueWalk(Thread& thread, Object* /*walker*/, int64_t /*mode*/, int64_t anchor, int32_t count,
+                             int32_t start, Array& buffer) {
+  return fromSlot<Walk*>(anchor)->fill(thread, buffer, start, count);
+}
+
+Result<int32_t> continueCountedWalk(Thread& thread, Object* /*walker*/, int32_t /*mode*/, int64_t anchor,
+                                    int32_t /*lastCount*/, int32_t size, int32_t start, Array& buffer) {
+  return TRY(fromSlot<Walk*>(anchor)->fill(thread, buffer, start, size - start)) - start;
+}
+
+Result<void> expandFrameInfo(Thread& thread, Object& info) {
+  using namespace library;
+  const Method& method = methodOfFrameInfo(info);
+  StackFrameInfo_name.set(info, TRY(internString(thread, method.name->text())));
+  Object* descriptor = TRY(newString(thread, method.descriptor->text()));
+  // Another thread may have made a MethodType of it.
+  Object* absent = nullptr;
+  StackFrameInfo_type.atomic(info).compare_exchange_strong(absent, descriptor);
+  return {};
 }
 
 }  // namespace
 
-JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv* env, jobject walker, jlong mode, jint skip, jint count, jint start,
-                                     jobjectArray buffer) {
-  return local(env, startWalk(threadOf(env), objectOf(env, walker), mode, skip, count, start, *arrayOf(env, buffer)));
+Method& methodOfFrameInfo(Object& info) {
+  using namespace library;
+  if (StackFrameInfo_memberName.exists()) return memberMethod(*StackFrameInfo_memberName.get(info));
+  return *static_cast<Method*>(ResolvedMethodName_target.get(*ClassFrameInfo_classOrMemberName.get(info)));
 }
 
-JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv* env, jobject /*walker*/, jlong /*mode*/, jlong anchor, jint count, jint start,
-                                  jobjectArray buffer) {
-  return leavePending(fromSlot<Walk*>(anchor)->fill(threadOf(env), *arrayOf(env, buffer), start, count));
+void addStackWalkerBuiltins() {
+  constexpr std::string_view walker = "java/lang/StackStreamFactory$AbstractStackWalker";
+  builtin<startWalk>(walker, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;");
+  builtin<startWalkInScope>(
+      walker, "callStackWalk",
+      "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;");
+  builtin<startCountedWalk>(
+      walker, "callStackWalk",
+      "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;");
+  builtin<continueWalk>(walker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I");
+  builtin<continueCountedWalk>(walker, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I");
+  builtin<expandFrameInfo>("java/lang/StackFrameInfo", "expandStackFrameInfo");
 }
 
 }  // namespace thresher

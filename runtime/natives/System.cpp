@@ -1,6 +1,5 @@
 // The natives of Object, System and their kin. The busy ones are builtins; libjava imports a JVM_* for them anyway.
 #include <chrono>
-#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -33,7 +32,6 @@ int64_t nanoTimeAdjustment(Thread& thread, int64_t offsetSeconds) {
 Class* classOfObject(Thread& /*thread*/, Object& self) { return &self.type(); }
 int32_t hashCode(Thread& /*thread*/, Object* object) { return object == nullptr ? 0 : object->identityHash(); }
 Object* intern(Thread& /*thread*/, Object& self) { return internString(self); }
-double squareRoot(Thread& /*thread*/, double value) { return std::sqrt(value); }
 bool isBigEndian(Thread& /*thread*/) { return std::endian::native == std::endian::big; }
 
 template <class To, class From>
@@ -78,7 +76,6 @@ void addSystemBuiltins() {
   builtin<nanoTimeAdjustment>("jdk/internal/misc/VM", "getNanoTimeAdjustment");
   builtin<intern>("java/lang/String", "intern");
   builtin<isBigEndian>("java/lang/StringUTF16", "isBigEndian");
-  builtin<squareRoot>("java/lang/StrictMath", "sqrt");
   builtin<sameBits<int32_t, float>>("java/lang/Float", "floatToRawIntBits");
   builtin<sameBits<float, int32_t>>("java/lang/Float", "intBitsToFloat");
   builtin<sameBits<int64_t, double>>("java/lang/Double", "doubleToRawLongBits");

@@ -4,9 +4,12 @@
 
 #include "runtime/jni/Bridge.h"
 #include "runtime/natives/Arrays.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Deferred.h"
+#include "runtime/natives/Natives.h"
 #include "runtime/options/Options.h"
 #include "vm/classfile/CodeAttributes.h"
-#include "vm/linking/MethodHandles.h"
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -43,15 +46,67 @@ Result<void> fillElement(Thread& thread, Object& element, TraceEntry frame) {
   return setText(thread, element, StackTraceElement_methodName, frame.method->name->text());
 }
 
-Result<void> fillElements(Thread& thread, Array* elements, Object* throwable) {
-  if (elements == nullptr || throwable == nullptr) return thread.raise(Error::NullPointer);
-  if (elements->length() != library::Throwable_depth.get(*throwable)) return thread.raise(Error::IndexOutOfBounds);
+Result<void> fillFromBacktrace(Thread& thread, Array& elements, Object* backtrace, int32_t depth) {
+  if (elements.length() != depth) return thread.raise(Error::IndexOutOfBounds);
   int32_t index = 0;
-  for (Object* element : elements->elements<Object*>()) {
-    if (element == nullptr) return thread.raise(Error::NullPointer);
-    TRY(fillElement(thread, *element, stackTraceEntry(*throwable, index++)));
+  for (Object* element : elements.elements<Object*>()) {
+    if (element == nullptr || backtrace == nullptr) return thread.raise(Error::NullPointer);
+    TRY(fillElement(thread, *element, backtraceEntry(*backtrace, index++)));
   }
   return {};
+}
+
+Result<void> fillFromThrowable(Thread& thread, Array& elements, Object& throwable) {
+  return fillFromBacktrace(thread, elements, library::Throwable_backtrace.get(throwable),
+                           library::Throwable_depth.get(throwable));
+}
+
+Result<void> fillFromFrameInfo(Thread& thread, Object& element, Object& info) {
+  return fillElement(thread, element, {&methodOfFrameInfo(info), library::StackFrameInfo_bci.get(info)});
+}
+
+struct Sighting {
+  Trace trace;
+  ThreadStatus status;
+  Object* monitor;
+  Object* parkBlocker;
+};
+
+// Nothing unless the thread is alive.
+std::optional<Sighting> sight(Thread& thread, Object& target) {
+  std::optional<Sighting> seen;
+  withThreadsPaused(&thread, [&](std::span<Thread* const> /*threads*/) {
+    if (const Thread* other = contextOf(target)) {
+      seen = {captureTrace(*other, traceLimit()), static_cast<ThreadStatus>(library::Thread_threadStatus.get(target)),
+              other->carrier->monitor, library::Thread_parkBlocker.get(target)};
+    }
+  });
+  return seen;
+}
+
+Result<Array*> traceOfThread(Thread& thread, Object& target) {
+  const std::optional<Sighting> seen = sight(thread, target);
+  return seen ? traceElements(thread, seen->trace) : nullptr;
+}
+
+// It lists no locks: frames do not record those that they hold.
+Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
+  using namespace deferred;
+  enum class Blocker : uint8_t { Parked, Entering, Waiting };
+  const std::optional<Sighting> seen = sight(thread, target);
+  if (!seen) return nullptr;
+  Object* snapshot = TRY(Snapshot_name.allocateHolder(thread));
+  Array* trace = TRY(traceElements(thread, seen->trace));
+  TRY(StackTraceElement_finish.call(thread, trace));
+  TRY(Snapshot_trace.set(thread, snapshot, trace));
+  TRY(Snapshot_name.set(thread, snapshot, library::Thread_name.get(target)));
+  TRY(Snapshot_status.set(thread, snapshot, seen->status));
+  if (seen->status == ThreadStatus::Runnable) return snapshot;
+  Blocker kind = seen->status == ThreadStatus::Blocked ? Blocker::Entering : Blocker::Waiting;
+  if (seen->status == ThreadStatus::Parked || seen->status == ThreadStatus::ParkedTimed) kind = Blocker::Parked;
+  TRY(Snapshot_blockerKind.set(thread, snapshot, kind));
+  TRY(Snapshot_blocker.set(thread, snapshot, kind == Blocker::Parked ? seen->parkBlocker : seen->monitor));
+  return snapshot;
 }
 
 // A thread that is not alive has null for its trace.
@@ -109,19 +164,18 @@ std::string describeFrame(TraceEntry frame) {
   return fmt::format("{}.{}({})", holder.externalName(), frame.method->name->text(), place);
 }
 
+void addTraceBuiltins() {
+  constexpr std::string_view element = "java/lang/StackTraceElement";
+  builtin<fillFromThrowable>(element, "initStackTraceElements",
+                             "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V");
+  builtin<fillFromBacktrace>(element, "initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V");
+  builtin<fillFromFrameInfo>(element, "initStackTraceElement");
+  builtin<traceOfThread>("java/lang/Thread", "getStackTrace0");
+  builtin<snapshotOfThread>("jdk/internal/vm/ThreadSnapshot", "create");
+}
+
 JVM_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
   fillInStackTrace(threadOf(env), *objectOf(env, throwable));
-}
-
-JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray elements, jobject throwable) {
-  leavePending(fillElements(threadOf(env), arrayOf(env, elements), objectOf(env, throwable)));
-}
-
-JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv* env, jobject element, jobject frameInfo) {
-  Object& info = *objectOf(env, frameInfo);
-  const TraceEntry frame{&memberMethod(*library::StackFrameInfo_memberName.get(info)),
-                         library::StackFrameInfo_bci.get(info)};
-  leavePending(fillElement(threadOf(env), *objectOf(env, element), frame));
 }
 
 JVM_EXPORT jobject JVM_DumpThreads(JNIEnv* env, jclass /*unused*/, jobjectArray threads) {

@@ -20,6 +20,9 @@ Trace captureTrace(const Thread& thread, size_t limit);
 
 Result<Array*> traceElements(Thread& thread, std::span<const TraceEntry> trace);
 
+// Of a StackFrameInfo that a walk has filled.
+Method& methodOfFrameInfo(Object& info);
+
 // "java.lang.Thread.run(java.base@17/Thread.java:833)"
 std::string describeFrame(TraceEntry frame);
 

@@ -95,6 +95,22 @@ Refusal setVerification(std::string_view rest) {
   return std::nullopt;
 }
 
+Refusal setFinalization(std::string_view value) {
+  if (value != "enabled" && value != "disabled") {
+    return fmt::format("Invalid finalization value '{}', must be 'disabled' or 'enabled'.", value);
+  }
+  settings.finalization = value == "enabled";
+  return std::nullopt;
+}
+
+Refusal setUnsafeAccess(std::string_view value) {
+  if (value != "allow" && value != "warn" && value != "debug" && value != "deny") {
+    return fmt::format("Value specified to --sun-misc-unsafe-memory-access not recognized: '{}'", value);
+  }
+  setProperty("sun.misc.unsafe.memory.access", value);
+  return std::nullopt;
+}
+
 Refusal readOptionsFile(std::string_view path) {
   static bool reading = false;
   if (reading) return "A VM options file may not refer to a VM options file.";
@@ -154,6 +170,9 @@ std::vector<Option> programOptions() {
        "Disable the library's assertions."},
       {"--enable-preview", "", simply<[] { settings.enablePreview = true; }>,
        "Accept classes that use preview features."},
+      {"--finalization=", "<state>", setFinalization, "With disabled, no finalize method runs; enabled by default."},
+      {"--sun-misc-unsafe-memory-access=", "<policy>", setUnsafeAccess,
+       "JDK 25: allow, warn of, debug or deny the memory accesses of sun.misc.Unsafe."},
       {"-Xbootclasspath/a:", "<path>", simply<appendBootClassPath>, "Append to the boot loader's search."},
       {"-Xverify", "[:all|:remote|:none]", setVerification,
        "Which classes to verify; by default all but the boot loader's."},
@@ -187,6 +206,9 @@ std::vector<Option> moduleOptions() {
       {"--patch-module=", "<module>=<path>", patchModule, "Replace or add classes of a module."},
       {"--enable-native-access=", "<modules>", [](Rest rest) { return addNumbered("enable.native.access", rest); },
        "Allow restricted native operations."},
+      {"--illegal-native-access=", "<policy>",
+       simply<[](Rest policy) { setProperty("jdk.module.illegal.native.access", policy); }>,
+       "JDK 25: allow, warn of or deny them in the other modules."},
   };
 }
 
@@ -311,7 +333,8 @@ const std::string_view ignoredFlags =
     "DebugNonSafepoints SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
     "AutoCreateSharedArchive UseSharedSpaces "
     "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "
-    "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy";
+    "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy "
+    "ZGenerational UseCompactObjectHeaders EnableDynamicAgentLoading AOT*";
 
 std::span<const OptionGroup> optionGroups() {
   static const auto& groups = *new std::vector<OptionGroup>{

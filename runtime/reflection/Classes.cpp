@@ -6,6 +6,7 @@
 #include "runtime/reflection/Reflection.h"
 #include "vm/classes/Mirrors.h"
 #include "vm/heap/Allocation.h"
+#include "vm/library/Release.h"
 #include "vm/library/Values.h"
 
 namespace thresher {
@@ -56,6 +57,8 @@ void addClassBuiltins() {
   builtin<newReflectedArray>("java/lang/reflect/Array", "newArray");
   builtin<reflectedLength>("java/lang/reflect/Array", "getLength");
   builtin<invokeReflected>("jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0");
+  builtin<invokeReflected>("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "invoke0");
+  builtin<constructReflected>("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "newInstance0");
   builtin<constructReflected>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0");
 }
 
@@ -66,6 +69,11 @@ JVM_EXPORT jboolean JVM_IsHiddenClass(JNIEnv* env, jclass type) { return classOf
 JVM_EXPORT jboolean JVM_IsRecord(JNIEnv* env, jclass type) { return classOf(env, type).isRecord(); }
 JVM_EXPORT jint JVM_GetClassModifiers(JNIEnv* env, jclass type) { return modifiersOf(classOf(env, type)); }
 JVM_EXPORT jint JVM_GetClassAccessFlags(JNIEnv* env, jclass type) { return accessFlagsOf(classOf(env, type)); }
+
+JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv* env, jclass handle) {
+  const ClassFile* file = classOf(env, handle).file.get();
+  return file == nullptr ? currentRelease().classVersion() : file->minor << 16 | file->major;
+}
 
 JVM_EXPORT jobject JVM_InitClassName(JNIEnv* env, jclass type) {
   return local(env, initClassName(threadOf(env), classOf(env, type)));

@@ -11,26 +11,11 @@
 namespace thresher {
 namespace {
 
-// Whether the constant of `from` has the name of `type`. A hidden class has a name only in its own this_class.
-bool names(const Class& from, uint16_t index, const Class& type) {
-  return index != 0 &&
-         (from.file->constants[index].symbol == type.name || (&from == &type && index == type.file->thisClass));
-}
-
-// What the InnerClasses attribute of `from` says of `type`.
-const InnerClass* entryFor(const Class& from, const Class& type) {
-  if (from.file == nullptr) return nullptr;
-  const std::vector<InnerClass>& entries = from.file->innerClasses;
-  const auto found =
-      std::ranges::find_if(entries, [&](const InnerClass& entry) { return names(from, entry.inner, type); });
-  return found == entries.end() ? nullptr : &*found;
-}
-
 Result<Array*> declaredClasses(Thread& thread, Class& type) {
   std::vector<Class*> members;
   if (type.file != nullptr) {
     for (const InnerClass& entry : type.file->innerClasses) {
-      if (entry.inner != 0 && names(type, entry.outer, type))
+      if (entry.inner != 0 && namesClass(type, entry.outer, type))
         members.push_back(TRY(resolveClass(thread, type, entry.inner)));
     }
   }
@@ -39,14 +24,14 @@ Result<Array*> declaredClasses(Thread& thread, Class& type) {
 
 // Null unless it is a member class.
 Result<Class*> declaringClass(Thread& thread, Class& type) {
-  const InnerClass* own = entryFor(type, type);
+  const InnerClass* own = innerClassEntry(type, type);
   if (own == nullptr) return nullptr;
   const bool isMember = own->outer != 0;
   const uint16_t index = isMember ? own->outer : type.file->enclosingClass;
   if (index == 0) return nullptr;
   Class& outer = *TRY(resolveClass(thread, type, index));
-  const InnerClass* theirs = entryFor(outer, type);
-  if (theirs == nullptr || !(isMember ? names(outer, theirs->outer, outer) : theirs->outer == 0) ||
+  const InnerClass* theirs = innerClassEntry(outer, type);
+  if (theirs == nullptr || !(isMember ? namesClass(outer, theirs->outer, outer) : theirs->outer == 0) ||
       TRY(resolveClass(thread, outer, theirs->inner)) != &type) {
     return thread.raise(Error::IncompatibleClassChange, "{} and {} disagree on InnerClasses attribute",
                         outer.externalName(), type.externalName());
@@ -98,15 +83,6 @@ Result<Array*> permittedSubclasses(Thread& thread, Class& type) {
 
 }  // namespace
 
-int32_t modifiersOf(const Class& type) {
-  if (type.isArray()) {
-    return (modifiersOf(type.innermostElement()) & (acc::Public | acc::Private | acc::Protected)) | acc::Abstract |
-           acc::Final;
-  }
-  const InnerClass* entry = entryFor(type, type);
-  return (entry != nullptr ? entry->access : type.access) & ~(acc::Super | acc::Module);
-}
-
 JVM_EXPORT jobject JVM_GetDeclaredClasses(JNIEnv* env, jclass type) {
   return local(env, declaredClasses(threadOf(env), classOf(env, type)));
 }
@@ -117,7 +93,7 @@ JVM_EXPORT jobject JVM_GetDeclaringClass(JNIEnv* env, jclass type) {
 
 JVM_EXPORT jobject JVM_GetSimpleBinaryName(JNIEnv* env, jclass handle) {
   const Class& type = classOf(env, handle);
-  const InnerClass* entry = entryFor(type, type);
+  const InnerClass* entry = innerClassEntry(type, type);
   if (entry == nullptr || entry->name == 0) return nullptr;
   return local(env, stringOf(threadOf(env), type.file->constants[entry->name].symbol));
 }

@@ -6,8 +6,6 @@
 
 namespace thresher {
 
-// Class.getModifiers: the flags that the source had.
-int32_t modifiersOf(const Class& type);
 // Reflection.getClassAccessFlags: those of the class file.
 int32_t accessFlagsOf(const Class& type);
 

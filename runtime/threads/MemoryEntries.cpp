@@ -39,6 +39,10 @@ JVM_EXPORT void JVM_ReferenceClear(JNIEnv* env, jobject self) {
   library::Reference_referent.set(*objectOf(env, self), nullptr);
 }
 
+JVM_EXPORT jboolean JVM_IsFinalizationEnabled() { return settings.finalization; }
+// For Flight Recorder's statistics.
+JVM_EXPORT void JVM_ReportFinalizationComplete() {}
+
 JVM_EXPORT void JVM_GC() {
   if (!options.disableExplicitGc) heap::collect();
 }

@@ -6,6 +6,7 @@
 
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
+#include "vm/classes/Loader.h"
 #include "vm/library/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
@@ -40,6 +41,27 @@ bool refersTo(Thread& /*thread*/, Object& self, Object* object) {
 
 void clearReference(Thread& /*thread*/, Object& self) { library::Reference_referent.set(self, nullptr); }
 
+// No thread is ever unmounted, so the library's thread that would mount them again has nothing to do.
+Object* awaitUnblockedThreads(Thread& thread) {
+  while (true) park(thread, false, 0);
+}
+
+Object* scopedValueCache(Thread& thread) { return thread.scopedValueCache; }
+void setScopedValueCache(Thread& thread, Object* cache) { thread.scopedValueCache = cache; }
+
+// Each runWith(bindings, task) is always interpreted, so that its argument can be read here.
+Object* findScopedValueBindings(Thread& thread) {
+  for (const Frame* frame = thread.topFrame; frame != nullptr; frame = frame->previous) {
+    const Method& method = *frame->code->method;
+    const Class& holder = *method.holder;
+    if (method.name->text() == "runWith" && holder.loader == &bootLoader() &&
+        (&holder == library::Thread_class || holder.name->text() == "java/lang/ScopedValue$Carrier")) {
+      return fromSlot<Object*>(static_cast<const InterpretedFrame*>(frame)->registers[1]);
+    }
+  }
+  return nullptr;
+}
+
 bool isInScopedAccess(const Thread& thread) {
   bool found = false;
   walkFrames(thread.topFrame, [&](Method& method, int32_t /*bci*/) {
@@ -50,7 +72,7 @@ bool isInScopedAccess(const Thread& thread) {
 }
 
 // The scope already refuses new accesses. One that is under way has ended once its thread is seen outside them all.
-bool closeScope(Thread& thread, Object* /*self*/, Object* /*scope*/, Object* /*error*/) {
+bool closeScope(Thread& thread) {
   std::vector<Thread*> suspects;
   for (bool isFirst = true; isFirst || !suspects.empty(); isFirst = false) {
     if (!isFirst) yield(thread);
@@ -68,11 +90,21 @@ void addThreadBuiltins() {
   builtin<currentThread>("java/lang/Thread", "currentThread");
   builtin<yield>("java/lang/Thread", "yield");
   builtin<sleepFor>("java/lang/Thread", "sleep", "(J)V");
+  builtin<currentThread>("java/lang/Thread", "currentCarrierThread");
+  builtin<yield>("java/lang/Thread", "yield0");
+  builtin<sleepForNanos>("java/lang/Thread", "sleep0");
+  builtin<sleepForNanos>("java/lang/Thread", "sleepNanos0");
+  builtin<scopedValueCache>("java/lang/Thread", "scopedValueCache");
+  builtin<setScopedValueCache>("java/lang/Thread", "setScopedValueCache");
+  builtin<findScopedValueBindings>("java/lang/Thread", "findScopedValueBindings");
+  builtin<nothing>("java/lang/Thread", "ensureMaterializedForStackWalk");
+  builtin<awaitUnblockedThreads>("java/lang/VirtualThread", "takeVirtualThreadListToUnblock");
   builtin<holdsLock>("java/lang/Thread", "holdsLock");
   builtin<interrupt>("java/lang/Thread", "interrupt0");
   builtin<nothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event
 
   builtin<waitOn>("java/lang/Object", "wait", "(J)V");
+  builtin<waitOn>("java/lang/Object", "wait0");
   builtin<notifyOne>("java/lang/Object", "notify");
   builtin<notifyAll>("java/lang/Object", "notifyAll");
 
@@ -82,6 +114,7 @@ void addThreadBuiltins() {
   builtin<refersTo>("java/lang/ref/Reference", "refersTo0");
   builtin<refersTo>("java/lang/ref/PhantomReference", "refersTo0");
   builtin<clearReference>("java/lang/ref/Reference", "clear0");
+  builtin<clearReference>("java/lang/ref/PhantomReference", "clear0");
 
   builtin<nothing>("jdk/internal/misc/ScopedMemoryAccess", "registerNatives");
   builtin<closeScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0");

@@ -9,6 +9,7 @@
 #include "vm/heap/Allocation.h"
 #include "vm/heap/Roots.h"
 #include "vm/library/Library.h"
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
@@ -20,6 +21,7 @@ Result<Array*> allThreads(Thread& thread) {
   RootVector<Object*> objects;
   withThreads(&thread, [&](std::span<Thread* const> threads) {
     for (const Thread* each : threads) {
+      if (each->carrier->kind == ThreadKind::Virtual) continue;
       // One that is attaching has no name until its constructor has run.
       Object* object = each->object;
       if (object != nullptr && contextOf(*object) != nullptr && library::Thread_name.get(*object) != nullptr) {
@@ -63,6 +65,16 @@ JVM_EXPORT void JVM_Yield(JNIEnv* /*env*/, jclass /*type*/) { sched_yield(); }
 JVM_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*type*/, jlong millis) { leavePending(sleepFor(threadOf(env), millis)); }
 
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv* env, jclass /*type*/) { return local(env, threadOf(env).object); }
+
+// The address of the next Thread.threadId. The library gives the first thread one of the numbers below it.
+JVM_EXPORT jlong JVM_GetNextThreadIdOffset() {
+  alignas(sizeof(int64_t)) static int64_t next = 4;
+  return toSlot(&next);
+}
+
+// Without continuations the library gives each virtual thread an OS thread.
+JVM_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
+JVM_EXPORT void JVM_RegisterContinuationMethods() {}
 
 JVM_EXPORT void JVM_Interrupt(JNIEnv* env, jobject self) { wakeInterrupted(*objectOf(env, self)); }
 

@@ -30,7 +30,7 @@ void applyOrdering(Access& access, const Node& node, bool optimized) {
     access.setAlignment(
         llvm::Align(llvm::getLoadStoreType(&access)->isPointerTy() ? access.getAlign().value() : sizeOf(node.memory)));
     access.setVolatile(node.ordering == Ordering::Opaque);
-  } else if (node.alias == Alias::Any) {
+  } else if (node.alias == Alias::Any || node.scale == 1) {
     access.setAlignment(llvm::Align(1));
   }
 }
@@ -80,7 +80,8 @@ llvm::Value* Lowering::at(llvm::Value* base, int64_t offset, llvm::Value* index,
 llvm::Value* Lowering::placeOf(const Node& node) {
   llvm::Value* base = input(node, 0);
   if (node.inputs[1]->isConstant(0)) return at(base, node.value);
-  if (node.alias == Alias::Any) return ir_.CreateGEP(ir_.getInt8Ty(), base, input(node, 1));
+  if (node.alias == Alias::Any || node.alias == Alias::Native)
+    return ir_.CreateGEP(ir_.getInt8Ty(), base, input(node, 1));
   return at(base, node.value, input(node, 1), node.scale);
 }
 

@@ -126,6 +126,7 @@ llvm::Value* Lowering::lower(const Node& node) {
   switch (node.op) {
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
     case Op::Call: return lowerCall(node);
+    case Op::CallForeign: return lowerForeignCall(node);
     case Op::CallNative:
     case Op::CallLeaf:
     case Op::CallPure: return lowerNativeCall(node);

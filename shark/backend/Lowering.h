@@ -65,6 +65,9 @@ class Lowering {
   llvm::Value* lowerConversion(llvm::Value* value, BasicType to);
   llvm::Value* widen(llvm::Value* value, BasicType from);
 
+  // LowerForeign.cpp
+  llvm::Value* lowerForeignCall(const Node& node);
+
   // LowerMemory.cpp
   llvm::Value* lowerMemory(const Node& node);
   llvm::Value* at(llvm::Value* base, int64_t offset);

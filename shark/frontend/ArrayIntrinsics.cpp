@@ -7,7 +7,7 @@
 namespace thresher::shark {
 
 Parser::Intrinsic Parser::leafIntrinsic(const MethodFacts& callee, Arguments arguments) {
-  const Leaf* leaf = findLeaf(callee.className, callee.name(), callee.info->descriptor->text());
+  const Leaf* leaf = findLeaf(*callee.file, *callee.info);
   if (leaf == nullptr || !mayGuess()) return std::nullopt;
   FrameState* before = captureState(Profile::GuessFailed);
   if (callee.name() == "implMultiplyToLen") {

@@ -203,6 +203,13 @@ Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
   const bool isBasic = linker.linker == Linker::InvokeBasic;
   const bool selects = linker.linker == Linker::ToVirtual || linker.linker == Linker::ToInterface;
   Node* operand = isBasic ? arguments.front() : arguments.back();
+  if (linker.linker == Linker::ToNative) {
+    arguments.pop_back();
+    Node* address = load({operand, library::NativeEntryPoint_downcallStubAddress.offset, BasicType::Long, Alias::Any});
+    const std::vector<BasicType>& all = linker.signature->parameters;
+    return call(reinterpret(address, Type::Pointer),
+                Signature::of({all.begin(), all.end() - 1}, linker.signature->result), arguments);
+  }
   const Ref target = operand->op == Op::Known ? oracle.linkerTarget(linker.linker, operand->known()) : Ref::None;
   if (target == Ref::None && selects) return call(graph.known(linker.ref), *linker.signature, arguments);
 

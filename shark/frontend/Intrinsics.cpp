@@ -39,7 +39,7 @@ Parser::Intrinsic Parser::intrinsic(const MethodFacts& callee, const Arguments& 
   if (holder == "jdk/internal/misc/Unsafe") return unsafeIntrinsic(callee, arguments);
   if (const Intrinsic result = leafIntrinsic(callee, arguments)) return result;
   if (holder == "jdk/internal/reflect/Reflection" && name == "getCallerClass") return callerIntrinsic();
-  if (holder == "jdk/internal/util/Preconditions" && name == "checkIndex" && arguments[0]->type == Type::Int)
+  if (holder == "jdk/internal/util/Preconditions" && name == "checkIndex")
     return checkIndex(arguments[0], arguments[1]);
   constexpr std::string_view package = "java/lang/";
   if (!holder.starts_with(package)) return std::nullopt;
@@ -62,7 +62,7 @@ Parser::Intrinsic Parser::intrinsic(const MethodFacts& callee, const Arguments& 
 
 Parser::Intrinsic Parser::checkIndex(Node* index, Node* length) {
   if (!mayGuess()) return std::nullopt;
-  guard(!less(length, intConstant(0)), Profile::GuessFailed);
+  guard(!less(length, graph.constant(length->type, 0)), Profile::GuessFailed);
   guard(below(index, length), Profile::GuessFailed);
   return index;
 }
@@ -139,7 +139,8 @@ Parser::Intrinsic Parser::objectIntrinsic(const MethodFacts& callee, const Argum
   }
   if (!callee.is(acc::Native)) return std::nullopt;
   if (name == "arraycopy") return copyArray(arguments);
-  if (name == "currentThread") {
+  if (name == "scopedValueCache") return load(threadField(offsetof(Thread, scopedValueCache), BasicType::Reference));
+  if (name == "currentThread" || name == "currentCarrierThread") {
     return load({thread(), offsetof(Thread, object), BasicType::Reference, fieldAlias(0, offsetof(Thread, object))});
   }
   if (name == "refersTo0") {

@@ -1,5 +1,6 @@
 // The code that calls a native method's function directly, in place of libffi. It does what zero/NativeCall does.
 #include "shark/frontend/Convention.h"
+#include "shark/frontend/Downcall.h"
 #include "shark/frontend/Frontend.h"
 #include "vm/threads/Thread.h"
 
@@ -16,6 +17,8 @@ class NativeWrapper : Builder {
     if (method_.isBoot && method_.className == "java/lang/Object" && method_.name() == "hashCode")
       return finish({.op = Op::Return, .inputs = {identityHash(arguments[0])}});
     graph.linksFrame = true;
+    if (const std::optional<ForeignShape> shape = ForeignShape::named(method_.name()); shape && method_.isBoot)
+      return buildDowncall(*this, *shape, *method_.signature, arguments);
     Node* self = method_.is(acc::Static) ? constant({.object = oracle.mirrorOf(method_.holder)}, BasicType::Reference)
                                          : arguments[0];
     const Ref builtin = oracle.builtinOf(Oracle::root);

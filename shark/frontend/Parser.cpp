@@ -15,8 +15,10 @@ FlowMap consistentFlowOf(const MethodFacts& method) {
 
 }  // namespace
 
-// Access-control contexts come from its locals.
-bool isCompilable(const MethodFacts& method) { return !method.isBoot || method.name() != "executePrivileged"; }
+// Access-control contexts and the bindings of scoped values come from their locals.
+bool isCompilable(const MethodFacts& method) {
+  return !method.isBoot || (method.name() != "executePrivileged" && method.name() != "runWith");
+}
 
 void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
 

@@ -172,6 +172,7 @@ class Parser : Builder {
   Node* floatingRemainder(Node* dividend, Node* divisor);
 
   // UnsafeIntrinsics.cpp
+  Alias aliasBehind(Node* base);
   Intrinsic unsafeIntrinsic(const MethodFacts& callee, const Arguments& arguments);
 
   // ArrayIntrinsics.cpp

@@ -14,9 +14,18 @@ bool consume(std::string_view& text, std::string_view prefix) {
 
 }  // namespace
 
+// What an access of any width may touch, given its base.
+Alias Parser::aliasBehind(Node* base) {
+  if (base == null()) return Alias::Native;
+  const TypeFact fact = factOf(base);
+  const BasicType element =
+      fact.nonNull && fact.type != Ref::None ? oracle.classFacts(fact.type).elementType : BasicType::Void;
+  return element < BasicType::Reference ? elementAlias(element) : Alias::Any;
+}
+
 Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
   std::string_view name = callee.name();
-  if (name == "loadFence" || name == "storeFence" || name == "fullFence") {
+  if (name == "loadFence" || name == "storeFence" || name == "storeStoreFence" || name == "fullFence") {
     add({.op = Op::Fence,
          .ordering = name == "fullFence" ? Ordering::Sequential
                                          : (name == "loadFence" ? Ordering::Acquire : Ordering::Release)});
@@ -61,6 +70,8 @@ Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Argum
   const Ordering ordering =
       *suffix == "Unaligned" ? Ordering::Plain : static_cast<Ordering>(suffix - orderings.begin());
   Place place{arguments[1], 0, type, Alias::Any, ordering, arguments[2], 1};
+  if ((verb->op == Op::Load || verb->op == Op::Store) && ordering == Ordering::Plain && type != BasicType::Reference)
+    place.alias = aliasBehind(arguments[1]);
   if (verb->op == Op::Load) {
     Node* value = access(Op::Load, place, {}, {}, Node::Unchecked);
     return type == BasicType::Boolean ? asInt(!equal(value, intConstant(0))) : value;

@@ -55,7 +55,8 @@ constexpr Nature natureOf(Op op) {
 }
 
 // Accesses in different classes never overlap, but for Any. Each element type and each field has its own.
-enum class Alias : uint32_t { Any, Immutable, Thread, Header };
+// Thread also covers what may change at a poll. Native is all memory outside the heap that Java can reach.
+enum class Alias : uint32_t { Any, Immutable, Thread, Header, Native = 0x80 };
 constexpr Alias elementAlias(BasicType type) {
   return static_cast<Alias>(type == BasicType::Boolean ? BasicType::Byte : type);
 }

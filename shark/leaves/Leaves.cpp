@@ -11,6 +11,7 @@
 #include "shark/leaves/BigIntegers.h"
 #include "shark/leaves/Checksums.h"
 #include "shark/leaves/Elements.h"
+#include "vm/classes/Class.h"
 
 namespace thresher::shark {
 namespace {
@@ -137,14 +138,21 @@ T unionOf(std::span<T> values) {
   return bits;
 }
 
-int64_t hasNegatives(Array* array, int32_t start, int32_t count) {
+// The bytes before the first negative one.
+int64_t countPositives(Array* array, int32_t start, int32_t count) {
   constexpr size_t piece = 256;
   const Latin1 bytes(array, start, count);
   if (!bytes) return Leaf::refused;
-  for (size_t i = 0; i < bytes.size(); i += piece) {
-    if (unionOf(bytes.subspan(i, std::min(piece, bytes.size() - i))) > INT8_MAX) return 1;
-  }
-  return 0;
+  size_t done = 0;
+  while (done < bytes.size() && unionOf(bytes.subspan(done, std::min(piece, bytes.size() - done))) <= INT8_MAX)
+    done += piece;
+  while (done < bytes.size() && bytes[done] <= INT8_MAX) done++;
+  return static_cast<int64_t>(std::min(done, bytes.size()));
+}
+
+int64_t hasNegatives(Array* array, int32_t start, int32_t count) {
+  const int64_t positives = countPositives(array, start, count);
+  return positives == Leaf::refused ? positives : int64_t{positives != count};
 }
 
 template <class Wide>
@@ -182,18 +190,37 @@ int64_t compress(Array* source, int32_t sourceStart, Array* target, int32_t targ
 }
 
 // hash * 31 + element, four elements to a multiplication of the hash.
-template <class View, uint32_t first>
-int64_t hashOf(Array* array) {
-  const View values(array);
-  if (!values) return first == 0 ? Leaf::refused : 0;  // Arrays takes null
+template <class View>
+int64_t hashOn(uint32_t hash, const View& values) {
+  if (!values) return Leaf::refused;
   const auto at = [&](size_t i) { return static_cast<uint32_t>(values[i]); };
-  uint32_t hash = first;
   size_t i = 0;
   for (; i + 4 <= values.size(); i += 4) {
     hash = (hash * 31 * 31 * 31 * 31) + (at(i) * 31 * 31 * 31) + (at(i + 1) * 31 * 31) + (at(i + 2) * 31) + at(i + 3);
   }
   for (; i < values.size(); i++) hash = (hash * 31) + at(i);
   return hash;
+}
+
+template <class View, uint32_t first>
+int64_t hashOf(Array* array) {
+  return array == nullptr && first != 0 ? 0 : hashOn(first, View(array));  // Arrays takes null
+}
+
+// `kind` says how to read the elements: Boolean stands for unsigned bytes, and a byte array's Char for UTF-16.
+int64_t hashOfRange(Array* array, int32_t start, int32_t count, int32_t first, int32_t kind) {
+  using enum BasicType;
+  if (array == nullptr) return Leaf::refused;
+  const auto is = [&](BasicType read, BasicType stored) {
+    return kind == static_cast<int32_t>(read) && array->type().elementType == stored;
+  };
+  if (is(Boolean, Byte)) return hashOn(first, Latin1(array, start, count));
+  if (is(Byte, Byte)) return hashOn(first, Elements<int8_t>(array, start, count));
+  if (is(Char, Byte)) return hashOn(first, Utf16(array, start, count));
+  if (is(Char, Char)) return hashOn(first, Chars(array, start, count));
+  if (is(Short, Short)) return hashOn(first, Elements<int16_t>(array, start, count));
+  if (is(Int, Int)) return hashOn(first, Elements<int32_t>(array, start, count));
+  return Leaf::refused;
 }
 
 template <class... Parameters>
@@ -203,7 +230,7 @@ void* leaf(int64_t (*function)(Parameters...)) {
 
 }  // namespace
 
-const Leaf* findLeaf(std::string_view className, std::string_view name, std::string_view descriptor) {
+const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method) {
   using enum BasicType;
   constexpr std::string_view latin1 = "java/lang/StringLatin1";
   constexpr std::string_view utf16 = "java/lang/StringUTF16";
@@ -222,9 +249,12 @@ const Leaf* findLeaf(std::string_view className, std::string_view name, std::str
       {utf16, "indexOf", "([BI[BII)I", leaf(findPart<Utf16, Utf16>)},
       {utf16, "indexOfLatin1", "([BI[BII)I", leaf(findPart<Utf16, Latin1>)},
       {utf16, "hashCode", "([B)I", leaf(hashOf<Utf16, 0>)},
+      {utf16, "compress", "([CI[BII)I", leaf(narrowPrefix<Chars, UINT8_MAX>), Byte, 0, "coderFromArrayLen"},
+      {utf16, "compress", "([BI[BII)I", leaf(narrowPrefix<Utf16, UINT8_MAX>), Byte, 0, "coderFromArrayLen"},
       {utf16, "compress", "([CI[BII)I", leaf(compress<Chars>), Byte},
       {utf16, "compress", "([BI[BII)I", leaf(compress<Utf16>), Byte},
       {coding, "hasNegatives", "([BII)Z", leaf(hasNegatives)},
+      {coding, "countPositives", "([BII)I", leaf(countPositives)},
       {coding, "implEncodeISOArray", "([BI[BII)I", leaf(narrowPrefix<Utf16, UINT8_MAX>), Byte},
       {coding, "implEncodeAsciiArray", "([CI[BII)I", leaf(narrowPrefix<Chars, INT8_MAX>), Byte},
       {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", leaf(narrowPrefix<Chars, UINT8_MAX>), Byte},
@@ -236,13 +266,19 @@ const Leaf* findLeaf(std::string_view className, std::string_view name, std::str
       {arrays, "hashCode", "([I)I", leaf(hashOf<Elements<int32_t>, 1>)},
       {"java/util/zip/CRC32", "update", "(II)I", leaf(crcOfByte)},
       {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", leaf(crcOfArray)},
+      {"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", leaf(hashOfRange)},
       {big, "implMultiplyToLen", "([II[II[I)[I", leaf(multiplyMagnitudes), Int, 4},
       {big, "implSquareToLen", "([II[II)[I", leaf(squareMagnitude), Int, 2},
       {big, "implMontgomeryMultiply", "([I[I[IIJ[I)[I", leaf(montgomeryMultiply), Int, 5},
       {big, "implMontgomerySquare", "([I[IIJ[I)[I", leaf(montgomerySquare), Int, 4},
   });
-  const auto* found = std::ranges::find_if(
-      leaves, [&](const Leaf& x) { return x.name == name && x.className == className && x.descriptor == descriptor; });
+  const auto declares = [&](std::string_view name) {
+    return std::ranges::any_of(file.methods, [&](const MethodInfo& x) { return x.name->text() == name; });
+  };
+  const auto* found = std::ranges::find_if(leaves, [&](const Leaf& x) {
+    return x.name == method.name->text() && x.className == file.name()->text() &&
+           x.descriptor == method.descriptor->text() && (x.besides.empty() || declares(x.besides));
+  });
   return found == leaves.end() ? nullptr : found;
 }
 

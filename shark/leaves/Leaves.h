@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "vm/classfile/BasicType.h"
+#include "vm/classfile/ClassFile.h"
 
 namespace thresher::shark {
 
@@ -20,10 +21,13 @@ struct Leaf {
   void* function;
   BasicType writes = BasicType::Void;  // the type of the elements that it changes
   size_t resultArgument = 0;           // if the method gives an array
+  // If not empty, the row holds only where the class has a method of this name: one that came with a change to what
+  // this one does, which may have been in any update of a release.
+  std::string_view besides;
 };
 
 // Null if there is none.
-const Leaf* findLeaf(std::string_view className, std::string_view name, std::string_view descriptor);
+const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method);
 
 void moveBytes(void* to, const void* from, int64_t bytes);
 // The ranges do not overlap.

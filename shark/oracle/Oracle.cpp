@@ -29,6 +29,7 @@ bool trustsFinals(const Class& holder) {
   if (holder.loader != &bootLoader()) return false;
   const std::string_view name = holder.name->text();
   return name.starts_with("java/lang/invoke/") || name.starts_with("sun/invoke/") ||
+         name.starts_with("jdk/internal/foreign/") || name.starts_with("jdk/internal/reflect/") ||
          (name.starts_with("java/util/concurrent/atomic/") && name.find("FieldUpdater$") != std::string_view::npos) ||
          (holder.packageName() == "java/lang" && holder.is(acc::Final) && &holder != library::Class_class);
 }
@@ -45,6 +46,13 @@ FieldFacts::Constancy constancyOf(const Field& field) {
   // JLS 17.5.4 lets System's streams change.
   if (!field.is(acc::Final) || holder == library::System_class) return Mutable;
   return field.isTrustedFinal() || trustsFinals(*holder) ? Final : Mutable;
+}
+
+// Closing a shared arena waits for each thread to reach a poll, and no longer: its state must be read again after one.
+Alias aliasOf(const Field& field) {
+  const bool isSessionState =
+      field.name()->text() == "state" && field.holder->name->text() == "jdk/internal/foreign/MemorySessionImpl";
+  return isSessionState ? Alias::Thread : fieldAlias(field.name()->hash(), field.offset);
 }
 
 }  // namespace
@@ -221,7 +229,7 @@ std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
   return FieldFacts{answer({Question::FieldAt, from, access.bci()}, bits, {field->holder}).named[0],
                     field->type,
                     field->offset,
-                    fieldAlias(field->name()->hash(), field->offset),
+                    aliasOf(*field),
                     field->is(acc::Volatile),
                     constancy};
 }

@@ -1,13 +1,21 @@
 // Range checks of an index that is linear in a loop's counter hold for every iteration if they hold for the first
 // and the last. That is decided before the loop in 64 bits, where nothing here overflows: an index that is in range
 // there is the same number as the int that the program computes, however its parts wrapped.
+//
+// The offsets of memory segments are longs. Those move by less than 2^60 in the whole loop, so one that is not negative
+// at either end has not wrapped in between.
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "shark/passes/Loop.h"
 
 namespace thresher::shark {
 namespace {
+
+constexpr int64_t largestLongCounter = int64_t{1} << 61;
+constexpr int64_t longestLongLoop = int64_t{1} << 34;  // it has no poll
+constexpr int64_t largestFactor = int64_t{1} << 24;
 
 // The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
 struct Counting {
@@ -53,20 +61,31 @@ std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting co
   return counting;
 }
 
+bool checksLongIndex(const Node& node) {
+  return node.op == Op::Guard && node.inputs[0]->op == Op::Below && node.inputs[0]->inputs[0]->type == Type::Long;
+}
+
+// Counting in a long is a guess that the loop is short, which only such checks are worth.
+bool mayCountInLong(const Loop& loop, const Counting& counting) {
+  return loop.entryState != nullptr && counting.bias == 0 && counting.stride->isConstant() &&
+         counting.stride->value > -largestFactor && counting.stride->value < largestFactor && loop.has(checksLongIndex);
+}
+
 std::optional<Counting> findCounting(const Loop& loop) {
   for (const Block* block : loop.blocks) {
     const Node& end = *block->nodes.back();
     if (end.op != Op::Branch || !loop.runsEveryIteration(block)) continue;
     const Node& test = *end.inputs[0];
     const bool staysIfTrue = loop.contains(block->successors[0]);
-    if (test.op != Op::Less || test.inputs[0]->type != Type::Int || staysIfTrue == loop.contains(block->successors[1]))
+    if (test.op != Op::Less || isFloating(test.inputs[0]->type) || staysIfTrue == loop.contains(block->successors[1]))
       continue;
     for (const size_t side : {0, 1}) {
       const Counting shape{.limit = test.inputs[1 - side],
                            .up = (side == 0) == staysIfTrue,
                            .inclusive = !staysIfTrue,
                            .body = block->successors[staysIfTrue ? 0 : 1]};
-      if (const std::optional<Counting> counting = matchCounter(loop, test.inputs[side], shape)) return counting;
+      const std::optional<Counting> counting = matchCounter(loop, test.inputs[side], shape);
+      if (counting && (counting->counter->type == Type::Int || mayCountInLong(loop, *counting))) return counting;
     }
   }
   return std::nullopt;
@@ -82,11 +101,16 @@ class CountedLoop {
         (stride.isConstant(1) || stride.isConstant(-1)) && !counting_.inclusive && counting_.bias == 0;
     if (!cannotWrap && loop_.entryState == nullptr) return;
     if (loop_.entryState != nullptr) findBounds();
-    if (!cannotWrap) guardAgainstWrapping();
+    const bool isLong = counting_.counter->type == Type::Long;
+    if (isLong) {
+      guardShortness();
+    } else if (!cannotWrap) {
+      guardAgainstWrapping();
+    }
     if (counting_.body->dominates(counting_.step->block)) counting_.step->flags |= Node::NoWrap;
     std::erase_if(loop_.header->nodes, [](const Node* node) { return node->op == Op::Poll; });
     if (loop_.entryState == nullptr) return;
-    if (stride.isConstant(1) || stride.isConstant(-1)) replaceOtherCounters();
+    if (!isLong && (stride.isConstant(1) || stride.isConstant(-1))) replaceOtherCounters();
     for (Block* block : loop_.blocks) {
       if (counting_.body->dominates(block)) removeChecks(*block);
     }
@@ -95,7 +119,7 @@ class CountedLoop {
  private:
   Node* number(int64_t value) { return graph_.constant(Type::Long, value); }
   Node* compute(Op op, Node* a, Node* b) {
-    return loop_.emit(op, op == Op::Less || op == Op::Below ? Type::Bool : a->type, {a, b});
+    return loop_.emit(op, op == Op::Less || op == Op::Below || op == Op::Equal ? Type::Bool : a->type, {a, b});
   }
   Node* widen(Node* value) {
     return widenWith(value, [&](Node* node) { loop_.hoist(*node); });
@@ -104,6 +128,7 @@ class CountedLoop {
   template <class Place>
   Node* widenWith(Node* value, Place place) {
     if (value->isConstant()) return number(value->value);
+    if (value->type == Type::Long) return value;
     Node* wide = graph_.newNode({.op = Op::Convert, .type = Type::Long, .inputs = {value}, .memory = BasicType::Long});
     place(wide);
     return wide;
@@ -134,6 +159,15 @@ class CountedLoop {
       holds = compute(Op::And, holds, fitsInt(compute(Op::Add, after, number(counting_.bias))));
     }
     guardUnlessEmpty(holds);
+  }
+
+  void guardShortness() {
+    const auto isWithin = [&](Node* value, int64_t bound) {
+      return compute(Op::Below, compute(Op::Add, value, number(bound)), number(2 * bound));
+    };
+    loop_.guard(compute(Op::And, isWithin(first_, largestLongCounter), isWithin(counting_.limit, largestLongCounter)),
+                true);
+    guardUnlessEmpty(isWithin(compute(Op::Subtract, last_, first_), longestLongLoop));
   }
 
   // A variable that steps by a constant in every iteration is a linear function of the counter.
@@ -180,19 +214,90 @@ class CountedLoop {
     return node;
   }
 
+  // Whether a long is invariants plus a small multiple of the counter, or of an int that is linear in it.
+  bool isLongLinear(const Node* value, int64_t factor = 1, int depth = 0) const {
+    if (value == counting_.counter) return true;
+    if (loop_.isInvariant(value) || depth > 8) return false;
+    if (value->op == Op::Convert) return value->inputs[0]->type == Type::Int && isLinear(value->inputs[0]);
+    if (value->inputs.size() != 2) return false;
+    const bool leftVaries = !loop_.isInvariant(value->inputs[0]);
+    const Node& other = *value->inputs[leftVaries ? 1 : 0];
+    if (!loop_.isInvariant(&other)) return false;
+    if (value->op != Op::Add && value->op != Op::Subtract) {
+      const bool isShift = value->op == Op::ShiftLeft && leftVaries;
+      if ((!isShift && value->op != Op::Multiply) || !other.isConstant() || other.value < 0 ||
+          other.value > (isShift ? std::countr_zero(uint64_t{largestFactor}) : largestFactor)) {
+        return false;
+      }
+      factor *= isShift ? int64_t{1} << other.value : other.value;
+    }
+    return factor <= largestFactor && isLongLinear(value->inputs[leftVaries ? 0 : 1], factor, depth + 1);
+  }
+
+  // Whether it says that the low bits of a linear long are zero, perhaps with those of an invariant.
+  [[nodiscard]] bool isAlignmentTest(const Node& test) const {
+    if (test.op != Op::Equal || !test.inputs[1]->isConstant(0) || test.inputs[0]->op != Op::And) return false;
+    const Node* address = test.inputs[0]->inputs[0];
+    const Node& mask = *test.inputs[0]->inputs[1];
+    if (address->op == Op::Or && loop_.isInvariant(address->inputs[1])) address = address->inputs[0];
+    return mask.isConstant() && std::has_single_bit(static_cast<uint64_t>(mask.value) + 1) && isLongLinear(address);
+  }
+
+  // A long expression, before the loop, for one value of the counter. `holds` gains that its ints do not wrap.
+  Node* valueAt(Node* value, Node* counter, Node*& holds) {
+    if (value == counting_.counter) return counter;
+    if (loop_.isInvariant(value)) return value;
+    if (value->op != Op::Convert) {
+      Node* left = valueAt(value->inputs[0], counter, holds);
+      return compute(value->op, left, valueAt(value->inputs[1], counter, holds));
+    }
+    Node* exact = evaluateBefore(value->inputs[0], counter);
+    holds = compute(Op::And, holds, fitsInt(exact));
+    return exact;
+  }
+
+  Node* evaluateBefore(Node* index, Node* counter) {
+    return evaluate(index, counter, [&](Node* node) {
+      node->flags = 0;
+      loop_.hoist(*node);
+    });
+  }
+
+  bool tryRemoveLong(Node& test, bool expected) {
+    std::vector<Node*> counters{first_, last_};
+    const bool isSignTest = test.op == Op::Less && !expected && test.inputs[1]->isConstant(0);
+    const bool isRangeCheck = test.op == Op::Below && expected && loop_.isInvariant(test.inputs[1]);
+    if (expected && counting_.stride->isConstant() && isAlignmentTest(test)) {
+      // If two in a row are aligned, so is the step between them.
+      counters.push_back(compute(counting_.step->op, first_, widen(counting_.stride)));
+    } else if ((!isSignTest && !isRangeCheck) || !isLongLinear(test.inputs[0])) {
+      return false;
+    }
+    Node* holds = graph_.constant(Type::Bool, 1);
+    for (Node* counter : counters) {
+      Node* value = valueAt(test.inputs[0], counter, holds);
+      Node* passes = isSignTest     ? compute(Op::Less, number(-1), value)
+                     : isRangeCheck ? compute(Op::Below, value, compute(Op::Max, test.inputs[1], number(0)))
+                                    : compute(Op::Equal, value, number(0));
+      holds = compute(Op::And, holds, passes);
+    }
+    guardUnlessEmpty(holds);
+    return true;
+  }
+
   bool tryRemove(const Node& check) {
     const bool movable = check.op == Op::Guard || (check.op == Op::Check && check.has(Node::Hoistable));
     if (!movable || !loop_.runsEveryIteration(check.block)) return false;
-    const Node& test = *check.inputs[0];
+    Node& test = *check.inputs[0];
     const bool expected = check.has(Node::Expected);
+    // Only where there is a segment: any other test of a long may well fail later in the loop.
+    if (test.inputs.size() == 2 && test.inputs[0]->type == Type::Long)
+      return hasSegments_ && tryRemoveLong(test, expected);
     const bool isRangeCheck = test.op == Op::Below ? expected : test.op == Op::Less && looksLikeBound(*test.inputs[1]);
     if (!isRangeCheck || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return false;
     Node* bound = widen(test.inputs[1]);
     const auto holdsAt = [&](Node* counter) {
-      Node* index = evaluate(test.inputs[0], counter, [&](Node* node) {
-        node->flags = 0;
-        loop_.hoist(*node);
-      });
+      Node* index = evaluateBefore(test.inputs[0], counter);
       if (test.op == Op::Below) return compute(Op::Below, index, compute(Op::Max, bound, number(0)));
       Node* isLess = compute(Op::Less, index, bound);
       return compute(Op::And, fitsInt(index),
@@ -224,6 +329,7 @@ class CountedLoop {
   const Loop& loop_;
   Graph& graph_;
   Counting counting_;
+  bool hasSegments_ = loop_.has(checksLongIndex);
   Node* first_ = nullptr;  // the counter's values in the body
   Node* last_ = nullptr;
   Node* isEmpty_ = nullptr;

@@ -10,6 +10,11 @@ namespace {
 
 constexpr double busyFrequency = 3;
 
+bool isPoll(const Node& node) { return node.op == Op::Poll || node.op == Op::Count; }
+bool changesAtPolls(const Node& node) {
+  return node.op == Op::Load && node.alias == Alias::Thread && node.inputs[0]->op != Op::Thread;
+}
+
 // A load is safe where the checks before it have passed. All that bear on an invariant load are invariant too, so
 // it may leave the loop if they all have.
 class Hoisting {
@@ -33,11 +38,14 @@ class Hoisting {
       behindTest_ |= !movable;
       return movable;
     }
-    if (!node.isEffectless() || !std::ranges::all_of(node.inputs, isInvariant)) return false;
+    // What is kept alive stays so until the method returns.
+    if ((!node.isEffectless() && node.op != Op::KeepAlive) || !std::ranges::all_of(node.inputs, isInvariant))
+      return false;
     // An address of an element may lie outside its array where the access is not reached.
     if (node.op == Op::Address || node.op == Op::Parameter || (node.op == Op::CallPure && !always)) return false;
     if (natureOf(node.op) == Nature::Dependent && (!always || behindTest_ || node.has(Node::Unchecked))) return false;
-    if (node.op == Op::Load && (node.alias == Alias::Any || node.alias == Alias::Thread || loop_.mayChange(node.alias)))
+    if (node.op == Op::Load && (node.alias == Alias::Any || loop_.mayChange(node.alias))) return false;
+    if (node.op == Op::Load && node.alias == Alias::Thread && (!changesAtPolls(node) || loop_.has(isPoll)))
       return false;
     loop_.hoist(node);
     return true;
@@ -92,6 +100,12 @@ bool Loop::runsEveryIteration(const Block* block) const {
                      [&](const Block* latch) { return block->dominates(latch); });
 }
 
+bool Loop::has(bool (*test)(const Node&)) const {
+  return std::ranges::any_of(blocks, [&](const Block* block) {
+    return std::ranges::any_of(block->nodes, [&](const Node* node) { return test(*node); });
+  });
+}
+
 void Loop::hoist(Node& node) const {
   node.block = preheader;
   preheader->nodes.insert(preheader->nodes.end() - 1, &node);
@@ -117,6 +131,8 @@ void optimizeLoops(Graph& graph, const Optimizations& enabled) {
     });
     Hoisting(loop).run();
     optimizeCountedLoop(loop);
+    // It may have lost its poll.
+    if (loop.has(changesAtPolls)) Hoisting(loop).run();
   }
   for (Block* block : graph.blocks)
     std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::LoopEntry; });

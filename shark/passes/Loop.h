@@ -16,6 +16,7 @@ class Loop {
   [[nodiscard]] bool contains(const Block* block) const { return members_[block->id]; }
   [[nodiscard]] bool isInvariant(const Node* node) const { return node->block == nullptr || !contains(node->block); }
   [[nodiscard]] bool runsEveryIteration(const Block* block) const;
+  [[nodiscard]] bool has(bool (*test)(const Node&)) const;
   [[nodiscard]] bool mayChange(Alias alias) const {
     return alias != Alias::Immutable && (changesAny_ || changed_.contains(alias));
   }
@@ -39,7 +40,7 @@ class Loop {
   bool changesAny_ = false;
 };
 
-// If the loop counts an int towards an invariant limit, removes its poll and what range checks it can.
+// If the loop counts towards an invariant limit, removes its poll and what range checks it can.
 void optimizeCountedLoop(const Loop& loop);
 
 }  // namespace thresher::shark

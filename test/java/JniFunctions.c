@@ -133,8 +133,11 @@ static void* attached(void* lock) {
   (*vm)->AttachCurrentThread(vm, (void**)&env, &arguments);
   number(env, "before attaching", before);
   jclass thread = J(FindClass, "java/lang/Thread");
-  note(env, "attached",
-       J(CallStaticObjectMethod, thread, J(GetStaticMethodID, thread, "currentThread", "()Ljava/lang/Thread;")));
+  jobject self =
+      J(CallStaticObjectMethod, thread, J(GetStaticMethodID, thread, "currentThread", "()Ljava/lang/Thread;"));
+  note(env, "attached", J(CallObjectMethod, self, J(GetMethodID, thread, "getName", "()Ljava/lang/String;")));
+  note(env, "in", J(CallObjectMethod, self, J(GetMethodID, thread, "getThreadGroup", "()Ljava/lang/ThreadGroup;")));
+  note(env, "as", J(CallObjectMethod, self, J(GetMethodID, thread, "getState", "()Ljava/lang/Thread$State;")));
   note(env, "system loader", J(FindClass, "JniFunctions$Base"));
   J(MonitorEnter, lock);
   (*vm)->DetachCurrentThread(vm);

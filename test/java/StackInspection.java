@@ -40,12 +40,15 @@ public class StackInspection {
   public static void main(String[] args) throws Exception {
     System.out.println(below(2, () -> StackWalker.getInstance().walk(frames -> frames.toList())));
     System.out.println(below(500, () -> StackWalker.getInstance().walk(frames -> frames.count())));
-    System.out.println(StackWalker.getInstance().walk(frames -> frames.findFirst().get().getDescriptor()).toString());
+    StackWalker withClasses = StackWalker.getInstance(Option.RETAIN_CLASS_REFERENCE);
+    System.out.println(withClasses.walk(frames -> frames.findFirst().get().getDescriptor()).toString());
     System.out.println(Callee.class.getDeclaredMethod("caller").invoke(null));
     System.out.println(((MethodHandles.Lookup) MethodHandles.class.getMethod("lookup").invoke(null)).lookupClass());
     System.out.println(new Context().classes());
     System.out.println(Checked.class.desiredAssertionStatus() + " " + Callee.class.desiredAssertionStatus());
 
+    // From then on there is no access controller.
+    if (Runtime.version().feature() >= 24) return;
     Subject subject = new Subject();
     PrivilegedAction<Subject> current = () -> Subject.getSubject(AccessController.getContext());
     int found = 0;

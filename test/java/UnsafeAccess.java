@@ -12,6 +12,10 @@ public class UnsafeAccess {
   static final long LONG = U.objectFieldOffset(UnsafeAccess.class, "l");
   static final long DOUBLE = U.objectFieldOffset(UnsafeAccess.class, "d");
   static final long REFERENCE = U.objectFieldOffset(UnsafeAccess.class, "reference");
+  static final long BYTES = baseOffset("BYTE");
+  static final long INTS = baseOffset("INT");
+  static final long LONGS = baseOffset("LONG");
+  static final long OBJECTS = baseOffset("OBJECT");
 
   static int shared;
   byte b;
@@ -58,9 +62,18 @@ public class UnsafeAccess {
 
   static int elements(int[] ints, String[] strings, int index) {
     ints[index] = 1;
-    U.putInt(ints, Unsafe.ARRAY_INT_BASE_OFFSET + (long) index * Unsafe.ARRAY_INT_INDEX_SCALE, index + 5);
-    U.putReference(strings, Unsafe.ARRAY_OBJECT_BASE_OFFSET + (long) index * Unsafe.ARRAY_OBJECT_INDEX_SCALE, "abc");
+    U.putInt(ints, INTS + (long) index * Unsafe.ARRAY_INT_INDEX_SCALE, index + 5);
+    U.putReference(strings, OBJECTS + (long) index * Unsafe.ARRAY_OBJECT_INDEX_SCALE, "abc");
     return ints[index] + strings[index].length();
+  }
+
+  /** The constant is an int in one release and a long in another. */
+  static long baseOffset(String element) {
+    try {
+      return Unsafe.class.getField("ARRAY_" + element + "_BASE_OFFSET").getLong(null);
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
   }
 
   public static void main(String[] args) throws ReflectiveOperationException {
@@ -72,8 +85,8 @@ public class UnsafeAccess {
       long value = Edges.LONGS[n % Edges.LONGS.length];
       fields(value);
       object.atomics(value);
-      if (n < 3500 || n % 3 == 0) bytes(new byte[24], Unsafe.ARRAY_BYTE_BASE_OFFSET, value, n % 7 < 3);
-      else if (n % 3 == 1) bytes(new long[3], Unsafe.ARRAY_LONG_BASE_OFFSET, value, true);
+      if (n < 3500 || n % 3 == 0) bytes(new byte[24], BYTES, value, n % 7 < 3);
+      else if (n % 3 == 1) bytes(new long[3], LONGS, value, true);
       else bytes(null, memory, value, false);
       Trace.add(elements(new int[4], new String[4], n & 3));
       shared++;

@@ -60,11 +60,14 @@ function(thresher_compare_with_hotspot test source step)
 endfunction()
 
 # Builds Name.c into libName.so, where the test finds it. The target is jni_<test>, with _ for /.
+# A third argument names another JDK for the headers.
 function(thresher_jni_library test source)
   string(MAKE_C_IDENTIFIER jni_${test} target)
   get_filename_component(name "${source}" NAME_WE)
+  set(jdk ${ARGN} "${THRESHER_JDK}")
+  list(GET jdk 0 jdk)
   add_library(${target} MODULE "${source}")
-  target_include_directories(${target} SYSTEM PRIVATE "${THRESHER_JDK}/include" "${THRESHER_JDK}/include/linux")
+  target_include_directories(${target} SYSTEM PRIVATE "${jdk}/include" "${jdk}/include/linux")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-unused-parameter -Werror -ffp-contract=off)
   target_link_libraries(${target} PRIVATE Threads::Threads)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${testOutput}/${test}")

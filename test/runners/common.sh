@@ -8,6 +8,10 @@ unset CLASSPATH JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS
 
 tests=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
+release_of_jdk() {
+  sed -nE 's/^JAVA_VERSION="([0-9]+).*/\1/p' "$THRESHER_JDK/release"
+}
+
 fail() {
   echo "FAILED: $*" >&2
   exit 1

@@ -206,15 +206,38 @@ case_boot_paths() {
 }
 
 case_preview() {
-  write_class Preview.java 'public class Preview { public static void main(String[] a) {
-    System.out.println(switch ((Object) a) { case String[] all -> all.length; default -> -1; }); } }'
-  stock_javac --enable-preview -source 17 Preview.java
+  write_class Preview.java 'public class Preview { public static void main(String[] a) { System.out.println(0); } }'
+  stock_javac Preview.java
+  # Its minor version: what is a preview differs in each release.
+  printf '\377\377' | dd of=Preview.class bs=1 seek=4 conv=notrunc status=none
   like_hotspot 0 --enable-preview Preview
   like_hotspot 1 Preview
 }
 
+# A stand-in for libjimage gives the one class that says which release it is.
+case_other_release() {
+  mkdir -p jdk11/lib
+  touch jdk11/lib/modules
+  "$THRESHER_CC" -shared -fPIC "$programs/OldImage.c" -o jdk11/lib/libjimage.so
+  if thresher "-Djava.home=$PWD/jdk11" -version 2>err; then fail "JDK 11 is accepted"; fi
+  holds err "^Thresher runs in JDK 17, 21 or 25, and '.*/jdk11' is JDK 11$"
+}
+
+case_finalization() {
+  compile Finalized
+  thresher Finalized >out
+  holds out '^finalized$'
+  thresher --finalization=disabled Finalized >out
+  holds out '^only collected$'
+}
+
 case_security_manager() {
   compile Hello
+  if (($(release_of_jdk) >= 25)); then
+    if thresher -Djava.security.manager Hello >out 2>&1; then fail "a security manager is accepted"; fi
+    holds out 'Enabling a Security Manager is not supported'
+    return
+  fi
   like_hotspot 1 -Djava.security.manager Hello
   echo 'grant { permission java.util.PropertyPermission "*", "read"; };' >policy
   like_hotspot 0 -Djava.security.manager -Djava.security.policy=policy Hello
@@ -251,15 +274,15 @@ case_options_from_environment() {
 
 # Usage: compiled_with OPTION...      Prints which of Hello.main and String.length get compiled.
 compiled_with() {
-  thresher -Xcomp -XX:+PrintCompilation "$@" Hello | grep -oE '(Hello::main|String::length)\b' | sort -u | xargs
+  thresher -Xcomp -XX:+PrintCompilation "$@" Hello | grep -oE '(Hello::main|String::valueOf)\b' | sort -u | xargs
 }
 
 case_compile_commands() {
   compile Hello
-  diff <(compiled_with -XX:CompileOnly=Hel,java/lang/String.length) - <<<'Hello::main String::length'
-  diff <(compiled_with '-XX:CompileCommand=compileonly,java.lang.String::len*') - <<<'String::length'
-  diff <(compiled_with -XX:CompileOnly=::main,::length '-XX:CompileCommand=exclude java/lang/String length ()I' \
-    -XX:CompileCommand=quiet) - <<<'Hello::main'
+  diff <(compiled_with -XX:CompileOnly=Hel,java/lang/String.valueOf) - <<<'Hello::main String::valueOf'
+  diff <(compiled_with '-XX:CompileCommand=compileonly,java.lang.String::val*') - <<<'String::valueOf'
+  diff <(compiled_with -XX:CompileOnly=::main,::valueOf -XX:CompileCommand=quiet \
+    '-XX:CompileCommand=exclude java/lang/String valueOf (Ljava/lang/Object;)Ljava/lang/String;') - <<<'Hello::main'
 }
 
 case_foreign_options() {

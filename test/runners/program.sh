@@ -2,11 +2,12 @@
 # Usage: program.sh STEP SOURCE FOLDER [ARGUMENTS...]
 # Takes one step with the Java program SOURCE, and keeps what it makes in FOLDER:
 #   expect                 compile it, and record what it prints on HotSpot
+#   adopt OTHER-FOLDER     record likewise, with the classes that THRESHER_FIRST_JDK compiled for that test
 #   generate SEED          write SOURCE with the random generator first, then as `expect`
 #   compare MODE FLAGS...  run it on Thresher, and compare with the record
 #   match FILECHECK PREFIXES FLAGS...
 #                          compile it, run it on Thresher, and match what it prints with its lines of those PREFIXES
-# docs/testing.md describes the `// flags:`, `// javac:` and `// status:` lines that SOURCE may have.
+# docs/testing.md describes the `// flags:`, `// javac:`, `// since:` and `// status:` lines that SOURCE may have.
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -21,6 +22,8 @@ directive() {
 compile() {
   local options
   read -ra options <<<"$(directive javac)"
+  # Some of what is final in one release is a preview in the one before.
+  [[ -z $(directive since) ]] || options+=(--enable-preview --source "$(release_of_jdk)" -nowarn)
   rm -rf "$folder/classes"
   stock_javac "${options[@]}" -sourcepath "$(dirname "$source"):$tests/java:$tests/../api" \
     -d "$folder/classes" "$source"
@@ -30,6 +33,7 @@ compile() {
 run() {
   local flags wanted status=0
   read -ra flags <<<"$(directive flags)"
+  [[ -z $(directive since) ]] || flags+=(--enable-preview --enable-native-access=ALL-UNNAMED)
   read -r wanted <<<"$(directive status)"
   # When a VM starts to leave out stack traces depends on when it compiles.
   local command=("$@" -XX:-OmitStackTraceInFastThrow "${flags[@]}" "-Djava.library.path=$folder"
@@ -49,7 +53,6 @@ record() {
   local oracle=(hotspot)
   # A JNI library is built for the target.
   if compgen -G "$folder/lib*.so" >/dev/null; then oracle=(target_hotspot); fi
-  compile
   # Interpreted, so that the record does not depend on the timing of HotSpot's compilers.
   run "${oracle[@]}" -Xint
   [[ -s stdout ]] || fail "the program prints nothing on HotSpot, so there is nothing to compare"
@@ -71,6 +74,7 @@ expect() {
       cp "$shared/stdout" .
     else
       rm -rf "$shared"/{key,classes}
+      compile
       record
       cp -r "$folder/classes" stdout "$shared"
       echo "$key" >"$shared/key"
@@ -78,8 +82,23 @@ expect() {
   } 3>"$shared.lock"
 }
 
+adopt() {
+  enter_empty_folder "$folder/hotspot"
+  shopt -s nullglob
+  rm -rf "$folder/classes"
+  cp -r "$1/classes" "$1"/lib*.so "$folder"
+  # The newest JDKs no longer have ASM.
+  if grep -rq objectweb/asm "$folder/classes"; then
+    "$THRESHER_FIRST_JDK/bin/jimage" extract --include 'regex:/java.base/.*/objectweb/asm/[^/]*' \
+      "$THRESHER_FIRST_JDK/lib/modules"
+    mv java.base/jdk "$folder/classes"
+  fi
+  record
+}
+
 case $step in
   expect) expect ;;
+  adopt) adopt "$1" ;;
   generate)
     mkdir -p "$folder"
     stock_javac -d "$folder/generator" "$tests"/random/*.java

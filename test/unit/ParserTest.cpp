@@ -73,12 +73,12 @@ TEST_CASE("A class file must be whole, and no more") {
   CHECK(faultOf(bytes) == "Incompatible magic value 16693950 in class file Sample");
 }
 
-TEST_CASE("Class file versions run from 45 to 61, with previews on request") {
+TEST_CASE("Class file versions run from 45 to the release's own, with previews on request") {
   const auto fault = [](size_t major, size_t minor, bool enablePreview = false) {
     ClassBuilder sample;
     sample.major = major;
     sample.minor = minor;
-    return faultOf(sample.build(), {.enablePreview = enablePreview});
+    return faultOf(sample.build(), {.enablePreview = enablePreview, .newestVersion = version::Java17});
   };
   CHECK(fault(45, 3) == "none");
   CHECK(fault(55, 7) == "none");

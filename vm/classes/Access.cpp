@@ -121,7 +121,9 @@ Result<bool> areNestmates(Thread& thread, Class& one, Class& other) {
   return host == TRY(nestHostOf(thread, other));
 }
 
-bool hasSecurityManager() { return library::System_security.get(*library::System_class->mirror) != nullptr; }
+bool hasSecurityManager() {
+  return library::System_security.exists() && library::System_security.get(*library::System_class->mirror) != nullptr;
+}
 
 Result<void> checkPackageAccess(Thread& thread, Loader& loader, Class& type, Object* protectionDomain) {
   if (loader.object == nullptr || protectionDomain == nullptr || !hasSecurityManager()) return {};

@@ -13,6 +13,8 @@
 #include "vm/classes/Loader.h"
 #include "vm/classes/Names.h"
 #include "vm/classes/ReadAhead.h"
+#include "vm/library/Release.h"
+#include "vm/support/Bits.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
 
@@ -25,6 +27,8 @@ class JdkLibrary {
       : handle_(dlopen(fmt::format("{}/lib/lib{}.so", settings.javaHome, name).c_str(), RTLD_LAZY)) {
     if (handle_ == nullptr) fatal("cannot open the JDK's lib{}: {}", name, dlerror());
   }
+
+  [[nodiscard]] void* handle() const { return handle_; }
 
   template <class Function>
   Function* find(const char* name) const {
@@ -164,6 +168,15 @@ const Module& moduleToSearch(std::string_view className) {
 }
 
 }  // namespace
+
+uint16_t releaseOfImage() {
+  constexpr size_t majorOffset = 6;
+  const auto bytes = Image().read("java.base", "java/lang/Object.class");
+  if (!bytes || bytes->size() < majorOffset + 2) fatal("the JDK at {} has no java.lang.Object", settings.javaHome);
+  return readU16(&(*bytes)[majorOffset]) - Release::classVersionBase;
+}
+
+void* zipLibrary() { return zip().library.handle(); }
 
 void openBootPath() {
   bootPath = new BootPath;

@@ -13,12 +13,17 @@
 
 namespace thresher {
 
+// The feature release of the JDK at settings.javaHome, by the version of its own classes.
+uint16_t releaseOfImage();
+// The JDK's libzip, as dlopen gives it.
+void* zipLibrary();
+
 // Reads `settings`. Failure is fatal.
 void openBootPath();
 
 struct BootClass {
   std::vector<uint8_t> bytes;
-  std::string_view source;  // immortal
+  std::string_view source;            // immortal
   std::unique_ptr<ClassFile> parsed;  // in place of the bytes, if it was read ahead
 };
 std::optional<BootClass> readBootClass(std::string_view name);

@@ -14,6 +14,7 @@
 #include "vm/classes/Names.h"
 #include "vm/classfile/Parser.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/library/Release.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 
@@ -200,7 +201,8 @@ ParseOptions parseOptionsFor(const Definition& definition) {
       .name = definition.name,
       .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
       .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
-      .enablePreview = settings.enablePreview};
+      .enablePreview = settings.enablePreview,
+      .newestVersion = currentRelease().classVersion()};
   options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
   return options;
 }

@@ -7,6 +7,7 @@
 #include "vm/classes/Bookkeeping.h"
 #include "vm/classes/Loader.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {
@@ -68,6 +69,7 @@ ReferenceKind referenceKindOf(const Class& type) {
 }
 
 bool needsFinalization(const Class& type) {
+  if (!settings.finalization) return false;
   static const Symbol* const name = Symbol::intern("finalize");
   static const Symbol* const descriptor = Symbol::intern("()V");
   const Method* finalize = type.findMethod(name, descriptor);

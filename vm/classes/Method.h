@@ -19,7 +19,7 @@ using Builtin = Slot (*)(Thread& thread, const Slot* locals);
 
 // The signature-polymorphic primitives under method handles. Each passes its arguments on to another method, and
 // has no frame of its own: see linking/MethodHandles.h.
-enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface };
+enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface, ToNative };
 
 // What an engine keeps about one method. The method owns it.
 struct Attachment {

@@ -1,5 +1,6 @@
 #include "vm/classes/Mirrors.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "vm/classes/Bookkeeping.h"
@@ -26,12 +27,38 @@ Result<void> allocateMirror(Thread& thread, Class& type, Object* protectionDomai
   library::Class_classLoader.set(mirror, type.loader->object);
   library::Class_module.set(mirror, type.module->object);
   if (type.isArray()) library::Class_componentType.set(mirror, type.component->mirror);
+  if (library::Class_modifiers.exists()) {
+    library::Class_modifiers.set(mirror, modifiersOf(type));
+    library::Class_primitive.set(mirror, type.isPrimitive());
+  }
   type.lifetime->retain(&mirror);
   type.mirror = &mirror;
   return {};
 }
 
 }  // namespace
+
+bool namesClass(const Class& from, uint16_t index, const Class& type) {
+  return index != 0 &&
+         (from.file->constants[index].symbol == type.name || (&from == &type && index == type.file->thisClass));
+}
+
+const InnerClass* innerClassEntry(const Class& from, const Class& type) {
+  if (from.file == nullptr) return nullptr;
+  const std::vector<InnerClass>& entries = from.file->innerClasses;
+  const auto found =
+      std::ranges::find_if(entries, [&](const InnerClass& entry) { return namesClass(from, entry.inner, type); });
+  return found == entries.end() ? nullptr : &*found;
+}
+
+int32_t modifiersOf(const Class& type) {
+  if (type.isArray()) {
+    return (modifiersOf(type.innermostElement()) & (acc::Public | acc::Private | acc::Protected)) | acc::Abstract |
+           acc::Final;
+  }
+  const InnerClass* entry = innerClassEntry(type, type);
+  return (entry != nullptr ? entry->access : type.access) & ~(acc::Super | acc::Module);
+}
 
 Result<void> createMirror(Thread& thread, Class& type, Object* protectionDomain) {
   if (!isBootstrapping) {

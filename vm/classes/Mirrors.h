@@ -10,6 +10,13 @@
 
 namespace thresher {
 
+// Whether the constant of `from` has the name of `type`. A hidden class has a name only in its own this_class.
+bool namesClass(const Class& from, uint16_t index, const Class& type);
+// What the InnerClasses attribute of `from` says of `type`, or null.
+const InnerClass* innerClassEntry(const Class& from, const Class& type);
+// Class.getModifiers: the flags that the source had.
+int32_t modifiersOf(const Class& type);
+
 // During bootstrap, only notes that the class needs one.
 Result<void> createMirror(Thread& thread, Class& type, Object* protectionDomain = nullptr);
 

@@ -23,7 +23,7 @@ constexpr uint16_t Public = 0x1, Private = 0x2, Protected = 0x4, Static = 0x8, F
 // The major versions at which the format changed.
 namespace version {
 constexpr uint16_t Java1 = 45, Java4 = 48, Java5 = 49, Java6 = 50, Java7 = 51, Java8 = 52, Java9 = 53, Java11 = 55,
-                   Java12 = 56, Java16 = 60, Java17 = 61, Newest = Java17;
+                   Java12 = 56, Java16 = 60, Java17 = 61, Java25 = 69, Newest = Java25;
 }
 
 // The JDK's annotations that speak to the VM. They count only in privileged classes.

@@ -58,22 +58,22 @@ void Parsing::parseVersion() {
     fail(unsupported, "{} (class file version {}.{}) was compiled with an invalid major version", className_, major,
          minor);
   }
-  if (major > version::Newest) {
+  if (major > options_.newestVersion) {
     fail(unsupported,
          "{} has been compiled by a more recent version of the Java Runtime (class file version {}.{}), this version "
          "of the Java Runtime only recognizes class file versions up to {}.0",
-         className_, major, minor, version::Newest);
+         className_, major, minor, options_.newestVersion);
   }
   if (major < version::Java12 || minor == 0) return;
   if (minor != previewMinor) {
     fail(unsupported, "{} (class file version {}.{}) was compiled with an invalid non-zero minor version", className_,
          major, minor);
   }
-  if (major != version::Newest) {
+  if (major != options_.newestVersion) {
     fail(unsupported,
          "{} (class file version {}.{}) was compiled with preview features that are unsupported. This version of the "
          "Java Runtime only recognizes preview features for class file version {}.{}",
-         className_, major, minor, version::Newest, previewMinor);
+         className_, major, minor, options_.newestVersion, previewMinor);
   }
   if (!options_.enablePreview) {
     fail(unsupported,

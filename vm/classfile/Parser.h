@@ -18,6 +18,7 @@ struct ParseOptions {
   bool enablePreview = false;
   // Names may hold any character. HotSpot allows this to the built-in loaders, and old libraries depend on it.
   bool lenientNames = false;
+  uint16_t newestVersion = version::Newest;
 };
 
 struct ParseError {

@@ -75,8 +75,10 @@ void fillInStackTrace(Thread& thread, Object& throwable) {
   library::Throwable_depth.set(throwable, backtrace == nullptr ? 0 : walk.depth);
 }
 
-TraceEntry stackTraceEntry(Object& throwable, int32_t index) {
-  const Slot* entry = backtraceOf(throwable)->data<Slot>() + headerLength + (index * entryLength);
+TraceEntry stackTraceEntry(Object& throwable, int32_t index) { return backtraceEntry(*backtraceOf(throwable), index); }
+
+TraceEntry backtraceEntry(Object& backtrace, int32_t index) {
+  const Slot* entry = static_cast<Array&>(backtrace).data<Slot>() + headerLength + (index * entryLength);
   return {fromSlot<Method*>(entry[0]), fromSlot<int32_t>(entry[1])};
 }
 

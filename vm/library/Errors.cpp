@@ -107,6 +107,13 @@ Thrown raiseUnconstructed(Thread& thread, Class& type, const char* message) {
   return thread.raise(*throwable);
 }
 
+// With the stack or the heap full, the library may fail to undo a binding. It now looks for them on the stack.
+void forgetScopedValues(Thread& thread) {
+  if (thread.object == nullptr || !library::Thread_scopedValueBindings.exists()) return;
+  library::Thread_scopedValueBindings.set(*thread.object, nullptr);
+  thread.scopedValueCache = nullptr;
+}
+
 const char* kindOf(const Class& type) {
   if (type.isInterface()) return "interface";
   return type.is(acc::Abstract) ? "abstract class" : "class";
@@ -134,6 +141,7 @@ Result<void> prepareErrors(Thread& thread) {
 
 Thrown raiseOutOfMemory(Thread& thread, const char* message) {
   if (spareOutOfMemory == nullptr) failBoot(Error::OutOfMemory, message);
+  forgetScopedValues(thread);
   if (heap::Overdraft::isActive()) return thread.raise(*spareOutOfMemory);
   if (outOfMemoryHook != nullptr) outOfMemoryHook(message);
   if (settings.exitOnOutOfMemory) {
@@ -145,6 +153,7 @@ Thrown raiseOutOfMemory(Thread& thread, const char* message) {
 
 Thrown raiseStackOverflow(Thread& thread) {
   if (spareOutOfMemory == nullptr) failBoot(Error::StackOverflow, "the stack is too small");
+  forgetScopedValues(thread);
   return raiseUnconstructed(thread, *library::StackOverflowError_class, nullptr);
 }
 

@@ -43,6 +43,8 @@ struct TraceEntry {
 };
 // `index` is less than the throwable's `depth`.
 TraceEntry stackTraceEntry(Object& throwable, int32_t index);
+// The same, of a throwable's `backtrace`.
+TraceEntry backtraceEntry(Object& backtrace, int32_t index);
 // Whether hidden frames stood above entry 0.
 bool topFrameWasHidden(Object& throwable);
 

@@ -1,9 +1,10 @@
 #include "vm/library/Library.h"
 
-#include <array>
+#include <vector>
 
 #include "vm/classes/Class.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
 
 namespace thresher::library {
 namespace {
@@ -23,40 +24,57 @@ Method* methodOf(::thresher::Class& holder, std::string_view name, std::string_v
 
 }  // namespace
 
+#define UNTIL(last, ...)            \
+  if (settings.release <= (last)) { \
+    __VA_ARGS__                     \
+  }
+#define SINCE(first, ...)            \
+  if (settings.release >= (first)) { \
+    __VA_ARGS__                      \
+  }
+#define INSTEAD SINCE
 #define FIELD(holder, name, type)
 #define STATIC(holder, name, type)
+#define HELD(name, type)
 #define METHOD(holder, name, javaName, descriptor)
 
-std::span<const KnownClass> knownClasses() {
-#define CLASS(name, internalName) KnownClass{&name##_class, internalName},
-#define INJECTED(holder, name)
-  static constexpr std::array rows{
+namespace {
+
+struct Rows {
+  Rows() {
+#define CLASS(name, internalName) classes.push_back({&name##_class, internalName});
+#define INJECTED(holder, name) injected.push_back({&holder##_class, &holder##_##name.offset});
 #include "vm/library/Library.def"
-  };
 #undef CLASS
 #undef INJECTED
-  return rows;
+  }
+
+  std::vector<KnownClass> classes;
+  std::vector<InjectedField> injected;
+};
+
+const Rows& rows() {
+  static const Rows& ofRelease = *new Rows;
+  return ofRelease;
 }
 
-#define CLASS(name, internalName)
+}  // namespace
 
-std::span<const InjectedField> injectedFields() {
-#define INJECTED(holder, name) InjectedField{&holder##_class, &holder##_##name.offset},
-  static constexpr std::array rows{
-#include "vm/library/Library.def"
-  };
-#undef INJECTED
-  return rows;
-}
+std::span<const KnownClass> knownClasses() { return rows().classes; }
+std::span<const InjectedField> injectedFields() { return rows().injected; }
 
 #undef FIELD
 #undef STATIC
+#undef HELD
 #undef METHOD
 
 void findMembers() {
+#define CLASS(name, internalName)
 #define INJECTED(holder, name)
 #define FIELD(holder, name, type) holder##_##name.offset = offsetOf(*holder##_class, #name);
 #define STATIC FIELD
+#define HELD(name, type) \
+  Thread_##name.offset = offsetOf(*(FieldHolder_class != nullptr ? FieldHolder_class : Thread_class), #name);
 #define METHOD(holder, name, javaName, descriptor) holder##_##name = methodOf(*holder##_class, javaName, descriptor);
 #include "vm/library/Library.def"
 }

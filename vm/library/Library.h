@@ -20,6 +20,8 @@ template <class T>
 struct KnownField {
   uint32_t offset = 0;
 
+  // Whether this release has it.
+  [[nodiscard]] bool exists() const { return offset != 0; }
   T get(Object& object) const { return object.get<T>(offset); }
   void set(Object& object, T value) const {
     if constexpr (std::is_convertible_v<T, Object*>)
@@ -31,6 +33,20 @@ struct KnownField {
   std::atomic_ref<T> atomic(Object& object) const { return std::atomic_ref<T>(*object.address<T>(offset)); }
 };
 
+// Takes the java.lang.Thread, wherever the field is.
+template <class T>
+struct HeldField : KnownField<T> {
+  static Object& holderOf(Object& thread);
+
+  T get(Object& thread) const { return KnownField<T>::get(holderOf(thread)); }
+  void set(Object& thread, T value) const { KnownField<T>::set(holderOf(thread), value); }
+  std::atomic_ref<T> atomic(Object& thread) const { return KnownField<T>::atomic(holderOf(thread)); }
+};
+
+#define UNTIL(release, ...) __VA_ARGS__
+#define SINCE(release, ...) __VA_ARGS__
+#define INSTEAD(release, ...)
+#define HELD(name, type) inline HeldField<type> Thread_##name;
 #define CLASS(name, internalName) inline ::thresher::Class* name##_class = nullptr;
 #define FIELD(holder, name, type) inline KnownField<type> holder##_##name;
 #define STATIC(holder, name, type) inline KnownField<type> holder##_##name;
@@ -42,6 +58,15 @@ struct KnownField {
 #undef STATIC
 #undef INJECTED
 #undef METHOD
+#undef HELD
+#undef UNTIL
+#undef SINCE
+#undef INSTEAD
+
+template <class T>
+Object& HeldField<T>::holderOf(Object& thread) {
+  return FieldHolder_class == nullptr ? thread : *Thread_holder.atomic(thread).load(std::memory_order_acquire);
+}
 
 // For bootstrapClasses and the layout of classes.
 struct KnownClass {

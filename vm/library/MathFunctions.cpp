@@ -30,8 +30,10 @@ double power(double base, double exponent) {
 }  // namespace
 
 MathFunction mathFunctionOf(const Method& method) {
-  if (method.holder->name->text() != "java/lang/Math") return nullptr;
+  const std::string_view holder = method.holder->name->text();
   const std::string_view name = method.name->text();
+  // A square root is exact.
+  if (holder != "java/lang/Math" && (holder != "java/lang/StrictMath" || name != "sqrt")) return nullptr;
   if (name == "sqrt") return unary<std::sqrt>;
   if (name == "sin") return periodic<std::sin, std::sin>;
   if (name == "cos") return periodic<std::cos, std::cos>;

@@ -110,16 +110,25 @@ Result<Object*> linkMethodHandle(Thread& thread, Class& from, uint16_t index) {
 
 Result<Slot> linkDynamicConstant(Thread& thread, Class& from, uint16_t index) {
   const Bootstrap bootstrap = TRY(resolveBootstrap(thread, from, index));
-  Object* value = TRY(askLibrary(thread, *library::MethodHandleNatives_linkDynamicConstant, from.mirror, index,
-                                 bootstrap.handle, bootstrap.name, bootstrap.type, bootstrap.arguments));
+  const auto ask = [&](Method& method, auto... place) {
+    return askLibrary(thread, method, place..., bootstrap.handle, bootstrap.name, bootstrap.type, bootstrap.arguments);
+  };
+  Method* withIndex = library::MethodHandleNatives_linkDynamicConstantAt;
+  Object* value = TRY(withIndex != nullptr ? ask(*withIndex, from.mirror, index)
+                                           : ask(*library::MethodHandleNatives_linkDynamicConstant, from.mirror));
   // The library has converted it to the constant's type.
   return typeOfConstant(*from.file, index) == BasicType::Reference ? toSlot(value) : unbox(*value).value;
 }
 
 Result<CallTarget> linkCallSite(Thread& thread, Class& from, uint16_t index) {
   const Bootstrap bootstrap = TRY(resolveBootstrap(thread, from, index));
-  return askForAdapter(thread, *library::MethodHandleNatives_linkCallSite, from.mirror, index, bootstrap.handle,
-                       bootstrap.name, bootstrap.type, bootstrap.arguments);
+  const auto ask = [&](Method& method, auto... place) {
+    return askForAdapter(thread, method, place..., bootstrap.handle, bootstrap.name, bootstrap.type,
+                         bootstrap.arguments);
+  };
+  Method* withIndex = library::MethodHandleNatives_linkCallSiteAt;
+  return withIndex != nullptr ? ask(*withIndex, from.mirror, index)
+                              : ask(*library::MethodHandleNatives_linkCallSite, from.mirror);
 }
 
 Result<CallTarget> linkAdapter(Thread& thread, Class& from, const Method& declaration, const Symbol* descriptor) {

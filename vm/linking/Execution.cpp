@@ -58,6 +58,7 @@ Thrown raiseAbstractCall(Thread& thread, Class& receiver, Method& selected) {
 
 Result<Method*> linkerTarget(Thread& thread, Linker linker, Object* operand, Object* first) {
   if (linker == Linker::InvokeBasic) return &invokeBasicTarget(*operand);
+  if (linker == Linker::ToNative) return fromSlot<Method*>(library::NativeEntryPoint_downcallStubAddress.get(*operand));
   Method& member = memberMethod(*operand);
   if (linker == Linker::ToStatic) return &member;
   if (first == nullptr) return thread.raise(Error::NullPointer);

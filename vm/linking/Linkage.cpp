@@ -6,6 +6,7 @@
 #include "vm/classes/Constraints.h"
 #include "vm/classes/Loading.h"
 #include "vm/classes/Names.h"
+#include "vm/library/Release.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Lookup.h"
 #include "vm/linking/MethodHandles.h"
@@ -111,7 +112,12 @@ Result<CallTarget> linkSpecial(Thread& thread, const MemberReference& reference,
 
 Result<Field*> linkField(Thread& thread, const MemberReference& reference) {
   Field* field = lookupField(reference.referenced, reference.name, reference.descriptor);
-  if (field == nullptr) return thread.raiseMessage(Error::NoSuchField, reference.name->text());
+  if (field == nullptr) {
+    if (!currentRelease().describesMissingField) return thread.raiseMessage(Error::NoSuchField, reference.name->text());
+    return thread.raise(Error::NoSuchField, "Class {} does not have member field '{} {}'",
+                        reference.referenced.externalName(), externalTypeName(reference.descriptor->text()),
+                        reference.name->text());
+  }
   Class& holder = *field->holder;
   if (!TRY(isAccessible(thread, reference, holder, field->info->access))) {
     return thread.raise(Error::IllegalAccess, "class {} tried to access {}field {}.{} ({}){}",

@@ -15,6 +15,7 @@ Linker linkerNamed(std::string_view name) {
   if (name == "linkToSpecial") return Linker::ToSpecial;
   if (name == "linkToVirtual") return Linker::ToVirtual;
   if (name == "linkToInterface") return Linker::ToInterface;
+  if (name == "linkToNative" && library::NativeEntryPoint_class != nullptr) return Linker::ToNative;
   return Linker::None;
 }
 

@@ -1,6 +1,7 @@
 // Method handles run on the library's LambdaForms, which end in the primitives that Method::linker names.
 // invokeBasic passes all its arguments to the method in its receiver's form. The linkTo methods take a MemberName
 // last, and pass the others to the method that it names, or that the receiver selects for it.
+// linkToNative takes a NativeEntryPoint there, which names a downcall: see Foreign.h.
 #pragma once
 
 #include "vm/classes/Method.h"

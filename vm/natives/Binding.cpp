@@ -87,21 +87,24 @@ void* libjava() {
   return handle;
 }
 
-Result<void*> findInLibraries(Thread& thread, Object* loader, const std::string& symbol) {
-  Object* name = TRY(newString(thread, symbol));
-  const int64_t address = TRY(call<int64_t>(thread, *library::ClassLoader_findNative, loader, name));
-  return reinterpret_cast<void*>(static_cast<uintptr_t>(address));
+Result<void*> findInLibraries(Thread& thread, const Method& method, bool overloaded) {
+  Object* loader = loaderObject(*method.holder->loader);
+  Object* symbol = TRY(newString(thread, nativeSymbol(method, overloaded)));
+  if (library::ClassLoader_findNative != nullptr)
+    return call<void*>(thread, *library::ClassLoader_findNative, loader, symbol);
+  // It warns, or throws, unless the method's module has native access.
+  Object* name = TRY(newString(thread, method.name->text()));
+  return call<void*>(thread, *library::ClassLoader_findRestrictedNative, loader, method.holder->mirror, symbol, name);
 }
 
 Result<void*> findFunction(Thread& thread, Method& method) {
-  Object* loader = loaderObject(*method.holder->loader);
-  if (loader == nullptr) {
+  if (method.holder->loader == &bootLoader()) {
     for (const bool overloaded : {false, true}) {
       if (void* function = dlsym(libjava(), nativeSymbol(method, overloaded).c_str())) return function;
     }
   }
-  void* function = TRY(findInLibraries(thread, loader, nativeSymbol(method, false)));
-  return function != nullptr ? function : findInLibraries(thread, loader, nativeSymbol(method, true));
+  void* function = TRY(findInLibraries(thread, method, false));
+  return function != nullptr ? function : findInLibraries(thread, method, true);
 }
 
 void log(std::string_view how, const Method& method) {

@@ -29,13 +29,16 @@ enum class ThreadStatus : int32_t {
   Blocked = 0x401,
 };
 
+// A virtual thread has an OS thread to itself. It is a daemon, and is left out of lists and counts.
+enum class ThreadKind : uint8_t { User, Daemon, Virtual };
+
 struct Carrier {
   Event wakeup;  // for monitors and sleep, which test their own conditions
   Event permit;  // LockSupport's
 
   pthread_t handle{};
   std::atomic<pid_t> osId{0};  // set after `handle`, once the thread runs
-  bool daemon = false;
+  ThreadKind kind = ThreadKind::User;
   void (*body)(Thread&) = nullptr;  // in place of Thread.run
   uintptr_t stackLimit = 0;         // Thread::stackLimit while no poll is requested
   size_t valueStackBytes = 0;

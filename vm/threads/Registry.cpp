@@ -49,7 +49,7 @@ void clear(Thread& thread) {
   munmap(thread.valueBase, thread.carrier->valueStackBytes);
   std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));
   thread.localCount = thread.localCapacity = 0;
-  thread.exception = thread.object = nullptr;
+  thread.exception = thread.object = thread.scopedValueCache = nullptr;
   thread.sentException = nullptr;
   thread.topFrame = nullptr;
   thread.resumption = nullptr;
@@ -65,7 +65,7 @@ void clear(Thread& thread) {
 
 }  // namespace
 
-Thread* registry::createContext(Thread* creator, bool daemon, uint64_t stackBytes) {
+Thread* registry::createContext(Thread* creator, ThreadKind kind, uint64_t stackBytes) {
   const size_t valueBytes = std::max(stackBytes, smallestValueStack);
   const size_t mappedBytes = valueBytes + valueStackSlack;
   void* values = mmap(nullptr, mappedBytes, PROT_READ | PROT_WRITE,
@@ -85,12 +85,13 @@ Thread* registry::createContext(Thread* creator, bool daemon, uint64_t stackByte
   thread->valueTop = thread->valueBase = static_cast<Slot*>(values);
   thread->valueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
   thread->carrier->valueStackBytes = mappedBytes;
-  thread->carrier->daemon = daemon;
+  thread->carrier->kind = kind;
   heap::addContext(*thread);
 
   live.push_back(thread);
+  if (kind == ThreadKind::Virtual) return thread;
   counts.started++;
-  counts.daemons += daemon ? 1 : 0;
+  counts.daemons += kind == ThreadKind::Daemon ? 1 : 0;
   counts.peak = std::max(counts.peak, ++counts.live);
   return thread;
 }
@@ -98,8 +99,8 @@ Thread* registry::createContext(Thread* creator, bool daemon, uint64_t stackByte
 void registry::destroyContext(Thread& thread) {
   const std::scoped_lock lock(mutex);
   std::erase(live, &thread);
-  counts.live--;
-  counts.daemons -= thread.carrier->daemon ? 1 : 0;
+  counts.live -= thread.carrier->kind != ThreadKind::Virtual ? 1 : 0;
+  counts.daemons -= thread.carrier->kind == ThreadKind::Daemon ? 1 : 0;
   heap::removeContext(thread);
   clear(thread);
   unused.push_back(&thread);
@@ -120,7 +121,7 @@ void withThreads(Thread* requester, FunctionRef<void(std::span<Thread* const>)> 
 }
 
 void awaitOtherThreads(Thread& thread) {
-  const uint64_t self = thread.carrier->daemon ? 0 : 1;
+  const uint64_t self = thread.carrier->kind == ThreadKind::User ? 1 : 0;
   blockThread(thread, [&] {
     std::unique_lock lock(mutex);
     threadEnded.wait(lock, [&] { return counts.live - counts.daemons == self; });

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::registry {
 
 // A frozen context in the list, known to the collector, whose value stack suits a native one of `stackBytes`.
 // Null if the system has no room for it.
-Thread* createContext(Thread* creator, bool daemon, uint64_t stackBytes);
+Thread* createContext(Thread* creator, ThreadKind kind, uint64_t stackBytes);
 // The calling thread is frozen.
 void destroyContext(Thread& thread);
 

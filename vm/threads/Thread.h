@@ -96,6 +96,7 @@ class Thread {
   std::atomic<Object*> sentException{nullptr};  // by Thread.stop; raised by the next checkStack
 
   Carrier* carrier = nullptr;
+  Object* scopedValueCache = nullptr;
   FreeLists freeLists;
   std::array<Slot, 256> overflow{};  // see Code.h
 };

@@ -85,7 +85,7 @@ pthread_key_t forgottenDetachKey() {
   if (Object* name = library::Thread_name.get(object)) setNativeThreadName(*name);
   if (thread.carrier->body != nullptr) {
     thread.carrier->body(thread);
-  } else if (!library::Thread_stillborn.get(object)) {
+  } else if (!library::Thread_stillborn.exists() || !library::Thread_stillborn.get(object)) {
     leavePending(call(thread, *object.type().vtable()[library::Thread_run->vtableIndex], &object));
   }
 }
@@ -112,7 +112,9 @@ bool createOsThread(Thread& thread, uint64_t stackSize) {
 Result<void> start(Thread& starter, Object& object, void (*body)(Thread&)) {
   if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
   const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
-  if (Thread* thread = registry::createContext(&starter, library::Thread_daemon.get(object), stackSize)) {
+  ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
+  if (isVirtualThread(object)) kind = ThreadKind::Virtual;
+  if (Thread* thread = registry::createContext(&starter, kind, stackSize)) {
     thread->carrier->body = body;
     adoptThreadObject(*thread, object);
     if (createOsThread(*thread, stackSize)) return {};
@@ -150,7 +152,7 @@ void endJavaLife(Thread& thread) {
 Thread* Thread::current() { return currentThread; }
 
 Thread& attachThread(bool daemon) {
-  Thread* thread = registry::createContext(nullptr, daemon, stackSizeFor(0));
+  Thread* thread = registry::createContext(nullptr, daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
   if (thread == nullptr) fatal("no native memory to attach a thread");
   carry(*thread, std::max(foreignStack, stackSizeFor(0)));
   pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(1));
@@ -174,6 +176,15 @@ void detachThread(Thread& thread) {
   heap::unregisterThread();
 }
 
+bool isVirtualThread(const Object& object) {
+  return library::BaseVirtualThread_class != nullptr && object.type().isSubtypeOf(*library::BaseVirtualThread_class);
+}
+
+Result<void> addToGroup(Thread& thread, Object& object) {
+  if (library::ThreadGroup_add == nullptr) return {};
+  return call(thread, *library::ThreadGroup_add, library::Thread_group.get(object), &object);
+}
+
 Result<void> startThread(Thread& starter, Object& object) { return start(starter, object, nullptr); }
 
 Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&)) {
@@ -183,7 +194,7 @@ Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*bo
   TRY(call(starter, *library::Thread_createNamed, object, group, TRY(newString(starter, name))));
   library::Thread_daemon.set(*object, true);
   library::Thread_priority.set(*object, daemonPriority);
-  TRY(call(starter, *library::ThreadGroup_add, group, object));
+  TRY(addToGroup(starter, *object));
   return start(starter, *object, body);
 }
 

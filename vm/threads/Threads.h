@@ -22,6 +22,11 @@ void detachThread(Thread& thread);
 // Returns when every other thread that is not a daemon has ended.
 void awaitOtherThreads(Thread& thread);
 
+// Of any object.
+bool isVirtualThread(const Object& object);
+// Does for a thread that the VM has made what Thread.start does, in the releases whose groups list their threads.
+Result<void> addToGroup(Thread& thread, Object& object);
+
 // Thread.start.
 Result<void> startThread(Thread& starter, Object& object);
 // Starts a daemon Java thread in the system group, which runs `body` in place of Thread.run.

@@ -7,6 +7,26 @@
 #include "vm/threads/Threads.h"
 
 namespace thresher {
+namespace {
+
+Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
+  if (time < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
+  if (time == 0) {
+    sched_yield();
+  } else if (!isInterrupted(thread)) {
+    const Deadline deadline = after(time);
+    thread.carrier->waitedCount++;
+    setStatus(thread, ThreadStatus::Sleeping);
+    blockThread(thread, [&] {
+      while (!isInterrupted(thread) && thread.carrier->wakeup.take(deadline)) continue;
+    });
+    setStatus(thread, ThreadStatus::Runnable);
+  }
+  if (takeInterrupt(thread)) return thread.raise(Error::Interrupted, "sleep interrupted");
+  return {};
+}
+
+}  // namespace
 
 void blockThread(Thread& thread, FunctionRef<void()> wait) {
   const FrozenScope frozen(&thread);
@@ -39,22 +59,8 @@ void wakeInterrupted(Object& target) {
   }
 }
 
-Result<void> sleepFor(Thread& thread, int64_t millis) {
-  if (millis < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
-  if (millis == 0) {
-    sched_yield();
-  } else if (!isInterrupted(thread)) {
-    const Deadline deadline = Deadline::afterMillis(millis);
-    thread.carrier->waitedCount++;
-    setStatus(thread, ThreadStatus::Sleeping);
-    blockThread(thread, [&] {
-      while (!isInterrupted(thread) && thread.carrier->wakeup.take(deadline)) continue;
-    });
-    setStatus(thread, ThreadStatus::Runnable);
-  }
-  if (takeInterrupt(thread)) return thread.raise(Error::Interrupted, "sleep interrupted");
-  return {};
-}
+Result<void> sleepFor(Thread& thread, int64_t millis) { return sleep(thread, millis, Deadline::afterMillis); }
+Result<void> sleepForNanos(Thread& thread, int64_t nanos) { return sleep(thread, nanos, Deadline::afterNanos); }
 
 void park(Thread& thread, bool isAbsolute, int64_t time) {
   Carrier& carrier = *thread.carrier;

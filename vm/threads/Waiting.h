@@ -19,6 +19,7 @@ void wakeInterrupted(Object& target);
 
 // Thread.sleep, with its exceptions.
 Result<void> sleepFor(Thread& thread, int64_t millis);
+Result<void> sleepForNanos(Thread& thread, int64_t nanos);
 
 // Unsafe.park: `time` is in milliseconds since the epoch, or else in nanoseconds from now, where 0 is for ever.
 void park(Thread& thread, bool isAbsolute, int64_t time);

@@ -1,0 +1,85 @@
+// The natives of java.lang.foreign's linker: they turn the library's choice of registers into a ForeignShape.
+#include "runtime/boot/Invocation.h"
+#include "runtime/invoke/MemberNames.h"
+#include "runtime/jni/Bridge.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/natives/Deferred.h"
+#include "runtime/natives/Natives.h"
+#include "vm/support/Fatal.h"
+#include "zero/ForeignCall.h"
+
+namespace thresher {
+namespace {
+
+// Elsewhere the library turns to its own linker over libffi, if the JDK was built with that.
+constexpr bool knowsAbi = std::string_view(THRESHER_MULTIARCH) == "x86_64-linux-gnu";
+
+// VMStorage.type, on x86-64.
+enum class StorageKind : int8_t { Integer, Vector, X87, Stack, Placeholder };
+constexpr int32_t rax = 0;
+constexpr std::array placeholders{ForeignShape::Function, ForeignShape::ResultBuffer, ForeignShape::ErrorBuffer};
+
+Result<ForeignShape::Role> roleOf(Thread& thread, Object* storage, bool isResult) {
+  if (storage == nullptr) return ForeignShape::Offset;
+  const int32_t index = TRY(deferred::Storage_index.get<int32_t>(thread, *storage));
+  switch (TRY(deferred::Storage_kind.get<StorageKind>(thread, *storage))) {
+    case StorageKind::Integer: return index == rax && !isResult ? ForeignShape::VectorCount : ForeignShape::Integer;
+    case StorageKind::Vector: return ForeignShape::Vector;
+    case StorageKind::Stack: return ForeignShape::Stack;
+    case StorageKind::Placeholder: return placeholders.at(index);
+    default: return thread.raise(Error::UnsupportedOperation, "Thresher passes nothing in x87 registers");
+  }
+}
+
+Result<ForeignShape> shapeOf(Thread& thread, Array& parameters, Array& results) {
+  if (!knowsAbi) return thread.raise(Error::UnsupportedOperation, "Thresher has no linker for {}", THRESHER_MULTIARCH);
+  ForeignShape shape;
+  for (Object* storage : parameters.elements<Object*>()) shape.parameters += TRY(roleOf(thread, storage, false));
+  for (Object* storage : results.elements<Object*>()) shape.results += TRY(roleOf(thread, storage, true));
+  return shape;
+}
+
+Result<int64_t> makeDowncall(Thread& thread, Object& type, Object& /*abi*/, Array& parameters, Array& results) {
+  const ForeignShape shape = TRY(shapeOf(thread, parameters, results));
+  return toSlot(&zero::downcallMethod(shape, Symbol::intern(descriptorOfType(type))));
+}
+
+// A downcall's method is permanent.
+bool freeDowncall(Thread& /*thread*/) { return true; }
+
+// A thread that C made is attached as a daemon, until it ends.
+Thread& enterFromC() {
+  if (Thread* thread = Thread::current()) return *thread;
+  void* env = nullptr;
+  if (javaVm().AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) fatal("cannot attach a thread for an upcall");
+  return threadOf(static_cast<JNIEnv*>(env));
+}
+
+Result<int64_t> makeUpcall(Thread& thread, Object& handle, Object& /*abi*/, Object& registers) {
+  using namespace deferred;
+  Array* parameters = TRY(Upcall_arguments.get<Array*>(thread, registers));
+  const ForeignShape shape = TRY(shapeOf(thread, *parameters, *TRY(Upcall_results.get<Array*>(thread, registers))));
+  const std::string descriptor = descriptorOfType(*TRY(MethodHandle_type.get<Object*>(thread, handle)));
+  void* function = zero::makeUpcall(shape, Symbol::intern(descriptor), handle, enterFromC);
+  if (function == nullptr) return thread.raise(Error::OutOfMemory, "Failed to allocate upcall stub");
+  return toSlot(function);
+}
+
+bool freeUpcall(Thread& thread, int64_t address) { return zero::freeUpcall(thread, fromSlot<void*>(address)); }
+
+}  // namespace
+
+void addForeignBuiltins() {
+  constexpr std::string_view entryPoint = "jdk/internal/foreign/abi/NativeEntryPoint";
+  constexpr std::string_view linker = "jdk/internal/foreign/abi/UpcallLinker";
+  constexpr std::string_view stubs = "jdk/internal/foreign/abi/UpcallStubs";
+  for (const std::string_view holder : {entryPoint, linker, stubs}) builtin<doNothing>(holder, "registerNatives");
+  builtin<makeDowncall>(entryPoint, "makeDowncallStub");
+  builtin<freeDowncall>(entryPoint, "freeDowncallStub0");
+  builtin<makeUpcall>(linker, "makeUpcallStub");
+  builtin<freeUpcall>(stubs, "freeUpcallStub0");
+}
+
+JVM_EXPORT jboolean JVM_IsForeignLinkerSupported() { return knowsAbi; }
+
+}  // namespace thresher

@@ -1,0 +1,67 @@
+#include "shark/frontend/Downcall.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "vm/threads/Thread.h"
+
+namespace thresher::shark {
+namespace {
+
+void saveErrno(void* place) { std::memcpy(place, &errno, sizeof(int)); }
+
+Node* fromRegister(Builder& builder, Node* bits, BasicType type) {
+  Node* word = builder.reinterpret(bits, Type::Long);
+  if (typeOf(type) != Type::Int) return builder.reinterpret(word, typeOf(type));
+  Node* value = builder.convert(word, BasicType::Int);
+  if (type != BasicType::Boolean) return builder.narrow(value, type);
+  return builder.asInt(!builder.equal(builder.narrow(value, BasicType::Byte), builder.intConstant(0)));
+}
+
+}  // namespace
+
+void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature& signature,
+                   const std::vector<Node*>& parameters) {
+  const auto number = [&](size_t value) { return builder.graph.constant(Type::Long, static_cast<int64_t>(value)); };
+  const auto word = [&](size_t i) {
+    Node* value = parameters[i];
+    value = value->type == Type::Int ? builder.convert(value, BasicType::Long) : builder.reinterpret(value, Type::Long);
+    return shape.hasOffset(i) ? builder.operation(Op::Add, value, parameters[i + 1]) : value;
+  };
+  const auto address = [&](ForeignShape::Role role, size_t offset = 0) {
+    const std::optional<size_t> i = shape.find(role);
+    return i ? builder.reinterpret(builder.operation(Op::Add, word(*i), number(offset)), Type::Pointer)
+             : builder.null();
+  };
+
+  const bool givesPair = shape.resultType(1) != BasicType::Void;
+  Node call{.op = Op::CallForeign,
+            .type = givesPair ? Type::Void : typeOf(shape.resultType(0)),
+            .inputs = {address(ForeignShape::Function), address(ForeignShape::ResultBuffer),
+                       address(ForeignShape::ResultBuffer, shape.offsetOfSecondResult())},
+            .value = static_cast<int64_t>(shape.resultType(1)),
+            .memory = shape.resultType(0)};
+  for (const auto& [type, parameter] : shape.arguments()) {
+    call.inputs.push_back(parameter ? builder.reinterpret(word(*parameter), typeOf(type)) : number(0));
+    call.parameterTypes.push_back(type);
+  }
+  // C may hold only a pointer past an array's end.
+  for (Node* parameter : parameters) {
+    if (parameter->type == Type::Pointer) builder.add({.op = Op::KeepAlive, .inputs = {parameter}});
+  }
+
+  builder.store(builder.threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Release),
+                builder.intConstant(1));
+  Node* result = builder.add(std::move(call));
+  if (shape.find(ForeignShape::ErrorBuffer)) {
+    builder.callFunction(Op::CallLeaf, builder.oracle.function("saveErrno", reinterpret_cast<void*>(saveErrno)),
+                         {address(ForeignShape::ErrorBuffer)}, Type::Void, Alias::Any);
+  }
+  builder.store(builder.threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Opaque),
+                builder.intConstant(0));
+  builder.add({.op = Op::Poll});
+  if (signature.result == BasicType::Void) return builder.finish({.op = Op::Return});
+  builder.finish({.op = Op::Return, .inputs = {fromRegister(builder, result, signature.result)}});
+}
+
+}  // namespace thresher::shark

@@ -1,0 +1,13 @@
+// The code that calls a C function directly for java.lang.foreign. It does what zero/ForeignCall does.
+#pragma once
+
+#include "shark/frontend/Builder.h"
+#include "vm/linking/Foreign.h"
+
+namespace thresher::shark {
+
+// Ends the builder's block with the method's return.
+void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature& signature,
+                   const std::vector<Node*>& parameters);
+
+}  // namespace thresher::shark

@@ -1,0 +1,50 @@
+# The tests of the other JDKs' images, named jdk<release>/..., each against that JDK's own HotSpot.
+
+# Usage: thresher_directive(VARIABLE SOURCE NAME)      The rest of the source's line `// NAME: `, or nothing.
+function(thresher_directive variable source name)
+  file(STRINGS "${source}" line REGEX "^// ${name}: ")
+  string(REPLACE "// ${name}: " "" ${variable} "${line}")
+  return(PROPAGATE ${variable})
+endfunction()
+
+function(thresher_test_release release)
+  set(jdk "${THRESHER_JDK_${release}}")
+  list(FILTER testEnvironment EXCLUDE REGEX "^THRESHER_(JDK|IMAGE|TARGET_JDK|RECORDS)=")
+  list(APPEND testEnvironment "THRESHER_JDK=${jdk}" "THRESHER_TARGET_JDK=${jdk}" "THRESHER_FIRST_JDK=${THRESHER_JDK}"
+    "THRESHER_IMAGE=${THRESHER_IMAGE}-${release}" "THRESHER_RECORDS=${PROJECT_SOURCE_DIR}/build/records/jdk${release}")
+
+  foreach(source IN LISTS programs)
+    get_filename_component(name "${source}" NAME_WE)
+    thresher_compare_with_hotspot(jdk${release}/java/${name} "${source}" adopt "${testOutput}/java/${name}")
+    set_tests_properties(jdk${release}/java/${name}/hotspot PROPERTIES FIXTURES_REQUIRED java/${name})
+  endforeach()
+  foreach(case IN LISTS cases)
+    thresher_run(jdk${release}/launcher/${case} launcher.sh ${case} "${testOutput}/jdk${release}/launcher/${case}")
+  endforeach()
+
+  # These use too much of the library to compile all of it, and eagerly is at a higher threshold.
+  list(REMOVE_ITEM testModes compiled)
+  set(eagerFlags -Xbatch -XX:CompileThreshold=1000)
+  set(cachedFlags ${eagerFlags} -XX:SharkCache=../eager/caches/thresher)
+  file(GLOB newer CONFIGURE_DEPENDS releases/*.java)
+  foreach(source IN LISTS newer)
+    get_filename_component(name "${source}" NAME_WE)
+    set(test jdk${release}/releases/${name})
+    thresher_directive(since "${source}" since)
+    thresher_directive(checks "${source}" CHECK-LABEL)
+    if(release LESS since)
+      continue()
+    elseif(NOT checks)
+      thresher_compare_with_hotspot(${test} "${source}" expect)
+    elseif(THRESHER_SHARK)
+      thresher_run(${test} program.sh match "${source}" "${testOutput}/${test}" "${THRESHER_FILECHECK}" CHECK ${irFlags})
+    endif()
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/releases/${name}.c")
+      thresher_jni_library(${test} "${CMAKE_CURRENT_SOURCE_DIR}/releases/${name}.c" "${jdk}")
+    endif()
+  endforeach()
+endfunction()
+
+foreach(release IN LISTS otherReleases)
+  thresher_test_release(${release})
+endforeach()

@@ -1,0 +1,48 @@
+#include "vm/linking/Foreign.h"
+
+#include <fmt/format.h>
+
+#include "vm/support/Split.h"
+
+namespace thresher {
+namespace {
+
+// No class file can declare a name with a slash.
+constexpr std::string_view downcallPrefix = "downcall/";
+constexpr size_t integerRegisters = 6;
+
+}  // namespace
+
+std::optional<ForeignShape> ForeignShape::named(std::string_view name) {
+  if (!name.starts_with(downcallPrefix)) return std::nullopt;
+  const auto [parameters, results] = splitOnce(name.substr(downcallPrefix.size()), '/');
+  return ForeignShape{std::string(parameters), std::string(results)};
+}
+
+std::string ForeignShape::name() const { return fmt::format("{}{}/{}", downcallPrefix, parameters, results); }
+
+std::vector<ForeignShape::Argument> ForeignShape::arguments() const {
+  std::vector<Argument> all;
+  const auto take = [&](Role role, BasicType type) {
+    for (size_t i = 0; i < parameters.size(); i++) {
+      if (parameters[i] == role) all.push_back({type, i});
+    }
+  };
+  take(Integer, BasicType::Long);
+  if (find(Stack)) all.resize(integerRegisters, {BasicType::Long, std::nullopt});
+  take(Stack, BasicType::Long);
+  take(Vector, BasicType::Double);
+  return all;
+}
+
+std::optional<size_t> ForeignShape::find(Role role) const {
+  const size_t index = parameters.find(role);
+  return index == std::string::npos ? std::nullopt : std::optional(index);
+}
+
+BasicType ForeignShape::resultType(size_t index) const {
+  if (index >= results.size()) return BasicType::Void;
+  return results[index] == Vector ? BasicType::Double : BasicType::Long;
+}
+
+}  // namespace thresher

@@ -1,0 +1,52 @@
+// Calls between Java and C by java.lang.foreign. The library has already cut structures into words, and given each word
+// a register or a place on the stack. A C function of plain words and doubles that the ABI passes in those same places
+// can stand for the real one, and libffi and LLVM know how to call that.
+//
+// A downcall is a static native method, whose name spells its shape. The ABI is x86-64's.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vm/classfile/BasicType.h"
+
+namespace thresher {
+
+struct ForeignShape {
+  // What a parameter of the Java side is. Registers and stack words are taken in order.
+  enum Role : char {
+    Function = 'f',
+    ResultBuffer = 'r',  // the address for a result that comes in two registers
+    ErrorBuffer = 'e',   // the address for errno
+    Integer = 'i',
+    Vector = 'v',
+    Stack = 's',
+    Offset = '+',       // into the array, or from the null, that the parameter before it is
+    VectorCount = 'n',  // for a variadic function; the C compiler's side of the call supplies it
+  };
+
+  // One of the C function's: a Long or a Double.
+  struct Argument {
+    BasicType type;
+    std::optional<size_t> parameter;  // none for a register that is filled only to reach the stack
+  };
+
+  // Nothing unless it is a downcall's.
+  static std::optional<ForeignShape> named(std::string_view name);
+  [[nodiscard]] std::string name() const;
+
+  [[nodiscard]] std::vector<Argument> arguments() const;
+  [[nodiscard]] std::optional<size_t> find(Role role) const;
+  [[nodiscard]] bool hasOffset(size_t parameter) const { return parameters[parameter + 1] == Offset; }
+  // Long, Double, or Void if there are not so many.
+  [[nodiscard]] BasicType resultType(size_t index) const;
+  // In the result buffer.
+  [[nodiscard]] size_t offsetOfSecondResult() const { return results[0] == Vector ? 16 : 8; }
+
+  std::string parameters;
+  std::string results;  // up to two, each Integer or Vector
+};
+
+}  // namespace thresher

@@ -1,0 +1,198 @@
+#include "zero/ForeignCall.h"
+
+#include <alloca.h>
+#include <ffi.h>
+
+#include <cerrno>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "vm/classes/Class.h"
+#include "vm/code/Call.h"
+#include "vm/linking/MethodHandles.h"
+#include "vm/natives/Handles.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher::zero {
+namespace {
+
+// Only as many of a register's bits mean anything as the type has.
+Slot fromRegister(BasicType type, Slot bits) {
+  switch (type) {
+    case BasicType::Boolean: return toSlot(static_cast<uint8_t>(bits) != 0);
+    case BasicType::Byte: return toSlot(static_cast<int8_t>(bits));
+    case BasicType::Char: return toSlot(static_cast<uint16_t>(bits));
+    case BasicType::Short: return toSlot(static_cast<int16_t>(bits));
+    default: return bits;
+  }
+}
+
+Slot toRegister(BasicType type, Slot value) {
+  const bool isInt = slotsOf(type) == 1 && type != BasicType::Float && type != BasicType::Reference;
+  return isInt ? toSlot(int64_t{fromSlot<int32_t>(value)}) : value;
+}
+
+// A shape as libffi knows it. Every value is the bits of a Slot.
+struct ForeignInterface {
+  ForeignInterface(const ForeignShape& shape, const Symbol* descriptor)
+      : shape(shape), signature(Signature::of(descriptor, false)), arguments(shape.arguments()) {
+    const auto ffiType = [](BasicType type) {
+      if (type == BasicType::Void) return &ffi_type_void;
+      return type == BasicType::Double ? &ffi_type_double : &ffi_type_sint64;
+    };
+    for (const ForeignShape::Argument& argument : arguments) types.push_back(ffiType(argument.type));
+    halves = {ffiType(shape.resultType(0)), ffiType(shape.resultType(1)), nullptr};
+    ffi_type* result = shape.results.size() == 2 ? &pair : halves[0];
+    VM_CHECK(ffi_prep_cif(&cif, FFI_DEFAULT_ABI, static_cast<unsigned>(types.size()), result, types.data()) == FFI_OK);
+  }
+  ForeignInterface(const ForeignInterface&) = delete;
+  ForeignInterface& operator=(const ForeignInterface&) = delete;
+
+  ForeignShape shape;
+  const Signature& signature;
+  std::vector<ForeignShape::Argument> arguments;
+  std::vector<ffi_type*> types;
+  std::array<ffi_type*, 3> halves{};
+  ffi_type pair{.type = FFI_TYPE_STRUCT, .elements = halves.data()};
+  ffi_cif cif{.abi = FFI_DEFAULT_ABI};
+};
+
+struct Downcall : MethodInfo {
+  Downcall(const ForeignShape& shape, const Symbol* name, const Symbol* descriptor)
+      : MethodInfo{.name = name,
+                   .descriptor = descriptor,
+                   .access = acc::Native | acc::Static | acc::Final | acc::Synthetic,
+                   .hints = hint::Hidden},
+        interface(shape, descriptor),
+        method(*this) {
+    maxLocals = method.signature->slotCount;
+    method.holder = library::MethodHandle_class;
+    method.builtin = run;
+  }
+
+  static Slot run(Thread& thread, const Slot* locals) {
+    if (!thread.checkStack().ok()) return 0;
+    return static_cast<const Downcall*>(thread.topFrame->code->method->info)->call(thread, locals);
+  }
+
+  Slot call(Thread& thread, const Slot* locals) const {
+    const ForeignShape& shape = interface.shape;
+    const std::vector<BasicType>& types = interface.signature.parameters;
+    auto* values = static_cast<Slot*>(alloca(types.size() * sizeof(Slot)));
+    for (size_t i = 0; i < types.size(); locals += slotsOf(types[i++])) {
+      values[i] = toRegister(types[i], *locals);
+      if (shape.parameters[i] == ForeignShape::Offset) values[i - 1] += values[i];
+    }
+    Slot filler = 0;
+    auto** addresses = static_cast<void**>(alloca((interface.arguments.size() + 1) * sizeof(void*)));
+    for (size_t i = 0; const auto& [type, parameter] : interface.arguments)
+      addresses[i++] = parameter ? &values[*parameter] : &filler;
+
+    std::array<Slot, 2> results{};
+    const std::optional<size_t> errorBuffer = shape.find(ForeignShape::ErrorBuffer);
+    const Slot function = values[shape.parameters.find(ForeignShape::Function)];
+    thread.freeze();
+    ffi_call(&interface.cif, reinterpret_cast<void (*)()>(static_cast<uintptr_t>(function)), results.data(), addresses);
+    if (errorBuffer) std::memcpy(fromSlot<void*>(values[*errorBuffer]), &errno, sizeof(int));
+    thread.thaw();
+    if (const std::optional<size_t> buffer = shape.find(ForeignShape::ResultBuffer)) {
+      std::memcpy(fromSlot<void*>(values[*buffer]), &results[0], sizeof(Slot));
+      std::memcpy(fromSlot<char*>(values[*buffer]) + shape.offsetOfSecondResult(), &results[1], sizeof(Slot));
+    }
+    return fromRegister(interface.signature.result, results[0]);
+  }
+
+  mutable ForeignInterface interface;
+  Method method;
+};
+
+struct Upcall {
+  static void run(ffi_cif* /*cif*/, void* result, void** arguments, void* self) {
+    static_cast<const Upcall*>(self)->call(static_cast<Slot*>(result), arguments);
+  }
+
+  // The Java side may free this very upcall, so nothing of it is used afterwards.
+  void call(Slot* results, void** arguments) const {
+    Thread& thread = enter();
+    const std::vector<BasicType>& types = interface.signature.parameters;
+    const BasicType resultType = interface.signature.result;
+    const std::span slots(static_cast<Slot*>(alloca((types.size() + 1) * sizeof(Slot))), types.size() + 1);
+    Object& target = *decodeHandle(thread, handle);
+    slots[0] = toSlot(&target);
+    for (const auto& [type, parameter] : interface.arguments) {
+      const Slot bits = *static_cast<const Slot*>(*arguments++);
+      if (parameter) slots[1 + *parameter] = fromRegister(types[*parameter], bits);
+    }
+    alignas(16) std::array<Slot, 4> buffer{};
+    const std::optional<size_t> bufferParameter = interface.shape.find(ForeignShape::ResultBuffer);
+    const size_t second = bufferParameter ? interface.shape.offsetOfSecondResult() / sizeof(Slot) : 0;
+    if (bufferParameter) slots[1 + *bufferParameter] = toSlot(buffer.data());
+
+    // The library ends the VM for what the target throws. C has no way to hear of anything else either.
+    const Result<Slot> result = callMethod(thread, invokeBasicTarget(target), slots);
+    if (!result.ok()) fatal("{} in an upcall", thread.exception->type().externalName());
+    if (bufferParameter) {
+      results[0] = buffer[0];
+      results[1] = buffer[second];
+    } else if (resultType != BasicType::Void) {
+      results[0] = toRegister(resultType, result.value());
+    }
+  }
+
+  const ForeignInterface& interface;
+  Thread& (*enter)();
+  Handle handle;
+  ffi_closure* closure;
+};
+
+struct ForeignTables {
+  using Key = std::pair<const Symbol*, const Symbol*>;
+
+  std::mutex mutex;
+  std::map<Key, Downcall> downcalls;
+  std::map<Key, ForeignInterface> upcallInterfaces;
+  std::map<void*, Upcall> upcalls;
+};
+
+ForeignTables& foreignTables() {
+  static auto& tables = *new ForeignTables;
+  return tables;
+}
+
+}  // namespace
+
+Method& downcallMethod(const ForeignShape& shape, const Symbol* descriptor) {
+  const Symbol* name = Symbol::intern(shape.name());
+  ForeignTables& tables = foreignTables();
+  const std::scoped_lock guard(tables.mutex);
+  return tables.downcalls.try_emplace({name, descriptor}, shape, name, descriptor).first->second.method;
+}
+
+void* makeUpcall(const ForeignShape& shape, const Symbol* descriptor, Object& handle, Thread& (*enter)()) {
+  void* function = nullptr;
+  auto* closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &function));
+  if (closure == nullptr) return nullptr;
+  Handle global = newGlobalHandle(&handle);
+  const ForeignTables::Key key{Symbol::intern(shape.name()), descriptor};
+  ForeignTables& tables = foreignTables();
+  const std::scoped_lock guard(tables.mutex);
+  ForeignInterface& interface = tables.upcallInterfaces.try_emplace(key, shape, descriptor).first->second;
+  Upcall& upcall = tables.upcalls.emplace(function, Upcall{interface, enter, global, closure}).first->second;
+  VM_CHECK(ffi_prep_closure_loc(closure, &interface.cif, Upcall::run, &upcall, function) == FFI_OK);
+  return function;
+}
+
+bool freeUpcall(Thread& thread, void* function) {
+  ForeignTables& tables = foreignTables();
+  std::unique_lock guard(tables.mutex);
+  const auto entry = tables.upcalls.extract(function);
+  guard.unlock();
+  if (entry.empty()) return false;
+  deleteHandle(thread, entry.mapped().handle);
+  ffi_closure_free(entry.mapped().closure);
+  return true;
+}
+
+}  // namespace thresher::zero
