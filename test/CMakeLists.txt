@@ -92,12 +92,7 @@ endif()
 thresher_run_cases(launcher ${needingShark})
 
 if(THRESHER_SHARK AND NOT CMAKE_CROSSCOMPILING)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runners/cache.sh)
-  file(STRINGS runners/cache.sh cases REGEX "^case_")
-  list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
-  foreach(case IN LISTS cases)
-    thresher_run(cache/${case} cache.sh ${case} "${testOutput}/cache/${case}")
-  endforeach()
+  thresher_run_cases(cache releases_apart)
 endif()
 
 include(runners/Releases.cmake)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/classes/Method.h"
+#include "vm/heap/Object.h"
 #include "vm/linking/Foreign.h"
 
 namespace thresher::zero {

@@ -2,7 +2,7 @@
 //  - An operation reads all its operands before it writes its result, which may go to the same register.
 //  - It stores its position in the frame before anything that can run Java, raise or block.
 //  - Calls between interpreted methods push a frame and jump: only native and compiled callees nest in C++.
-//  - It never polls but when a countdown ends.
+//  - It never polls but when a countdown ends, or at a native call.
 #include <algorithm>
 #include <memory>
 #include <utility>

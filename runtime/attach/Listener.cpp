@@ -28,6 +28,8 @@ namespace {
 
 constexpr size_t requestParts = 5;
 constexpr size_t longestRequest = 4096;
+// Closing on bytes that are unread resets the connection, and the client loses the refusal.
+constexpr size_t longestHeard = 1 << 20;
 constexpr timeval patience{.tv_sec = 10, .tv_usec = 0};  // with a client that has stopped
 constexpr int waitingClients = 8;
 constexpr int32_t wrongVersion = 101;
@@ -40,12 +42,13 @@ std::string socketPath() { return fmt::format("/tmp/.java_pid{}", getpid()); }
 std::string receiveRequest(int client) {
   std::string request;
   std::array<char, 512> buffer{};
-  while (static_cast<size_t>(std::ranges::count(request, '\0')) < requestParts) {
+  for (size_t parts = 0; parts < requestParts;) {
     const ssize_t size = TEMP_FAILURE_RETRY(recv(client, buffer.data(), buffer.size(), 0));
-    if (size <= 0 || request.size() + size > longestRequest) return {};
+    if (size <= 0 || request.size() + size > longestHeard) return {};
+    parts += std::count(buffer.data(), buffer.data() + size, '\0');
     request.append(buffer.data(), size);
   }
-  return request;
+  return request.size() <= longestRequest ? request : "";
 }
 
 void sendAnswer(int client, const attach::Answer& answer) {

@@ -19,7 +19,8 @@ enum class StorageKind : int8_t { Integer, Vector, X87, Stack, Placeholder };
 constexpr int32_t rax = 0;
 constexpr std::array placeholders{ForeignShape::Function, ForeignShape::ResultBuffer, ForeignShape::ErrorBuffer};
 
-Result<ForeignShape::Role> roleOf(Thread& thread, Object* storage, bool isResult) {
+// A ForeignShape::Role.
+Result<char> roleOf(Thread& thread, Object* storage, bool isResult) {
   if (storage == nullptr) return ForeignShape::Offset;
   const int32_t index = TRY(deferred::Storage_index.get<int32_t>(thread, *storage));
   switch (TRY(deferred::Storage_kind.get<StorageKind>(thread, *storage))) {

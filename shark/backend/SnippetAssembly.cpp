@@ -78,6 +78,7 @@ Names namesIn(llvm::StringRef list) {
 }
 
 const Architecture& architectureOf(const llvm::Module& module) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): before LLVM 21 it is a string
   const llvm::Triple triple(module.getTargetTriple());
   const auto* found = std::ranges::find(architectures, triple.getArch(), &Architecture::type);
   if (found != std::end(architectures)) return *found;
@@ -244,7 +245,7 @@ class Assembly {
       if (rest.empty()) return text;
       const llvm::StringRef written = rest.take_until([](char x) { return x == ',' || llvm::isSpace(x); });
       if (rest.consume_front("$$") || rest.consume_front("${:uid}")) {
-        text.append(written.data(), rest.data());
+        text.append(written.begin(), rest.begin());
         continue;
       }
       const bool hasBraces = rest.consume_front("${") || !rest.consume_front("$");

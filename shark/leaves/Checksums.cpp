@@ -4,16 +4,14 @@
 
 #include "shark/leaves/Elements.h"
 #include "shark/leaves/Leaves.h"
-#include "vm/support/Settings.h"
+#include "vm/classes/BootPath.h"
 
 namespace thresher::shark {
 namespace {
 
 int64_t updateCrc(int32_t crc, const uint8_t* bytes, int32_t count) {
   using Update = int32_t(int32_t crc, const uint8_t* bytes, int32_t count);
-  // The class has loaded the library.
-  static auto* const update = reinterpret_cast<Update*>(
-      dlsym(dlopen((settings.javaHome + "/lib/libzip.so").c_str(), RTLD_LAZY | RTLD_NOLOAD), "ZIP_CRC32"));
+  static auto* const update = reinterpret_cast<Update*>(dlsym(zipLibrary(), "ZIP_CRC32"));
   return update != nullptr ? update(crc, bytes, count) : Leaf::refused;
 }
 

@@ -54,59 +54,59 @@ public class Dependents {
     }
     for (int sum : sums) System.out.println(sum);
   }
-}
 
-class Callee {
-  static int twice(int x) {
-    return x + x; // Callee: s/x + x/x + 1/
+  static class Callee {
+    static int twice(int x) {
+      return x + x; // Callee: s/x + x/x + 1/
+    }
   }
-}
 
-class Base {
-  int inherited = 5; // Layout: s/int inherited = 5/int inherited = 5, more = 6, yetMore = 7/
-}
-
-class Derived extends Base {
-  int own = 11;
-}
-
-class Constants {
-  static final int NUMBER = Source.number();
-  static final Object THING = new Thing();
-}
-
-class Source {
-  static int number() {
-    return 40; // Constant: s/40/41/
+  static class Base {
+    int inherited = 5; // Layout: s/int inherited = 5/int inherited = 5, more = 6, yetMore = 7/
   }
-}
 
-class Thing extends Ancestor {}
-
-class Ancestor { // Supertype: s/Ancestor/Ancestor implements Runnable/
-  public void run() {}
-}
-
-class Shape {
-  int sides() {
-    return 0;
+  static class Derived extends Base {
+    int own = 11;
   }
-}
 
-class Polygon extends Shape {
-  int corners() { // Override: s/corners/sides/
-    return 4;
+  static class Constants {
+    static final int NUMBER = Source.number();
+    static final Object THING = new Thing();
   }
-}
 
-class Square extends Polygon {}
-
-class Lambdas {
-  static IntUnaryOperator make() {
-    return x -> x + 2; // Lambda: s/x + 2/x - 2/
+  static class Source {
+    static int number() {
+      return 40; // Constant: s/40/41/
+    }
   }
-}
 
-class Flag {
-  int value = 3; // Volatile: s/int/volatile int/
+  static class Thing extends Ancestor {}
+
+  static class Ancestor { // Supertype: s/Ancestor/Ancestor implements Runnable/
+    public void run() {}
+  }
+
+  static class Shape {
+    int sides() {
+      return 0;
+    }
+  }
+
+  static class Polygon extends Shape {
+    int corners() { // Override: s/corners/sides/
+      return 4;
+    }
+  }
+
+  static class Square extends Polygon {}
+
+  static class Lambdas {
+    static IntUnaryOperator make() {
+      return x -> x + 2; // Lambda: s/x + 2/x - 2/
+    }
+  }
+
+  static class Flag {
+    int value = 3; // Volatile: s/int/volatile int/
+  }
 }

@@ -12,7 +12,8 @@ public class DirectDowncall {
   public static void main(String[] args) throws Throwable {
     Linker linker = Linker.nativeLinker();
     MethodHandle abs =
-        linker.downcallHandle(linker.defaultLookup().find("abs").orElseThrow(), FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+        linker.downcallHandle(linker.defaultLookup().find("abs").orElseThrow(),
+            FunctionDescriptor.of(JAVA_INT, JAVA_INT));
     for (int i = 0; i < 3000; i++) {
       if ((int) abs.invokeExact(-i) != i) throw new AssertionError(i);
     }

@@ -84,7 +84,9 @@ public class ForeignCalls {
   }
 
   static void shapes() throws Throwable {
-    for (MemoryLayout narrow : List.of(JAVA_BYTE, JAVA_SHORT, JAVA_CHAR, JAVA_BOOLEAN)) check("untidy", narrow, JAVA_INT);
+    for (MemoryLayout narrow : List.of(JAVA_BYTE, JAVA_SHORT, JAVA_CHAR, JAVA_BOOLEAN)) {
+      check("untidy", narrow, JAVA_INT);
+    }
     check("widen", JAVA_INT, JAVA_BYTE, JAVA_SHORT, JAVA_CHAR, JAVA_BOOLEAN);
     check("half", JAVA_FLOAT, JAVA_FLOAT);
     check("many", JAVA_DOUBLE, JAVA_INT, JAVA_DOUBLE, JAVA_LONG, JAVA_FLOAT, JAVA_BYTE, JAVA_LONG, JAVA_LONG, JAVA_LONG,
@@ -118,7 +120,8 @@ public class ForeignCalls {
 
   static void heapArrays() throws Throwable {
     if (Runtime.version().feature() < 22) return;
-    Linker.Option critical = (Linker.Option) Linker.Option.class.getMethod("critical", boolean.class).invoke(null, true);
+    Linker.Option critical =
+        (Linker.Option) Linker.Option.class.getMethod("critical", boolean.class).invoke(null, true);
     MethodHandle fill = LINKER.downcallHandle(symbol("fill"), FunctionDescriptor.ofVoid(ADDRESS, JAVA_INT), critical);
     int[] values = new int[6];
     MemorySegment outside = ARENA.allocate(16, 4);
@@ -153,7 +156,8 @@ public class ForeignCalls {
     heapArrays();
     newThread();
     MethodHandle abs =
-        LINKER.downcallHandle(LINKER.defaultLookup().find("abs").orElseThrow(), FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+        LINKER.downcallHandle(LINKER.defaultLookup().find("abs").orElseThrow(),
+            FunctionDescriptor.of(JAVA_INT, JAVA_INT));
     System.out.println((int) abs.invokeExact(-5));
   }
 }

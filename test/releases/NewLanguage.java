@@ -130,7 +130,8 @@ public class NewLanguage {
       return;
     }
     StackWalker walker = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
-    walker.forEach(frame -> Trace.add(frame + frame.getDescriptor() + frame.getByteCodeIndex() + frame.getMethodType()));
+    walker.forEach(frame ->
+        Trace.add(frame + frame.getDescriptor() + frame.getByteCodeIndex() + frame.getMethodType()));
     Trace.add(walker.getCallerClass().getName());
     for (int estimate = 1; estimate < 5; estimate++) {
       Trace.add((long) StackWalker.getInstance(Set.of(), estimate).walk(frames -> frames.count()));

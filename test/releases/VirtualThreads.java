@@ -47,7 +47,8 @@ public class VirtualThreads {
       }
     });
     thread.setUncaughtExceptionHandler((from, e) -> System.out.println(from.getName() + ": " + e));
-    System.out.println(thread.getState() + " " + isVirtual(thread) + isVirtual(Thread.currentThread()) + isVirtual(null));
+    System.out.println(thread.getState() + " " + isVirtual(thread) + isVirtual(Thread.currentThread())
+        + isVirtual(null));
     thread.start();
     awaitState(thread, Thread.State.WAITING);
     System.out.println(Arrays.stream(thread.getStackTrace()).anyMatch(x -> x.getMethodName().equals("waitHere")));

@@ -9,7 +9,8 @@ subjects=(-XX:-TieredCompilation '-XX:SharkCompileOnly=*::subject*')
 some=('-XX:SharkCompileOnly=java.util.TreeMap::*,java.util.Comparable*,java.lang.Integer::*')
 
 cache() {
-  "$THRESHER_IMAGE/bin/thresher" cache "$@"
+  # The image of another JDK links to the first one, which has the command.
+  "$THRESHER_IMAGE/lib/server/../../bin/thresher" cache "$@"
 }
 
 # Usage: expect CLASS ARGUMENTS...      Compiles it, unless it is there, and notes what HotSpot prints.
@@ -128,10 +129,23 @@ case_other_program_and_other_options() {
   [[ ! -s log ]] || fail "it is not off"
 }
 
+# For the image of another JDK. The class files and libjvm.so are the same.
+case_releases_apart() {
+  "$THRESHER_FIRST_JDK/bin/javac" -d . "$tests/cache/Dependents.java"
+  expect Dependents
+  "$THRESHER_FIRST_JDK/bin/java" "-XXaltjvm=$THRESHER_IMAGE/lib/server" "${eager[@]}" "${subjects[@]}" Dependents >out
+  split_output
+  was_cold
+  run "${subjects[@]}"
+  was_cold
+  run "${subjects[@]}"
+  was_warm
+}
+
 case_other_build() {
   expect Dependents
   run "${subjects[@]}"
-  cp -r "$THRESHER_IMAGE/lib/server" other
+  cp -rH "$THRESHER_IMAGE/lib/server" other
   run "${subjects[@]}" "-XXaltjvm=$PWD/other"
   was_warm
   # The build's name follows the first note that has a digest of 20 bytes.

@@ -368,8 +368,8 @@ case_bounded() {
   run_paced vm
   finish vm
   (($(redis KEYS "$prefix*:*" | wc -l) == 1)) || fail "too much is kept:"$'\n'"$(redis KEYS '*')"
-  redis INFO keyspace | tr -d '\r' >keyspace
-  [[ $(<keyspace) =~ keys=([0-9]+),expires=([0-9]+) ]] || fail "$(<keyspace)"
+  redis INFO keyspace | tr -d '\r' >counts
+  [[ $(<counts) =~ keys=([0-9]+),expires=([0-9]+) ]] || fail "$(<counts)"
   ((BASH_REMATCH[1] == BASH_REMATCH[2] + 1)) || fail "a key other than the limit never expires"
 }
 

@@ -21,7 +21,9 @@ constexpr uint32_t fixedLength(Operands operands) {
 
 int32_t readS32(const uint8_t* at) { return static_cast<int32_t>(readU32(at)); }
 uint32_t switchOperands(uint32_t bci) { return static_cast<uint32_t>(alignUp(bci + 1, 4)); }
-constexpr Bytecode offsetFrom(Bytecode first, int steps) { return static_cast<Bytecode>(static_cast<int>(first) + steps); }
+constexpr Bytecode offsetFrom(Bytecode first, int steps) {
+  return static_cast<Bytecode>(static_cast<int>(first) + steps);
+}
 
 // How to get an instruction's operands from the two bytes after its opcode.
 struct Encoding {

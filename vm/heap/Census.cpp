@@ -3,7 +3,7 @@
 #include "vm/heap/Census.h"
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 #include <unordered_map>
 
 #include "vm/classes/Class.h"
@@ -45,10 +45,12 @@ std::vector<Population> takeCensus() {
     });
   });
   std::vector<Population> census;
-  for (auto& [type, population] : byClass) {
+  for (auto& [type, population] : byClass) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): sorted below
     if (population.objects != 0) census.push_back(std::move(population));
   }
-  std::ranges::sort(census, std::greater(), &Population::bytes);
+  std::ranges::sort(census, [](const Population& a, const Population& b) {
+    return std::tie(b.bytes, a.className) < std::tie(a.bytes, b.className);
+  });
   return census;
 }
 
