@@ -6,6 +6,7 @@
 
 #include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
+#include "shark/driver/OpenCache.h"
 #include "shark/driver/Recall.h"
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Printer.h"

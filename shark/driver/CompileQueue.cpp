@@ -8,8 +8,8 @@
 #include <system_error>
 #include <thread>
 
+#include "shark/driver/OpenCache.h"
 #include "shark/driver/Plugin.h"
-#include "shark/driver/Recall.h"
 #include "shark/driver/Remote.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"

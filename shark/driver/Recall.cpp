@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
 
 #include "shark/cache/Keys.h"
 #include "shark/driver/Installation.h"
+#include "shark/driver/OpenCache.h"
 #include "shark/driver/Remote.h"
 #include "shark/store/Store.h"
 #include "shark/support/Description.h"
@@ -22,36 +20,10 @@ constexpr uint32_t mostStrangersTried = 2;
 // Enough to stop pruning the method's own branches. More would in the end leave a much-run program with no guesses.
 constexpr uint32_t mostWrongGuessesInherited = 3;
 
-Store* theStore = nullptr;
-
-template <class... Arguments>
-void logCache(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  fmt::print("[cache] {}\n", fmt::format(format, std::forward<Arguments>(arguments)...));
-  std::fflush(stdout);
-}
-
 void logOutcome(const Task& task, std::string_view outcome, std::string_view reason = {}) {
   if (!settings.printCache) return;
-  logCache("{} ({}): {}{}{}", nameOf(task), task.tier == Tier::Quick ? "quick" : "optimised", outcome,
-           reason.empty() ? "" : ": ", reason);
-}
-
-// Empty if it is not to be used. One that is missing will be made. A default that is out of reach is no one's mistake.
-std::string usablePath(const std::string& path, bool isDefault) {
-  if (path.empty() || path == "off") return {};
-  std::error_code noWorkingDirectory;
-  std::string absolute = std::filesystem::absolute(Folder::expand(path), noWorkingDirectory);
-  const Folder folder(absolute, false);
-  if (folder || folder.error() == ENOENT) return absolute;
-  if (!isDefault || folder.error() == 0)
-    fmt::print(stderr, "Thresher: warning: the code cache '{}' is not used: {}\n", path, folder.problem());
-  return {};
-}
-
-// Options that show or bisect compilations need them to happen.
-bool wantsRealCompilations() {
-  return !settings.printGraph.empty() || !settings.printLlvm.empty() || !settings.printAssembly.empty() ||
-         settings.printSnippets || settings.compileLimit != UINT64_MAX;
+  logCache(fmt::format("{} ({}): {}{}{}", nameOf(task), task.tier == Tier::Quick ? "quick" : "optimised", outcome,
+                       reason.empty() ? "" : ": ", reason));
 }
 
 // One that the VM made up has no bytes to be named by.
@@ -61,13 +33,11 @@ bool hasKey(const Method& method) {
          std::less_equal()(method.info, &declared.back());
 }
 
-Digest classListKey() { return Hasher().add("classes of the run-time image").finish(); }
-
 enum class Attempt : uint8_t { Installed, Parked, Spent };
 
 // Gives its name among the spent entries.
 uint64_t keep(const Task& task, std::string_view entry) {
-  return theStore->add(keyOf(*task.method, task.loop, task.tier), hintOf(*task.method, task.loop), entry);
+  return cacheStore().add(keyOf(*task.method, task.loop, task.tier), hintOf(*task.method, task.loop), entry);
 }
 
 // The server may hold a copy of an entry that has been tried here.
@@ -124,7 +94,7 @@ Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool 
   }
   const std::optional<uint64_t> copies = settings.server.empty() ? std::nullopt : std::optional(nameOfCopies(*entry));
   const Attempt outcome = attempt(task, std::move(*entry), isStranger);
-  if (outcome == Attempt::Installed && !isStranger) theStore->noteUse(candidate);
+  if (outcome == Attempt::Installed && !isStranger) cacheStore().noteUse(candidate);
   if (outcome != Attempt::Parked && copies) task.entryPoint->spentEntries.push_back(*copies);
   return outcome;
 }
@@ -133,7 +103,7 @@ Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool 
 Attempt attemptVersions(const Task& task, bool ofStrangers) {
   std::vector<uint64_t>& spent = task.entryPoint->spentEntries;
   Attempt best = Attempt::Spent;
-  for (const Store::Candidate& candidate : theStore->find(keyOf(*task.method, task.loop, task.tier), ofStrangers)) {
+  for (const Store::Candidate& candidate : cacheStore().find(keyOf(*task.method, task.loop, task.tier), ofStrangers)) {
     if (std::ranges::find(spent, candidate.row.born) != spent.end()) continue;
     const Attempt outcome = attemptStored(task, candidate, ofStrangers);
     if (outcome != Attempt::Parked) spent.push_back(candidate.row.born);
@@ -174,23 +144,12 @@ bool recallShared(const Task& task) {
 
 }  // namespace
 
-void openCache() {
-  if (wantsRealCompilations() || settings.cache == "off") return;
-  const bool isDefault = settings.cache.empty();
-  Store::Options options{usablePath(isDefault ? Folder::defaultPath() : settings.cache, isDefault),
-                         usablePath(settings.systemCache, settings.systemCache == Settings().systemCache),
-                         settings.cacheSize, programHint()};
-  theStore = new Store(std::move(options));
-}
-
-bool isCacheOpen() { return theStore != nullptr; }
-
 bool mayBeCached(const Task& task) {
-  return theStore != nullptr && hasKey(*task.method) && theStore->mayHold(hintOf(*task.method, task.loop));
+  return isCacheOpen() && hasKey(*task.method) && cacheStore().mayHold(hintOf(*task.method, task.loop));
 }
 
 bool recall(const Task& task, bool isDue) {
-  if (theStore == nullptr || !hasKey(*task.method)) return false;
+  if (!isCacheOpen() || !hasKey(*task.method)) return false;
   EntryPoint& entryPoint = *task.entryPoint;
   Attempt best = attemptVersions({task.method, &entryPoint, Tier::Optimized, task.loop}, false);
   if (best != Attempt::Installed && task.tier == Tier::Quick) best = std::min(best, attemptVersions(task, false));
@@ -212,23 +171,6 @@ void remember(const Task& task, const Record& record, const Product& product) {
   if (settings.server.empty()) return;
   task.entryPoint->spentEntries.push_back(nameOfCopies(entry));
   share(keyOf(*task.method, task.loop, task.tier), programPrefix() + entry);
-}
-
-std::string recallClassList() {
-  const std::vector<Store::Candidate> versions = theStore->find(classListKey(), false);
-  if (versions.empty()) return {};
-  theStore->noteUse(versions.front());
-  return Store::read(versions.front()).value_or("");
-}
-
-void rememberClassList(std::string_view list) { theStore->add(classListKey(), 0, list); }
-
-size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }
-
-void flushCache(bool isLast) {
-  if (theStore == nullptr) return;
-  const std::string problem = theStore->flush(isLast);
-  if (!problem.empty() && settings.printCache) logCache("new entries are not kept: {}", problem);
 }
 
 }  // namespace thresher::shark

@@ -9,6 +9,7 @@
 
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/MethodPattern.h"
+#include "shark/driver/OpenCache.h"
 #include "shark/driver/Plugin.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"

@@ -16,7 +16,8 @@ set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
 
 set(testEnvironment "THRESHER_JDK=${THRESHER_HOST_JDK}" "THRESHER_IMAGE=${THRESHER_IMAGE}"
   "THRESHER_TARGET_JDK=${THRESHER_JDK}" "THRESHER_RECORDS=${PROJECT_SOURCE_DIR}/build/records")
-set(testCompiler "${CMAKE_C_COMPILER}" ${CMAKE_EXE_LINKER_FLAGS})
+separate_arguments(linkerFlags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
+set(testCompiler "${CMAKE_C_COMPILER}" ${linkerFlags})
 set(testTimeout 180)
 if(CMAKE_CROSSCOMPILING)
   list(APPEND testEnvironment "THRESHER_EMULATE=${PROJECT_BINARY_DIR}/emulate")
