@@ -12,8 +12,7 @@ constexpr const char* group = "workers";
 
 // Every script starts so, and is given the prefix and a name. Results and cached payloads are `kept`: for a week after
 // their last use, and the least recently used go first when they pass the limit.
-#define THRESHER_SCRIPT(body) \
-  R"(
+constexpr std::string_view prelude = R"(
   local call, prefix, name, week = redis.call, ARGV[1], ARGV[2], 604800
   local requests, queued, used, sizes = prefix..'requests', prefix..'queued', prefix..'used', prefix..'sizes'
   local function touch(key)
@@ -43,25 +42,27 @@ constexpr const char* group = "workers";
     call('XDEL', requests, entry)
     if call('HGET', queued, name) == entry then call('HDEL', queued, name) end
   end
-)" body
+)";
 
-constexpr std::string_view fetchScript = THRESHER_SCRIPT(R"(
+std::string withPrelude(std::string_view script) { return std::string(prelude).append(script); }
+
+constexpr std::string_view fetchScript = R"(
   local key = prefix..'cache:'..name
   local payloads = call('LRANGE', key, 0, 3)
   if #payloads > 0 then touch(key) end
   return payloads
-)");
+)";
 
-constexpr std::string_view publishScript = THRESHER_SCRIPT(R"(
+constexpr std::string_view publishScript = R"(
   local key = prefix..'cache:'..name
   call('LREM', key, 0, ARGV[3])
   call('LPUSH', key, ARGV[3])
   call('LTRIM', key, 0, 3)
   keep(key)
-)");
+)";
 
 // It gives a Progress, and the result if there is one.
-constexpr std::string_view submitScript = THRESHER_SCRIPT(R"(
+constexpr std::string_view submitScript = R"(
   local key = prefix..'result:'..name
   local result = call('XRANGE', key, '-', '+', 'COUNT', 1)[1]
   if result then
@@ -75,32 +76,30 @@ constexpr std::string_view submitScript = THRESHER_SCRIPT(R"(
   call('HSET', queued, name, call('XADD', requests, '*', name, ARGV[3]))
   for _, each in ipairs({requests, queued}) do call('EXPIRE', each, 3600) end
   return {1}
-)");
+)";
 
 // A result is a stream of one entry, since any number of VMs can wait for that at once.
-constexpr std::string_view finishScript = THRESHER_SCRIPT(R"(
+constexpr std::string_view finishScript = R"(
   local key = prefix..'result:'..name
   call('XADD', key, 'MAXLEN', 1, '*', ARGV[4], ARGV[5])
   if ARGV[4] == 'code' then keep(key) else call('EXPIRE', key, 60) end
   dequeue(ARGV[3])
-)");
+)";
 
-constexpr std::string_view discardScript = THRESHER_SCRIPT("dequeue(ARGV[3])");
+constexpr std::string_view discardScript = "dequeue(ARGV[3])";
 
-constexpr std::string_view enlistScript = THRESHER_SCRIPT(R"(
+constexpr std::string_view enlistScript = R"(
   local made = redis.pcall('XGROUP', 'CREATE', requests, 'workers', 0, 'MKSTREAM')
   if made.err and not made.err:find('BUSYGROUP') then return made end
   call('EXPIRE', requests, 3600)
-)");
+)";
 
 // The name is the worker's. To claim an entry again resets its idle time.
-constexpr std::string_view beatScript = THRESHER_SCRIPT(R"(
+constexpr std::string_view beatScript = R"(
   call('SET', prefix..'alive', name, 'EX', 5)
   for _, each in ipairs({requests, queued}) do call('EXPIRE', each, 3600) end
   if ARGV[3] ~= '' then call('XCLAIM', requests, 'workers', name, 0, ARGV[3], 'JUSTID') end
-)");
-
-#undef THRESHER_SCRIPT
+)";
 
 }  // namespace
 
@@ -113,7 +112,7 @@ Broker::Broker(const Address& address, const SharedKey& key, Millis timeout)
 Broker::Fetched Broker::fetch(std::string_view name) {
   const std::string hash = key_.nameOf(name);
   Fetched fetched;
-  for (const Reply& sealed : connection_.ask({"EVAL", fetchScript, "0", prefix_, hash}).elements) {
+  for (const Reply& sealed : connection_.ask({"EVAL", withPrelude(fetchScript), "0", prefix_, hash}).elements) {
     if (std::optional<std::string> payload = key_.open(Kind::Cached, hash, sealed.text)) {
       fetched.payloads.push_back(std::move(*payload));
     } else {
@@ -126,11 +125,12 @@ Broker::Fetched Broker::fetch(std::string_view name) {
 
 void Broker::publish(std::string_view name, std::string_view payload) {
   const std::string hash = key_.nameOf(name);
-  connection_.ask({"EVAL", publishScript, "0", prefix_, hash, key_.seal(Kind::Cached, hash, payload)});
+  connection_.ask({"EVAL", withPrelude(publishScript), "0", prefix_, hash, key_.seal(Kind::Cached, hash, payload)});
 }
 
 Broker::Progress Broker::submit(const std::string& name, std::string_view request, std::string& result) {
-  Reply reply = connection_.ask({"EVAL", submitScript, "0", prefix_, name, key_.seal(Kind::Request, name, request)});
+  Reply reply =
+      connection_.ask({"EVAL", withPrelude(submitScript), "0", prefix_, name, key_.seal(Kind::Request, name, request)});
   for (const Progress progress : {Progress::Waiting, Progress::NoWorker, Progress::Full}) {
     if (reply[0].number == static_cast<int64_t>(progress)) return progress;
   }
@@ -154,10 +154,10 @@ Broker::Progress Broker::openResult(const std::string& name, std::string_view se
   return Progress::Forged;
 }
 
-void Broker::enlist() { connection_.ask({"EVAL", enlistScript, "0", prefix_, ""}); }
+void Broker::enlist() { connection_.ask({"EVAL", withPrelude(enlistScript), "0", prefix_, ""}); }
 
 void Broker::beat(std::string_view worker, std::string_view entry) {
-  connection_.ask({"EVAL", beatScript, "0", prefix_, worker, entry});
+  connection_.ask({"EVAL", withPrelude(beatScript), "0", prefix_, worker, entry});
 }
 
 std::optional<Job> Broker::takeNew(std::string_view worker, Millis time) {
@@ -186,10 +186,12 @@ Job Broker::openJob(Reply& entry) const {
 }
 
 void Broker::finish(const Job& job, std::string_view result, bool failed) {
-  connection_.ask({"EVAL", finishScript, "0", prefix_, job.name, job.entry, failed ? "error" : "code",
+  connection_.ask({"EVAL", withPrelude(finishScript), "0", prefix_, job.name, job.entry, failed ? "error" : "code",
                    key_.seal(Kind::Result, job.name, result)});
 }
 
-void Broker::discard(const Job& job) { connection_.ask({"EVAL", discardScript, "0", prefix_, job.name, job.entry}); }
+void Broker::discard(const Job& job) {
+  connection_.ask({"EVAL", withPrelude(discardScript), "0", prefix_, job.name, job.entry});
+}
 
 }  // namespace thresher::shark::remote
