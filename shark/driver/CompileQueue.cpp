@@ -94,10 +94,12 @@ void CompileQueue::dropCooled() {
   }
 }
 
+// An entry point's state would not tell: another thread may have put it in the cache's queue since.
 void CompileQueue::await(const Task& task) {
   std::unique_lock guard(lock_);
   finished_.wait(guard, [&] {
-    return closed_ || task.entryPoint->state.load(std::memory_order_acquire) != EntryPoint::State::Queued;
+    return closed_ ||
+           (std::ranges::count(methods_, task.method) == 0 && std::ranges::count(running_, task.method) == 0);
   });
 }
 

@@ -25,14 +25,14 @@ void RecallQueue::add(const Task& task) {
   }
   waiting_.push_back(task);
   methods_.push_back(task.method);
+  addedCount_++;
   if (std::exchange(isAsleep_, false)) added_.notify_one();
 }
 
-void RecallQueue::await(const Task& task) {
+void RecallQueue::await() {
   std::unique_lock guard(lock_);
   added_.notify_one();
-  finished_.wait(guard,
-                 [&] { return task.entryPoint->state.load(std::memory_order_acquire) != EntryPoint::State::Queued; });
+  finished_.wait(guard, [this, wanted = addedCount_] { return doneCount_ >= wanted; });
 }
 
 // While tasks keep coming it looks for them unasked, which spares each Java thread the system call to wake it.
@@ -72,6 +72,7 @@ void RecallQueue::recallAll() {
   guard.lock();
   std::ranges::fill(std::shift_left(methods_.begin(), methods_.end(), std::ssize(tasks)), methods_.end(), nullptr);
   methods_.resize(waiting_.size());
+  doneCount_ += tasks.size();
   finished_.notify_all();
 }
 

@@ -17,8 +17,9 @@ class RecallQueue {
  public:
   // The task's entry point is Queued.
   void add(const Task& task);
-  // Until its entry point no longer is. Called blocked.
-  void await(const Task& task);
+  // Until all that has been added is done. Called blocked. An entry point's state would not tell: another thread may
+  // have put it in the compiler's queue since.
+  void await();
 
   [[nodiscard]] uint64_t nanosSpent() const { return nanosSpent_.load(std::memory_order_relaxed); }
 
@@ -32,6 +33,8 @@ class RecallQueue {
   std::condition_variable finished_;
   std::vector<Task> waiting_;
   RootVector<Method*> methods_;  // those of `waiting_`
+  uint64_t addedCount_ = 0;
+  uint64_t doneCount_ = 0;
   bool hasThread_ = false;
   bool isAsleep_ = false;
   std::atomic<uint64_t> nanosSpent_{0};

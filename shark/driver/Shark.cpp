@@ -146,7 +146,7 @@ class Policy final : public Compiler {
       return;
     next.store(std::min(recallGrowth * heat, heat + (heat / 2) + threshold_), std::memory_order_relaxed);
     recallQueue().add(task);
-    if (waits_) blockThread(thread, [&] { recallQueue().await(task); });
+    if (waits_) blockThread(thread, [&] { recallQueue().await(); });
   }
 
   bool request(Thread& thread, const Task& task) const {

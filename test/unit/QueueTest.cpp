@@ -1,0 +1,30 @@
+#include <catch2/catch.hpp>
+
+#include "shark/driver/CompileQueue.h"
+#include "shark/driver/RecallQueue.h"
+#include "test/unit/HeapSupport.h"
+
+namespace thresher::test {
+namespace {
+
+// Only the other queue could end such a wait, and it tells nobody here.
+TEST_CASE("A wait for one queue ends though the entry point is queued again for the other") {
+  startHeap();
+  using shark::EntryPoint;
+  static EntryPoint entryPoint;
+  const shark::Task task{.entryPoint = &entryPoint};
+  static auto* const recalls = new shark::RecallQueue;
+  static auto* const compilations = new shark::CompileQueue;
+
+  entryPoint.state = EntryPoint::State::Queued;
+  recalls->add(task);
+  recalls->await();
+  CHECK(entryPoint.state.load() == EntryPoint::State::Idle);
+
+  entryPoint.state = EntryPoint::State::Queued;
+  recalls->await();
+  compilations->await(task);
+}
+
+}  // namespace
+}  // namespace thresher::test
