@@ -23,7 +23,10 @@ if(row_name STREQUAL s390x)
   thresher_snippet_test(Ports/scalar run ${subjectFlags} -XX:SharkCPU=z196 Ports 0)
   # qemu has the vector facility, and does not say so.
   list(PREPEND portFlags -XX:SharkCPU=z13)
-elseif(NOT row_name MATCHES "^(amd64|arm64|armhf|ppc64el)$")
+elseif(row_name STREQUAL armhf)
+  # Likewise for NEON, which LLVM takes for granted only from ARMv8 on.
+  list(PREPEND portFlags -XX:SharkCPU=cortex-a53)
+elseif(NOT row_name MATCHES "^(amd64|arm64|ppc64el)$")
   set(portFlags Ports 0)
 endif()
 thresher_snippet_test(Ports/inlined run ${subjectFlags} ${portFlags})
