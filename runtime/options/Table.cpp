@@ -134,7 +134,7 @@ std::vector<Option> memoryOptions() {
        "The largest heap."},
       {"-Xms", "<size>", [](Rest size) { return setSize("InitialHeapSize", "initial heap size", "-Xms", size); },
        "The heap at the start."},
-      {"-Xss", "<size>", setStackSize, "The stack of a thread; 1m by default, and at least 128k."},
+      {"-Xss", "<size>", setStackSize, "The stack of a thread; 2m by default (1m with 32 bits), and at least 128k."},
       {"MaxHeapSize", "<size>", Bytes64{&settings.maxHeapSize}, "As -Xmx."},
       {"InitialHeapSize", "<size>", Bytes64{&settings.initialHeapSize}, "As -Xms."},
       {"ThreadStackSize", "<n>", Count{&options.threadStackKilobytes}, "As -Xss, in kilobytes."},
