@@ -1,5 +1,5 @@
 // flags: -XX:SharkCompileOnly=MixedRecursion::up -XX:-Inline
-/** The default stack holds a recursion that goes between compiled code and the interpreter, whose frames are largest. */
+/** The default stack holds a recursion between compiled code and the interpreter, which takes the most of it. */
 public class MixedRecursion {
   static int up(int n, int value) {
     if (n == 0) return value;
