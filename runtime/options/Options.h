@@ -43,7 +43,7 @@ struct Options {
   double minRamPercentage = 50;
   double initialRamPercentage = 0;
   uint64_t maxDirectMemorySize = 0;
-  uint64_t threadStackKilobytes = 1024;
+  uint64_t threadStackKilobytes = Settings().threadStackSize / 1024;
   bool useContainerSupport = true;
   std::string onOutOfMemory;
   bool crashOnOutOfMemory = false;
