@@ -62,10 +62,8 @@ uint64_t occupiedBytes() {
 // Grows the heap in one untouched piece, with huge pages. Allocating the piece is the only way to learn its address.
 void reserve(uint64_t bytes) {
   if (bytes < smallestReservation || bytes > SIZE_MAX / 2) return;
-  const size_t before = GC_get_heap_size();
   void* piece = GC_malloc_atomic_ignore_off_page(bytes);
   if (piece == nullptr) return;
-  if (GC_get_heap_size() == before) reserve(bytes);  // it was a gap, which stays taken meanwhile
   const size_t pageSize = sysconf(_SC_PAGESIZE);
   const uintptr_t start = alignUp(reinterpret_cast<uintptr_t>(piece), pageSize);
   madvise(reinterpret_cast<void*>(start), bytes - pageSize, MADV_HUGEPAGE);
@@ -86,9 +84,7 @@ void planNextCollection(uint64_t wished, double density) {
   reservedBytes = 0;
   threshold = budget;
   history.committedBytes = std::min(limit, survivingBytes + room);
-  // No more than is lacking: in time Boehm touches every block that it has.
-  if (const size_t unused = GC_get_free_bytes(); unused < room)
-    reserve(std::max<uint64_t>(room - unused + (room / 8), std::min<uint64_t>(room, smallestReservation)));
+  if (GC_get_free_bytes() < room) reserve(room + (room / 4));
 }
 
 void logCollection(const char* cause) {
