@@ -115,15 +115,9 @@ Result<Object*> stackAccessContext(Thread& thread) {
   return context;
 }
 
-Object* recordStack(Thread& thread, Object& throwable) {
-  fillInStackTrace(thread, throwable);
-  return &throwable;
-}
-
 }  // namespace
 
 void addStackBuiltins() {
-  builtin<recordStack>("java/lang/Throwable", "fillInStackTrace");
   builtin<callerClass>("jdk/internal/reflect/Reflection", "getCallerClass");
   builtin<stackAccessContext>("java/security/AccessController", "getStackAccessControlContext");
   builtin<doNothing>("java/security/AccessController", "ensureMaterializedForStackWalk");

@@ -46,6 +46,11 @@ Result<void> fillElement(Thread& thread, Object& element, TraceEntry frame) {
   return setText(thread, element, StackTraceElement_methodName, frame.method->name->text());
 }
 
+Object* recordStack(Thread& thread, Object& throwable) {
+  fillInStackTrace(thread, throwable);
+  return &throwable;
+}
+
 Result<void> fillFromBacktrace(Thread& thread, Array& elements, Object* backtrace, int32_t depth) {
   if (elements.length() != depth) return thread.raise(Error::IndexOutOfBounds);
   int32_t index = 0;
@@ -165,6 +170,7 @@ std::string describeFrame(TraceEntry frame) {
 }
 
 void addTraceBuiltins() {
+  builtin<recordStack>("java/lang/Throwable", "fillInStackTrace");
   constexpr std::string_view element = "java/lang/StackTraceElement";
   builtin<fillFromThrowable>(element, "initStackTraceElements",
                              "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V");
