@@ -1,5 +1,6 @@
 #include "vm/classes/Constraints.h"
 
+#include "vm/classes/Loading.h"
 #include "vm/classes/Names.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/threads/Thread.h"
@@ -55,19 +56,64 @@ bool agreeOn(Loader& one, Loader& other, const Symbol* name) {
   return true;
 }
 
-}  // namespace
-
-std::optional<std::string_view> constrainLoaders(Loader& one, Loader& other, const Symbol* descriptor) {
-  if (&one == &other) return std::nullopt;
+// The first class that the descriptor names, and that `isAgreed` denies.
+std::optional<std::string_view> firstDisputed(const Symbol* descriptor, auto isAgreed) {
   std::string_view rest = descriptor->text();
   for (size_t start = rest.find('L'); start != std::string_view::npos; start = rest.find('L')) {
     const size_t end = rest.find(';', start);
     const std::string_view name = rest.substr(start + 1, end - start - 1);
     // Only the JDK's loaders can define such a name, so it means one class everywhere.
-    if (!name.starts_with("java/") && !agreeOn(one, other, Symbol::intern(name))) return name;
+    if (!name.starts_with("java/") && !isAgreed(name)) return name;
     rest.remove_prefix(end + 1);
   }
   return std::nullopt;
+}
+
+Result<void> constrainOverride(Thread& thread, const Method& method, const Class& overridden) {
+  const Class& type = *method.holder;
+  const auto disputed = constrainLoaders(*type.loader, *overridden.loader, method.descriptor);
+  if (!disputed) return {};
+  return thread.raise(Error::Linkage,
+                      "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
+                      "loader {2} of the selected method's type {0}, and the class loader {3} for its super type {4} "
+                      "have different Class objects for the type {5} used in the signature ({6})",
+                      type.externalName(), method.externalName(), describeLoader(*type.loader),
+                      describeLoader(*overridden.loader), overridden.externalName(), withDots(*disputed),
+                      describePlacesWithParents(type, overridden));
+}
+
+}  // namespace
+
+std::optional<std::string_view> constrainLoaders(Loader& one, Loader& other, const Symbol* descriptor) {
+  if (&one == &other) return std::nullopt;
+  return firstDisputed(descriptor, [&](std::string_view name) { return agreeOn(one, other, Symbol::intern(name)); });
+}
+
+bool loadersAlreadyAgree(Loader& one, Loader& other, const Symbol* descriptor) {
+  const auto isLoadedInBoth = [&](std::string_view name) {
+    const Symbol* symbol = Symbol::find(name);
+    const Class* type = symbol == nullptr ? nullptr : findLoadedClass(one, symbol);
+    return type != nullptr && type == findLoadedClass(other, symbol);
+  };
+  return &one == &other || !firstDisputed(descriptor, isLoadedInBoth);
+}
+
+Result<void> constrainOverrides(Thread& thread, Class& type) {
+  if (type.super == nullptr || type.isInterface() || type.loader == &bootLoader()) return {};
+  for (uint32_t i = 0; i < type.super->vtableLength; i++) {
+    const Method& method = *type.vtable()[i];
+    if (method.holder == &type) TRY(constrainOverride(thread, method, *type.super->vtable()[i]->holder));
+  }
+  for (const Class* interface : type.super->allInterfaces) {
+    if (interface->loader == type.loader || interface->loader == &bootLoader()) continue;
+    for (const Method* inherited : interface->methods) {
+      const Method* method = type.findMethod(inherited->name, inherited->descriptor);
+      if (method != nullptr && !method->is(acc::Static | acc::Private) && !inherited->is(acc::Static | acc::Private)) {
+        TRY(constrainOverride(thread, *method, *interface));
+      }
+    }
+  }
+  return {};
 }
 
 Result<Class*> recordClass(Thread& thread, Loader& loader, Class& type) {

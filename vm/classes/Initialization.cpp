@@ -5,7 +5,6 @@
 #include "vm/classes/Bookkeeping.h"
 #include "vm/classes/Constraints.h"
 #include "vm/classes/Loading.h"
-#include "vm/classes/Names.h"
 #include "vm/classes/Recognition.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
@@ -34,39 +33,6 @@ Waiting& waiting() {
 Result<void> guardRecursion(Thread& thread, const Class& type) {
   constexpr uint32_t harmlessHeight = 32;
   return type.bookkeeping->height > harmlessHeight ? thread.checkStack() : Result<void>();
-}
-
-Result<void> constrainOverride(Thread& thread, const Method& method, const Class& overridden) {
-  const Class& type = *method.holder;
-  const auto disputed = constrainLoaders(*type.loader, *overridden.loader, method.descriptor);
-  if (!disputed) return {};
-  return thread.raise(Error::Linkage,
-                      "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
-                      "loader {2} of the selected method's type {0}, and the class loader {3} for its super type {4} "
-                      "have different Class objects for the type {5} used in the signature ({6})",
-                      type.externalName(), method.externalName(), describeLoader(*type.loader),
-                      describeLoader(*overridden.loader), overridden.externalName(), withDots(*disputed),
-                      describePlacesWithParents(type, overridden));
-}
-
-// JVMS 5.4.2, for what the class overrides of its superclass. The constraints for its own interfaces, and for the
-// boot loader's, are imposed when a method is selected.
-Result<void> constrainOverrides(Thread& thread, Class& type) {
-  if (type.super == nullptr || type.isInterface() || type.loader == &bootLoader()) return {};
-  for (uint32_t i = 0; i < type.super->vtableLength; i++) {
-    const Method& method = *type.vtable()[i];
-    if (method.holder == &type) TRY(constrainOverride(thread, method, *type.super->vtable()[i]->holder));
-  }
-  for (const Class* interface : type.super->allInterfaces) {
-    if (interface->loader == type.loader || interface->loader == &bootLoader()) continue;
-    for (const Method* inherited : interface->methods) {
-      const Method* method = type.findMethod(inherited->name, inherited->descriptor);
-      if (method != nullptr && !method->is(acc::Static | acc::Private) && !inherited->is(acc::Static | acc::Private)) {
-        TRY(constrainOverride(thread, *method, *interface));
-      }
-    }
-  }
-  return {};
 }
 
 // An ExceptionInInitializerError that stands for the first failure, which is not kept: it would keep other loaders

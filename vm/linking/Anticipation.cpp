@@ -5,6 +5,7 @@
 
 #include "vm/classes/Access.h"
 #include "vm/classes/Bookkeeping.h"
+#include "vm/classes/Constraints.h"
 #include "vm/classes/Loading.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/Lifetime.h"
@@ -44,21 +45,6 @@ const Class* foreseeNestHost(Class& type) {
   if (type.file->nestHost == 0) return &type;
   const Class* host = anticipateClass(type, type.file->nestHost);
   return host != nullptr && listsAsNestMember(*host, type) ? host : nullptr;
-}
-
-bool loadersAlreadyAgree(Loader& one, Loader& other, const Symbol* descriptor) {
-  if (&one == &other) return true;
-  std::string_view rest = descriptor->text();
-  for (size_t start = rest.find('L'); start != std::string_view::npos; start = rest.find('L')) {
-    const size_t end = rest.find(';', start);
-    if (const std::string_view name = rest.substr(start + 1, end - start - 1); !name.starts_with("java/")) {
-      const Symbol* symbol = Symbol::find(name);
-      const Class* type = symbol == nullptr ? nullptr : findLoadedClass(one, symbol);
-      if (type == nullptr || type != findLoadedClass(other, symbol)) return false;
-    }
-    rest.remove_prefix(end + 1);
-  }
-  return true;
 }
 
 bool isSureToLink(Class& from, const Class& referenced, Class& holder, uint16_t access, const Symbol* descriptor) {
