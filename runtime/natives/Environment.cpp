@@ -31,9 +31,8 @@ jobject platformStrings(JNIEnv* env, const std::vector<std::string>& texts) {
 }
 
 Result<void> addAgentProperties(Thread& thread, Object* properties) {
-  const auto command = options.properties.find("sun.java.command");
   const std::pair<std::string_view, std::string> entries[] = {
-      {"sun.java.command", command == options.properties.end() ? "" : command->second},
+      {"sun.java.command", options.property("sun.java.command")},
       {"sun.jvm.flags", ""},
       {"sun.jvm.args", fmt::to_string(fmt::join(options.arguments, " "))},
   };

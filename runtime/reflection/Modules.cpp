@@ -1,7 +1,7 @@
 // What java.lang.Module tells the VM, and the packages of the boot loader.
 #include "runtime/jni/Bridge.h"
+#include "runtime/natives/Arrays.h"
 #include "vm/classes/Loader.h"
-#include "vm/classes/Mirrors.h"
 #include "vm/classes/Names.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/library/Values.h"
@@ -125,10 +125,7 @@ JVM_EXPORT jobject JVM_GetSystemPackage(JNIEnv* env, jstring name) {
 }
 
 JVM_EXPORT jobject JVM_GetSystemPackages(JNIEnv* env) {
-  Thread& thread = threadOf(env);
-  const std::vector<std::string_view> names = systemPackages();
-  return local(env, arrayOfObjects(thread, *library::String_class, names.size(),
-                                   [&](size_t i) { return newString(thread, names[i]); }));
+  return local(env, stringArray(threadOf(env), systemPackages()));
 }
 
 }  // namespace thresher

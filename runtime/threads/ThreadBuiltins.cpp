@@ -15,8 +15,6 @@
 namespace thresher {
 namespace {
 
-void nothing(Thread& /*thread*/) {}
-
 Object* currentThread(Thread& thread) { return thread.object; }
 
 void yield(Thread& thread) {
@@ -97,11 +95,11 @@ void addThreadBuiltins() {
   builtin<scopedValueCache>("java/lang/Thread", "scopedValueCache");
   builtin<setScopedValueCache>("java/lang/Thread", "setScopedValueCache");
   builtin<findScopedValueBindings>("java/lang/Thread", "findScopedValueBindings");
-  builtin<nothing>("java/lang/Thread", "ensureMaterializedForStackWalk");
+  builtin<doNothing>("java/lang/Thread", "ensureMaterializedForStackWalk");
   builtin<awaitUnblockedThreads>("java/lang/VirtualThread", "takeVirtualThreadListToUnblock");
   builtin<holdsLock>("java/lang/Thread", "holdsLock");
   builtin<interrupt>("java/lang/Thread", "interrupt0");
-  builtin<nothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event
+  builtin<doNothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event
 
   builtin<waitOn>("java/lang/Object", "wait", "(J)V");
   builtin<waitOn>("java/lang/Object", "wait0");
@@ -116,7 +114,7 @@ void addThreadBuiltins() {
   builtin<clearReference>("java/lang/ref/Reference", "clear0");
   builtin<clearReference>("java/lang/ref/PhantomReference", "clear0");
 
-  builtin<nothing>("jdk/internal/misc/ScopedMemoryAccess", "registerNatives");
+  builtin<doNothing>("jdk/internal/misc/ScopedMemoryAccess", "registerNatives");
   builtin<closeScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0");
 }
 

@@ -5,8 +5,7 @@
 #include <mutex>
 
 #include "runtime/jni/Bridge.h"
-#include "vm/classes/Loading.h"
-#include "vm/heap/Allocation.h"
+#include "runtime/natives/Arrays.h"
 #include "vm/heap/Roots.h"
 #include "vm/library/Library.h"
 #include "vm/threads/Carrier.h"
@@ -29,9 +28,7 @@ Result<Array*> allThreads(Thread& thread) {
       }
     }
   });
-  Array* array = TRY(allocateArray(thread, *TRY(arrayClassOf(thread, *library::Thread_class)), objects.size()));
-  for (size_t i = 0; i < objects.size(); i++) storeReference(array->data<Object*>() + i, objects[i]);
-  return array;
+  return objectArray(thread, *library::Thread_class, objects);
 }
 
 }  // namespace

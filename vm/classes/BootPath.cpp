@@ -17,6 +17,7 @@
 #include "vm/support/Bits.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
+#include "vm/support/Split.h"
 
 namespace thresher {
 namespace {
@@ -133,11 +134,7 @@ class SearchPath {
  public:
   // `paths` are separated by colons.
   void append(std::string_view paths) {
-    while (!paths.empty()) {
-      const std::string_view path = paths.substr(0, paths.find(':'));
-      if (!path.empty()) entries_.emplace_back(std::string(path));
-      paths.remove_prefix(std::min(path.size() + 1, paths.size()));
-    }
+    for (const std::string_view path : split(paths, ':')) entries_.emplace_back(std::string(path));
   }
 
   std::optional<BootClass> read(const std::string& file) {

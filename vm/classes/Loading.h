@@ -39,7 +39,6 @@ Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view
 
 Class& primitiveClass(BasicType type);
 Class& primitiveArrayClass(BasicType element);
-constexpr size_t maxArrayDimensions = 255;
 Result<Class*> arrayClassOf(Thread& thread, Class& component);
 
 Result<void> linkClass(Thread& thread, Class& type);

@@ -32,6 +32,8 @@ constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontIn
                   LambdaForm = 0x20, Scoped = 0x40;
 }
 
+constexpr size_t maxArrayDimensions = 255;
+
 enum class ConstantTag : uint8_t {
   Invalid = 0,
   Utf8 = 1,
@@ -51,6 +53,19 @@ enum class ConstantTag : uint8_t {
   InvokeDynamic,
   Module,
   Package
+};
+
+// What a method handle does with its member (JVMS 5.4.3.5).
+enum class RefKind : uint8_t {
+  GetField = 1,
+  GetStatic,
+  PutField,
+  PutStatic,
+  InvokeVirtual,
+  InvokeStatic,
+  InvokeSpecial,
+  NewInvokeSpecial,
+  InvokeInterface
 };
 
 struct Constant {

@@ -5,11 +5,6 @@
 namespace thresher {
 namespace {
 
-// Whether `body` is a count and that many entries.
-bool isTable(Bytes body, size_t entrySize) {
-  return body.size() >= 2 && body.size() == 2 + (entrySize * readU16(body.data()));
-}
-
 // What makes two entries of the local-variable tables the same variable. The name is in the low bits.
 uint64_t variableKey(uint64_t start, uint64_t length, uint64_t slot, uint64_t name) {
   return start << 48 | length << 32 | slot << 16 | name;

@@ -3,20 +3,6 @@
 #include "vm/classfile/Spelling.h"
 
 namespace thresher {
-namespace {
-
-// JVMS 5.4.3.5.
-enum HandleKind : uint8_t {
-  GetField = 1,
-  PutStatic = 4,
-  InvokeVirtual,
-  InvokeStatic,
-  InvokeSpecial,
-  NewInvokeSpecial,
-  InvokeInterface
-};
-
-}  // namespace
 
 void Parsing::parseConstants() {
   const size_t count = in_.u16();
@@ -117,7 +103,8 @@ inline void Parsing::linkConstant(Constant& constant, size_t index) const {
 }
 
 void Parsing::checkMethodHandleTarget(const Constant& handle, size_t index) const {
-  const uint16_t kind = handle.first;
+  using enum RefKind;
+  const auto kind = static_cast<RefKind>(handle.first);
   const uint16_t target = handle.second;
   require(target > 0 && target < file_.constants.size(), "Invalid constant pool index {}", target);
   require(kind >= GetField && kind <= InvokeInterface, "Bad method handle kind at constant pool index {}", index);
@@ -168,9 +155,9 @@ void Parsing::checkConstantSpelling(uint16_t index) {
       break;
     }
     case ConstantTag::MethodHandle:
-      if (constant.first > PutStatic) {
+      if (const auto kind = static_cast<RefKind>(constant.first); kind > RefKind::PutStatic) {
         const uint16_t name = nameIndex(file_.constants[constant.second]);
-        if (constant.first == NewInvokeSpecial) {
+        if (kind == RefKind::NewInvokeSpecial) {
           require(textAt(name) == "<init>", "Bad constructor name at constant pool index {}", name);
         } else {
           require(textAt(name) != "<init>" && textAt(name) != "<clinit>", "Bad method name at constant pool index {}",

@@ -129,8 +129,7 @@ void Parsing::parseMethod(MethodInfo& method) {
 }
 
 void Parsing::checkExceptions(Bytes body) const {
-  require(body.size() >= 2 && body.size() == 2 + (size_t{2} * readU16(body.data())),
-          "Exceptions attribute has wrong length");
+  require(isTable(body, 2), "Exceptions attribute has wrong length");
   for (Reader in(body.subspan(2)); !in.atEnd();) {
     const uint16_t index = in.u16();
     require(isClass(index), "Exception name has bad type at constant pool {}", index);

@@ -118,6 +118,11 @@ class Parsing {
       failInFile(format, fmt::make_format_args(arguments...));
   }
 
+  // Whether `body` is a count and that many entries.
+  static bool isTable(Bytes body, size_t entrySize) {
+    return body.size() >= 2 && body.size() == 2 + (entrySize * readU16(body.data()));
+  }
+
   // Sorts the items, and returns one that occurs twice, or null.
   template <class T>
   static const T* findRepeated(std::vector<T>& items) {

@@ -41,7 +41,7 @@ bool isInternalName(std::string_view text, uint16_t major) {
 // Removes a field descriptor from the front of `text`, if there is one.
 bool skipFieldType(std::string_view& text, uint16_t major) {
   const size_t dimensions = text.find_first_not_of('[');
-  if (dimensions > maxDescriptorDimensions) return false;
+  if (dimensions > maxArrayDimensions) return false;
   const char letter = text[dimensions];
   text.remove_prefix(dimensions + 1);
   if (letter != 'L') return basicTypeOf(letter) < BasicType::Reference;

@@ -8,8 +8,6 @@
 
 namespace thresher {
 
-constexpr unsigned maxDescriptorDimensions = 255;
-
 bool isModifiedUtf8(std::string_view text, uint16_t major);
 
 // What a Class constant may hold: an internal name or an array's descriptor.

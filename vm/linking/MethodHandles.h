@@ -9,19 +9,6 @@
 
 namespace thresher {
 
-// What a method handle does with its member (JVMS 5.4.3.5).
-enum class RefKind : uint8_t {
-  GetField = 1,
-  GetStatic,
-  PutField,
-  PutStatic,
-  InvokeVirtual,
-  InvokeStatic,
-  InvokeSpecial,
-  NewInvokeSpecial,
-  InvokeInterface
-};
-
 // Of a resolved MemberName that is a method or a constructor.
 inline Method& memberMethod(Object& memberName) {
   return *static_cast<Method*>(library::MemberName_target.get(memberName));

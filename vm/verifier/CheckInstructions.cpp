@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "vm/classfile/BasicType.h"
-#include "vm/classfile/Spelling.h"
 #include "vm/verifier/MethodChecker.h"
 
 namespace thresher::verifier {
@@ -203,7 +202,7 @@ void MethodChecker::checkNewArray(const Instruction& instruction) {
   } else if (instruction.bytecode() == Bytecode::anewarray) {
     const Type component = classAt(instruction.index());
     const std::string name(component.name()->text());
-    if (dimensionsOf(component) >= maxDescriptorDimensions) {
+    if (dimensionsOf(component) >= maxArrayDimensions) {
       reject("Illegal anewarray instruction, array has more than 255 dimensions");
     }
     type = Type(Symbol::intern(component.isArray() ? '[' + name : "[L" + name + ';'));
