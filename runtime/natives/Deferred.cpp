@@ -5,12 +5,15 @@
 #include "vm/threads/Thread.h"
 
 namespace thresher {
+namespace {
 
 Result<Class*> initializedBootClass(Thread& thread, std::string_view name) {
   Class* type = TRY(loadBootClass(thread, name));
   TRY(initializeClass(thread, *type));
   return type;
 }
+
+}  // namespace
 
 Result<Method*> DeferredMethod::find(Thread& thread) {
   if (Method* known = found_.load(std::memory_order_acquire)) return known;

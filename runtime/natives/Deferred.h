@@ -2,15 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <string_view>
 
 #include "vm/classes/Class.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
 
 namespace thresher {
-
-Result<Class*> initializedBootClass(Thread& thread, std::string_view name);
 
 class DeferredMethod {
  public:

@@ -42,7 +42,7 @@ Refusal applyArgument(const JavaVMOption& argument) {
 
 uint64_t shareOfRam(double percentage) {
   const double bytes = static_cast<double>(options.maxRam) * percentage / 100;
-  // A 32-bit process needs most of its addresses for other things.
+  // A 32-bit address space must also hold the stacks, the run-time image and LLVM.
   return static_cast<uint64_t>(std::min(bytes, static_cast<double>(SIZE_MAX / 4))) / smallestHeap * smallestHeap;
 }
 
@@ -52,8 +52,6 @@ Refusal sizeHeap() {
   if (!given("MaxHeapSize")) {
     largest = shareOfRam(options.minRamPercentage);
     if (largest >= smallHeap) largest = std::max(shareOfRam(options.maxRamPercentage), smallHeap);
-    // A 32-bit address space must also hold the stacks, the run-time image and LLVM.
-    largest = std::min<uint64_t>(largest, (SIZE_MAX / 4) + 1);
     largest = std::max({largest, initial, smallestHeap});
   }
   if (!given("InitialHeapSize")) initial = std::min(shareOfRam(options.initialRamPercentage), largest);

@@ -25,7 +25,6 @@ Error errorFor(ParseError::Kind kind) {
   switch (kind) {
     case ParseError::Kind::UnsupportedClassVersion: return Error::UnsupportedClassVersion;
     case ParseError::Kind::NoClassDefFound: return Error::NoClassDefFound;
-    case ParseError::Kind::IncompatibleClassChange: return Error::IncompatibleClassChange;
     default: return Error::ClassFormat;
   }
 }

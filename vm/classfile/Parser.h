@@ -22,7 +22,7 @@ struct ParseOptions {
 };
 
 struct ParseError {
-  enum class Kind : uint8_t { ClassFormat, UnsupportedClassVersion, NoClassDefFound, IncompatibleClassChange };
+  enum class Kind : uint8_t { ClassFormat, UnsupportedClassVersion, NoClassDefFound };
   Kind kind;
   std::string message;
 };
