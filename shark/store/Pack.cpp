@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <random>
@@ -96,7 +97,9 @@ bool Pack::write(const Folder& folder, std::vector<Item> items) {
   if (writeItems(folder.open(draft, O_WRONLY | O_CREAT | O_EXCL), items) &&
       folder.rename(draft, stem + std::string(Folder::packSuffix)))
     return true;
+  const int reason = errno;
   std::ignore = folder.remove(draft);
+  errno = reason;
   return false;
 }
 
@@ -138,7 +141,7 @@ Pack::Item Pack::item(size_t index) const {
 }
 
 // Processes may overwrite each other's times, which only makes an entry seem older.
-void Pack::markUsed(const Folder& folder, std::span<const size_t> indices) const {
+void Pack::markUsed(const Folder& folder, const std::set<size_t>& indices) const {
   const Descriptor file = folder.open(name, O_WRONLY);
   if (!file) return;
   const auto [first, last] = std::ranges::minmax(indices);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,7 +47,7 @@ class Pack {
 
   // Null if it is not a pack of this format.
   static std::unique_ptr<Pack> open(const Folder& folder, const std::string& name);
-  // False, with nothing left behind, if it could not.
+  // False, with errno set and nothing left behind, if it could not.
   static bool write(const Folder& folder, std::vector<Item> items);
 
   Pack(std::string name, std::string_view mapping, size_t count);
@@ -59,7 +60,7 @@ class Pack {
   [[nodiscard]] std::vector<size_t> find(uint64_t program, const Digest& key) const;
   [[nodiscard]] std::vector<size_t> findAnyProgram(const Digest& key) const;
   [[nodiscard]] Item item(size_t index) const;
-  void markUsed(const Folder& folder, std::span<const size_t> indices) const;
+  void markUsed(const Folder& folder, const std::set<size_t>& indices) const;
 
   const std::string name;
   const std::span<const Row> rows;

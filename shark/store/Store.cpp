@@ -73,7 +73,7 @@ std::optional<std::string> Store::read(const Candidate& candidate) {
 
 void Store::noteUse(const Candidate& candidate) {
   const std::scoped_lock guard(lock_);
-  if (candidate.pack != nullptr) used_[candidate.pack].push_back(candidate.index);
+  if (candidate.pack != nullptr) used_[candidate.pack].insert(candidate.index);
 }
 
 uint64_t Store::add(const Digest& key, uint32_t hint, std::string_view bytes) {

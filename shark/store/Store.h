@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,7 +63,7 @@ class Store {
   std::mutex lock_;
   Packs packs_;
   std::multimap<Digest, Candidate> unwritten_;
-  std::map<std::shared_ptr<const Pack>, std::vector<size_t>> used_;
+  std::map<std::shared_ptr<const Pack>, std::set<size_t>> used_;
 };
 
 }  // namespace thresher::shark
