@@ -44,8 +44,6 @@ constexpr std::string_view prelude = R"(
   end
 )";
 
-std::string withPrelude(std::string_view script) { return std::string(prelude).append(script); }
-
 constexpr std::string_view fetchScript = R"(
   local key = prefix..'cache:'..name
   local payloads = call('LRANGE', key, 0, 3)
@@ -109,10 +107,15 @@ Broker::Broker(const Address& address, const SharedKey& key, Millis timeout)
       prefix_("thresher:" + key.nameOf("").substr(0, 16) + ":"),
       requests_(prefix_ + "requests") {}
 
+template <class... Rest>
+Reply Broker::evaluate(std::string_view script, std::string_view name, const Rest&... rest) {
+  return connection_.ask({"EVAL", std::string(prelude).append(script), "0", prefix_, name, rest...});
+}
+
 Broker::Fetched Broker::fetch(std::string_view name) {
   const std::string hash = key_.nameOf(name);
   Fetched fetched;
-  for (const Reply& sealed : connection_.ask({"EVAL", withPrelude(fetchScript), "0", prefix_, hash}).elements) {
+  for (const Reply& sealed : evaluate(fetchScript, hash).elements) {
     if (std::optional<std::string> payload = key_.open(Kind::Cached, hash, sealed.text)) {
       fetched.payloads.push_back(std::move(*payload));
     } else {
@@ -125,12 +128,11 @@ Broker::Fetched Broker::fetch(std::string_view name) {
 
 void Broker::publish(std::string_view name, std::string_view payload) {
   const std::string hash = key_.nameOf(name);
-  connection_.ask({"EVAL", withPrelude(publishScript), "0", prefix_, hash, key_.seal(Kind::Cached, hash, payload)});
+  evaluate(publishScript, hash, key_.seal(Kind::Cached, hash, payload));
 }
 
 Broker::Progress Broker::submit(const std::string& name, std::string_view request, std::string& result) {
-  Reply reply =
-      connection_.ask({"EVAL", withPrelude(submitScript), "0", prefix_, name, key_.seal(Kind::Request, name, request)});
+  Reply reply = evaluate(submitScript, name, key_.seal(Kind::Request, name, request));
   for (const Progress progress : {Progress::Waiting, Progress::NoWorker, Progress::Full}) {
     if (reply[0].number == static_cast<int64_t>(progress)) return progress;
   }
@@ -154,11 +156,9 @@ Broker::Progress Broker::openResult(const std::string& name, std::string_view se
   return Progress::Forged;
 }
 
-void Broker::enlist() { connection_.ask({"EVAL", withPrelude(enlistScript), "0", prefix_, ""}); }
+void Broker::enlist() { evaluate(enlistScript, ""); }
 
-void Broker::beat(std::string_view worker, std::string_view entry) {
-  connection_.ask({"EVAL", withPrelude(beatScript), "0", prefix_, worker, entry});
-}
+void Broker::beat(std::string_view worker, std::string_view entry) { evaluate(beatScript, worker, entry); }
 
 std::optional<Job> Broker::takeNew(std::string_view worker, Millis time) {
   Reply streams = connection_.ask({"XREADGROUP", "GROUP", group, worker, "COUNT", "1", "BLOCK",
@@ -186,12 +186,9 @@ Job Broker::openJob(Reply& entry) const {
 }
 
 void Broker::finish(const Job& job, std::string_view result, bool failed) {
-  connection_.ask({"EVAL", withPrelude(finishScript), "0", prefix_, job.name, job.entry, failed ? "error" : "code",
-                   key_.seal(Kind::Result, job.name, result)});
+  evaluate(finishScript, job.name, job.entry, failed ? "error" : "code", key_.seal(Kind::Result, job.name, result));
 }
 
-void Broker::discard(const Job& job) {
-  connection_.ask({"EVAL", withPrelude(discardScript), "0", prefix_, job.name, job.entry});
-}
+void Broker::discard(const Job& job) { evaluate(discardScript, job.name, job.entry); }
 
 }  // namespace thresher::shark::remote

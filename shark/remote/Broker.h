@@ -64,6 +64,9 @@ class Broker {
   void discard(const Job& job);
 
  private:
+  // Runs a Lua script, which finds the rest from ARGV[3] on.
+  template <class... Rest>
+  Reply evaluate(std::string_view script, std::string_view name, const Rest&... rest);
   Progress openResult(const std::string& name, std::string_view sealed, std::string& result);
   Job openJob(Reply& entry) const;
 

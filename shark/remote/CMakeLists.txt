@@ -1,12 +1,11 @@
 # What VMs and workers share, and the plug-in that makes a VM a client. Neither needs LLVM.
 pkg_check_modules(Hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
-pkg_check_modules(Hmac REQUIRED IMPORTED_TARGET GLOBAL nettle)
 
 thresher_room(thresher_remote OBJECT shark/remote)
 thresher_find_row("${CMAKE_LIBRARY_ARCHITECTURE}")
 target_compile_definitions(thresher_remote PUBLIC THRESHER_TARGET="${row_name}")
 # Of Shark it takes only the graph.
-target_link_libraries(thresher_remote PUBLIC thresher_shark PkgConfig::Hiredis PkgConfig::Hmac)
+target_link_libraries(thresher_remote PUBLIC thresher_shark PkgConfig::Hiredis PkgConfig::Nettle)
 
 add_library(thresher-remote MODULE)
 target_link_libraries(thresher-remote PRIVATE thresher_remote)

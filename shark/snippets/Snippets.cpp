@@ -46,17 +46,17 @@ Result<void> withBackend(Thread& thread, FunctionRef<void(Backend&)> action) {
   return {};
 }
 
-Emitted compileStandAlone(Backend& backend, const Snippet& snippet, unsigned copies) {
+Emitted compileStandAlone(Backend& backend, const Snippet& snippet) {
   Graph graph;
-  buildStandAlone(graph, snippet, copies);
-  Emitted emitted = backend.compile(graph, {.disassembles = settings.printSnippets && copies == 1});
+  buildStandAlone(graph, snippet, 1);
+  Emitted emitted = backend.compile(graph, {.disassembles = settings.printSnippets});
   if (emitted.image.bytes.size() > largestSnippet)
     emitted.error = fmt::format("its code has more than {} bytes", largestSnippet);
   return emitted;
 }
 
 std::string findMistake(Backend& backend, const Snippet& snippet) {
-  if (std::string error = compileStandAlone(backend, snippet, 1).error; !error.empty()) return error;
+  if (std::string error = compileStandAlone(backend, snippet).error; !error.empty()) return error;
   if (snippet.form != Snippet::Form::Assembly) return {};
   Graph graph;
   buildStandAlone(graph, snippet, 2);
@@ -119,7 +119,7 @@ Result<void> defineSnippet(Thread& thread, Method& method, Snippet snippet) {
   Emitted emitted;
   TRY(withBackend(thread, [&](Backend& backend) {
     emitted.error = tryInChild([&] { return findMistake(backend, snippet); });
-    if (emitted.error.empty()) emitted = compileStandAlone(backend, snippet, 1);
+    if (emitted.error.empty()) emitted = compileStandAlone(backend, snippet);
   }));
 
   auto* defined = method.holder->lifetime->make<DefinedSnippet>(0);

@@ -104,8 +104,7 @@ int compareCommand(CLI::App& parser, Arguments arguments) {
   if (hasProgram) printComparison(comparisons.front());
   if (!json.empty()) save(json, jsonReport(comparisons));
   if (!html.empty()) save(html, htmlReport(comparisons));
-  const auto isSound = [](const Comparison& each) { return each.problems.empty() && each.baseline() != nullptr; };
-  return std::ranges::all_of(comparisons, isSound) ? 0 : 1;
+  return std::ranges::all_of(comparisons, &Comparison::isSound) ? 0 : 1;
 }
 
 }  // namespace thresher::tools

@@ -37,6 +37,7 @@ struct Comparison {
 
   // The first that is measured, over which the others are sped up. Null if there is none.
   [[nodiscard]] const Outcome* baseline() const;
+  [[nodiscard]] bool isSound() const { return problems.empty() && baseline() != nullptr; }
   // A sentence.
   [[nodiscard]] std::string verdict() const;
 };

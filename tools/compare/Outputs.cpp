@@ -13,6 +13,12 @@ namespace {
 
 constexpr int64_t excerptBytes = 160;
 
+// With control characters, which a terminal would obey, replaced.
+std::string harmless(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  return text;
+}
+
 // The rest of the line, from `offset`.
 std::string excerpt(const std::filesystem::path& file, int64_t offset) {
   std::ifstream stream(file, std::ios::binary);
@@ -45,10 +51,5 @@ std::optional<std::string> firstDifference(const std::filesystem::path& got, con
 }
 
 std::string firstLine(const std::filesystem::path& file) { return excerpt(file, 0); }
-
-std::string harmless(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
-  return text;
-}
 
 }  // namespace thresher::tools

@@ -13,7 +13,4 @@ std::optional<std::string> firstDifference(const std::filesystem::path& got, con
 // The start of the file's first line, in quotes.
 std::string firstLine(const std::filesystem::path& file);
 
-// With control characters, which a terminal would obey, replaced.
-std::string harmless(std::string text);
-
 }  // namespace thresher::tools

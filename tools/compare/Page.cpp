@@ -90,7 +90,7 @@ Fields sectionOf(const Comparison& comparison) {
           {"description", comparison.workload.description},
           {"titles", listOf(figures.front())},
           {"rows", rows},
-          {"failed", !comparison.problems.empty() || comparison.baseline() == nullptr},
+          {"failed", !comparison.isSound()},
           {"verdict", comparison.verdict()},
           {"problems", listOf(comparison.problems)},
           {"remarks", listOf(comparison.remarks)},
