@@ -1,6 +1,6 @@
 # What the test runners share. CMake sets THRESHER_JDK (this machine's stock JDK), THRESHER_IMAGE, THRESHER_TARGET_JDK
 # (what the image is made from), THRESHER_RECORDS, THRESHER_CC (which compiles C for the target) and, in a cross build,
-# THRESHER_EMULATE (which runs a program of the target's).
+# THRESHER_EMULATE (which runs a program of the target's). The tests of another JDK also get THRESHER_FIRST_JDK.
 # shellcheck shell=bash
 
 set -euo pipefail
@@ -24,11 +24,12 @@ skip() {
 
 # Usage: holds FILE PATTERN
 holds() {
-  grep -qE -- "$2" "$1" || fail "no line matches '$2' in:"$'\n'"$(<"$1")"
+  grep -qE -- "$2" "$1" || fail "no line of $1 matches '$2':"$'\n'"$(<"$1")"
 }
 
 lacks() {
-  if grep -E -- "$2" "$1"; then fail "a line matches '$2'"; fi
+  [[ -r $1 ]] || fail "$1 cannot be read"
+  if grep -E -- "$2" "$1"; then fail "a line of $1 matches '$2'"; fi
 }
 
 # Usage: await FILE PATTERN

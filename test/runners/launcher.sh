@@ -272,7 +272,7 @@ case_options_from_environment() {
   LC_ALL=C.UTF-8 like_hotspot 0 -Dgreeting=grüß Hello
 }
 
-# Usage: compiled_with OPTION...      Prints which of Hello.main and String.length get compiled.
+# Usage: compiled_with OPTION...      Prints which of Hello.main and String.valueOf get compiled.
 compiled_with() {
   thresher -Xcomp -XX:+PrintCompilation "$@" Hello | grep -oE '(Hello::main|String::valueOf)\b' | sort -u | xargs
 }
@@ -327,16 +327,19 @@ case_crash() {
   holds err 'Being compiled'
 }
 
+# Usage: embed JAVA-HOME
+embed() {
+  "$THRESHER_CC" -I"$THRESHER_JDK/include"{,/linux} "$programs/Embedding.c" -L"$1/lib/server" -ljvm -pthread \
+    -Wl,-rpath,"$1/lib/server" -o embedding
+  on_target ./embedding
+}
+
 case_embedding() {
   compile Hello
-  local home
-  for home in "$THRESHER_TARGET_JDK" "$THRESHER_IMAGE"; do
-    "$THRESHER_CC" -I"$THRESHER_JDK/include"{,/linux} "$programs/Embedding.c" -L"$home/lib/server" -ljvm -pthread \
-      -Wl,-rpath,"$home/lib/server" -o embedding
-    on_target ./embedding >"${home##*/}.out"
-  done
-  holds "${THRESHER_IMAGE##*/}.out" '^destroyed 0$'
-  diff -u "${THRESHER_TARGET_JDK##*/}.out" "${THRESHER_IMAGE##*/}.out"
+  embed "$THRESHER_TARGET_JDK" >hotspot.out
+  embed "$THRESHER_IMAGE" >thresher.out
+  holds thresher.out '^destroyed 0$'
+  diff -u hotspot.out thresher.out
 }
 
 enter_empty_folder "$2"

@@ -1,11 +1,11 @@
 #!/bin/bash
-# Usage: server.sh CASE FOLDER THRESHER-COMMAND
+# Usage: server.sh CASE FOLDER [THRESHER-COMMAND]
 # VMs and workers around a real redis-server, which each case starts on loopback. The workers are this machine's, also
 # in a cross build. CMake makes a test of each function named case_*.
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
 
-command=$3
+command=${3-$THRESHER_IMAGE/bin/thresher}
 unset REDISCLI_AUTH
 started=()
 trap 'kill -KILL "${started[@]}" 2>/dev/null || true' EXIT
@@ -19,10 +19,6 @@ eventually() {
     ((SECONDS < deadline)) || fail "never true: $*"
     sleep 0.05
   done
-}
-
-holds() {
-  grep -qE -- "$2" "$1" || fail "no line of $1 matches '$2':"$'\n'"$(<"$1")"
 }
 
 # Usage: has_lines COUNT PATTERN FILE
@@ -162,7 +158,7 @@ case_llvm_stays_closed() {
   start_worker
   start_paced vm "${paced[@]}"
   holds "/proc/$vm_pid/maps" libthresher-remote
-  if grep libLLVM "/proc/$vm_pid/maps"; then fail "LLVM is loaded"; fi
+  lacks "/proc/$vm_pid/maps" libLLVM
   exec 4>&-
   finish vm
   worker_compiled 3
@@ -297,7 +293,7 @@ case_forged_cache() {
     for i, key in ipairs(keys) do redis.call('LPUSH', key, entries[i % #keys + 1]) end" 0 >/dev/null
   run_paced deceived "$bare" -XX:SharkCache=deceived -XX:+PrintCompilation
   finish deceived 'an entry of its cache fails authentication'
-  if grep cached deceived.out; then fail "a forged entry is used"; fi
+  lacks deceived.out cached
   is_shared 0 || fail "a forged entry stays"
 }
 
@@ -394,7 +390,7 @@ case_wrong_settings() {
   start_redis
   compiled_here missing 'key file "nowhere" cannot be read' -XX:SharkServerKeyFile=nowhere
   compiled_here password 'put it in REDISCLI_AUTH' "-XX:SharkServer=redis://:secret@127.0.0.1:$port"
-  if grep secret password.err; then fail "the password is printed"; fi
+  lacks password.err secret
   chmod 644 thresher/server.key
   if "$command" worker "$url" 2>worker.log; then fail "a worker takes a key that all can read"; fi
   holds worker.log 'chmod 600'

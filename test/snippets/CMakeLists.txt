@@ -4,7 +4,7 @@ set_tests_properties(snippets/javac PROPERTIES FIXTURES_SETUP snippets)
 
 function(thresher_snippet_test name step)
   thresher_run(snippets/${name} snippets.sh ${step} "${folder}" ${name} ${ARGN})
-  set_tests_properties(snippets/${name} PROPERTIES FIXTURES_REQUIRED snippets SKIP_RETURN_CODE 77)
+  set_tests_properties(snippets/${name} PROPERTIES FIXTURES_REQUIRED snippets)
 endfunction()
 
 foreach(program Examples Handles VectorBoxes)
