@@ -72,6 +72,13 @@ llvm::Value* Lowering::lowerDivision(const Node& node, llvm::Value* dividend, ll
 
 llvm::Value* Lowering::lowerConversion(llvm::Value* value, BasicType to) {
   llvm::Type* type = typeFor(to);
+  if (value->getType() == slot_ && type->isFloatTy()) {
+    // As java::withStickyBit.
+    constexpr uint64_t low = 0x7ff;
+    llvm::Value* fits = ir_.CreateIsNull(ir_.CreateLShr(ir_.CreateAdd(value, ir_.getInt64(uint64_t{1} << 53)), 54));
+    llvm::Value* carried = ir_.CreateAdd(ir_.CreateAnd(value, low), ir_.getInt64(low));
+    value = ir_.CreateSelect(fits, value, ir_.CreateAnd(ir_.CreateOr(value, carried), ~low));
+  }
   if (value->getType()->isIntegerTy())
     return type->isIntegerTy() ? widen(ir_.CreateSExtOrTrunc(value, type), to) : ir_.CreateSIToFP(value, type);
   return type->isIntegerTy() ? ir_.CreateIntrinsic(llvm::Intrinsic::fptosi_sat, {type, value->getType()}, {value})

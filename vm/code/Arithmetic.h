@@ -85,6 +85,14 @@ constexpr int32_t compare(T a, T b, int32_t unordered = 0) {
   return a == b ? 0 : unordered;
 }
 
+// A long that a double holds exactly, and that is nearest to the same float: the 11 bits that might not fit only say
+// whether any was set. qemu converts POWER's longs to floats by way of a double, which would round twice.
+constexpr int64_t withStickyBit(int64_t value) {
+  constexpr int64_t low = 0x7ff;
+  const bool fits = (wrapping(value) + (uint64_t{1} << 53)) >> 54 == 0;
+  return fits ? value : (value | ((value & low) + low)) & ~low;
+}
+
 // A Java cast: from floating point to an integer it saturates, and NaN becomes zero.
 template <class To, class From>
 constexpr To convert(From value) {
@@ -94,6 +102,7 @@ constexpr To convert(From value) {
     if (value <= static_cast<From>(Limits::min())) return Limits::min();
     if (value >= static_cast<From>(Limits::max())) return Limits::max();
   }
+  if constexpr (std::same_as<From, int64_t> && std::same_as<To, float>) value = withStickyBit(value);
   return static_cast<To>(value);
 }
 
