@@ -61,12 +61,10 @@ if(THRESHER_SHARK)
   file(GLOB checks CONFIGURE_DEPENDS ir/*.java)
   foreach(source IN LISTS checks)
     get_filename_component(name "${source}" NAME_WE)
-    set(irFlags -Xbatch -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject* -XX:SharkPrintGraph=*)
     thresher_run(ir/${name} program.sh match "${source}" "${testOutput}/ir/${name}" "${THRESHER_FILECHECK}"
       CHECK ${irFlags})
-    file(STRINGS "${source}" switch REGEX "^// off: ")
+    thresher_directive(switch "${source}" off)
     if(switch)
-      string(REPLACE "// off: " "" switch "${switch}")
       thresher_run(ir/${name}/off program.sh match "${source}" "${testOutput}/ir/${name}-off" "${THRESHER_FILECHECK}"
         OFF ${irFlags} ${switch})
     endif()

@@ -58,7 +58,7 @@ NativeCall::NativeCall(Method& method) : method_(method), types_(method.is(acc::
 
 Slot NativeCall::call(Thread& thread, const Slot* locals) {
   // As at a JNI call, so that a program does not go on for long after a fault in a mapping.
-  if (thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested && !thread.checkStack().ok()) return 0;
+  if (!thread.checkRequests().ok()) return 0;
   while (true) {
     if (const Builtin builtin = method_.builtin.load(std::memory_order_acquire)) return builtin(thread, locals);
     if (void* function = method_.nativeFunction.load(std::memory_order_acquire))

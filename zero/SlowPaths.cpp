@@ -84,7 +84,7 @@ Result<void> prepareEntry(Thread& thread, Method& method) {
 }
 
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame) {
-  if (thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested) TRY(thread.checkStack());
+  TRY(thread.checkRequests());
   const Operation& repeat = *frame.operation();
   if (engines.compiler != nullptr) {
     return engines.compiler->loopRepeated(thread, methodOf(frame), repeat.pair.y, repeat.c);

@@ -71,8 +71,8 @@ class Translator {
     if (inRange(bytecode, aconst_null, ldc2_w)) return constant(instruction);
     if (inRange(bytecode, iload, aload)) return emitter_.pushLocal(instruction.index(), slotsOfLetter(info.pushes[0]));
     if (inRange(bytecode, istore, astore)) return emitter_.store(instruction.index(), slotsOfLetter(info.pops[0]));
-    if (inRange(bytecode, iaload, saload)) return arrayLoad(basicTypeOf("IJFDLBCS"[distance(iaload, bytecode)]));
-    if (inRange(bytecode, iastore, sastore)) return arrayStore(basicTypeOf("IJFDLBCS"[distance(iastore, bytecode)]));
+    if (inRange(bytecode, iaload, saload)) return arrayLoad(basicTypeOf(elementLetterOf(bytecode)));
+    if (inRange(bytecode, iastore, sastore)) return arrayStore(basicTypeOf(elementLetterOf(bytecode)));
     if (inRange(bytecode, pop, swap)) return emitter_.shuffle(bytecode);
     if (bytecode == iinc) return increment(instruction);
     if (inRange(bytecode, iadd, i2s)) return arithmetic(bytecode);
@@ -184,16 +184,11 @@ class Translator {
     if (type == BasicType::Short) arithmetic(Bytecode::i2s);
   }
 
-  [[nodiscard]] bool setsFinalFields() const {
-    return std::ranges::any_of(
-        file_.fields, [](const FieldInfo& x) { return (x.access & (acc::Final | acc::Static)) == acc::Final; });
-  }
-
   void leave() {
     const BasicType type = method_.signature->result;
     if (type != BasicType::Void) narrow(type);
     const uint16_t result = type == BasicType::Void ? 0 : emitter_.popRegister(slotsOf(type));
-    if (method_.isConstructor() && setsFinalFields()) emitter_.emit(Opcode::Publish);
+    if (method_.isConstructor() && file_.hasFinalInstanceFields()) emitter_.emit(Opcode::Publish);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
     emitter_.emit(Opcode::Return, 0, result);
   }

@@ -20,6 +20,7 @@
 
 #include "runtime/options/Options.h"
 #include "vm/support/Bits.h"
+#include "vm/support/Pages.h"
 
 namespace thresher::attach {
 namespace {
@@ -75,7 +76,7 @@ std::string counters() {
   const Prologue prologue{.bytesUsed = static_cast<uint32_t>(sizeof(Prologue) + entries.size()),
                           .entryCount = static_cast<uint32_t>(texts.size())};
   std::string file = bytesOf(prologue) + entries;
-  file.resize(alignUp(file.size(), sysconf(_SC_PAGESIZE)));  // or HotSpot will not map it
+  file.resize(alignUp(file.size(), pageSize()));  // or HotSpot will not map it
   return file;
 }
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <vector>
 
 #include "runtime/boot/Boot.h"
@@ -16,6 +15,7 @@
 #include "vm/heap/Census.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/Values.h"
+#include "vm/support/Clock.h"
 #include "vm/support/Split.h"
 
 namespace thresher::attach {
@@ -62,9 +62,7 @@ Text serialized(Thread& thread, DeferredMethod& properties) {
 Text printProperties(Thread& thread, Words /*given*/) { return serialized(thread, deferred::VMSupport_properties); }
 
 Text printUptime(Thread& /*thread*/, Words /*given*/) {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  const std::chrono::duration<double> seconds = now - std::chrono::milliseconds(bootTime().monotonicMillis);
-  return fmt::format("{:.3f} s\n", seconds.count());
+  return fmt::format("{:.3f} s\n", static_cast<double>(monotonicMillis() - bootTime().monotonicMillis) / 1000);
 }
 
 Text collectNow(Thread& /*thread*/, Words /*given*/) {

@@ -22,6 +22,7 @@
 #include "vm/library/OutOfMemoryHook.h"
 #include "vm/library/Values.h"
 #include "vm/support/Malloc.h"
+#include "vm/support/Pages.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
 #include "zero/Zero.h"
@@ -49,7 +50,7 @@ Result<void> initializeClasses(Thread& thread, std::initializer_list<Class*> cla
 Result<void> describeMachine(Thread& thread) {
   using namespace deferred;
   TRY(Unsafe_addressSize.set(thread, nullptr, int32_t{sizeof(void*)}));
-  TRY(Unsafe_pageSize.set(thread, nullptr, static_cast<int32_t>(sysconf(_SC_PAGESIZE))));
+  TRY(Unsafe_pageSize.set(thread, nullptr, static_cast<int32_t>(pageSize())));
   TRY(Unsafe_bigEndian.set(thread, nullptr, std::endian::native == std::endian::big));
   return Unsafe_unalignedAccess.set(thread, nullptr, true);
 }

@@ -3,14 +3,13 @@
 
 #include <unistd.h>
 
-#include <chrono>
-
 #include "runtime/boot/Boot.h"
 #include "runtime/jni/Bridge.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
 #include "shark/Shark.h"
 #include "vm/classes/Loading.h"
+#include "vm/support/Clock.h"
 
 namespace thresher {
 namespace {
@@ -38,10 +37,7 @@ Result<void> announceSupport(Thread& thread) {
 
 int32_t processId(Thread& /*thread*/) { return getpid(); }
 int64_t startTime(Thread& /*thread*/) { return bootTime().wallMillis; }
-int64_t uptime(Thread& /*thread*/) {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count() - bootTime().monotonicMillis;
-}
+int64_t uptime(Thread& /*thread*/) { return monotonicMillis() - bootTime().monotonicMillis; }
 
 int64_t loadedClasses(Thread& /*thread*/) { return classCounts().loaded; }
 int64_t unloadedClasses(Thread& /*thread*/) { return classCounts().unloaded; }

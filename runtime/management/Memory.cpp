@@ -9,12 +9,12 @@
 #include "runtime/natives/Deferred.h"
 #include "vm/heap/Heap.h"
 #include "vm/natives/Handles.h"
+#include "vm/support/Clock.h"
 
 namespace thresher::management {
 namespace {
 
 constexpr int64_t undefined = -1;
-constexpr uint64_t nanosPerMilli = 1'000'000;
 
 struct Usage {
   uint64_t used;

@@ -8,6 +8,7 @@
 #include "runtime/natives/Natives.h"
 #include "vm/heap/Allocation.h"
 #include "vm/library/Values.h"
+#include "vm/support/Clock.h"
 
 namespace thresher {
 namespace {
@@ -18,7 +19,6 @@ int64_t now(Thread& /*thread*/) {
 }
 constexpr auto currentTimeMillis = now<std::chrono::system_clock, std::chrono::milliseconds>;
 constexpr auto nanoTime = now<std::chrono::steady_clock, std::chrono::nanoseconds>;
-constexpr int64_t nanosPerSecond = 1'000'000'000;
 
 // The nanoseconds since `offsetSeconds`, or -1 if that is more than 2^32 seconds away.
 int64_t nanoTimeAdjustment(Thread& thread, int64_t offsetSeconds) {

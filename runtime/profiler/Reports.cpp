@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -16,6 +15,7 @@
 
 #include "runtime/profiler/Names.h"
 #include "vm/classes/Method.h"
+#include "vm/support/Clock.h"
 
 namespace thresher::profiler {
 namespace {
@@ -108,22 +108,20 @@ class LogReport final : public Report, public CodeObserver {
   void finish() override { file_.flush(); }
 
   void placed(const PlacedCode& code) override {
-    write(now(), "code", wordFor(code.isOptimized ? Activity::OptimizedCode : Activity::QuickCode),
+    write(monotonicNanos(), "code", wordFor(code.isOptimized ? Activity::OptimizedCode : Activity::QuickCode),
           printable(code.method.qualifiedName()));
   }
   void deoptimized(Method& method) override {
-    write(now(), "deoptimisation", wordFor(Activity::Zero), printable(method.qualifiedName()));
+    write(monotonicNanos(), "deoptimisation", wordFor(Activity::Zero), printable(method.qualifiedName()));
   }
 
  private:
-  static int64_t now() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
-
   void write(int64_t nanoTime, std::string_view event, std::string_view activity, std::string_view method) const {
     file_.write(fmt::format("{} {} {} {}\n", (nanoTime - start_) / 1000, event, activity, method));
   }
 
   ReportFile file_;
-  int64_t start_ = now();
+  int64_t start_ = monotonicNanos();
 };
 
 }  // namespace

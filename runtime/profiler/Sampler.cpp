@@ -12,7 +12,6 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <map>
@@ -26,6 +25,7 @@
 #include "vm/code/CompiledCode.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/Roots.h"
+#include "vm/support/Clock.h"
 #include "vm/threads/Event.h"
 #include "vm/threads/Thread.h"
 
@@ -111,7 +111,7 @@ class Sampler final : public CodeObserver {
     }
     const Thread* thread = Thread::current();
     glimpse.activity = currentActivity(thread);
-    glimpse.nanoTime = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    glimpse.nanoTime = monotonicNanos();
     glimpse.instruction = interruptedInstruction(context);
     glimpse.topEntry = glimpse.inlinedInTop = glimpse.depth = 0;
     if (thread != nullptr) copyFrames(thread->topFrame, glimpse);

@@ -14,14 +14,6 @@
 namespace thresher {
 namespace {
 
-Thrown wrapInTargetException(Thread& thread) {
-  Object* thrown = thread.takeException();
-  Class& wrapper = *TRY(errorClass(thread, Error::InvocationTarget));
-  Object* exception = TRY(allocateInstance(thread, wrapper));
-  TRY(call(thread, *wrapper.findMethod("<init>", "(Ljava/lang/Throwable;)V"), exception, thrown));
-  return thread.raise(*exception);
-}
-
 Result<Slot> convert(Thread& thread, Object* argument, const Class& type) {
   if (type.isPrimitive()) return unboxAndWiden(thread, argument, type.basicType);
   if (argument != nullptr && !argument->type().isSubtypeOf(type)) {
@@ -43,7 +35,7 @@ Result<Slot> callWith(Thread& thread, Method& method, Object* receiver, Array& p
         TRY(convert(thread, arguments->data<Object*>()[i], Class::ofMirror(*parameterTypes.data<Object*>()[i])));
   }
   const Result<Slot> result = callMethod(thread, method, std::span(slots).first(count));
-  return result.ok() ? result : wrapInTargetException(thread);
+  return result.ok() ? result : wrapPending(thread, Error::InvocationTarget);
 }
 
 }  // namespace
@@ -59,7 +51,7 @@ Result<Object*> invokeReflected(Thread& thread, Object& method, Object* receiver
       return thread.raise(Error::IllegalArgument, "object is not an instance of declaring class");
     }
     target = selectMethod(thread, receiver->type(), *target).value();
-    if (target == nullptr) return wrapInTargetException(thread);
+    if (target == nullptr) return wrapPending(thread, Error::InvocationTarget);
   }
   const Slot result =
       TRY(callWith(thread, *target, receiver, *library::ReflectMethod_parameterTypes.get(method), arguments));

@@ -1,11 +1,11 @@
 // The JVM_* entries about references and the collector.
-#include <chrono>
 
 #include "runtime/jni/Bridge.h"
 #include "runtime/options/Options.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/References.h"
 #include "vm/library/Library.h"
+#include "vm/support/Clock.h"
 #include "vm/support/Settings.h"
 
 namespace thresher {
@@ -48,9 +48,8 @@ JVM_EXPORT void JVM_GC() {
 }
 
 JVM_EXPORT jlong JVM_MaxObjectInspectionAge() {
-  const std::chrono::nanoseconds last(heap::statistics().lastCollectionNanoTime);
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now - last).count();
+  const auto last = static_cast<int64_t>(heap::statistics().lastCollectionNanoTime);
+  return (monotonicNanos() - last) / nanosPerMilli;
 }
 
 JVM_EXPORT jlong JVM_TotalMemory() { return heap::statistics().committedBytes; }

@@ -9,8 +9,6 @@
 namespace thresher::shark {
 namespace {
 
-constexpr unsigned firstArgument = 2;  // after the thread and the code
-constexpr unsigned firstOverflow = wordArguments + floatArguments;
 constexpr uint32_t certainWeight = 1U << 20;
 
 llvm::MDNode* weightsOf(llvm::LLVMContext& context, const std::vector<double>& shares) {
@@ -19,11 +17,6 @@ llvm::MDNode* weightsOf(llvm::LLVMContext& context, const std::vector<double>& s
   weights.reserve(shares.size());
   for (const double share : shares) weights.push_back(1 + static_cast<uint32_t>(share * certainWeight));
   return llvm::MDBuilder(context).createBranchWeights(weights);
-}
-
-llvm::Attribute::AttrKind extensionOf(BasicType type) {
-  if (type == BasicType::Boolean || type == BasicType::Char) return llvm::Attribute::ZExt;
-  return typeOf(type) == Type::Int ? llvm::Attribute::SExt : llvm::Attribute::None;
 }
 
 }  // namespace
@@ -85,36 +78,6 @@ void Lowering::lowerPrologue() {
   if (!graph_.linksFrame) return;
   linkFrame();
   testStackLimit(0, unwindBlock());
-}
-
-llvm::Value* Lowering::frame() {
-  if (frame_ == nullptr) frame_ = newStackSlots(pointer_, 3);
-  return frame_;
-}
-
-void Lowering::linkFrame() {
-  llvm::Value* top = at(thread_, layout_.threadTopFrame);
-  store(load(pointer_, top, Alias::Thread), frame(), Alias::Thread)->setVolatile(true);
-  store(code_, at(frame(), layout_.wordSize), Alias::Thread)->setVolatile(true);
-  store(frame(), top, Alias::Thread)->setVolatile(true);
-}
-
-void Lowering::unlinkFrame() {
-  llvm::LoadInst* previous = load(pointer_, frame(), Alias::Thread);
-  previous->setVolatile(true);
-  store(previous, at(thread_, layout_.threadTopFrame), Alias::Thread)->setVolatile(true);
-}
-
-// It is the poll too.
-void Lowering::testStackLimit(int32_t position, llvm::BasicBlock* thrown) {
-  llvm::LoadInst* limit = load(pointer_, at(thread_, layout_.threadStackLimit), Alias::Thread);
-  limit->setVolatile(true);
-  unlessRare(
-      ir_.CreateICmpUGE(frame(), limit), [] { return nullptr; },
-      [&] {
-        expect(ir_.CreateIsNotNull(callRareHelper(Helper::StackLimit, position, {})), true, thrown);
-        return nullptr;
-      });
 }
 
 llvm::Value* Lowering::lower(const Node& node) {
@@ -183,178 +146,6 @@ void Lowering::lowerTerminator(const Node& node) {
     case Op::Unwind: ir_.CreateBr(unwindBlock()); break;
     default: ir_.CreateBr(exitBlock(*node.state)); break;
   }
-}
-
-llvm::Value* Lowering::lowerParameter(const Node& node) {
-  if (node.value < firstOverflow)
-    return fromSlot(toSlot(function_->getArg(firstArgument + node.value)), typeFor(node.type));
-  llvm::Value* place = at(thread_, layout_.threadOverflow + ((node.value - firstOverflow) * sizeof(Slot)));
-  return fromSlot(load(slot_, place, Alias::Thread), typeFor(node.type));
-}
-
-llvm::Value* Lowering::lowerCall(const Node& node) {
-  if (graph_.linksFrame) return fromSlot(callMethod(node), typeFor(node.type));
-  llvm::BasicBlock* done = newBlock();
-  testStackLimit(node.position, done);
-  llvm::BasicBlock* thrown = done->getSinglePredecessor();
-  linkFrame();
-  llvm::Value* returned = callMethod(node);
-  unlinkFrame();
-  llvm::PHINode* result = llvm::IRBuilder<>(done).CreatePHI(slot_, 2);
-  result->addIncoming(returned, ir_.GetInsertBlock());
-  result->addIncoming(llvm::UndefValue::get(slot_), thrown);
-  ir_.CreateBr(done);
-  ir_.SetInsertPoint(done);
-  return fromSlot(result, typeFor(node.type));
-}
-
-llvm::Value* Lowering::callMethod(const Node& node) {
-  std::vector<llvm::Value*> arguments{thread_, code_};
-  llvm::Value* entry = function_;
-  if (!node.has(Node::Recursive)) {
-    // What is read through the code is ordered by its dependence on it.
-    llvm::LoadInst* code = load(pointer_, at(input(node, 0), layout_.methodCode), Alias::Thread);
-    if (optimized_) code->setAtomic(llvm::AtomicOrdering::Monotonic);
-    arguments[1] = code;
-    entry = load(pointer_, code, Alias::Header);
-  }
-  for (size_t place = 0; place + 1 < node.inputs.size(); place++) {
-    const Node* argument = node.inputs[place + 1];
-    if (place >= firstOverflow) {
-      store(toSlot(valueOf(argument)), at(thread_, layout_.threadOverflow + ((place - firstOverflow) * sizeof(Slot))),
-            Alias::Thread);
-      continue;
-    }
-    llvm::Type* type = function_->getArg(firstArgument + place)->getType();
-    arguments.push_back(argument->op == Op::Undefined ? llvm::UndefValue::get(type)
-                                                      : fromSlot(toSlot(valueOf(argument)), type));
-  }
-  store(llvm::ConstantInt::get(word_, node.position), at(frame(), int64_t{2} * layout_.wordSize), Alias::Thread)
-      ->setVolatile(true);
-  return ir_.CreateCall(function_->getFunctionType(), entry, arguments);
-}
-
-llvm::Value* Lowering::lowerNativeCall(const Node& node) {
-  std::vector<llvm::Type*> types;
-  std::vector<llvm::Value*> arguments;
-  for (size_t i = 0; i < node.parameterTypes.size(); i++) {
-    types.push_back(typeFor(node.parameterTypes[i]));
-    arguments.push_back(ir_.CreateTruncOrBitCast(input(node, i + 1), types.back()));
-  }
-  llvm::CallInst* call =
-      ir_.CreateCall(llvm::FunctionType::get(typeFor(node.memory), types, false), input(node, 0), arguments);
-  for (unsigned i = 0; i < types.size(); i++) {
-    if (const auto extension = extensionOf(node.parameterTypes[i]); extension != llvm::Attribute::None)
-      call->addParamAttr(i, extension);
-  }
-  if (node.op == Op::CallPure) call->setDoesNotAccessMemory();
-  if (node.op == Op::CallLeaf && !node.writes()) call->setOnlyReadsMemory();
-  if (node.op != Op::CallNative) {
-    call->setDoesNotThrow();
-    call->addFnAttr(llvm::Attribute::WillReturn);
-  }
-  return widen(call, node.memory);
-}
-
-void Lowering::lowerPoll(const Node& node) {
-  llvm::LoadInst* limit = load(word_, at(thread_, layout_.threadStackLimit), Alias::Thread);
-  limit->setVolatile(true);
-  reportUnless(ir_.CreateICmpNE(limit, llvm::Constant::getAllOnesValue(word_)), Helper::Poll, node);
-}
-
-void Lowering::lowerCount(const Node& node) {
-  llvm::Value* countdown = at(code_, layout_.codeCountdown);
-  llvm::Value* left = ir_.CreateSub(load(ir_.getInt32Ty(), countdown, Alias::Thread), ir_.getInt32(1));
-  store(left, countdown, Alias::Thread);
-  reportUnless(ir_.CreateICmpSGE(left, ir_.getInt32(0)), Helper::Count, node);
-}
-
-void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) {
-  unlessRare(
-      test, [] { return nullptr; },
-      [&] {
-        llvm::Value* leaves = callRareHelper(helper, node.position, {ir_.getInt64(node.value)});
-        if (node.state != nullptr) expect(ir_.CreateIsNull(leaves), true, exitBlock(*node.state));
-        return nullptr;
-      });
-}
-
-llvm::Value* Lowering::spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values) {
-  for (size_t i = 0; i < values.size(); i++) {
-    if (values[i]->op != Op::Undefined)
-      store(toSlot(valueOf(values[i])), at(buffer, static_cast<int64_t>(i * sizeof(Slot))), Alias::Thread);
-  }
-  return buffer;
-}
-
-llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments) {
-  std::vector<llvm::Value*> all{thread_, code_, position};
-  for (llvm::Value* argument : arguments) all.push_back(toSlot(argument));
-  std::vector<llvm::Type*> types(all.size(), slot_);
-  types[0] = types[1] = pointer_;
-  // Not invariant, so that they stay on the rare path that needs them.
-  llvm::LoadInst* table = load(pointer_, at(code_, layout_.codeSlots), Alias::Thread);
-  llvm::Value* function = load(pointer_, at(table, static_cast<int64_t>(helper) * layout_.wordSize), Alias::Thread);
-  return ir_.CreateCall(llvm::FunctionType::get(slot_, types, false), function, all);
-}
-
-// For a helper that leaves alone whatever Java code can see.
-llvm::Value* Lowering::callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments) {
-  llvm::CallInst* call = callHelper(helper, ir_.getInt64(position), arguments);
-  call->addFnAttr(llvm::Attribute::Cold);
-  call->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
-  return call;
-}
-
-void Lowering::leave(llvm::Value* result) {
-  if (graph_.linksFrame) unlinkFrame();
-  ir_.CreateRet(result != nullptr ? result : llvm::UndefValue::get(slot_));
-}
-
-llvm::BasicBlock* Lowering::unwindBlock() {
-  if (unwind_ == nullptr) {
-    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-    ir_.SetInsertPoint(unwind_ = newBlock());
-    leave(nullptr);
-  }
-  return unwind_;
-}
-
-llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
-  llvm::BasicBlock*& block = exits_[state.exit];
-  if (block != nullptr) return block;
-  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-  if (exitIndex_ == nullptr) {
-    size_t most = 1;
-    for (const FrameState* each : graph_.exits) most = std::max(most, each->passed.size());
-    exitValues_ = newStackSlots(slot_, most);
-    ir_.SetInsertPoint(newBlock());
-    exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");
-    llvm::CallInst* result = callHelper(Helper::Deoptimize, exitIndex_, {exitValues_});
-    result->addFnAttr(llvm::Attribute::Cold);
-    ir_.CreateRet(result);
-  }
-  ir_.SetInsertPoint(block = newBlock());
-  spill(exitValues_, state.passed);
-  exitIndex_->addIncoming(ir_.getInt64(state.exit), block);
-  ir_.CreateBr(exitIndex_->getParent());
-  return block;
-}
-
-// One block raises each kind of failure for the whole function.
-llvm::BasicBlock* Lowering::failureBlock(const Node& check) {
-  if (static_cast<Failure>(check.value) == Failure::Pending) return unwindBlock();
-  std::array<llvm::Value*, 3> operands{ir_.getInt64(check.position), input(check, 1), input(check, 2)};
-  std::array<llvm::PHINode*, 3>& phis = failures_[check.value];
-  if (phis[0] == nullptr) {
-    const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-    ir_.SetInsertPoint(newBlock());
-    for (size_t i = 0; i < phis.size(); i++) phis[i] = ir_.CreatePHI(operands[i]->getType(), 2);
-    callHelper(Helper::Raise, phis[0], {ir_.getInt64(check.value), phis[1], phis[2]})->addFnAttr(llvm::Attribute::Cold);
-    ir_.CreateBr(unwindBlock());
-  }
-  for (size_t i = 0; i < phis.size(); i++) phis[i]->addIncoming(operands[i], ir_.GetInsertBlock());
-  return phis[0]->getParent();
 }
 
 void Lowering::expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise) {

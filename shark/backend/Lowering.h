@@ -1,5 +1,4 @@
-// From a graph to one LLVM function. The class is in files by subject: Lowering (control flow, calls and exits),
-// LowerArithmetic, LowerMemory (accesses, allocation, type tests and locks), and LowerSnippets.
+// From a graph to one LLVM function. The class is in files by subject; Lowering.cpp has control flow and values.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -22,28 +21,12 @@ class Lowering {
   llvm::Function& run();
 
  private:
+  static constexpr unsigned firstArgument = 2;  // after the thread and the code
+
   // Lowering.cpp
   void lowerPrologue();
   llvm::Value* lower(const Node& node);
   void lowerTerminator(const Node& node);
-  llvm::Value* lowerParameter(const Node& node);
-  llvm::Value* frame();
-  void linkFrame();
-  void unlinkFrame();
-  void testStackLimit(int32_t position, llvm::BasicBlock* thrown);
-  llvm::Value* lowerCall(const Node& node);
-  llvm::Value* callMethod(const Node& node);
-  llvm::Value* lowerNativeCall(const Node& node);
-  void lowerPoll(const Node& node);
-  void lowerCount(const Node& node);
-  void reportUnless(llvm::Value* test, Helper helper, const Node& node);
-  llvm::Value* spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values);
-  llvm::CallInst* callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments);
-  llvm::Value* callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments);
-  void leave(llvm::Value* result);
-  llvm::BasicBlock* unwindBlock();
-  llvm::BasicBlock* exitBlock(const FrameState& state);
-  llvm::BasicBlock* failureBlock(const Node& check);
   // Goes on in a new block if `test` is `expected`, as it nearly always is, and to `otherwise` if not.
   void expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise);
   // The value of `usually` if `test` is true, and of `rarely` if not. Both give null if there is no value.
@@ -65,8 +48,28 @@ class Lowering {
   llvm::Value* lowerConversion(llvm::Value* value, BasicType to);
   llvm::Value* widen(llvm::Value* value, BasicType from);
 
-  // LowerForeign.cpp
+  // LowerCalls.cpp
+  llvm::Value* lowerParameter(const Node& node);
+  llvm::Value* frame();
+  void linkFrame();
+  void unlinkFrame();
+  void testStackLimit(int32_t position, llvm::BasicBlock* thrown);
+  llvm::Value* lowerCall(const Node& node);
+  llvm::Value* callMethod(const Node& node);
+  llvm::Value* lowerNativeCall(const Node& node);
   llvm::Value* lowerForeignCall(const Node& node);
+  llvm::CallInst* callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::Value* callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments);
+
+  // LowerExits.cpp
+  void lowerPoll(const Node& node);
+  void lowerCount(const Node& node);
+  void reportUnless(llvm::Value* test, Helper helper, const Node& node);
+  llvm::Value* spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values);
+  void leave(llvm::Value* result);
+  llvm::BasicBlock* unwindBlock();
+  llvm::BasicBlock* exitBlock(const FrameState& state);
+  llvm::BasicBlock* failureBlock(const Node& check);
 
   // LowerMemory.cpp
   llvm::Value* lowerMemory(const Node& node);

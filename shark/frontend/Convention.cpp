@@ -7,8 +7,6 @@
 namespace thresher::shark {
 namespace {
 
-constexpr size_t firstOverflow = wordArguments + floatArguments;
-
 // For each parameter: which word, float or overflow slot holds it, numbered in that order.
 std::vector<size_t> placesOf(const Signature& signature) {
   std::vector<size_t> byLocal(signature.slotCount);

@@ -14,11 +14,6 @@ Op arithmeticOp(Bytecode bytecode) {
                                    : byTwos[distance(Bytecode::ishl, bytecode) / 2];
 }
 
-bool declaresFinalFields(const ClassFile& file) {
-  return std::ranges::any_of(file.fields,
-                             [](const FieldInfo& x) { return (x.access & (acc::Final | acc::Static)) == acc::Final; });
-}
-
 // Never quite 0 or 1, and nearer a half for few samples.
 double share(double count, double total, size_t ways) {
   return (count + 0.1) / (total + (0.1 * static_cast<double>(ways)));
@@ -32,8 +27,8 @@ void Parser::parse(const Instruction& instruction) {
   if (bytecode == nop) return;
   if (bytecode <= ldc2_w) return parseConstant(instruction);
   if (bytecode <= aload) return push(local(instruction.index(), typeOf(basicTypeOf(infoOf(bytecode).pushes[0]))));
-  if (inRange(bytecode, iaload, saload)) return parseArrayLoad(basicTypeOf("IJFDLBCS"[distance(iaload, bytecode)]));
-  if (inRange(bytecode, iastore, sastore)) return parseArrayStore(basicTypeOf("IJFDLBCS"[distance(iastore, bytecode)]));
+  if (inRange(bytecode, iaload, saload)) return parseArrayLoad(basicTypeOf(elementLetterOf(bytecode)));
+  if (inRange(bytecode, iastore, sastore)) return parseArrayStore(basicTypeOf(elementLetterOf(bytecode)));
   if (inRange(bytecode, istore, astore)) {
     const bool isReturnAddress =
         bytecode == astore && scope_->stack.back() != nullptr && scope_->stack.back()->type == Type::Int;
@@ -220,7 +215,7 @@ void Parser::parseReturn() {
   const BasicType type = facts.signature->result;
   Node* result = type == BasicType::Void ? nullptr : pop(typeOf(type));
   if (typeOf(type) == Type::Int) result = narrow(result, type);
-  if (scope_->constructs != nullptr && declaresFinalFields(*facts.file))
+  if (scope_->constructs != nullptr && facts.file->hasFinalInstanceFields())
     add({.op = Op::Publish, .inputs = {scope_->constructs}});
   scope_->returns.take(*this, {result});
 }

@@ -1,6 +1,6 @@
 // Abstract interpretation of bytecode into a graph, inlining as it goes. The class is private to the front end, and
 // its parts are in files by subject: Parser (blocks and scopes), Exits (guards and exceptions), Operations
-// (arithmetic and branches), Objects, Calls, and three of intrinsics.
+// (arithmetic and branches), Objects, Calls, SnippetCalls, and three of intrinsics.
 //
 // An instruction makes its guards before its first side effect, so the interpreter can always run it afresh.
 // An exception stays in the thread until a handler takes it.

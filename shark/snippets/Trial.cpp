@@ -13,6 +13,7 @@
 #include <cstring>
 #include <fstream>
 #include <system_error>
+#include "vm/support/Pages.h"
 
 namespace thresher::shark {
 namespace {
@@ -35,7 +36,7 @@ void lowerLimit(decltype(RLIMIT_CPU) resource, rlim_t most) {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGXCPU}) std::signal(signal, SIG_DFL);
   std::atexit([] { _exit(1); });  // before any of the program's handlers can run
   rlim_t pages = 0;
-  if (std::ifstream("/proc/self/statm") >> pages) lowerLimit(RLIMIT_AS, (pages * sysconf(_SC_PAGESIZE)) + trialBytes);
+  if (std::ifstream("/proc/self/statm") >> pages) lowerLimit(RLIMIT_AS, (pages * pageSize()) + trialBytes);
   lowerLimit(RLIMIT_CPU, trialSeconds);
   lowerLimit(RLIMIT_CORE, 0);
   const std::string answer = attempt().substr(0, longestComplaint);

@@ -64,7 +64,7 @@ bool stackLimit(const Caller& caller) { return caller.thread.stackLimitReached()
 
 bool poll(const Caller& caller, bool /*inLoop*/) {
   caller.thread.poll();
-  return caller.thread.stackLimit.load(std::memory_order_relaxed) == Thread::pollRequested;
+  return caller.thread.isPollRequested();
 }
 
 bool count(const Caller& caller, bool inLoop) {

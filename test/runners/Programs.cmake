@@ -12,6 +12,7 @@ set(mixedFlags "")
 set(eagerFlags -Xbatch -XX:CompileThreshold=100)
 set(cachedFlags ${eagerFlags} -XX:SharkCache=../eager/caches/thresher)
 set(compiledFlags -Xcomp)
+set(irFlags -Xbatch -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject* -XX:SharkPrintGraph=*)
 set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
 
 set(testEnvironment "THRESHER_JDK=${THRESHER_HOST_JDK}" "THRESHER_IMAGE=${THRESHER_IMAGE}"
@@ -28,6 +29,13 @@ list(JOIN testCompiler "' '" testCompiler)
 file(CONFIGURE OUTPUT cc.in CONTENT "#!/bin/sh\nexec '${testCompiler}' \"$@\"\n" @ONLY)
 configure_file("${testOutput}/cc.in" cc COPYONLY FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 list(APPEND testEnvironment "THRESHER_CC=${testOutput}/cc")
+
+# Usage: thresher_directive(VARIABLE SOURCE NAME)      The rest of the source's line `// NAME: `, or nothing.
+function(thresher_directive variable source name)
+  file(STRINGS "${source}" line REGEX "^// ${name}: ")
+  string(REPLACE "// ${name}: " "" ${variable} "${line}")
+  return(PROPAGATE ${variable})
+endfunction()
 
 function(thresher_run test runner)
   add_test(NAME ${test} COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${runner}" ${ARGN})

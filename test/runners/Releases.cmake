@@ -1,12 +1,5 @@
 # The tests of the other JDKs' images, named jdk<release>/..., each against that JDK's own HotSpot.
 
-# Usage: thresher_directive(VARIABLE SOURCE NAME)      The rest of the source's line `// NAME: `, or nothing.
-function(thresher_directive variable source name)
-  file(STRINGS "${source}" line REGEX "^// ${name}: ")
-  string(REPLACE "// ${name}: " "" ${variable} "${line}")
-  return(PROPAGATE ${variable})
-endfunction()
-
 function(thresher_test_release release)
   set(jdk "${THRESHER_JDK_${release}}")
   list(FILTER testEnvironment EXCLUDE REGEX "^THRESHER_(JDK|IMAGE|TARGET_JDK|RECORDS)=")

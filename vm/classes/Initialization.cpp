@@ -106,11 +106,7 @@ Result<void> runInitializers(Thread& thread, Class& type) {
 // Step 11.
 Thrown wrapFailure(Thread& thread) {
   if (thread.exception->type().isSubtypeOf(*library::Error_class)) return {};
-  Object* failure = thread.takeException();
-  Class& wrapper = *TRY(errorClass(thread, Error::ExceptionInInitializer));
-  Object* error = TRY(allocateInstance(thread, wrapper));
-  TRY(call(thread, *wrapper.findMethod("<init>", "(Ljava/lang/Throwable;)V"), error, failure));
-  return thread.raise(*error);
+  return wrapPending(thread, Error::ExceptionInInitializer);
 }
 
 void finish(Class& type, ClassState state) {

@@ -53,6 +53,10 @@ constexpr bool inRange(Bytecode bytecode, Bytecode first, Bytecode last) {
 constexpr int distance(Bytecode first, Bytecode bytecode) {
   return static_cast<int>(bytecode) - static_cast<int>(first);
 }
+// The descriptor letter of what an array load or store moves. B stands for boolean too.
+constexpr char elementLetterOf(Bytecode bytecode) {
+  return "IJFDLBCS"[distance(bytecode >= Bytecode::iastore ? Bytecode::iastore : Bytecode::iaload, bytecode)];
+}
 
 // One instruction, with the variety of its encodings removed: `wide iload 1` and `iload_1` are both an iload of
 // local 1; ldc_w is ldc, goto_w is goto, jsr_w is jsr.

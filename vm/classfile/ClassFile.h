@@ -2,6 +2,7 @@
 // Spans point into `bytes`; an absent attribute is a span whose data() is null.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -162,6 +163,12 @@ struct ClassFile {
   Annotations annotations;
 
   [[nodiscard]] const Symbol* name() const { return constants[thisClass].symbol; }
+
+  // Its constructors must then publish them (JLS 17.5).
+  [[nodiscard]] bool hasFinalInstanceFields() const {
+    return std::ranges::any_of(
+        fields, [](const FieldInfo& x) { return (x.access & (acc::Final | acc::Static)) == acc::Final; });
+  }
 
   // Invalid for an index that is out of range.
   [[nodiscard]] ConstantTag tagAt(size_t index) const {

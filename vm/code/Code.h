@@ -21,6 +21,8 @@ using Word = uintptr_t;
 
 constexpr unsigned wordArguments = 4;
 constexpr unsigned floatArguments = 4;
+// Compiled code numbers the places: words, floats, and from here on the overflow.
+constexpr unsigned firstOverflow = wordArguments + floatArguments;
 
 using Entry = Slot (*)(Thread*, Code*, Word, Word, Word, Word, double, double, double, double);
 

@@ -7,11 +7,11 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
 
 #include "vm/classes/Class.h"
 #include "vm/heap/Collector.h"
 #include "vm/library/Library.h"
+#include "vm/support/Clock.h"
 #include "vm/threads/Event.h"
 #include "vm/threads/Threads.h"
 
@@ -89,8 +89,7 @@ void clearDead(ReferenceKind kind) {
 }
 
 void advanceSoftClock() {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  if (softClock != nullptr) *softClock = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+  if (softClock != nullptr) *softClock = monotonicMillis();
 }
 
 }  // namespace

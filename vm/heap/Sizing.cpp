@@ -2,16 +2,16 @@
 // the blocks in use and not to address space, so a large array never fails for want of a gap.
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstdio>
 #include <mutex>
 
 #include "vm/heap/Collector.h"
 #include "vm/support/Bits.h"
+#include "vm/support/Clock.h"
+#include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::heap {
@@ -49,8 +49,6 @@ uint64_t survivingBytes = 0;
 uint64_t reservedBytes = 0;  // since the last collection: Boehm counts them as allocated
 unsigned barrenCollections = 0;
 
-uint64_t nanoTime() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
-
 uint64_t minus(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
 // In whole blocks. Racy, unless `collecting` is held.
@@ -64,9 +62,8 @@ void reserve(uint64_t bytes) {
   if (bytes < smallestReservation || bytes > SIZE_MAX / 2) return;
   void* piece = GC_malloc_atomic_ignore_off_page(bytes);
   if (piece == nullptr) return;
-  const size_t pageSize = sysconf(_SC_PAGESIZE);
-  const uintptr_t start = alignUp(reinterpret_cast<uintptr_t>(piece), pageSize);
-  madvise(reinterpret_cast<void*>(start), bytes - pageSize, MADV_HUGEPAGE);
+  const uintptr_t start = alignUp(reinterpret_cast<uintptr_t>(piece), pageSize());
+  madvise(reinterpret_cast<void*>(start), bytes - pageSize(), MADV_HUGEPAGE);
   GC_free(piece);
   reservedBytes += bytes;
   threshold += bytes;
@@ -100,7 +97,7 @@ void logCollection(const char* cause) {
 enum class SoftReferents : uint8_t { KeepRecent, Clear };
 
 void runCollection(const char* cause, SoftReferents soft) {
-  const uint64_t start = nanoTime();
+  const uint64_t start = monotonicNanos();
   history.usedBeforeLast = std::min(occupiedBytes(), limit);
   history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
@@ -114,12 +111,12 @@ void runCollection(const char* cause, SoftReferents soft) {
   isInBoehm.store(true, std::memory_order_relaxed);
   GC_gcollect();
   isInBoehm.store(false, std::memory_order_relaxed);
-  const double wished = bytesPerNano * runningPerPause * static_cast<double>(nanoTime() - start);
+  const double wished = bytesPerNano * runningPerPause * static_cast<double>(monotonicNanos() - start);
   planNextCollection(static_cast<uint64_t>(std::min<double>(wished, largestExtraBudget)), density);
   requestRelease();
 
   history.usedAfterLast = std::min(survivingBytes, limit);
-  history.lastCollectionNanoTime = nanoTime();
+  history.lastCollectionNanoTime = monotonicNanos();
   history.lastCollectionNanos = history.lastCollectionNanoTime - start;
   history.collectionNanos += history.lastCollectionNanos;
   if (settings.verboseGc) logCollection(cause);
@@ -185,7 +182,7 @@ bool satisfy(const Request& request) {
 
 void startSizing() {
   limit = std::min<uint64_t>(settings.maxHeapSize == 0 ? SIZE_MAX : settings.maxHeapSize, SIZE_MAX / 2);
-  history.lastCollectionNanoTime = startNanos = nanoTime();
+  history.lastCollectionNanoTime = startNanos = monotonicNanos();
   planNextCollection(0, 1);
 }
 

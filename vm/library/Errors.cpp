@@ -114,12 +114,15 @@ void forgetScopedValues(Thread& thread) {
   thread.scopedValueCache = nullptr;
 }
 
-const char* kindOf(const Class& type) {
-  if (type.isInterface()) return "interface";
-  return type.is(acc::Abstract) ? "abstract class" : "class";
-}
-
 }  // namespace
+
+Thrown wrapPending(Thread& thread, Error wrapper) {
+  Object* pending = thread.takeException();
+  Class& type = *TRY(errorClass(thread, wrapper));
+  Object* exception = TRY(allocateInstance(thread, type));
+  TRY(call(thread, *type.findMethod("<init>", "(Ljava/lang/Throwable;)V"), exception, pending));
+  return thread.raise(*exception);
+}
 
 Thrown Thread::raise(Error error) { return raiseConstructed(*this, error, std::nullopt, nullptr); }
 
@@ -172,7 +175,7 @@ Thrown raiseAbstractMethod(Thread& thread, Class& receiver, Method& resolved, Me
       Error::AbstractMethod,
       "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.{}",
       receiver.externalName(), resolved.is(acc::Abstract) ? "abstract " : "",
-      externalMethodName(nullptr, resolved.name, resolved.descriptor), kindOf(*resolved.holder),
+      externalMethodName(nullptr, resolved.name, resolved.descriptor), describeKind(*resolved.holder),
       resolved.holder->externalName(),
       differs ? fmt::format(" Selected method is 'abstract {}'.", selected->externalName()) : "");
 }

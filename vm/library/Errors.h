@@ -20,6 +20,8 @@ enum class Error : uint8_t {
 
 // Loaded and initialised.
 Result<Class*> errorClass(Thread& thread, Error error);
+// Replaces the pending exception with a `wrapper`, whose constructor takes it.
+Thrown wrapPending(Thread& thread, Error wrapper);
 
 // Called at boot once Throwable is initialised: sets aside what raiseOutOfMemory needs.
 Result<void> prepareErrors(Thread& thread);

@@ -58,21 +58,6 @@ char32_t takeCodePoint(std::string_view& text) {
   return lead;
 }
 
-std::u16string decode(std::string_view text) {
-  std::u16string units;
-  units.reserve(text.size());
-  while (!text.empty()) {
-    const char32_t point = takeCodePoint(text);
-    if (point <= 0xFFFF) {
-      units += static_cast<char16_t>(point);
-    } else {
-      units += static_cast<char16_t>(0xD800 + ((point - 0x10000) >> 10));
-      units += static_cast<char16_t>(0xDC00 + (point & 0x3FF));
-    }
-  }
-  return units;
-}
-
 // JVMS 4.4.7.
 template <class Units>
 std::string encode(Units units) {
@@ -119,7 +104,7 @@ const Field& valueField(size_t box) {
 
 Result<Object*> newString(Thread& thread, std::string_view text) {
   const bool isAscii = std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; });
-  return isAscii ? newStringOf<char>(thread, text) : newString(thread, decode(text));
+  return isAscii ? newStringOf<char>(thread, text) : newString(thread, toUtf16(text));
 }
 
 Result<Object*> newString(Thread& thread, std::u16string_view text) {
@@ -142,6 +127,21 @@ std::string toUtf8(Object& string) {
 }
 
 std::string toUtf8(std::u16string_view text) { return encode(text); }
+
+std::u16string toUtf16(std::string_view text) {
+  std::u16string units;
+  units.reserve(text.size());
+  while (!text.empty()) {
+    const char32_t point = takeCodePoint(text);
+    if (point <= 0xFFFF) {
+      units += static_cast<char16_t>(point);
+    } else {
+      units += static_cast<char16_t>(0xD800 + ((point - 0x10000) >> 10));
+      units += static_cast<char16_t>(0xDC00 + (point & 0x3FF));
+    }
+  }
+  return units;
+}
 
 Result<Object*> box(Thread& thread, BasicType type, Slot value) {
   if (type == BasicType::Reference) return fromSlot<Object*>(value);

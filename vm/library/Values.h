@@ -19,6 +19,7 @@ int32_t stringLength(Object& string);
 void copyStringChars(Object& string, int32_t start, int32_t count, char16_t* out);
 std::string toUtf8(Object& string);
 std::string toUtf8(std::u16string_view text);
+std::u16string toUtf16(std::string_view text);
 
 // The table holds its strings weakly.
 Object* internString(Object& string);

@@ -45,13 +45,7 @@ bool bindBuiltin(Method& method) {
 
 // The JNI specification, "Resolving Native Method Names". `text` is modified UTF-8.
 void appendMangled(std::string& symbol, std::string_view text) {
-  for (size_t at = 0; at < text.size();) {
-    unsigned unit = static_cast<uint8_t>(text[at++]);
-    if (unit >= 0x80) {
-      const bool threeBytes = unit >= 0xE0;
-      unit &= threeBytes ? 0x0F : 0x1F;
-      for (int left = threeBytes ? 2 : 1; left > 0 && at < text.size(); left--) unit = unit << 6 | (text[at++] & 0x3F);
-    }
+  for (const unsigned unit : toUtf16(text)) {
     const bool isLetter = (unit | 0x20) >= 'a' && (unit | 0x20) <= 'z';
     if (isLetter || (unit >= '0' && unit <= '9')) {
       symbol += static_cast<char>(unit);

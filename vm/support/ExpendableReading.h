@@ -3,10 +3,10 @@
 #pragma once
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
+#include "vm/support/Pages.h"
 
 namespace thresher {
 
@@ -19,9 +19,8 @@ class ExpendableReading {
 
   // For the signal's handler. False if the fault is not of this kind.
   static bool absorbFault(void* address) {
-    const size_t pageSize = sysconf(_SC_PAGESIZE);
-    void* page = static_cast<char*>(address) - (reinterpret_cast<uintptr_t>(address) % pageSize);
-    return depth_ > 0 && mmap(page, pageSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
+    void* page = pageOf(address);
+    return depth_ > 0 && mmap(page, pageSize(), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstdio>
 
+#include "vm/support/Pages.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -66,7 +67,7 @@ GroupLimits controlGroupLimits(const std::string& root) {
   return limits;
 }
 
-uint64_t physicalMemory() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE); }
+uint64_t physicalMemory() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * pageSize(); }
 
 uint64_t schedulableProcessors() {
   cpu_set_t set;

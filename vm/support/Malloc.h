@@ -1,12 +1,12 @@
 #pragma once
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
 
 #include "vm/support/Bits.h"
+#include "vm/support/Pages.h"
 
 namespace thresher {
 
@@ -14,13 +14,12 @@ namespace thresher {
 // fault for each page. After one large piece has come and gone by mmap, it serves the next from the arena, and keeps
 // the room. That holds up to 32 MB.
 inline void widenMallocArena(size_t bytes) {
-  const size_t pageSize = sysconf(_SC_PAGESIZE);
-  void* volatile piece = std::malloc(bytes + pageSize);
+  void* volatile piece = std::malloc(bytes + pageSize());
   std::free(piece);
   piece = std::malloc(bytes);
   if (piece == nullptr) return;
   const auto start = reinterpret_cast<uintptr_t>(piece);
-  madvise(static_cast<char*>(piece) + (alignUp(start, pageSize) - start), bytes - pageSize, MADV_HUGEPAGE);
+  madvise(static_cast<char*>(piece) + (alignUp(start, pageSize()) - start), bytes - pageSize(), MADV_HUGEPAGE);
   std::free(piece);
 }
 

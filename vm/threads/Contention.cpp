@@ -1,18 +1,12 @@
 #include "vm/threads/Contention.h"
 
-#include <chrono>
-
+#include "vm/support/Clock.h"
 #include "vm/threads/Carrier.h"
 
 namespace thresher {
-namespace {
-
-int64_t nanosNow() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
-
-}  // namespace
 
 void Contention::charge(ThreadStatus status) {
-  const int64_t now = nanosNow();
+  const int64_t now = monotonicNanos();
   const int64_t nanos = now - lastCharge_.exchange(now);
   switch (status) {
     case ThreadStatus::New:
@@ -24,7 +18,7 @@ void Contention::charge(ThreadStatus status) {
 }
 
 void Contention::reset() {
-  lastCharge_ = nanosNow();
+  lastCharge_ = monotonicNanos();
   blockedNanos_ = waitedNanos_ = 0;
 }
 

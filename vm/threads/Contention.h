@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include "vm/support/Clock.h"
 
 namespace thresher {
 
@@ -20,8 +21,6 @@ class Contention {
   [[nodiscard]] int64_t waitedMillis() const { return waitedNanos_ / nanosPerMilli; }
 
  private:
-  static constexpr int64_t nanosPerMilli = 1'000'000;
-
   std::atomic<int64_t> lastCharge_{0};
   std::atomic<int64_t> blockedNanos_{0};
   std::atomic<int64_t> waitedNanos_{0};

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <limits>
+#include "vm/support/Clock.h"
 
 namespace thresher {
 namespace {
 
-constexpr int64_t nanosPerSecond = 1'000'000'000;
-constexpr int64_t nanosPerMilli = 1'000'000;
 constexpr int64_t millisPerSecond = 1000;
 
 Deadline at(clockid_t clock, int64_t seconds, int64_t nanos) {

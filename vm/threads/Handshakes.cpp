@@ -65,7 +65,7 @@ void Thread::answerPoll() {
 }
 
 Result<void> Thread::stackLimitReached() {
-  if (stackLimit.load(std::memory_order_relaxed) == pollRequested) {
+  if (isPollRequested()) {
     answerPoll();
     if (Object* sent = sentException.exchange(nullptr)) return raise(*sent);
     if (hasMappedFault()) {

@@ -1,18 +1,16 @@
 #include "vm/threads/MappedFaults.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 
+#include "vm/support/Pages.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
 namespace {
-
-size_t pageSize() { return sysconf(_SC_PAGESIZE); }
 
 struct StandIn {
   void* page = nullptr;
@@ -47,7 +45,7 @@ thread_local std::atomic<bool> faulted{false};
 
 bool absorbMappedFault(Thread& thread, void* address) {
   if (thread.frozen != 0) return false;
-  void* page = static_cast<char*>(address) - (reinterpret_cast<uintptr_t>(address) % pageSize());
+  void* page = pageOf(address);
   const std::scoped_lock lock(standInMutex);
   if (std::ranges::find(standIns, page, &StandIn::page) == standIns.end()) {
     StandIn& oldest = standIns[standInsUsed++ % standIns.size()];

@@ -56,9 +56,12 @@ class Thread {
   }
   Result<void> stackLimitReached();
 
+  [[nodiscard]] bool isPollRequested() const { return stackLimit.load(std::memory_order_relaxed) == pollRequested; }
+  // As checkStack, for a place where the stack cannot have overflowed.
+  Result<void> checkRequests() { return isPollRequested() ? stackLimitReached() : Result<void>(); }
   // Answers handshakes, and raises nothing.
   void poll() {
-    if (stackLimit.load(std::memory_order_relaxed) == pollRequested) [[unlikely]]
+    if (isPollRequested()) [[unlikely]]
       answerPoll();
   }
   void answerPoll();

@@ -17,6 +17,7 @@
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Registry.h"
@@ -102,7 +103,7 @@ bool createOsThread(Thread& thread, uint64_t stackSize) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, alignUp(stackSize + nativeReserve, sysconf(_SC_PAGESIZE)));
+  pthread_attr_setstacksize(&attributes, alignUp(stackSize + nativeReserve, pageSize()));
   pthread_t handle;
   const bool created = pthread_create(&handle, &attributes, runThread, &thread) == 0;
   pthread_attr_destroy(&attributes);

@@ -9,9 +9,6 @@
 namespace thresher::verifier {
 namespace {
 
-// In the order of the array loads, and of the stores.
-constexpr std::string_view elementLetters = "IJFDLBCS";
-
 size_t dimensionsOf(Type type) { return type.name()->text().find_first_not_of('['); }
 
 }  // namespace
@@ -29,14 +26,14 @@ void MethodChecker::checkInstruction(const Instruction& instruction) {
     case Bytecode::iinc: load(instruction.index(), 'I'); return;
 
     case Bytecode::iaload... Bytecode::saload: {
-      const char element = elementLetters[distance(Bytecode::iaload, bytecode)];
+      const char element = elementLetterOf(bytecode);
       pop(Type::Int);
       const Type array = popArray(bytecode, element);
       if (element != 'L') return push(Type::of(element));
       return push(array == Type::Null ? array : Type::of(array.component()));
     }
     case Bytecode::iastore... Bytecode::sastore: {
-      const char element = elementLetters[distance(Bytecode::iastore, bytecode)];
+      const char element = elementLetterOf(bytecode);
       pop(element == 'L' ? types_.known.object : Type::of(element));
       pop(Type::Int);
       popArray(bytecode, element);
