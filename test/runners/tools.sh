@@ -106,6 +106,8 @@ case_jps() {
   stop_idle
 
   start_idle "$THRESHER_IMAGE/bin/java" -XX:-UsePerfData
+  kill -QUIT "$vm" # the thread that answers would have written the file first
+  await out 'Full thread dump'
   [[ ! -e ${file%/*}/$vm ]] || fail "-XX:-UsePerfData is ignored"
   stop_idle
 }
