@@ -41,7 +41,9 @@ struct Setter {
     return true;
   }
   bool operator()(Bytes64 target) const { return assign(target.place, parseSize(text)); }
-  bool operator()(Count target) const { return assign(target.place, parseSize(text)); }
+  bool operator()(Count target) const {
+    return assign(target.place, parseSize(target.takesMinusOne && text == "-1" ? "0" : text));
+  }
   bool operator()(Percentage target) const {
     return assign(target.place, parseNumber<double>(text)) && *target.place >= 0 && *target.place <= 100;
   }

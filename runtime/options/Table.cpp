@@ -147,7 +147,7 @@ std::vector<Option> memoryOptions() {
        "The heap at the start, without -Xms."},
       {"MaxDirectMemorySize", "<size>", Bytes64{&options.maxDirectMemorySize},
        "The limit on direct buffers; the largest heap by default."},
-      {"ActiveProcessorCount", "<n>", Count{&settings.processorCount}, "The number of processors to assume."},
+      {"ActiveProcessorCount", "<n>", Count{&settings.processorCount, true}, "The number of processors to assume."},
       {"UseContainerSupport", "", &options.useContainerSupport,
        "Follow cgroup v1 and v2 limits on memory and processors; on by default."},
       {"ExitOnOutOfMemoryError", "", &settings.exitOnOutOfMemory, "Exit with status 3 when the heap is first full."},

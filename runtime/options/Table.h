@@ -17,6 +17,7 @@ struct Bytes64 {
 };
 struct Count {
   uint64_t* place;
+  bool takesMinusOne = false;  // as HotSpot spells its default, for 0
 };
 struct Percentage {
   double* place;

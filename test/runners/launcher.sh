@@ -149,6 +149,8 @@ case_limits() {
   compile Limits
   thresher -Xmx1g -Xmx64m -Xss256k -XX:ActiveProcessorCount=7 -XX:MaxDirectMemorySize=1m Limits >out
   diff out <(printf '%s\n' 'heap 67108864' 'processors 7' 'property null' 'no direct memory')
+  thresher -Xmx64m -XX:MaxDirectMemorySize=1m Limits >default
+  thresher -Xmx64m -XX:MaxDirectMemorySize=1m -XX:ActiveProcessorCount=7 -XX:ActiveProcessorCount=-1 Limits | diff default -
   thresher -XX:MaxRAM=2g -XX:MaxRAMPercentage=12.5 Limits >out
   holds out '^heap 268435456$'
   thresher -Djava.vm.name=Impostor --version >out
