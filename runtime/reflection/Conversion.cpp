@@ -1,5 +1,6 @@
 #include "runtime/reflection/Conversion.h"
 
+#include "vm/code/Arithmetic.h"
 #include "vm/library/Values.h"
 #include "vm/threads/Thread.h"
 
@@ -28,7 +29,7 @@ Result<Slot> widen(Thread& thread, Slot value, BasicType from, BasicType to) {
   }
   if (from == BasicType::Float) return toSlot<double>(fromSlot<float>(value));
   const int64_t integer = from == BasicType::Long ? fromSlot<int64_t>(value) : fromSlot<int32_t>(value);
-  if (to == BasicType::Float) return toSlot(static_cast<float>(integer));
+  if (to == BasicType::Float) return toSlot(java::convert<float>(integer));
   if (to == BasicType::Double) return toSlot(static_cast<double>(integer));
   return toSlot(integer);
 }

@@ -75,6 +75,7 @@ public class ReflectedMembers {
 
     static void arrays() {
         show("widened", () -> Array.getDouble(new short[] {-3}, 0));
+        show("rounded once", () -> Array.getFloat(new long[] {0x4000004000000001L}, 0));
         show("narrowed", () -> Array.getInt(new long[1], 0));
         show("not primitive", () -> Array.getInt(new Integer[1], 0));
         show("outside", () -> Array.get(new int[1], 1));
