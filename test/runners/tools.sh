@@ -188,6 +188,7 @@ case_attach_by_another() {
   ((EUID == 0)) || skip "only root can run a VM as another user"
   local nobody=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
   "${nobody[@]}" test -r "$THRESHER_IMAGE/lib/server/libjvm.so" || skip "no other user can read the build"
+  "${nobody[@]}" test -r "$THRESHER_TARGET_JDK/release" || skip "no other user can read the target's JDK"
   start_idle "${nobody[@]}" "$THRESHER_IMAGE/bin/java" -Xint
   if stock jcmd "$vm" VM.version >answer 2>err; then fail "root is answered"; fi
   holds err 'answers only the user that it runs as'
