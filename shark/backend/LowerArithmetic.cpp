@@ -41,8 +41,8 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::Abs:
       return floating ? ir_.CreateUnaryIntrinsic(Intrinsic::fabs, a)
                       : ir_.CreateBinaryIntrinsic(Intrinsic::abs, a, ir_.getFalse());
-    case Op::Min: return ir_.CreateBinaryIntrinsic(floating ? Intrinsic::minimum : Intrinsic::smin, a, b);
-    case Op::Max: return ir_.CreateBinaryIntrinsic(floating ? Intrinsic::maximum : Intrinsic::smax, a, b);
+    case Op::Min: return floating ? lowerExtreme(true, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smin, a, b);
+    case Op::Max: return floating ? lowerExtreme(false, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smax, a, b);
     case Op::MultiplyHigh: {
       llvm::Value* wide = ir_.CreateSExt(a, ir_.getInt128Ty());
       return ir_.CreateTrunc(ir_.CreateLShr(ir_.CreateMul(wide, ir_.CreateSExt(b, wide->getType())), 64), slot_);
@@ -68,6 +68,17 @@ llvm::Value* Lowering::lowerDivision(const Node& node, llvm::Value* dividend, ll
   return unlessRare(ir_.CreateICmpNE(divisor, llvm::Constant::getAllOnesValue(divisor->getType())), usually, [&] {
     return divides ? ir_.CreateNeg(dividend) : llvm::Constant::getNullValue(divisor->getType());
   });
+}
+
+// Math.min or max. For ARM, LLVM expands its intrinsic of doubles into 64-bit integers, too late to split them.
+llvm::Value* Lowering::lowerExtreme(bool least, llvm::Value* a, llvm::Value* b) {
+  if (!a->getType()->isDoubleTy() || word_ == slot_)
+    return ir_.CreateBinaryIntrinsic(least ? llvm::Intrinsic::minimum : llvm::Intrinsic::maximum, a, b);
+  // Equal values differ at most in the sign of zero.
+  llvm::Value* bits = ir_.CreateBinOp(least ? llvm::Instruction::Or : llvm::Instruction::And, toSlot(a), toSlot(b));
+  llvm::Value* takesFirst =
+      ir_.CreateOr(least ? ir_.CreateFCmpOLT(a, b) : ir_.CreateFCmpOGT(a, b), ir_.CreateFCmpUNO(a, a));
+  return ir_.CreateSelect(ir_.CreateFCmpOEQ(a, b), fromSlot(bits, a->getType()), ir_.CreateSelect(takesFirst, a, b));
 }
 
 llvm::Value* Lowering::lowerConversion(llvm::Value* value, BasicType to) {

@@ -45,6 +45,7 @@ class Lowering {
   // LowerArithmetic.cpp
   llvm::Value* lowerArithmetic(const Node& node);
   llvm::Value* lowerDivision(const Node& node, llvm::Value* dividend, llvm::Value* divisor);
+  llvm::Value* lowerExtreme(bool least, llvm::Value* a, llvm::Value* b);
   llvm::Value* lowerConversion(llvm::Value* value, BasicType to);
   llvm::Value* widen(llvm::Value* value, BasicType from);
 
