@@ -72,7 +72,7 @@ llvm::Value* Lowering::lowerDivision(const Node& node, llvm::Value* dividend, ll
 
 // Math.min or max. For ARM, LLVM expands its intrinsic of doubles into 64-bit integers, too late to split them.
 llvm::Value* Lowering::lowerExtreme(bool least, llvm::Value* a, llvm::Value* b) {
-  if (!a->getType()->isDoubleTy() || word_ == slot_)
+  if (!a->getType()->isDoubleTy() || module_.getDataLayout().isLegalInteger(64))
     return ir_.CreateBinaryIntrinsic(least ? llvm::Intrinsic::minimum : llvm::Intrinsic::maximum, a, b);
   // Equal values differ at most in the sign of zero.
   llvm::Value* bits = ir_.CreateBinOp(least ? llvm::Instruction::Or : llvm::Instruction::And, toSlot(a), toSlot(b));
