@@ -30,6 +30,9 @@ endif()
 include(runners/Programs.cmake)
 
 file(GLOB programs CONFIGURE_DEPENDS java/*.java)
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "^qemu-arm;")
+  list(FILTER programs EXCLUDE REGEX /TruncatedMappings)  # see "Limits of the emulator" in docs/porting.md
+endif()
 foreach(source IN LISTS programs)
   get_filename_component(name "${source}" NAME_WE)
   thresher_compare_with_hotspot(java/${name} "${source}" expect)
@@ -59,6 +62,9 @@ endblock()
 if(THRESHER_SHARK)
   find_program(THRESHER_FILECHECK NAMES FileCheck-22 FileCheck-21 FileCheck-20 FileCheck-19 FileCheck REQUIRED)
   file(GLOB checks CONFIGURE_DEPENDS ir/*.java)
+  if(row_name STREQUAL mips64el)
+    list(FILTER checks EXCLUDE REGEX /Vectorization)  # its processor has no vectors
+  endif()
   foreach(source IN LISTS checks)
     get_filename_component(name "${source}" NAME_WE)
     thresher_run(ir/${name} program.sh match "${source}" "${testOutput}/ir/${name}" "${THRESHER_FILECHECK}"

@@ -3,6 +3,12 @@
 
 set(testOutput "${CMAKE_CURRENT_BINARY_DIR}")
 
+set(caseOutput "${testOutput}")
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "^qemu-arm;")  # see "Limits of the emulator" in docs/porting.md
+  string(MD5 tree "${PROJECT_BINARY_DIR}")
+  set(caseOutput /dev/shm/thresher-${tree})
+endif()
+
 set(testModes interpreted)
 if(THRESHER_SHARK)
   list(APPEND testModes mixed eager cached compiled)
@@ -12,7 +18,14 @@ set(mixedFlags "")
 set(eagerFlags -Xbatch -XX:CompileThreshold=100)
 set(cachedFlags ${eagerFlags} -XX:SharkCache=../eager/caches/thresher)
 set(compiledFlags -Xcomp)
-set(irFlags -Xbatch -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject* -XX:SharkPrintGraph=*)
+# Not every port's oldest processor has vectors. qemu has s390x's, and does not say so; LLVM takes NEON for granted only
+# from ARMv8 on.
+if(row_name STREQUAL s390x)
+  set(vectorFlags -XX:SharkCPU=z13)
+elseif(row_name STREQUAL armhf)
+  set(vectorFlags -XX:SharkCPU=cortex-a53)
+endif()
+set(irFlags ${vectorFlags} -Xbatch -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject* -XX:SharkPrintGraph=*)
 set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
 
 set(testEnvironment "THRESHER_JDK=${THRESHER_HOST_JDK}" "THRESHER_IMAGE=${THRESHER_IMAGE}"
@@ -51,7 +64,7 @@ function(thresher_run_cases runner)
   list(REMOVE_ITEM cases ${ARGN} "")
   foreach(case IN LISTS cases)
     set(test ${testPrefix}${runner}/${case})
-    thresher_run(${test} ${runner}.sh ${case} "${testOutput}/${test}")
+    thresher_run(${test} ${runner}.sh ${case} "${caseOutput}/${test}")
   endforeach()
 endfunction()
 

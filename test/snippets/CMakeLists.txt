@@ -18,15 +18,10 @@ thresher_snippet_test(Examples/compiled run ${compiledFlags} -XX:SharkCompileOnl
 
 # Only these are compiled, since an emulator may be running LLVM.
 set(subjectFlags ${eagerFlags} -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject*)
-set(portFlags Ports 128)
+set(portFlags ${vectorFlags} Ports 128)
 if(row_name STREQUAL s390x)
   thresher_snippet_test(Ports/scalar run ${subjectFlags} -XX:SharkCPU=z196 Ports 0)
-  # qemu has the vector facility, and does not say so.
-  list(PREPEND portFlags -XX:SharkCPU=z13)
-elseif(row_name STREQUAL armhf)
-  # Likewise for NEON, which LLVM takes for granted only from ARMv8 on.
-  list(PREPEND portFlags -XX:SharkCPU=cortex-a53)
-elseif(NOT row_name MATCHES "^(amd64|arm64|ppc64el)$")
+elseif(NOT row_name MATCHES "^(amd64|arm64|armhf|ppc64el)$")
   set(portFlags Ports 0)
 endif()
 thresher_snippet_test(Ports/inlined run ${subjectFlags} ${portFlags})
