@@ -30,7 +30,7 @@ endif()
 include(runners/Programs.cmake)
 
 file(GLOB programs CONFIGURE_DEPENDS java/*.java)
-if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "^qemu-arm;")
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "^qemu-(arm|s390x);")
   list(FILTER programs EXCLUDE REGEX /TruncatedMappings)  # see "Limits of the emulator" in docs/porting.md
 endif()
 foreach(source IN LISTS programs)
