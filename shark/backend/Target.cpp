@@ -31,7 +31,11 @@ llvm::Expected<Machine> newMachine(const Target& row, llvm::StringRef cpu, llvm:
   if (target == nullptr) return llvm::createStringError(error);
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  return Machine(target->createTargetMachine(triple, cpu, features, options, row.model, llvm::CodeModel::Small, level));
+  Machine machine(
+      target->createTargetMachine(triple, cpu, features, options, row.model, llvm::CodeModel::Small, level));
+  // It is AArch64's default for quick code, and miscompiles an ordered store of half a floating-point register.
+  machine->setGlobalISel(false);
+  return machine;
 }
 
 bool knowsProcessor(const llvm::TargetMachine& machine, llvm::StringRef name) {

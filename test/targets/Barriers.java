@@ -14,6 +14,7 @@ public class Barriers {
   volatile int flag;
   volatile int other;
   volatile long wide;
+  volatile float real;
   Object shared;
   final int frozen;
 
@@ -59,6 +60,17 @@ public class Barriers {
   // ppc64el: stw
   void checkVolatileStore(int value) {
     flag = value;
+  }
+
+  // CHECK-LABEL: Barriers::checkVolatileFloat":
+  // arm64-NOT: NZCV
+  // arm64: stlr w
+  // arm64: ldar w
+  // armhf: dmb ish
+  // ppc64el: {{^.}}sync
+  float checkVolatileFloat(float value) {
+    real = value;
+    return real;
   }
 
   // CHECK-LABEL: Barriers::checkStoreThenLoad":
@@ -152,6 +164,7 @@ public class Barriers {
       subject.checkPlain(round);
       subject.checkVolatileLoad();
       subject.checkVolatileStore(round);
+      subject.checkVolatileFloat(round);
       subject.checkStoreThenLoad(round);
       subject.checkVolatileLong(round);
       subject.checkArrayPublication();
