@@ -55,7 +55,8 @@ Profile readProfile(const std::filesystem::path& log, const Run& run) {
     if (sample.method != nullptr) sample.method->split[sample.activity] += weight;
   }
   for (auto& [name, method] : methods) {
-    if (method.split[activityOf("native")] > 0) method.tier = "native";
+    // A Java method has some native time too, as when it asks for a compilation and waits.
+    if (method.split[activityOf("native")] > totalOf(method.split) / 2) method.tier = "native";
     if (totalOf(method.split) > 0) profile.hottest.push_back(method);
   }
   std::ranges::sort(profile.hottest, {}, [](const HotMethod& method) { return -totalOf(method.split); });
