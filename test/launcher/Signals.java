@@ -12,7 +12,7 @@ public class Signals {
   }
 
   public static void main(String[] args) {
-    if (args.length > 0) Unsafe.getUnsafe().getInt(8L);
+    if (args.length > 0) Unsafe.getUnsafe().getInt(0x1000L); // s390x reports only the page
     Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
     CountDownLatch latch = new CountDownLatch(2);
     Thread one = new Thread(() -> cross(latch, "a", "b"), "one");

@@ -324,7 +324,7 @@ case_crash() {
   compile Signals
   ulimit -c 0
   if thresher --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED Signals crash 2>err; then fail "no crash"; fi
-  holds err 'SIGSEGV at address 0x8'
+  holds err 'SIGSEGV at address 0x1000,'
   holds err 'at Signals.main'
   holds err 'Being compiled'
 }

@@ -88,8 +88,6 @@ case_jps() {
   start_idle "$THRESHER_IMAGE/bin/java" -Xmx40m
   stock jps -mv >listed
   holds listed "^$vm Idle one two -Xmx40m$"
-  "$THRESHER_IMAGE/bin/jps" -mv >listed
-  holds listed "^$vm Idle one two -Xmx40m$"
   local file
   file=/tmp/hsperfdata_$(id -un)/$vm
   [[ $(stat -c %a "$file") == 600 ]] || fail "others can read $file"
@@ -109,6 +107,13 @@ case_jps() {
   kill -QUIT "$vm" # the thread that answers would have written the file first
   await out 'Full thread dump'
   [[ ! -e ${file%/*}/$vm ]] || fail "-XX:-UsePerfData is ignored"
+  stop_idle
+}
+
+case_jps_sees_thresher() {
+  start_idle "$THRESHER_IMAGE/bin/java" -Xmx40m
+  "$THRESHER_IMAGE/bin/jps" -mv >listed
+  holds listed "^$vm Idle one two -Xmx40m$"
   stop_idle
 }
 
