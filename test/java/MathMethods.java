@@ -100,6 +100,13 @@ public class MathMethods {
     Trace.print("exact");
     for (double a : Edges.DOUBLES) for (double b : Edges.DOUBLES) transcendental(a, b);
     Trace.print("transcendental");
+    double signalling = Double.longBitsToDouble(0x7ff0000000000001L);
+    for (double other : Edges.DOUBLES) {
+      transcendental(signalling, other);
+      transcendental(other, signalling);
+      exact(signalling, other, Float.intBitsToFloat(0x7f800001), (float) other);
+    }
+    Trace.print("signalling");
     for (int n = 0; n < 300; n++) {
       addAll(Math.fma(1 + n * 0x1p-30, 1 - n * 0x1p-30, -1), Math.fma(1 + n * 0x1p-15f, 1 - n * 0x1p-15f, -1f),
           Double.longBitsToDouble((long) n << 54), Float.intBitsToFloat(n << 22));

@@ -20,8 +20,9 @@ double periodic(double x, double /*unused*/) {
   return std::fabs(x) < huge ? function(x) : static_cast<double>(wider(x));
 }
 
-// C gives 1 in the cases that this excepts.
+// C differs in the first two cases: it gives NaN in the first if the base is a signalling NaN, and 1 in the second.
 double power(double base, double exponent) {
+  if (exponent == 0) return 1;
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
   if (exponent == 0.5 && base > 0) return std::sqrt(base);
   return exponent == 2 ? base * base : std::pow(base, exponent);
