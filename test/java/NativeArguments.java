@@ -26,7 +26,8 @@ public class NativeArguments {
 
   long back(int depth, long wide, float single, double real, int divisor) {
     Trace.add(Thread.holdsLock(this));
-    return depth == 0 ? wide / divisor : callBack(depth - 1, divisor) + (long) (single * real);
+    // Where the peer is OpenJDK's Zero, a long division by zero would have a message of its own.
+    return depth == 0 ? wide + 12 / divisor : callBack(depth - 1, divisor) + (long) (single * real);
   }
 
   void round(int n, boolean late) {
