@@ -12,8 +12,8 @@ namespace thresher::test {
 
 constexpr size_t heapLimit = size_t{64} << 20;
 
-inline void startHeap() {
-  settings.maxHeapSize = heapLimit;
+inline void startHeap(size_t limit = heapLimit) {
+  settings.maxHeapSize = limit;
   settings.processorCount = 2;
   heap::initialize();
 }

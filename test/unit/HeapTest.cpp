@@ -178,6 +178,26 @@ TEST_CASE("The heap fills up to its limit, again and again") {
   CHECK(newCell(heapLimit + 1) == nullptr);
 }
 
+TEST_CASE("A growing heap touches little more than it commits") {
+  constexpr size_t cellBytes = 16'000;
+  constexpr size_t regionBytes = size_t{1} << 16;
+  startHeap(heapLimit * 4);
+  std::set<uintptr_t> regions;
+  uint64_t mostCommitted = 0;
+  onThread([&](Thread& /*thread*/) {
+    RootVector<Object*> held;
+    while (heap::statistics().collections < 24) {
+      Object* cell = newCell(cellBytes, CellKind::Plain);
+      const heap::Statistics now = heap::statistics();
+      if (held.size() * cellBytes < now.collections << 20) held.push_back(cell);
+      regions.insert(reinterpret_cast<uintptr_t>(cell) / regionBytes);
+      mostCommitted = std::max(mostCommitted, now.committedBytes);
+    }
+  });
+  CHECK(regions.size() * regionBytes > mostCommitted / 2);
+  CHECK(regions.size() * regionBytes < mostCommitted + (mostCommitted / 4));
+}
+
 TEST_CASE("A weak table's entries live while their keys do") {
   struct Ephemerons final : heap::WeakTable {
     bool trace() override {

@@ -11,6 +11,7 @@
 
 #include "vm/code/Observers.h"
 #include "vm/support/Bits.h"
+#include "vm/support/Pages.h"
 
 namespace thresher {
 namespace {
@@ -37,7 +38,7 @@ std::span<uint8_t> allocateMachineCode(size_t bytes) {
     const size_t size = std::max(bytes, chunkSize);
     void* chunk = mmap(nullptr, size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (chunk == MAP_FAILED) return {};
-    madvise(chunk, size, MADV_HUGEPAGE);
+    preferHugePages(chunk, size);
     hole = arena().holes.emplace(size, static_cast<uint8_t*>(chunk));
   }
   const auto [size, start] = *hole;

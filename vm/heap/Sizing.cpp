@@ -1,7 +1,6 @@
 // When to collect, and when the heap is full. Boehm decides neither: it only hands out blocks. The limit applies to
 // the blocks in use and not to address space, so a large array never fails for want of a gap.
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -23,13 +22,14 @@ constexpr uint64_t megabyte = uint64_t{1} << 20;
 constexpr uint64_t smallestBudget = 24 * megabyte;
 constexpr uint64_t leastPerLiveByte = 2;
 constexpr uint64_t mostPerLiveByte = 8;
-constexpr uint64_t largestExtraBudget = 200 * megabyte;
+constexpr uint64_t largestExtraBudget = 144 * megabyte;
 constexpr double runningPerPause = 16;
 constexpr double leastDensity = 0.2;
 constexpr uint64_t overdraftBytes = megabyte;
 // Cells up to this size share a block.
 constexpr size_t largestSharedCell = 2048;
 constexpr size_t smallestReservation = 4 * megabyte;
+constexpr uint64_t stepsPerHeap = 16;
 // The heap counts as full after this many collections in a row have each gained less than this part of it.
 constexpr unsigned maxBarrenCollections = 4;
 constexpr uint64_t barrenFraction = 128;
@@ -62,11 +62,19 @@ void reserve(uint64_t bytes) {
   if (bytes < smallestReservation || bytes > SIZE_MAX / 2) return;
   void* piece = GC_malloc_atomic_ignore_off_page(bytes);
   if (piece == nullptr) return;
-  const uintptr_t start = alignUp(reinterpret_cast<uintptr_t>(piece), pageSize());
-  madvise(reinterpret_cast<void*>(start), bytes - pageSize(), MADV_HUGEPAGE);
+  preferHugePages(piece, bytes);
   GC_free(piece);
   reservedBytes += bytes;
   threshold += bytes;
+}
+
+// Boehm goes round all of its heap in time, so whatever it has beyond `bytes` ends up resident for nothing.
+void growTo(uint64_t bytes) {
+  const uint64_t lacking = minus(bytes, uint64_t{GC_get_heap_size()} + GC_get_unmapped_bytes());
+  if (lacking == 0) return;
+  const size_t step = alignUp(std::max(lacking, bytes / stepsPerHeap), smallestReservation);
+  // Boehm prefers a free piece of just the size asked for, which is the new one.
+  if (GC_expand_hp(step) != 0) reserve(step);
 }
 
 // `wished` is the allocation that would keep the collector to its share. `density` is how full the blocks that survived
@@ -81,7 +89,7 @@ void planNextCollection(uint64_t wished, double density) {
   reservedBytes = 0;
   threshold = budget;
   history.committedBytes = std::min(limit, survivingBytes + room);
-  if (GC_get_free_bytes() < room) reserve(room + (room / 4));
+  growTo(history.committedBytes);
 }
 
 void logCollection(const char* cause) {

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <sys/mman.h>
-
-#include <cstdint>
 #include <cstdlib>
 
-#include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
 
 namespace thresher {
@@ -18,8 +14,7 @@ inline void widenMallocArena(size_t bytes) {
   std::free(piece);
   piece = std::malloc(bytes);
   if (piece == nullptr) return;
-  const auto start = reinterpret_cast<uintptr_t>(piece);
-  madvise(static_cast<char*>(piece) + (alignUp(start, pageSize()) - start), bytes - pageSize(), MADV_HUGEPAGE);
+  preferHugePages(piece, bytes);
   std::free(piece);
 }
 

@@ -1,6 +1,7 @@
 // The kernel's pages, whose size only the running process knows.
 #pragma once
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstddef>
@@ -11,6 +12,13 @@ namespace thresher {
 inline size_t pageSize() { return sysconf(_SC_PAGESIZE); }
 inline void* pageOf(void* address) {
   return static_cast<char*>(address) - (reinterpret_cast<uintptr_t>(address) % pageSize());
+}
+
+// For the whole pages in the range.
+inline void preferHugePages(void* start, size_t bytes) {
+  char* const first = static_cast<char*>(pageOf(static_cast<char*>(start) + pageSize() - 1));
+  char* const end = static_cast<char*>(pageOf(static_cast<char*>(start) + bytes));
+  if (first < end) madvise(first, end - first, MADV_HUGEPAGE);
 }
 
 }  // namespace thresher
