@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "vm/classes/Class.h"
+#include "vm/library/Trigonometry.h"
 
 namespace thresher {
 namespace {
@@ -11,13 +12,6 @@ namespace {
 template <double (*function)(double)>
 double unary(double x, double /*unused*/) {
   return function(x);
-}
-
-// For a huge angle close to a zero of the function, glibc's double versions are several ulps out.
-template <double (*function)(double), long double (*wider)(long double)>
-double periodic(double x, double /*unused*/) {
-  constexpr double huge = 1e8;
-  return std::fabs(x) < huge ? function(x) : static_cast<double>(wider(x));
 }
 
 // C differs in the first two cases: it gives NaN in the first if the base is a signalling NaN, and 1 in the second.
@@ -36,9 +30,9 @@ MathFunction mathFunctionOf(const Method& method) {
   // A square root is exact.
   if (holder != "java/lang/Math" && (holder != "java/lang/StrictMath" || name != "sqrt")) return nullptr;
   if (name == "sqrt") return unary<std::sqrt>;
-  if (name == "sin") return periodic<std::sin, std::sin>;
-  if (name == "cos") return periodic<std::cos, std::cos>;
-  if (name == "tan") return periodic<std::tan, std::tan>;
+  if (name == "sin") return unary<sine>;
+  if (name == "cos") return unary<cosine>;
+  if (name == "tan") return unary<tangent>;
   if (name == "log") return unary<std::log>;
   if (name == "exp") return unary<std::exp>;
   if (name == "pow") return power;
