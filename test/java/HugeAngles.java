@@ -8,8 +8,14 @@ public class HugeAngles {
   static final BigInteger ONE = BigInteger.ONE.shiftLeft(BITS);
   // Machin's formula.
   static final BigInteger RIGHT_ANGLE = arcCotangent(5).shiftLeft(3).subtract(arcCotangent(239).shiftLeft(1));
+  // Of all doubles, the closest to a multiple of pi/2.
+  static final double HARDEST = Math.scalb(6381956970095103.0, 797);
 
   public static void main(String[] args) {
+    for (double x : new double[] {HARDEST, -HARDEST, 2 * HARDEST, 4 * HARDEST, 1e8, 1e22, Double.MAX_VALUE}) {
+      System.out.println(x + " " + isNear(Math.sin(x), StrictMath.sin(x)) + " "
+          + isNear(Math.cos(x), StrictMath.cos(x)) + " " + isNear(Math.tan(x), StrictMath.tan(x)));
+    }
     int angles = 0;
     for (int exponent = -52; exponent <= Double.MAX_EXPONENT - 52; exponent += 3) {
       double angle = Math.scalb((double) hardestMultiple(ONE.shiftLeft(exponent)), exponent);
@@ -21,6 +27,11 @@ public class HugeAngles {
     for (double x : new double[] {1e8, 1e22, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN}) {
       System.out.println((float) Math.sin(x) + " " + (float) Math.cos(x) + " " + (float) Math.tan(x));
     }
+  }
+
+  /** StrictMath may be an ulp out too. */
+  static boolean isNear(double found, double strict) {
+    return Math.abs(found - strict) <= 2 * Math.ulp(strict);
   }
 
   static BigInteger arcCotangent(int n) {
