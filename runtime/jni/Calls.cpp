@@ -1,5 +1,7 @@
 // Calling methods and constructors: ninety-three functions that differ in dispatch, result, and where the arguments
 // are.
+#include <alloca.h>
+
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Unsafe.h"
 #include "vm/code/Call.h"
@@ -62,7 +64,8 @@ class ListArguments {
 // `subject` is the receiver, or for Invoke::New the class.
 template <class Arguments>
 Result<Slot> invoke(Thread& thread, Invoke how, Object* subject, Method* method, Arguments& arguments) {
-  std::array<Slot, 256> slots;
+  // No larger than needed: the collector would take what earlier calls left in the rest for references.
+  auto* slots = static_cast<Slot*>(alloca((method->signature->parameters.size() + 1) * sizeof(Slot)));
   size_t count = 0;
   if (how == Invoke::New) subject = TRY(allocateUnconstructed(thread, Class::ofMirror(*subject)));
   if (!method->is(acc::Static)) {
@@ -73,7 +76,7 @@ Result<Slot> invoke(Thread& thread, Invoke how, Object* subject, Method* method,
   for (const auto& parameters = method->signature->parameters; count < parameters.size(); count++) {
     slots[count] = arguments.take(thread, parameters[count]);
   }
-  const Slot result = TRY(callMethod(thread, *method, {slots.data(), count}));
+  const Slot result = TRY(callMethod(thread, *method, {slots, count}));
   return how == Invoke::New ? toSlot(subject) : result;
 }
 

@@ -1,5 +1,5 @@
 // Method.invoke and Constructor.newInstance, until the library generates an accessor. It has checked access.
-#include <array>
+#include <alloca.h>
 
 #include "runtime/jni/Bridge.h"
 #include "runtime/reflection/Conversion.h"
@@ -27,14 +27,15 @@ Result<Slot> callWith(Thread& thread, Method& method, Object* receiver, Array& p
   if (parameterTypes.length() != (arguments == nullptr ? 0 : arguments->length())) {
     return thread.raise(Error::IllegalArgument, "wrong number of arguments");
   }
-  std::array<Slot, 256> slots;  // on the stack, where the collector sees them
+  // On the stack, where the collector sees them, and with no spare room for it to find stale references in.
+  auto* slots = static_cast<Slot*>(alloca((parameterTypes.length() + size_t{1}) * sizeof(Slot)));
   size_t count = 0;
   if (receiver != nullptr) slots[count++] = toSlot(receiver);
   for (int32_t i = 0; i < parameterTypes.length(); i++) {
     slots[count++] =
         TRY(convert(thread, arguments->data<Object*>()[i], Class::ofMirror(*parameterTypes.data<Object*>()[i])));
   }
-  const Result<Slot> result = callMethod(thread, method, std::span(slots).first(count));
+  const Result<Slot> result = callMethod(thread, method, {slots, count});
   return result.ok() ? result : wrapPending(thread, Error::InvocationTarget);
 }
 

@@ -42,11 +42,14 @@ void Lowering::testStackLimit(int32_t position, llvm::BasicBlock* thrown) {
       });
 }
 
+llvm::Value* Lowering::overflowSlot(size_t index) {
+  return at(thread_, layout_.threadOverflow + (index * sizeof(Slot)));
+}
+
 llvm::Value* Lowering::lowerParameter(const Node& node) {
   if (node.value < firstOverflow)
     return fromSlot(toSlot(function_->getArg(firstArgument + node.value)), typeFor(node.type));
-  llvm::Value* place = at(thread_, layout_.threadOverflow + ((node.value - firstOverflow) * sizeof(Slot)));
-  return fromSlot(load(slot_, place, Alias::Thread), typeFor(node.type));
+  return fromSlot(load(slot_, overflowSlot(node.value - firstOverflow), Alias::Thread), typeFor(node.type));
 }
 
 llvm::Value* Lowering::lowerCall(const Node& node) {
@@ -78,8 +81,7 @@ llvm::Value* Lowering::callMethod(const Node& node) {
   for (size_t place = 0; place + 1 < node.inputs.size(); place++) {
     const Node* argument = node.inputs[place + 1];
     if (place >= firstOverflow) {
-      store(toSlot(valueOf(argument)), at(thread_, layout_.threadOverflow + ((place - firstOverflow) * sizeof(Slot))),
-            Alias::Thread);
+      store(toSlot(valueOf(argument)), overflowSlot(place - firstOverflow), Alias::Thread);
       continue;
     }
     llvm::Type* type = function_->getArg(firstArgument + place)->getType();

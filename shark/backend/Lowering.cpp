@@ -75,6 +75,9 @@ void Lowering::lowerPrologue() {
   for (const Node* node : graph_.blocks.front()->nodes) {
     if (node->op == Op::Parameter) values_[node->id] = lowerParameter(*node);
   }
+  for (const uint32_t index : graph_.overflowReferences) {
+    store(llvm::ConstantInt::get(slot_, 0), overflowSlot(index), Alias::Thread);
+  }
   if (!graph_.linksFrame) return;
   linkFrame();
   testStackLimit(0, unwindBlock());

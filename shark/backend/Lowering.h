@@ -50,6 +50,7 @@ class Lowering {
   llvm::Value* widen(llvm::Value* value, BasicType from);
 
   // LowerCalls.cpp
+  llvm::Value* overflowSlot(size_t index);
   llvm::Value* lowerParameter(const Node& node);
   llvm::Value* frame();
   void linkFrame();

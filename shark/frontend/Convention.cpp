@@ -41,6 +41,9 @@ std::vector<Node*> receiveParameters(Builder& builder, const MethodFacts& method
   std::vector<Node*> parameters;
   for (const size_t place : placesOf(*method.signature)) {
     const size_t i = parameters.size();
+    if (place >= firstOverflow && method.signature->parameters[i] == BasicType::Reference) {
+      builder.graph.overflowReferences.push_back(place - firstOverflow);
+    }
     parameters.push_back(builder.add({.op = Op::Parameter,
                                       .type = typeOf(method.signature->parameters[i]),
                                       .value = static_cast<int64_t>(place),

@@ -38,7 +38,7 @@ class GraphCoder {
   // Whatever the back end reads must be in one of these four. Use types of one size on every target: no size_t.
   void describe(Graph& graph) {
     auto layout = std::bit_cast<std::array<uint32_t, sizeof(Layout) / sizeof(uint32_t)>>(graph.layout);
-    archive_(layout, graph.slotCount, graph.linksFrame, graph.hasTightLoops, graph.snippets);
+    archive_(layout, graph.slotCount, graph.linksFrame, graph.overflowReferences, graph.hasTightLoops, graph.snippets);
     if constexpr (reads) graph.layout = std::bit_cast<Layout>(layout);
     mention(graph.blocks, graph.exits);
   }

@@ -1,5 +1,6 @@
 // The collector is conservative: all that is held must survive, but only most of what is not must die.
 #include <algorithm>
+#include <array>
 #include <catch2/catch.hpp>
 #include <limits>
 #include <set>
@@ -49,6 +50,24 @@ Object* holding(void* cell, CellKind kind = CellKind::Scanned) {
   Object* holder = newCell(32, kind);
   holder->set(sizeof(void*), cell);
   return holder;
+}
+
+// Leaves the cells on the stack, beyond the reach of the few frames that lead to Boehm's.
+[[gnu::noinline]] void litterStack(const RootVector<Object*>& cells) {
+  constexpr size_t gap = 768 / sizeof(void*);
+  std::array<Object* volatile, many + gap> words{};
+  std::ranges::copy(cells, words.begin());
+}
+
+TEST_CASE("What a finished call left on the stack is not kept by the collector's own frames") {
+  startHeap();
+  RootVector<Object*> roots;
+  Watch left;
+  repeatElsewhere([&] { roots.push_back(left.add(newCell())); });
+  litterStack(roots);
+  std::ranges::fill(roots, nullptr);
+  heap::collect();
+  CHECK(left.dead() >= many - 10);
 }
 
 TEST_CASE("Scanned cells keep what they point to, and plain cells do not") {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 
 #include "vm/heap/Collector.h"
@@ -33,6 +35,7 @@ constexpr uint64_t stepsPerHeap = 16;
 // The heap counts as full after this many collections in a row have each gained less than this part of it.
 constexpr unsigned maxBarrenCollections = 4;
 constexpr uint64_t barrenFraction = 128;
+constexpr size_t boehmFrameBytes = size_t{16} << 10;
 constexpr int64_t softMillisPerFreeMegabyte = 1000;
 
 uint64_t limit;
@@ -102,6 +105,12 @@ void logCollection(const char* cause) {
   std::fflush(stdout);
 }
 
+// Boehm scans its own frames too, and never writes much of them. Otherwise they would hold what earlier calls left.
+[[gnu::noinline]] void wipeStackBelow() {
+  std::array<std::byte, boehmFrameBytes> below;
+  explicit_bzero(below.data(), below.size());
+}
+
 enum class SoftReferents : uint8_t { KeepRecent, Clear };
 
 void runCollection(const char* cause, SoftReferents soft) {
@@ -117,6 +126,7 @@ void runCollection(const char* cause, SoftReferents soft) {
   const double bytesPerNano =
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   isInBoehm.store(true, std::memory_order_relaxed);
+  wipeStackBelow();
   GC_gcollect();
   isInBoehm.store(false, std::memory_order_relaxed);
   const double wished = bytesPerNano * runningPerPause * static_cast<double>(monotonicNanos() - start);
