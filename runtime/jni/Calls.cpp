@@ -65,7 +65,7 @@ class ListArguments {
 template <class Arguments>
 Result<Slot> invoke(Thread& thread, Invoke how, Object* subject, Method* method, Arguments& arguments) {
   // No larger than needed: the collector would take what earlier calls left in the rest for references.
-  auto* slots = static_cast<Slot*>(alloca((method->signature->parameters.size() + 1) * sizeof(Slot)));
+  auto* slots = static_cast<Slot*>(alloca(method->signature->parameters.size() * sizeof(Slot)));
   size_t count = 0;
   if (how == Invoke::New) subject = TRY(allocateUnconstructed(thread, Class::ofMirror(*subject)));
   if (!method->is(acc::Static)) {

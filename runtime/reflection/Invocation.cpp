@@ -28,7 +28,8 @@ Result<Slot> callWith(Thread& thread, Method& method, Object* receiver, Array& p
     return thread.raise(Error::IllegalArgument, "wrong number of arguments");
   }
   // On the stack, where the collector sees them, and with no spare room for it to find stale references in.
-  auto* slots = static_cast<Slot*>(alloca((parameterTypes.length() + size_t{1}) * sizeof(Slot)));
+  const size_t slotCount = parameterTypes.length() + size_t{receiver == nullptr ? 0U : 1U};
+  auto* slots = static_cast<Slot*>(alloca(slotCount * sizeof(Slot)));
   size_t count = 0;
   if (receiver != nullptr) slots[count++] = toSlot(receiver);
   for (int32_t i = 0; i < parameterTypes.length(); i++) {

@@ -8,6 +8,7 @@
 #include "vm/classes/Recognition.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Resolution.h"
@@ -46,13 +47,14 @@ Thrown raiseErroneous(Thread& thread, const Class& type) {
 
 // An initialiser that overflows the stack spoils its class for good, so none starts at the very edge. The room is
 // also for those that it sets off.
+constexpr size_t headroomBytes = size_t{16} << 10;
 thread_local unsigned runningInitializers = 0;
 
 Result<void> demandHeadroom(Thread& thread) {
   if (runningInitializers > 0) return {};
-  constexpr size_t bytes = size_t{16} << 10;
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (here < thread.carrier->stackLimit + bytes || thread.valueTop + (bytes / sizeof(Slot)) > thread.valueLimit) {
+  if (here < thread.carrier->stackLimit + headroomBytes ||
+      thread.valueTop + (headroomBytes / sizeof(Slot)) > thread.valueLimit) {
     return raiseStackOverflow(thread);
   }
   return {};
@@ -154,7 +156,8 @@ Result<void> initializeClass(Thread& thread, Class& type) {
   if (!type.is(acc::Abstract)) enroll(type);
   runningInitializers++;
   const bool succeeded = runInitializers(thread, type).ok();
-  runningInitializers--;
+  // Frames that last, such as those of `main`, are often built right over an initialiser's.
+  if (--runningInitializers == 0) heap::wipeStackBelow<headroomBytes / 2>();
   if (succeeded) {
     finish(type, ClassState::Initialized);
     return {};

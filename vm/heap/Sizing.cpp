@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstdio>
-#include <cstring>
 #include <mutex>
 
 #include "vm/heap/Collector.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Pages.h"
@@ -105,12 +104,6 @@ void logCollection(const char* cause) {
   std::fflush(stdout);
 }
 
-// Boehm scans its own frames too, and never writes much of them. Otherwise they would hold what earlier calls left.
-[[gnu::noinline]] void wipeStackBelow() {
-  std::array<std::byte, boehmFrameBytes> below;
-  explicit_bzero(below.data(), below.size());
-}
-
 enum class SoftReferents : uint8_t { KeepRecent, Clear };
 
 void runCollection(const char* cause, SoftReferents soft) {
@@ -126,7 +119,7 @@ void runCollection(const char* cause, SoftReferents soft) {
   const double bytesPerNano =
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   isInBoehm.store(true, std::memory_order_relaxed);
-  wipeStackBelow();
+  wipeStackBelow<boehmFrameBytes>();  // Boehm scans its own frames too
   GC_gcollect();
   isInBoehm.store(false, std::memory_order_relaxed);
   const double wished = bytesPerNano * runningPerPause * static_cast<double>(monotonicNanos() - start);
