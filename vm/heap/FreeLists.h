@@ -42,9 +42,12 @@ struct FreeLists {
   std::array<void*, count> heads{};
 
   // For each list, what is to follow it. See Supplier.cpp.
-  struct Supply {
+  struct Shelf {
     std::atomic<void*> ready{nullptr};
     std::atomic<bool> ordered{false};
+  };
+  struct Supply {
+    std::array<Shelf, 2> shelves;
     std::atomic<uint32_t> blocksUsed{0};  // lately
   };
   std::array<Supply, count> supplies;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,9 @@
 namespace thresher::heap::supplier {
 namespace {
 
-constexpr size_t blockBytes = 4096;  // Boehm's usual; only amounts depend on it
+// Boehm's usual block, and the usual line. Only amounts and hints depend on them.
+constexpr size_t blockBytes = 4096;
+constexpr size_t cacheLineBytes = 64;
 // An order is this part of what the list has used lately.
 constexpr uint32_t usedPerOrdered = 4;
 constexpr uint32_t smallestOrder = 16;
@@ -24,6 +27,7 @@ constexpr size_t sparedCells = 32;
 struct Order {
   FreeLists* lists;
   size_t index;
+  FreeLists::Shelf* shelf;
   uint32_t blocks;
 };
 
@@ -31,6 +35,12 @@ auto& orders = *new std::vector<Order>;  // changed under Boehm's lock
 Event orderPlaced;
 
 void*& linkOf(void* cell) { return *static_cast<void**>(cell); }
+
+// Boehm mostly hands out the block above next. Its lines then arrive while Boehm waits for its own header.
+void prefetchBlockAbove(const void* cell) {
+  const char* above = static_cast<const char*>(cell) - (reinterpret_cast<uintptr_t>(cell) % blockBytes) + blockBytes;
+  for (size_t offset = 0; offset < blockBytes; offset += cacheLineBytes) __builtin_prefetch(above + offset, 1);
+}
 
 // Boehm's lists run downwards. Turned round, neighbouring blocks make one stream for the processor to prefetch.
 void* buildList(size_t index, uint64_t blocks) {
@@ -42,6 +52,7 @@ void* buildList(size_t index, uint64_t blocks) {
     void* cell = nullptr;
     GC_generic_malloc_many(size, kind, &cell);
     if (cell == nullptr) break;
+    prefetchBlockAbove(cell);
     void** const newEnd = &linkOf(cell);
     void* reversed = nullptr;
     while (cell != nullptr) {
@@ -64,10 +75,9 @@ bool fillNextOrder(uint64_t room) {
     orders.erase(orders.begin());
   });
   if (order.lists == nullptr) return false;
-  FreeLists::Supply& supply = order.lists->supplies[order.index];
   void* list = buildList(order.index, std::min<uint64_t>(order.blocks, room / blockBytes / usedPerOrdered));
-  supply.ready.store(list, std::memory_order_release);
-  supply.ordered.store(false, std::memory_order_release);
+  order.shelf->ready.store(list, std::memory_order_release);
+  order.shelf->ordered.store(false, std::memory_order_release);
   return true;
 }
 
@@ -96,18 +106,25 @@ bool deliver(FreeLists& lists, size_t index) {
   FreeLists::Supply& supply = lists.supplies[index];
   const uint32_t used = supply.blocksUsed.load(std::memory_order_relaxed);
   const uint32_t blocks = orderSize(used);
-  if (supply.ordered.load(std::memory_order_acquire)) return false;
-  if (blocks >= smallestOrder && hasThread()) {
+  if (blocks < smallestOrder || !hasThread()) {
+    supply.blocksUsed.store(used + 1, std::memory_order_relaxed);
+    return false;
+  }
+  // The busiest lists empty about as fast as the supplier wakes and refills them, so they keep a second in stock.
+  const size_t shelvesInUse = blocks == largestOrder ? supply.shelves.size() : 1;
+  for (FreeLists::Shelf& shelf : std::span(supply.shelves).first(shelvesInUse)) {
+    if (shelf.ordered.load(std::memory_order_acquire)) continue;
     withoutCollection([&] {
-      lists.heads[index] = supply.ready.exchange(nullptr, std::memory_order_acquire);
-      supply.ordered.store(true, std::memory_order_relaxed);
-      orders.push_back({&lists, index, blocks});
+      lists.heads[index] = shelf.ready.exchange(nullptr, std::memory_order_acquire);
+      shelf.ordered.store(true, std::memory_order_relaxed);
+      orders.push_back({&lists, index, &shelf, blocks});
     });
     orderPlaced.give();
+    if (lists.heads[index] == nullptr) continue;
+    supply.blocksUsed.store(used + blocks, std::memory_order_relaxed);
+    return true;
   }
-  const bool delivered = lists.heads[index] != nullptr;
-  supply.blocksUsed.store(used + (delivered ? blocks : 1), std::memory_order_relaxed);
-  return delivered;
+  return false;
 }
 
 void spare(FreeLists& lists) {
@@ -118,7 +135,7 @@ void spare(FreeLists& lists) {
     }
   }
   for (FreeLists::Supply& supply : lists.supplies) {
-    supply.ready.store(nullptr, std::memory_order_relaxed);
+    for (FreeLists::Shelf& shelf : supply.shelves) shelf.ready.store(nullptr, std::memory_order_relaxed);
     supply.blocksUsed.store(supply.blocksUsed.load(std::memory_order_relaxed) / 2, std::memory_order_relaxed);
   }
 }
@@ -128,8 +145,10 @@ void close(FreeLists& lists) {
     withoutCollection([&] { std::erase_if(orders, [&](const Order& order) { return order.lists == &lists; }); });
     lists.heads = {};
     for (FreeLists::Supply& supply : lists.supplies) {
-      supply.ready.store(nullptr, std::memory_order_relaxed);
-      supply.ordered.store(false, std::memory_order_relaxed);
+      for (FreeLists::Shelf& shelf : supply.shelves) {
+        shelf.ready.store(nullptr, std::memory_order_relaxed);
+        shelf.ordered.store(false, std::memory_order_relaxed);
+      }
       supply.blocksUsed.store(0, std::memory_order_relaxed);
     }
   });
