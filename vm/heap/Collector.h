@@ -14,6 +14,9 @@
 
 namespace thresher::heap {
 
+// Boehm's usual block. Only amounts and hints depend on it.
+constexpr size_t blockBytes = 4096;
+
 // Heap.cpp: Boehm's number for a kind of cell.
 int boehmKind(CellKind kind);
 
@@ -32,6 +35,23 @@ void spare(FreeLists& lists);
 void close(FreeLists& lists);
 
 }  // namespace supplier
+
+// Retention.cpp
+namespace retention {
+
+// Counts blocks that Boehm has made a list from.
+void countTaken(size_t index, uint64_t blocks);
+// An estimate of the dead blocks that were kept and have not been taken yet. Boehm counts them as in use.
+uint64_t idleBytes();
+
+// Only the thread that may collect calls these. Blocks are kept only in pieces of the heap that have been added.
+void addPiece(const void* piece, size_t bytes);
+// Before a collection.
+void plan(bool mayKeep);
+// With the world stopped, after all tracing.
+void keepBlocks();
+
+}  // namespace retention
 
 // Roots.cpp
 void installRoots();

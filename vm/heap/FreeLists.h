@@ -28,6 +28,7 @@ struct FreeLists {
     if (kind == CellKind::Reference || bytes > largestCell) return none;
     return static_cast<uint16_t>((static_cast<size_t>(kind) * perKind) + ((bytes + granule - 1) / granule));
   }
+  static constexpr size_t cellBytes(size_t index) { return index % perKind * granule; }
 
   // Null if the list is empty. The caller overwrites the link with the class.
   void* pop(size_t index) {

@@ -83,6 +83,7 @@ struct Statistics {
   uint64_t usedBeforeLast;
   uint64_t usedAfterLast;
   uint64_t peakUsedBytes;
+  uint64_t keptBytes;  // dead, and set aside for the busy free lists; not in usedBytes
 };
 // Bytes are counted in whole blocks, and never exceed the limit.
 Statistics statistics();

@@ -71,6 +71,7 @@ void finishMarking() {
   // These set marks that mean "do not reuse", not "live": nothing may ask after them.
   lifetimes::spareDead();
   spareFreeLists();
+  retention::keepBlocks();
 }
 
 void GC_CALLBACK onCollectionEvent(GC_EventType event) {

@@ -45,8 +45,9 @@ std::atomic<bool> isInBoehm{false};
 
 // Held to collect or reserve, and to change what follows.
 std::mutex collecting;
-std::atomic<uint64_t> threshold{0};  // of GC_get_bytes_since_gc
-Statistics history{};                // but for usedBytes
+std::atomic<uint64_t> threshold{0};         // of GC_get_bytes_since_gc
+std::atomic<uint64_t> ceiling{UINT64_MAX};  // of occupiedBytes
+Statistics history{};                       // but for usedBytes and keptBytes
 uint64_t survivingBytes = 0;
 uint64_t reservedBytes = 0;  // since the last collection: Boehm counts them as allocated
 unsigned barrenCollections = 0;
@@ -59,12 +60,15 @@ uint64_t occupiedBytes() {
   return minus(size, GC_get_free_bytes());
 }
 
+uint64_t usedBytes() { return minus(occupiedBytes(), retention::idleBytes()); }
+
 // Grows the heap in one untouched piece, with huge pages. Allocating the piece is the only way to learn its address.
 void reserve(uint64_t bytes) {
   if (bytes < smallestReservation || bytes > SIZE_MAX / 2) return;
   void* piece = GC_malloc_atomic_ignore_off_page(bytes);
   if (piece == nullptr) return;
   preferHugePages(piece, bytes);
+  retention::addPiece(piece, bytes);
   GC_free(piece);
   reservedBytes += bytes;
   threshold += bytes;
@@ -82,7 +86,7 @@ void growTo(uint64_t bytes) {
 // `wished` is the allocation that would keep the collector to its share. `density` is how full the blocks that survived
 // the collection before turned out to be: Boehm does not count live bytes.
 void planNextCollection(uint64_t wished, double density) {
-  survivingBytes = occupiedBytes();
+  survivingBytes = usedBytes();
   const auto live = static_cast<uint64_t>(density * static_cast<double>(survivingBytes));
   const uint64_t extra = std::min(wished, mostPerLiveByte * survivingBytes);
   const uint64_t budget =
@@ -105,25 +109,32 @@ void logCollection(const char* cause) {
 }
 
 enum class SoftReferents : uint8_t { KeepRecent, Clear };
+enum class DeadBlocks : uint8_t { Free, MayKeep };
 
-void runCollection(const char* cause, SoftReferents soft) {
+void runCollection(const char* cause, SoftReferents soft, DeadBlocks dead = DeadBlocks::Free) {
   const uint64_t start = monotonicNanos();
-  history.usedBeforeLast = std::min(occupiedBytes(), limit);
+  const uint64_t occupied = occupiedBytes();
+  const uint64_t used = usedBytes();
+  history.usedBeforeLast = std::min(used, limit);
   history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
   references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
   const uint64_t allocated = minus(GC_get_bytes_since_gc(), reservedBytes);
-  const uint64_t recycled = minus(allocated, minus(occupiedBytes(), survivingBytes));
+  const uint64_t recycled = minus(allocated, minus(used, survivingBytes));
   const double density =
       std::max(leastDensity, 1 - (static_cast<double>(recycled) / static_cast<double>(survivingBytes + 1)));
   const double bytesPerNano =
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
+  retention::plan(dead == DeadBlocks::MayKeep);
   isInBoehm.store(true, std::memory_order_relaxed);
   wipeStackBelow<boehmFrameBytes>();  // Boehm scans its own frames too
   GC_gcollect();
   isInBoehm.store(false, std::memory_order_relaxed);
   const double wished = bytesPerNano * runningPerPause * static_cast<double>(monotonicNanos() - start);
   planNextCollection(static_cast<uint64_t>(std::min<double>(wished, largestExtraBudget)), density);
+  // Kept blocks serve only their own lists. If the program turns to others, a collection frees them before the heap
+  // grows.
+  ceiling = retention::idleBytes() == 0 ? UINT64_MAX : std::max(history.committedBytes, occupied);
   requestRelease();
 
   history.usedAfterLast = std::min(survivingBytes, limit);
@@ -134,7 +145,10 @@ void runCollection(const char* cause, SoftReferents soft) {
   history.collections++;
 }
 
-bool isCollectionDue() { return GC_get_bytes_since_gc() >= threshold.load(std::memory_order_relaxed); }
+bool isCollectionDue() {
+  return GC_get_bytes_since_gc() >= threshold.load(std::memory_order_relaxed) ||
+         occupiedBytes() > ceiling.load(std::memory_order_relaxed);
+}
 
 bool isCrowded() { return minus(limit, survivingBytes) < limit / barrenFraction; }
 
@@ -168,7 +182,9 @@ bool collectAndSatisfy(const Request& request) {
   if (!isCollectionDue() && request.tryGrowing()) return true;
 
   const bool gainedLittle = minus(GC_get_bytes_since_gc(), reservedBytes) < limit / barrenFraction;
-  runCollection("Allocation Failure", SoftReferents::KeepRecent);
+  // Kept blocks count against the limit.
+  const bool isRoomy = occupiedBytes() + request.bytes <= limit / 2;
+  runCollection("Allocation Failure", SoftReferents::KeepRecent, isRoomy ? DeadBlocks::MayKeep : DeadBlocks::Free);
   barrenCollections = gainedLittle && isCrowded() ? barrenCollections + 1 : 0;
   const bool thrashing = barrenCollections > maxBarrenCollections;
   if (!thrashing && request.tryGrowing()) return true;
@@ -213,6 +229,7 @@ void* allocateCell(size_t bytes, CellKind kind) {
 bool refill(FreeLists& lists, size_t bytes, CellKind kind) {
   const size_t index = FreeLists::indexFor(kind, bytes);
   if (supplier::deliver(lists, index)) return true;
+  retention::countTaken(index, 1);
   // Boehm stores the list before it lets a collection start, so the cells are never out of spareFreeLists' sight.
   void*& head = lists.heads[index];
   return satisfy(
@@ -233,7 +250,8 @@ bool isCollecting() { return isInBoehm.load(std::memory_order_relaxed); }
 Statistics statistics() {
   const std::scoped_lock lock(collecting);
   Statistics now = history;
-  now.usedBytes = std::min(occupiedBytes(), limit);
+  now.usedBytes = std::min(usedBytes(), limit);
+  now.keptBytes = retention::idleBytes();
   now.committedBytes = std::max(now.committedBytes, now.usedBytes);
   now.peakUsedBytes = std::max(now.peakUsedBytes, now.usedBytes);
   return now;

@@ -14,9 +14,7 @@
 namespace thresher::heap::supplier {
 namespace {
 
-// Boehm's usual block, and the usual line. Only amounts and hints depend on them.
-constexpr size_t blockBytes = 4096;
-constexpr size_t cacheLineBytes = 64;
+constexpr size_t cacheLineBytes = 64;  // the usual; only a hint depends on it
 // An order is this part of what the list has used lately.
 constexpr uint32_t usedPerOrdered = 4;
 constexpr uint32_t smallestOrder = 16;
@@ -45,7 +43,8 @@ void prefetchBlockAbove(const void* cell) {
 // Boehm's lists run downwards. Turned round, neighbouring blocks make one stream for the processor to prefetch.
 void* buildList(size_t index, uint64_t blocks) {
   const int kind = boehmKind(static_cast<CellKind>(index / FreeLists::perKind));
-  const size_t size = index % FreeLists::perKind * FreeLists::granule;
+  const size_t size = FreeLists::cellBytes(index);
+  retention::countTaken(index, blocks);
   void* list = nullptr;
   void** end = &list;
   for (; blocks > 0; blocks--) {
