@@ -64,7 +64,8 @@ void Parser::parseInvoke(const Instruction& instruction) {
     }
   }
   if (!isLive() || signature.result == BasicType::Void) return;
-  if (result->op == Op::Call && result->fact.type == Ref::None) {
+  // A call inside an inlined callee has its own declared type: a cast may stand between the two.
+  if (result->op == Op::Call && result->position == position) {
     result->fact = declaredFact(oracle, method(), descriptor->text().substr(descriptor->text().rfind(')') + 1));
   }
   push(result);
