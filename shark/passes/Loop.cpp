@@ -43,6 +43,8 @@ class Hoisting {
       return false;
     // An address of an element may lie outside its array where the access is not reached.
     if (node.op == Op::Address || node.op == Op::Parameter || (node.op == Op::CallPure && !always)) return false;
+    // Tests of class in the arms of a branch stay, and together they may be what makes a later load safe.
+    behindTest_ |= !always && (node.op == Op::InstanceOf || node.op == Op::ClassOf);
     if (natureOf(node.op) == Nature::Dependent && (!always || behindTest_ || node.has(Node::Unchecked))) return false;
     if (node.op == Op::Load && (node.alias == Alias::Any || loop_.mayChange(node.alias))) return false;
     if (node.op == Op::Load && node.alias == Alias::Thread && (!changesAtPolls(node) || loop_.has(isPoll)))
