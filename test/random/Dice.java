@@ -1,3 +1,5 @@
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 
 /** Seeded choices. The algorithm of java.util.Random is specified, so a seed means the same on every JDK. */
@@ -18,5 +20,13 @@ final class Dice {
 
   String pick(String... choices) {
     return choices[below(choices.length)];
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(below(choices.size()));
+  }
+
+  void shuffle(List<?> items) {
+    Collections.shuffle(items, random);
   }
 }

@@ -74,8 +74,12 @@ public class Generator {
       """;
 
   public static void main(String[] args) {
-    Dice dice = new Dice(Long.parseLong(args[1]));
-    StringBuilder out = new StringBuilder(PRELUDE.formatted(args[0], METHODS));
+    System.out.print(program(args[0], Long.parseLong(args[1])));
+  }
+
+  static String program(String name, long seed) {
+    Dice dice = new Dice(seed);
+    StringBuilder out = new StringBuilder(PRELUDE.formatted(name, METHODS));
     List<Integer> costs = new ArrayList<>();
     for (int method = 0; method < METHODS; method++) costs.add(new Statements(dice, costs, out).method("m" + method));
 
@@ -84,6 +88,6 @@ public class Generator {
     for (int method = 0; method < METHODS; method++) {
       out.append("      case %d: return m%d(i, l, d, array, node);\n".formatted(method, method));
     }
-    System.out.print(out.append("      default: throw new AssertionError(method);\n    }\n  }\n}\n"));
+    return out.append("      default: throw new AssertionError(method);\n    }\n  }\n}\n").toString();
   }
 }
