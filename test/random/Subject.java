@@ -5,12 +5,14 @@ import java.util.stream.Collectors;
 
 /**
  * One generated method, and the part of the driver that calls it. The driver warms it with tame inputs until it is
- * optimised and then tries a wave of breaks, each in one call. Code survives eight deoptimisations, so every break of a
- * wave meets optimised code. The next wave waits until the method has been optimised again, with what it has learnt.
+ * optimised and then tries a wave of breaks, each in one call. Code survives eight deoptimisations, so the whole first
+ * wave meets optimised code. Any later break may revoke the code, so the later waves are short, and the driver warms
+ * the method again before each.
  */
 final class Subject {
-  private static final int WAVE = 8;
-  private static final int WAVES = 3;
+  private static final int FIRST_WAVE = 8;
+  private static final int LATER_WAVE = 4;
+  private static final int WAVES = 7;
   /** With -XX:CompileThreshold=100, a method is optimised after 900 calls, and a loop is entered after 1,500 trips. */
   private static final int WARM_CALLS = 1200;
   private static final int WARM_TRIPS = 2048;
@@ -93,12 +95,13 @@ final class Subject {
     out.add("inputs = new Object[] {%s};", eachInput(", ", Inputs.Input::name));
     out.add("return Code.%s(%s);", name, eachInput(", ", input -> (runsLong ? "all" : "") + input.name()));
     out.close();
-    if (runsLong) return "tryBreaks(%d, 0, %d);".formatted(number, Math.min(breaks.size(), WAVE));
+    if (runsLong) return "tryBreaks(%d, 0, %d);".formatted(number, Math.min(breaks.size(), FIRST_WAVE));
 
     Source calls = new Source();
-    for (int wave = 0; wave < WAVES && wave * WAVE < breaks.size(); wave++) {
-      int end = wave == WAVES - 1 ? breaks.size() : Math.min(breaks.size(), (wave + 1) * WAVE);
-      calls.add("warm(%d, %d); tryBreaks(%1$d, %d, %d);", number, WARM_CALLS, wave * WAVE, end);
+    for (int wave = 0, first = 0; first < breaks.size(); wave++) {
+      int end = wave == WAVES - 1 ? breaks.size() : Math.min(breaks.size(), FIRST_WAVE + wave * LATER_WAVE);
+      calls.add("warm(%d, %d); tryBreaks(%1$d, %d, %d);", number, WARM_CALLS, first, end);
+      first = end;
     }
     // The last version is compiled from a profile that has seen every break, and so handles them itself.
     if (dice.oneIn(2)) calls.add("warm(%d, %d); tryBreaks(%1$d, 0, %d);", number, WARM_CALLS, breaks.size());
