@@ -27,16 +27,10 @@ class Rebuilding {
     Profile::of(*slot<Method>(frames_.back().method)).note(frames_.back().bci, event);
   }
 
-  void takeSkippedLocks(Thread& thread, bool onRebuilt) const {
-    forEachMethodLock([&](const Exits::Frame& frame, Exits::Source source) {
-      if (frame.skippedLock != 0 && (source.kind == Exits::Source::Rebuilt) == onRebuilt)
-        lock(thread, *fromSlot<Object*>(valueOf(source)));
-    });
-  }
-
-  Result<void> rebuildObjects(Thread& thread) {
+  // This must not fail, since only the frames' own handlers can release their monitors and run their finally blocks.
+  void rebuildObjects(Thread& thread) {
     objects_.reserve(removed_.size());
-    for (const Exits::RemovedObject& removed : removed_) objects_.push_back(TRY(allocate(thread, removed)));
+    for (const Exits::RemovedObject& removed : removed_) objects_.push_back(allocate(thread, removed));
     for (size_t i = 0; i < objects_.size(); i++) {
       if (exists(removed_[i]) || cachedBox(removed_[i]) != nullptr) continue;
       for (const Exits::Field& field : removed_[i].fields.of(exits_.fields)) {
@@ -45,17 +39,15 @@ class Rebuilding {
       for (auto count = fromSlot<int32_t>(valueOf(removed_[i].timesLocked)); count > 0; count--)
         lock(thread, *objects_[i]);
     }
-    takeSkippedLocks(thread, true);
     std::atomic_thread_fence(std::memory_order_release);
-    return {};
   }
 
-  // With no room for the objects, the frames are given up.
-  void releaseMethodLocks(Thread& thread) const {
-    forEachMethodLock([&](const Exits::Frame& /*frame*/, Exits::Source source) {
-      if (source.kind != Exits::Source::Rebuilt && valueOf(source) != 0)
-        leavePending(unlock(thread, *fromSlot<Object*>(valueOf(source))));
-    });
+  void takeSkippedLocks(Thread& thread) const {
+    size_t first = 0;
+    for (const Exits::Frame& frame : frames_) {
+      if (frame.skippedLock != 0) lock(thread, *fromSlot<Object*>(valueOf(values_[first])));
+      first += 1 + slot<Method>(frame.method)->info->maxLocals + frame.stackDepth;
+    }
   }
 
   [[nodiscard]] std::unique_ptr<Resumption> resumption() const {
@@ -74,15 +66,6 @@ class Rebuilding {
     return static_cast<T*>(refs_[static_cast<size_t>(ref)]);
   }
 
-  template <class Visit>
-  void forEachMethodLock(Visit visit) const {
-    size_t first = 0;
-    for (const Exits::Frame& frame : frames_) {
-      visit(frame, values_[first]);
-      first += 1 + slot<Method>(frame.method)->info->maxLocals + frame.stackDepth;
-    }
-  }
-
   [[nodiscard]] bool exists(const Exits::RemovedObject& removed) const {
     return valueOf(removed.original) != valueOf(removed.placeholder);
   }
@@ -98,11 +81,11 @@ class Rebuilding {
     return index < cache.size() ? cache[index] : nullptr;
   }
 
-  Result<Object*> allocate(Thread& thread, const Exits::RemovedObject& removed) const {
+  Object* allocate(Thread& thread, const Exits::RemovedObject& removed) const {
     if (exists(removed)) return fromSlot<Object*>(valueOf(removed.original));
     if (Object* box = cachedBox(removed)) return box;
-    if (removed.length < 0) return allocateInstance(thread, *slot<Class>(removed.type));
-    return TRY(allocateArray(thread, *slot<Class>(removed.type), removed.length));
+    if (removed.length < 0) return &materializeInstance(thread, *slot<Class>(removed.type));
+    return &materializeArray(thread, *slot<Class>(removed.type), removed.length);
   }
 
   [[nodiscard]] Slot valueOf(Exits::Source source) const {
@@ -133,10 +116,9 @@ std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exit
   if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
     revoke(code, description.entryPoint.wrongGuesses[static_cast<size_t>(description.identity.tier)]);
   }
-  rebuilding.takeSkippedLocks(thread, false);
-  if (rebuilding.rebuildObjects(thread).ok()) return rebuilding.resumption();
-  rebuilding.releaseMethodLocks(thread);
-  return nullptr;
+  rebuilding.rebuildObjects(thread);
+  rebuilding.takeSkippedLocks(thread);
+  return rebuilding.resumption();
 }
 
 }  // namespace
@@ -146,9 +128,9 @@ Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values)
   std::unique_ptr<Resumption> resumption =
       leave(*thread, *code, Description::of(*code).exits.list[exitIndex], fromSlot<const Slot*>(values));
   Slot result = 0;
-  if (resumption != nullptr && enteredAtLoop) {
+  if (enteredAtLoop) {
     thread->resumption = resumption.release();
-  } else if (resumption != nullptr) {
+  } else {
     result = engines.resume(*thread, std::move(resumption));
   }
   heap::keepAlive(code);  // the caller's machine code is still to return

@@ -6,6 +6,7 @@
 #include "vm/code/Call.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
+#include "vm/support/Fatal.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -29,6 +30,17 @@ Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kin
   return static_cast<Object*>(cell);
 }
 
+Object* allocatePastLimit(Thread& thread, Class& type, size_t bytes) {
+  void* cell = thread.freeLists.pop(FreeLists::indexFor(type.cellKind, bytes));
+  if (cell == nullptr) cell = heap::allocateCellPastLimit(bytes, type.cellKind);
+  *static_cast<Class**>(cell) = &type;
+  return static_cast<Object*>(cell);
+}
+
+uint64_t bytesOfArray(const Class& type, int32_t length) {
+  return Array::dataOffset + (static_cast<uint64_t>(length) * sizeOf(type.elementType));
+}
+
 template <class T>
 T* published(T* object) {
   std::atomic_thread_fence(std::memory_order_release);
@@ -41,7 +53,7 @@ Thrown raiseNegativeSize(Thread& thread, int32_t length) {
 
 Result<Array*> allocateArrayIn(Thread& thread, Class& type, int32_t length, CellKind kind) {
   if (length < 0) return raiseNegativeSize(thread, length);
-  const uint64_t bytes = Array::dataOffset + (static_cast<uint64_t>(length) * sizeOf(type.elementType));
+  const uint64_t bytes = bytesOfArray(type, length);
   if (length > maxArrayLength || bytes > SIZE_MAX / 2) {
     return raiseOutOfMemory(thread, "Requested array size exceeds VM limit");
   }
@@ -91,6 +103,17 @@ Result<Object*> allocateOversized(Thread& thread, Class& type, size_t bytes) {
 
 Result<Array*> allocateScannedLongs(Thread& thread, int32_t length) {
   return allocateArrayIn(thread, primitiveArrayClass(BasicType::Long), length, CellKind::Scanned);
+}
+
+Object& materializeInstance(Thread& thread, Class& type) {
+  VM_CHECK(!type.hasFinalizer);
+  return *published(allocatePastLimit(thread, type, type.instanceSize));
+}
+
+Array& materializeArray(Thread& thread, Class& type, int32_t length) {
+  auto* array = static_cast<Array*>(allocatePastLimit(thread, type, bytesOfArray(type, length)));
+  array->set(Array::lengthOffset, length);
+  return *published(array);
 }
 
 Result<Object*> cloneObject(Thread& thread, Object& original) {

@@ -22,6 +22,11 @@ Result<Object*> allocateOversized(Thread& thread, Class& type, size_t bytes);
 // A long[] that the collector scans, so that it can hold Method pointers.
 Result<Array*> allocateScannedLongs(Thread& thread, int32_t length);
 
+// For an object that the program has made already, and compiled code left out. These two raise nothing: they may take
+// the heap past its limit. `type` has no finalizer, and `length` is small.
+Object& materializeInstance(Thread& thread, Class& type);
+Array& materializeArray(Thread& thread, Class& type, int32_t length);
+
 // Object.clone, with its check for Cloneable.
 Result<Object*> cloneObject(Thread& thread, Object& original);
 // System.arraycopy, with all its checks. No element is torn.

@@ -27,6 +27,8 @@ void removeContext(Thread& thread);
 
 // Zeroed memory, or null if the heap is full even without its soft referents.
 void* allocateCell(size_t bytes, CellKind kind);
+// The same, even past the heap's limit. It is a fatal error if the system has no memory for it.
+void* allocateCellPastLimit(size_t bytes, CellKind kind);
 // Fills the empty list FreeLists::indexFor(kind, bytes) of a context. False if the heap is full.
 bool refill(FreeLists& lists, size_t bytes, CellKind kind);
 

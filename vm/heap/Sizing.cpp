@@ -11,6 +11,7 @@
 #include "vm/heap/DeadStack.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 
@@ -194,15 +195,38 @@ bool collectAndSatisfy(const Request& request) {
   return !(thrashing && isCrowded()) && request.tryGrowing();
 }
 
+void collectIfStressed() {
+  if (settings.collectEvery == 0 || ++slowAllocations % settings.collectEvery != 0) [[likely]]
+    return;
+  const std::scoped_lock lock(collecting);
+  runCollection("Stress", SoftReferents::KeepRecent);
+}
+
 bool satisfy(const Request& request) {
   if (overdrawing) return request.tryWithin(limit + overdraftBytes);
   if (request.bytes > limit) return false;
-  if (settings.collectEvery != 0 && ++slowAllocations % settings.collectEvery == 0) [[unlikely]] {
-    const std::scoped_lock lock(collecting);
-    runCollection("Stress", SoftReferents::KeepRecent);
-  }
+  collectIfStressed();
   if (request.bytes < smallestReservation && !isCollectionDue() && request.tryWithin(limit)) return true;
   return collectAndSatisfy(request);
+}
+
+// It collects often enough that only live cells take the heap far past its limit.
+bool satisfyPastLimit(const Request& request) {
+  collectIfStressed();
+  const std::scoped_lock lock(collecting);
+  if (isCollectionDue() || occupiedBytes() > std::max(limit, survivingBytes) + overdraftBytes)
+    runCollection("Allocation Failure", SoftReferents::KeepRecent);
+  if (request.tryWithin(UINT64_MAX)) return true;
+  runCollection("Last Resort", SoftReferents::Clear);
+  return request.tryWithin(UINT64_MAX);
+}
+
+void* allocateCellBy(bool (*policy)(const Request&), size_t bytes, CellKind kind) {
+  const size_t size = kind == CellKind::Reference ? references::cellSize(bytes) : bytes;
+  void* cell = nullptr;
+  if (!policy({size, cell, [&] { cell = GC_generic_malloc(size, boehmKind(kind)); }})) return nullptr;
+  if (kind == CellKind::Reference) references::stampNewCell(cell);
+  return cell;
 }
 
 }  // namespace
@@ -218,11 +242,11 @@ void betweenCollections(FunctionRef<void(uint64_t room)> action) {
   action(isCollectionDue() ? 0 : minus(limit, occupiedBytes()));
 }
 
-void* allocateCell(size_t bytes, CellKind kind) {
-  const size_t size = kind == CellKind::Reference ? references::cellSize(bytes) : bytes;
-  void* cell = nullptr;
-  if (!satisfy({size, cell, [&] { cell = GC_generic_malloc(size, boehmKind(kind)); }})) return nullptr;
-  if (kind == CellKind::Reference) references::stampNewCell(cell);
+void* allocateCell(size_t bytes, CellKind kind) { return allocateCellBy(satisfy, bytes, kind); }
+
+void* allocateCellPastLimit(size_t bytes, CellKind kind) {
+  void* cell = allocateCellBy(satisfyPastLimit, bytes, kind);
+  if (cell == nullptr) fatal("no native memory for an object of {} bytes that a running method needs", bytes);
   return cell;
 }
 
