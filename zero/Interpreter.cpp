@@ -5,6 +5,7 @@
 //  - It never polls but when a countdown ends, or at a native call.
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "vm/code/Arithmetic.h"
@@ -14,6 +15,7 @@
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
 #include "vm/threads/Monitors.h"
+#include "vm/threads/ValueStackExtension.h"
 #include "zero/NativeCall.h"
 #include "zero/SlowPaths.h"
 #include "zero/Translator.h"
@@ -56,6 +58,8 @@ Slot enterLoop(Thread& thread, Code& code, Slot* registers) {
   const EngineScope engine(thread, false);
   return code.entry(&thread, &code, reinterpret_cast<Word>(registers), 0, 0, 0, 0, 0, 0, 0);
 }
+
+Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
 
 #define A registers[ip->a]
 #define B registers[ip->b]
@@ -460,10 +464,13 @@ hotLoop: {
     if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
     goto leave;
   }
-  frame = leavePending(replaceWithResumedFrames(thread, *frame));
-  if (frame != nullptr) goto resume;
-  frame = static_cast<ZeroFrame*>(thread.topFrame);
-  goto threw;
+  if (roomToResume(thread, *thread.resumption) <= thread.valueLimit - registers) {
+    frame = pushResumedFrames(thread, *takeLoopResumption(thread, *frame), registers);
+    goto resume;
+  }
+  result = resume(thread, takeLoopResumption(thread, *frame));
+  if (thread.exception != nullptr) goto pop;
+  goto leave;
 }
 
 nullPointer:
@@ -513,9 +520,13 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
   const EngineScope engine(thread, true);
   Frame* boundary = thread.topFrame;
   Slot* base = thread.valueTop;
-  const bool pushed = pushResumedFrames(thread, *resumption, base).ok();
+  std::optional<ValueStackExtension> extension;
+  // With twice the room, a loop that goes to compiled code and back is resumed in place from then on.
+  if (const ptrdiff_t room = roomToResume(thread, *resumption); room > thread.valueLimit - base)
+    extension.emplace(thread, 2 * room);
+  pushResumedFrames(thread, *resumption, thread.valueTop);
   resumption.reset();
-  const Slot result = pushed ? execute(&thread, boundary, nullptr, nullptr) : 0;
+  const Slot result = execute(&thread, boundary, nullptr, nullptr);
   thread.valueTop = base;
   return result;
 }

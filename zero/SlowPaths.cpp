@@ -5,6 +5,7 @@
 
 #include "vm/heap/Allocation.h"
 #include "vm/linking/Execution.h"
+#include "vm/support/Fatal.h"
 #include "vm/threads/Monitors.h"
 #include "zero/Translator.h"
 
@@ -13,6 +14,8 @@ namespace {
 
 // With no compiler to report to, the countdowns only pace the polls.
 constexpr int32_t pollInterval = 200;
+// A finally block must be able to undo what compiled code did without any room on the value stack.
+constexpr ptrdiff_t slotsForHandlers = 4096;
 
 Method& methodOf(const ZeroFrame& frame) { return *frame.code->method; }
 Instruction instructionOf(const ZeroFrame& frame) { return {methodOf(frame).info->code, frame.operation()->bci}; }
@@ -33,44 +36,42 @@ Opcode invokeOpcode(const CallTarget& target, Bytecode bytecode) {
   }
 }
 
-Result<void> checkResumedFramesFit(Thread& thread, const Resumption& resumption, const Slot* registers) {
-  ptrdiff_t room = thread.valueLimit + Thread::resumptionReserve - registers;
-  for (const auto& activation : resumption.frames) {
-    room -= static_cast<ptrdiff_t>(TRY(plainTranslationOf(thread, *activation.method))->registerCount);
-  }
-  if (room < 0) return raiseStackOverflow(thread);
-  return {};
+// The compiler takes no method that cannot be translated.
+Translation& resumableTranslationOf(Thread& thread, Method& method) {
+  const Result<Translation*> translation = plainTranslationOf(thread, method);
+  VM_CHECK(translation.ok());
+  return *translation.value();
 }
 
 }  // namespace
 
-Result<ZeroFrame*> pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers) {
-  const bool fit = checkResumedFramesFit(thread, resumption, registers).ok();
+ptrdiff_t roomToResume(Thread& thread, const Resumption& resumption) {
+  ptrdiff_t slots = slotsForHandlers;
+  for (const auto& activation : resumption.frames)
+    slots += static_cast<ptrdiff_t>(resumableTranslationOf(thread, *activation.method).registerCount);
+  return slots;
+}
+
+ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers) {
   ZeroFrame* frame = nullptr;
   const Slot* values = resumption.values.data();
   for (const auto& [method, bci, stackDepth] : resumption.frames) {
-    auto* lock = fromSlot<Object*>(*values++);
-    if (fit) {
-      Translation& translation = *plainTranslationOf(thread, *method).value();
-      frame = pushFrame(thread, thread.topFrame, *method, translation, registers);
-      frame->position = reinterpret_cast<uintptr_t>(translation.operationAt(bci));
-      frame->lock = lock;
-      std::copy_n(values, translation.localCount, registers);
-      std::copy_n(values + translation.localCount, stackDepth, frame->operandStack());
-      registers = frame->operandStack() + stackDepth;
-    } else if (lock != nullptr) {
-      leavePending(unlock(thread, *lock));
-    }
-    values += method->info->maxLocals + stackDepth;
+    Translation& translation = resumableTranslationOf(thread, *method);
+    frame = pushFrame(thread, thread.topFrame, *method, translation, registers);
+    frame->position = reinterpret_cast<uintptr_t>(translation.operationAt(bci));
+    frame->lock = fromSlot<Object*>(*values++);
+    std::copy_n(values, translation.localCount, registers);
+    std::copy_n(values + translation.localCount, stackDepth, frame->operandStack());
+    registers = frame->operandStack() + stackDepth;
+    values += translation.localCount + stackDepth;
   }
-  if (!fit) return Thrown{};
   return frame;
 }
 
-Result<ZeroFrame*> replaceWithResumedFrames(Thread& thread, ZeroFrame& frame) {
-  const std::unique_ptr<Resumption> resumption(std::exchange(thread.resumption, nullptr));
+std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& frame) {
+  std::unique_ptr<Resumption> resumption(std::exchange(thread.resumption, nullptr));
   resumption->values[0] = methodOf(frame).is(acc::Synchronized) ? toSlot(frame.lock) : 0;
-  return pushResumedFrames(thread, *resumption, frame.registers);
+  return resumption;
 }
 
 Result<void> prepareEntry(Thread& thread, Method& method) {

@@ -23,11 +23,12 @@ inline ZeroFrame* pushFrame(Thread& thread, Frame* previous, Method& method, Tra
   return frame;
 }
 
-// Pushes the frames from `registers` on, and returns the innermost. If they do not fit, it releases their methods'
-// locks and raises StackOverflowError.
-Result<ZeroFrame*> pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers);
-// The same with the thread's resumption, in place of the unlinked frame that had entered a compiled loop.
-Result<ZeroFrame*> replaceWithResumedFrames(Thread& thread, ZeroFrame& frame);
+// The slots of the value stack that the frames need, with some for the calls that their handlers make.
+ptrdiff_t roomToResume(Thread& thread, const Resumption& resumption);
+// Pushes the frames from `registers` on, where there is that room, and returns the innermost.
+ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers);
+// Takes the thread's resumption. Its outermost frame takes over the lock of `frame`, which had entered a compiled loop.
+std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& frame);
 
 // The countdowns have ended: these answer handshakes and tell the compiler.
 Result<void> prepareEntry(Thread& thread, Method& method);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/classes/Loading.h"
+#include "vm/code/Engines.h"
 #include "vm/code/FlowMap.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/threads/Thread.h"
@@ -14,6 +15,7 @@ namespace {
 
 // Above the operand stack: an appendix, or the place for the result of a call that has none.
 constexpr uint32_t spareRegisters = 1;
+static_assert(largestInterpretedFrame + ZeroFrame::slots + spareRegisters <= UINT16_MAX);
 
 unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
 
@@ -321,9 +323,9 @@ Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, b
   }
   out->localCount = method.info->maxLocals;
   out->registerCount = out->localCount + ZeroFrame::slots + method.info->maxStack + spareRegisters;
-  if (out->registerCount > UINT16_MAX) {
+  if (out->localCount + method.info->maxStack > largestInterpretedFrame) {
     return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
-                        method.qualifiedName(), UINT16_MAX - ZeroFrame::slots - spareRegisters);
+                        method.qualifiedName(), largestInterpretedFrame);
   }
   const FlowMap flow(*method.holder->file, *method.info);
   if (!flow.isConsistent()) {

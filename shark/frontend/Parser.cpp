@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shark/frontend/Convention.h"
+#include "vm/code/Engines.h"
 
 namespace thresher::shark {
 namespace {
@@ -17,6 +18,7 @@ FlowMap consistentFlowOf(const MethodFacts& method) {
 
 // Access-control contexts and the bindings of scoped values come from their locals.
 bool isCompilable(const MethodFacts& method) {
+  if (uint32_t{method.info->maxLocals} + method.info->maxStack > largestInterpretedFrame) return false;
   return !method.isBoot || (method.name() != "executePrivileged" && method.name() != "runWith");
 }
 

@@ -9,6 +9,10 @@
 
 namespace thresher {
 
+// The most locals and operands that an interpreted frame can have. A larger method is never compiled or inlined,
+// since its frame could not be resumed.
+constexpr uint32_t largestInterpretedFrame = 65528;
+
 // Frames that compiled code gives back to the interpreter, outermost first. The innermost is about to run the
 // instruction at its bci; each of the others is inside the call at its own, and no longer has the arguments.
 struct Resumption {

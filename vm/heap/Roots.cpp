@@ -28,7 +28,8 @@ void pushContext(Thread& thread) {
   pushLikeStack(&thread, offsetof(Thread, freeLists));
   pushLikeStack(thread.overflow.data(), sizeof(thread.overflow));
   GC_push_all_eager(static_cast<void*>(thread.locals), static_cast<void*>(thread.locals + thread.localCount));
-  GC_push_all_eager(thread.valueBase, thread.valueTop);
+  GC_push_all_eager(thread.valueBase,
+                    thread.topBeforeExtension != nullptr ? thread.topBeforeExtension : thread.valueTop);
 }
 
 void GC_CALLBACK pushRoots() {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr uint64_t smallestValueStack = uint64_t{256} << 10;
 // Mapped above valueLimit, so that a frame may be begun before it is found not to fit.
-constexpr size_t valueStackSlack = (size_t{64} << 10) + (Thread::resumptionReserve * sizeof(Slot));
+constexpr size_t valueStackSlack = size_t{64} << 10;
 
 const void* jniFunctions = nullptr;
 

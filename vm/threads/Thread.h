@@ -25,8 +25,6 @@ class Thread {
  public:
   // A stack limit above every stack pointer: another thread wants this one's attention.
   static constexpr uintptr_t pollRequested = UINTPTR_MAX;
-  // Slots above `valueLimit`, which ordinary calls leave free, so that frames coming back from compiled code fit.
-  static constexpr uint32_t resumptionReserve = 4096;
 
   // Null on an OS thread that is not attached.
   static Thread* current();
@@ -89,7 +87,8 @@ class Thread {
   Slot* valueTop = nullptr;
   Slot* valueBase = nullptr;
   Slot* valueLimit = nullptr;
-  Resumption* resumption = nullptr;  // see Compiler::loopRepeated
+  Slot* topBeforeExtension = nullptr;  // null unless `valueTop` and `valueLimit` are in a ValueStackExtension
+  Resumption* resumption = nullptr;    // see Compiler::loopRepeated
 
   // JNI's local references. A native call restores `localCount` when it returns.
   Object** locals = nullptr;
