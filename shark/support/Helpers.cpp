@@ -6,6 +6,7 @@
 #include "shark/support/Deoptimization.h"
 #include "shark/support/Description.h"
 #include "vm/heap/Allocation.h"
+#include "vm/library/Library.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
 #include "vm/natives/Binding.h"
@@ -57,6 +58,22 @@ class Caller {
   CompiledCode& code;
 
  private:
+  Frame frame_;
+};
+
+// The frame of the native method that a helper stands for, so that stack traces show it.
+class NativeFrame {
+ public:
+  NativeFrame(Thread& thread, Method& method) : thread_(thread), frame_{thread.topFrame, &method.interpreted, 0} {
+    std::atomic_signal_fence(std::memory_order_seq_cst);  // for the sampler
+    thread.topFrame = &frame_;
+  }
+  NativeFrame(const NativeFrame&) = delete;
+  NativeFrame& operator=(const NativeFrame&) = delete;
+  ~NativeFrame() { thread_.topFrame = frame_.previous; }
+
+ private:
+  Thread& thread_;
   Frame frame_;
 };
 
@@ -124,10 +141,14 @@ bool enter(const Caller& caller, Object* object) {
 
 bool copy(const Caller& caller, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
           int32_t length) {
+  const NativeFrame frame(caller.thread, *library::System_arraycopy);
   return copyArray(caller.thread, source, sourceIndex, target, targetIndex, length).ok();
 }
 
-Result<Object*> clone(const Caller& caller, Object* original) { return cloneObject(caller.thread, *original); }
+Result<Object*> clone(const Caller& caller, Object* original) {
+  const NativeFrame frame(caller.thread, *library::Object_clone);
+  return cloneObject(caller.thread, *original);
+}
 
 Result<Class*> classOperand(const Caller& caller) {
   caller.countLateResolution();

@@ -53,8 +53,6 @@ public class InlinedStackTraces {
 
   static void add(StackTraceElement[] frames, boolean print) {
     for (StackTraceElement frame : frames) {
-      // A compiler that expands arraycopy in place leaves no frame for it, in HotSpot too.
-      if (frame.getMethodName().equals("arraycopy")) continue;
       String text = frame.getClassName() + "." + frame.getMethodName() + " " + frame.getFileName() + ":"
           + frame.getLineNumber();
       if (print) System.out.println("  " + text);
