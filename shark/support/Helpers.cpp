@@ -77,7 +77,14 @@ class NativeFrame {
   Frame frame_;
 };
 
-bool stackLimit(const Caller& caller) { return caller.thread.stackLimitReached().ok(); }
+// Code that links its frame tests the limit only on entry, before any handler is in force. A loop is entered in the
+// middle of its method, so nothing may be raised there: the loop's next call or poll raises it, within the handlers.
+bool stackLimit(const Caller& caller) {
+  const bool entersLoop = caller.code.linksFrame && Description::of(caller.code).identity.loop;
+  if (!entersLoop) return caller.thread.stackLimitReached().ok();
+  caller.thread.poll();
+  return true;
+}
 
 bool poll(const Caller& caller, bool /*inLoop*/) {
   caller.thread.poll();
