@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "runtime/jni/Functions.h"
+#include "vm/support/WholeMoves.h"
 
 namespace thresher::jni {
 namespace {
@@ -27,12 +28,12 @@ struct PrimitiveArray {
 
   static void getRegion(JNIEnv* env, Handle handle, jsize start, jsize count, T* out) {
     Array& array = *arrayOf(env, handle);
-    if (checkRegion(env, array, start, count)) std::copy_n(array.data<T>() + start, count, out);
+    if (checkRegion(env, array, start, count)) moveWhole(out, array.data<T>() + start, count * sizeof(T));
   }
 
   static void setRegion(JNIEnv* env, Handle handle, jsize start, jsize count, const T* in) {
     Array& array = *arrayOf(env, handle);
-    if (checkRegion(env, array, start, count)) std::copy_n(in, count, array.data<T>() + start);
+    if (checkRegion(env, array, start, count)) moveWhole(array.data<T>() + start, in, count * sizeof(T));
   }
 
   static T* getElements(JNIEnv* env, Handle handle, jboolean* isCopy) {
@@ -42,14 +43,14 @@ struct PrimitiveArray {
       leavePending(raiseOutOfMemory(threadOf(env), "C heap space"));
       return nullptr;
     }
-    std::ranges::copy(elements, copy);
+    moveWhole(copy, elements.data(), elements.size_bytes());
     if (isCopy != nullptr) *isCopy = JNI_TRUE;
     return copy;
   }
 
   static void releaseElements(JNIEnv* env, Handle handle, T* copy, jint mode) {
     Array& array = *arrayOf(env, handle);
-    if (mode != JNI_ABORT) std::copy_n(copy, array.length(), array.data<T>());
+    if (mode != JNI_ABORT) moveWhole(array.data<T>(), copy, array.length() * sizeof(T));
     if (mode != JNI_COMMIT) std::free(copy);
   }
 };

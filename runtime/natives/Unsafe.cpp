@@ -13,6 +13,7 @@
 #include "vm/heap/Allocation.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
+#include "vm/support/WholeMoves.h"
 
 namespace thresher {
 namespace {
@@ -31,12 +32,27 @@ T* addressOf(Object* base, int64_t offset) {
 template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
-// Plain accesses need not be aligned.
+// Plain accesses need not be aligned. Those that are must be whole, and memcpy may go byte by byte.
+template <class T>
+T loadPlain(char* place) {
+  if (reinterpret_cast<uintptr_t>(place) % sizeof(T) == 0)
+    return std::atomic_ref(*reinterpret_cast<T*>(place)).load(std::memory_order_relaxed);
+  T value;
+  std::memcpy(&value, place, sizeof value);
+  return value;
+}
+
+template <class T>
+void storePlain(char* place, T value) {
+  if (reinterpret_cast<uintptr_t>(place) % sizeof(T) == 0)
+    std::atomic_ref(*reinterpret_cast<T*>(place)).store(value, std::memory_order_relaxed);
+  else
+    std::memcpy(place, &value, sizeof value);
+}
+
 template <class T>
 T get(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset) {
-  Stored<T> value;
-  std::memcpy(&value, addressOf(base, offset), sizeof value);
-  return static_cast<T>(value);
+  return static_cast<T>(loadPlain<Stored<T>>(addressOf(base, offset)));
 }
 
 template <class T>
@@ -44,7 +60,7 @@ void put(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, T valu
   if constexpr (std::is_pointer_v<T>)
     storeReference(addressOf<Object*>(base, offset), value);
   else
-    std::memcpy(addressOf(base, offset), &value, sizeof value);
+    storePlain(addressOf(base, offset), value);
 }
 
 template <class T>
@@ -90,23 +106,32 @@ int64_t allocateMemory(Thread& thread, Self self, int64_t bytes) { return reallo
 void freeMemory(Thread& /*thread*/, Self /*self*/, int64_t address) { std::free(addressOf(nullptr, address)); }
 
 void setMemory(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, int64_t bytes, int8_t value) {
-  std::memset(addressOf(base, offset), value, bytes);
+  fillWhole(addressOf(base, offset), value, bytes);
 }
 
 void copyMemory(Thread& /*thread*/, Self /*self*/, Object* from, int64_t fromOffset, Object* to, int64_t toOffset,
                 int64_t bytes) {
-  std::memmove(addressOf(to, toOffset), addressOf(from, fromOffset), bytes);
+  moveWhole(addressOf(to, toOffset), addressOf(from, fromOffset), bytes);
 }
 
-template <size_t size>
-void reverseEach(char* elements, int64_t bytes) {
-  for (char* at = elements; at < elements + bytes; at += size) std::reverse(at, at + size);
+uint16_t swapBytes(uint16_t value) { return __builtin_bswap16(value); }
+uint32_t swapBytes(uint32_t value) { return __builtin_bswap32(value); }
+uint64_t swapBytes(uint64_t value) { return __builtin_bswap64(value); }
+
+// Each element is stored once, so another thread never sees one that is not swapped yet.
+template <class T>
+void moveSwapping(char* to, char* from, size_t bytes) {
+  const bool goesUp = reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from) >= bytes;
+  for (size_t done = 0; done + sizeof(T) <= bytes; done += sizeof(T)) {
+    const size_t at = goesUp ? done : bytes - done - sizeof(T);
+    storePlain(to + at, swapBytes(loadPlain<T>(from + at)));
+  }
 }
 
-void copySwapMemory(Thread& thread, Self self, Object* from, int64_t fromOffset, Object* to, int64_t toOffset,
+void copySwapMemory(Thread& /*thread*/, Self /*self*/, Object* from, int64_t fromOffset, Object* to, int64_t toOffset,
                     int64_t bytes, int64_t size) {
-  copyMemory(thread, self, from, fromOffset, to, toOffset, bytes);
-  (size == 2 ? reverseEach<2> : size == 4 ? reverseEach<4> : reverseEach<8>)(addressOf(to, toOffset), bytes);
+  auto* move = size == 2 ? moveSwapping<uint16_t> : size == 4 ? moveSwapping<uint32_t> : moveSwapping<uint64_t>;
+  move(addressOf(to, toOffset), addressOf(from, fromOffset), bytes);
 }
 
 template <bool isStatic>

@@ -3,6 +3,7 @@
 
 #include "shark/frontend/Parser.h"
 #include "shark/leaves/Leaves.h"
+#include "vm/support/WholeMoves.h"
 
 namespace thresher::shark {
 
@@ -72,9 +73,7 @@ void Parser::moveElements(BasicType type, Node* source, Node* sourceIndex, Node*
                           graph.constant(Type::Long, static_cast<int64_t>(sizeOf(type))));
   Node* from = access(Op::Address, element(source, sourceIndex, type), {});
   Node* to = access(Op::Address, element(target, targetIndex, type), {});
-  const Ref function = type == BasicType::Reference
-                           ? oracle.function("copyReferences", reinterpret_cast<void*>(copyReferences))
-                           : oracle.function("memmove", reinterpret_cast<void*>(moveBytes));
+  const Ref function = oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeOf(type))));
   callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -280,16 +279,6 @@ const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method) {
            x.descriptor == method.descriptor->text() && (x.besides.empty() || declares(x.besides));
   });
   return found == leaves.end() ? nullptr : found;
-}
-
-void moveBytes(void* to, const void* from, int64_t bytes) { std::memmove(to, from, static_cast<size_t>(bytes)); }
-
-// memcpy may go byte by byte while another thread stores a reference.
-void copyReferences(void* to, const void* from, int64_t bytes) {
-  for (size_t i = 0; i < static_cast<size_t>(bytes) / sizeof(Object*); i++) {
-    Object*& element = static_cast<Object**>(const_cast<void*>(from))[i];
-    storeReference(static_cast<Object**>(to) + i, std::atomic_ref(element).load(std::memory_order_relaxed));
-  }
 }
 
 }  // namespace thresher::shark

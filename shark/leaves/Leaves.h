@@ -29,8 +29,4 @@ struct Leaf {
 // Null if there is none.
 const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method);
 
-void moveBytes(void* to, const void* from, int64_t bytes);
-// The ranges do not overlap.
-void copyReferences(void* to, const void* from, int64_t bytes);
-
 }  // namespace thresher::shark

@@ -146,12 +146,6 @@ bool enter(const Caller& caller, Object* object) {
   return true;
 }
 
-bool copy(const Caller& caller, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
-          int32_t length) {
-  const NativeFrame frame(caller.thread, *library::System_arraycopy);
-  return copyArray(caller.thread, source, sourceIndex, target, targetIndex, length).ok();
-}
-
 Result<Object*> clone(const Caller& caller, Object* original) {
   const NativeFrame frame(caller.thread, *library::Object_clone);
   return cloneObject(caller.thread, *original);
@@ -233,6 +227,18 @@ Slot selectQuickly(Thread* thread, CompiledCode* code, Slot position, Slot type,
   return encode(select(Caller(*thread, *code, position), fromSlot<Class*>(type), fromSlot<Method*>(key)));
 }
 
+Slot copyQuickly(Thread* thread, CompiledCode* code, Slot position, Slot source, Slot sourceIndex, Slot target,
+                 Slot targetIndex, Slot length) {
+  auto* from = fromSlot<Object*>(source);
+  auto* to = fromSlot<Object*>(target);
+  const auto fromIndex = fromSlot<int32_t>(sourceIndex);
+  const auto toIndex = fromSlot<int32_t>(targetIndex);
+  if (tryCopyArray(from, fromIndex, to, toIndex, fromSlot<int32_t>(length))) return toSlot(true);
+  const Caller caller(*thread, *code, position);
+  const NativeFrame frame(*thread, *library::System_arraycopy);
+  return toSlot(copyArray(*thread, from, fromIndex, to, toIndex, fromSlot<int32_t>(length)).ok());
+}
+
 Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Slot object) {
   return toSlot(unlockSlowly(*thread, *fromSlot<Object*>(object)));
 }
@@ -251,7 +257,7 @@ void* entryFor(Helper helper) {
     case Helper::SearchSupertypes: return reinterpret_cast<void*>(searchQuickly);
     case Helper::Lock: return entry<enter>();
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
-    case Helper::CopyArray: return entry<copy>();
+    case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return entry<clone>();
     case Helper::ResolveClass: return entry<classOperand>();
     case Helper::ResolveConstant: return entry<constantOperand>();

@@ -56,6 +56,10 @@ public class UnsafeAccess {
     U.putLongUnaligned(base, offset + 3, value, bigEndian);
     U.putCharUnaligned(base, offset + 9, (char) value, bigEndian);
     U.copyMemory(base, offset + 2, base, offset + 6, 12);
+    // The ranges overlap in both directions, and only some are aligned.
+    int size = 2 << (value & 0xFF) % 3;
+    U.copySwapMemory(base, offset, base, offset + 8, 16, size);
+    U.copySwapMemory(base, offset + 7, base, offset + 2, 16, size);
     Trace.add(U.getIntUnaligned(base, offset + 7, !bigEndian) + U.getByte(base, offset + 14));
     Trace.add(U.getLongUnaligned(base, offset + 13, bigEndian) + U.getShortUnaligned(base, offset + 5, bigEndian));
   }

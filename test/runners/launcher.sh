@@ -225,6 +225,18 @@ case_other_release() {
   holds err "^Thresher runs in JDK 17, 21 or 25, and '.*/jdk11' is JDK 11$"
 }
 
+# The C library may copy byte by byte, so it must never be given an array of wider elements.
+case_whole_elements() {
+  [[ -z ${THRESHER_EMULATE:-} ]] || skip "the emulator would preload the library itself"
+  compile WideCopies
+  "$THRESHER_CC" -shared -fPIC -fno-builtin "$programs/WatchedMoves.c" -o watched.so
+  local mode
+  for mode in -Xint -Xcomp; do
+    LD_PRELOAD=$PWD/watched.so "$THRESHER_IMAGE/bin/java" $mode '-XX:SharkCompileOnly=WideCopies::*' WideCopies >out 2>&1
+    diff -u <(printf '%s\n' bytes 'moved by the C library' wider 'done') out
+  done
+}
+
 case_finalization() {
   compile Finalized
   thresher Finalized >out

@@ -32,5 +32,7 @@ Result<Object*> cloneObject(Thread& thread, Object& original);
 // System.arraycopy, with all its checks. No element is torn.
 Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
                        int32_t length);
+// The same if it cannot fail and no element needs a check. Otherwise it does nothing, and gives false.
+bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length);
 
 }  // namespace thresher

@@ -1,42 +1,15 @@
 // System.arraycopy. Its messages are HotSpot's.
 #include <atomic>
-#include <cstring>
 #include <string>
 
 #include "vm/classes/Loading.h"
 #include "vm/heap/Allocation.h"
 #include "vm/heap/Heap.h"
+#include "vm/support/WholeMoves.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
 namespace {
-
-// memmove may go byte by byte. A chunk is moved with loads and stores at least as wide as its elements, and the fence
-// keeps the compiler from turning the loop back into memmove.
-template <class T, size_t count>
-void moveChunk(const T* from, T* to) {
-  T chunk[count];
-  for (size_t i = 0; i < count; i++) chunk[i] = from[i];
-  for (size_t i = 0; i < count; i++) to[i] = chunk[i];
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-}
-
-template <class T>
-void moveElements(Array& source, size_t sourceIndex, Array& target, size_t targetIndex, size_t length) {
-  constexpr size_t chunk = 32 / sizeof(T);
-  const T* from = source.data<T>() + sourceIndex;
-  T* to = target.data<T>() + targetIndex;
-  if constexpr (sizeof(T) == 1) {
-    std::memmove(to, from, length);
-  } else if (&source != &target || targetIndex < sourceIndex) {
-    size_t done = 0;
-    for (; done + chunk <= length; done += chunk) moveChunk<T, chunk>(from + done, to + done);
-    for (; done < length; done++) moveChunk<T, 1>(from + done, to + done);
-  } else {
-    for (; length >= chunk; length -= chunk) moveChunk<T, chunk>(from + length - chunk, to + length - chunk);
-    for (; length > 0; length--) moveChunk<T, 1>(from + length - 1, to + length - 1);
-  }
-}
 
 std::string elementName(const Class& array) {
   return array.elementType == BasicType::Reference ? "object array" : array.component->externalName();
@@ -56,6 +29,11 @@ Result<void> checkTypes(Thread& thread, const Class& source, const Class& target
   if (source.elementType != target.elementType)
     return raiseTypeMismatch(thread, elementName(source), elementName(target));
   return {};
+}
+
+bool areInBounds(Array& source, int32_t sourceIndex, Array& target, int32_t targetIndex, int32_t length) {
+  return (sourceIndex | targetIndex | length) >= 0 && length <= source.length() - sourceIndex &&
+         length <= target.length() - targetIndex;
 }
 
 Thrown raiseOutOfBounds(Thread& thread, Array& source, int64_t sourceIndex, Array& target, int64_t targetIndex,
@@ -92,33 +70,38 @@ Result<void> copyCheckingEach(Thread& thread, Array& source, size_t sourceIndex,
 
 }  // namespace
 
-Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
-                       int32_t length) {
-  if (source == nullptr || target == nullptr) return thread.raise(Error::NullPointer);
-  const Class& sourceType = source->type();
+bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
+  if (source == nullptr || target == nullptr) return false;
+  const Class& type = source->type();
   const Class& targetType = target->type();
-  if (&sourceType != &targetType || !sourceType.isArray()) TRY(checkTypes(thread, sourceType, targetType));
-
+  if (!type.isArray()) return false;
+  if (&type != &targetType && (!targetType.isArray() || type.elementType != targetType.elementType ||
+                               !type.component->isSubtypeOf(*targetType.component))) {
+    return false;
+  }
   auto& from = static_cast<Array&>(*source);
   auto& to = static_cast<Array&>(*target);
-  if ((sourceIndex | targetIndex | length) < 0 || length > from.length() - sourceIndex ||
-      length > to.length() - targetIndex) [[unlikely]] {
-    return raiseOutOfBounds(thread, from, sourceIndex, to, targetIndex, length);
-  }
-  if (&sourceType != &targetType && !sourceType.component->isSubtypeOf(*targetType.component)) {
-    return copyCheckingEach(thread, from, sourceIndex, to, targetIndex, length);
-  }
+  if (!areInBounds(from, sourceIndex, to, targetIndex, length)) return false;
   // References too: a write barrier would have to cover this range.
-  switch (sizeOf(sourceType.elementType)) {
-    case 1: moveElements<uint8_t>(from, sourceIndex, to, targetIndex, length); break;
-    case 2: moveElements<uint16_t>(from, sourceIndex, to, targetIndex, length); break;
-    case 4: moveElements<uint32_t>(from, sourceIndex, to, targetIndex, length); break;
-    default: moveElements<uint64_t>(from, sourceIndex, to, targetIndex, length); break;
-  }
+  const size_t size = sizeOf(type.elementType);
+  moverFor(size)(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size),
+                 static_cast<int64_t>(length * size));
   // The loops may have kept only pointers past the arrays' ends.
   heap::keepAlive(source);
   heap::keepAlive(target);
-  return {};
+  return true;
+}
+
+Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+                       int32_t length) {
+  if (tryCopyArray(source, sourceIndex, target, targetIndex, length)) return {};
+  if (source == nullptr || target == nullptr) return thread.raise(Error::NullPointer);
+  TRY(checkTypes(thread, source->type(), target->type()));
+  auto& from = static_cast<Array&>(*source);
+  auto& to = static_cast<Array&>(*target);
+  if (!areInBounds(from, sourceIndex, to, targetIndex, length))
+    return raiseOutOfBounds(thread, from, sourceIndex, to, targetIndex, length);
+  return copyCheckingEach(thread, from, sourceIndex, to, targetIndex, length);
 }
 
 }  // namespace thresher
