@@ -47,7 +47,6 @@ endforeach()
 
 set(THRESHER_RANDOM_PROGRAMS 6 CACHE STRING "How many random programs to test: their seeds count up from 1")
 block()
-  list(APPEND testModes stressed)
   set(seeds 22)  # its loops gather fields through vectors of addresses
   foreach(seed RANGE 1 ${THRESHER_RANDOM_PROGRAMS})
     list(APPEND seeds ${seed})

@@ -285,6 +285,8 @@ std::vector<Option> diagnosticOptions() {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
       {"SharkPrintCache", "", &settings.printCache, "Log each cached entry that is used, and why another is not."},
+      {"SharkPrintStatistics", "", &settings.printStatistics,
+       "On standard error, name each method that is refused, and at exit count compilations, cache hits and refusals."},
       {"SharkPrintGraph", "<methods>", &settings.printGraph,
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},

@@ -8,6 +8,7 @@
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/OpenCache.h"
 #include "shark/driver/Recall.h"
+#include "shark/driver/Statistics.h"
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Printer.h"
 #include "shark/passes/Passes.h"
@@ -106,7 +107,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
       graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
               matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget,
               settings.keepFramePointer, settings.describeToGdb, settings.printSnippets && !graph.snippets.empty()});
-  if (!emitted) return EntryPoint::State::Refused;
+  if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     fmt::print(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
     return tryToCompile(task, number, emit, false);
@@ -124,7 +125,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   }
   if (error.empty()) return EntryPoint::State::Idle;
   fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
-  return EntryPoint::State::Refused;
+  throw Refusal{"the back end failed"};
 }
 
 EntryPoint::State compileAnew(const Task& task, Emit emit) {
@@ -132,9 +133,12 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
   if (identity.number > settings.compileLimit) return EntryPoint::State::Refused;
   identity.log();
   try {
-    return tryToCompile(task, identity.number, emit);
+    const EntryPoint::State state = tryToCompile(task, identity.number, emit);
+    countCompilation();
+    return state;
   } catch (const Refusal& refusal) {
     identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
+    countRefusal(task, refusal.reason);
     return EntryPoint::State::Refused;
   }
 }

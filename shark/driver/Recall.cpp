@@ -8,6 +8,7 @@
 #include "shark/driver/Installation.h"
 #include "shark/driver/OpenCache.h"
 #include "shark/driver/Remote.h"
+#include "shark/driver/Statistics.h"
 #include "shark/store/Store.h"
 #include "shark/support/Description.h"
 #include "vm/support/Settings.h"
@@ -82,6 +83,7 @@ Attempt attempt(const Task& task, std::string entry, bool isStranger) {
     return Attempt::Spent;
   }
   identity.log("cached");
+  countCacheHit();
   logOutcome(task, "used");
   return Attempt::Installed;
 }

@@ -13,6 +13,7 @@
 #include "shark/driver/Plugin.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"
+#include "shark/driver/Statistics.h"
 #include "vm/classes/ReadAhead.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
@@ -190,7 +191,10 @@ void shutDown() {
   queue().shutDown();
   if (const std::string classes = classesRead(); !classes.empty()) rememberClassList(classes);
   static std::once_flag closed;
-  std::call_once(closed, [] { takeLlvm().release(); });  // a snippet may be in the making
+  std::call_once(closed, [] {
+    takeLlvm().release();  // a snippet may be in the making
+    printStatistics();
+  });
   flushCache(true);
 }
 

@@ -11,7 +11,7 @@ endif()
 
 set(testModes interpreted)
 if(THRESHER_SHARK)
-  list(APPEND testModes mixed eager cached compiled)
+  list(APPEND testModes mixed eager cached compiled stressed)
 endif()
 set(interpretedFlags -Xint)
 set(mixedFlags "")

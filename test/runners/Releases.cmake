@@ -6,6 +6,7 @@ function(thresher_test_release release)
   list(APPEND testEnvironment "THRESHER_JDK=${jdk}" "THRESHER_TARGET_JDK=${jdk}" "THRESHER_FIRST_JDK=${THRESHER_JDK}"
     "THRESHER_IMAGE=${THRESHER_IMAGE}-${release}" "THRESHER_RECORDS=${PROJECT_SOURCE_DIR}/build/records/jdk${release}")
 
+  list(REMOVE_ITEM testModes stressed)
   foreach(source IN LISTS programs)
     get_filename_component(name "${source}" NAME_WE)
     thresher_compare_with_hotspot(jdk${release}/java/${name} "${source}" adopt "${testOutput}/java/${name}")

@@ -7,7 +7,8 @@
 #   compare MODE FLAGS...  run it on Thresher, and compare with the record
 #   match FILECHECK PREFIXES FLAGS...
 #                          compile it, run it on Thresher, and match what it prints with its lines of those PREFIXES
-# docs/testing.md describes the `// flags:`, `// javac:`, `// since:` and `// status:` lines that SOURCE may have.
+# docs/testing.md describes the `// flags:`, `// javac:`, `// refused:`, `// since:` and `// status:` lines that
+# SOURCE may have.
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -41,12 +42,25 @@ run() {
   echo "${command[*]@Q}"
   "${command[@]}" >stdout 2>stderr </dev/null || status=$?
   cat stderr >&2
-  # The output would be right all the same.
-  if grep -q '^Thresher: warning: .* stays interpreted' stderr; then fail "Shark's back end failed"; fi
   if ((status != ${wanted:-0})); then
     tail -n 10 stdout
     fail "exit status $status, and not ${wanted:-0}"
   fi
+}
+
+# Usage: run_thresher MODE FLAGS...
+# The output would be right even if Shark did nothing, so this also looks at what it did.
+run_thresher() {
+  run "$THRESHER_IMAGE/bin/java" -XX:+SharkPrintStatistics "${@:2}"
+  local unexpected
+  unexpected=$(sed -n 's/^Shark: refused //p' stderr |
+    grep -vxE -f <(echo '.*: the VM runs it itself' && sed -n 's|^// refused: *||p' "$source")) || (($? == 1))
+  [[ -z $unexpected ]] || fail "Shark refused what the program does not declare:"$'\n'"$unexpected"
+  case $1 in
+    interpreted | mixed) ;; # a program may end before the compiler threads have made anything
+    cached) grep -qE '^Shark: .*, [1-9][0-9]* from the cache' stderr || fail "no code came from the cache" ;;
+    *) grep -qE '^Shark: [1-9][0-9]* compiled' stderr || fail "nothing was compiled" ;;
+  esac
 }
 
 record() {
@@ -107,13 +121,13 @@ case $step in
     ;;
   compare)
     enter_empty_folder "$folder/$1"
-    run "$THRESHER_IMAGE/bin/java" "${@:2}"
+    run_thresher "$@"
     diff --text -U1 "$folder/hotspot/stdout" "$PWD/stdout" | sed -n 1,60p || fail "the output is not HotSpot's"
     ;;
   match)
     enter_empty_folder "$folder/thresher"
     compile
-    run "$THRESHER_IMAGE/bin/java" "${@:3}"
+    run_thresher checked "${@:3}"
     "$1" --check-prefixes "$2" --input-file "$PWD/stdout" "$source"
     ;;
   *) fail "no such step: $step" ;;

@@ -44,6 +44,7 @@ struct Settings {
   uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
   uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
   bool printCompilation = false;
+  bool printStatistics = false;
   bool printTimes = false;
   bool enableSnippets = false;
   bool printSnippets = false;
