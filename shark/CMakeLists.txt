@@ -1,4 +1,4 @@
-thresher_room(thresher_shark STATIC shark/ir shark/oracle shark/leaves shark/frontend shark/passes shark/support
+thresher_room(thresher_shark STATIC shark/ir shark/verifier shark/oracle shark/leaves shark/frontend shark/passes shark/support
   shark/snippets shark/store shark/cache shark/driver)
 target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -45,18 +45,15 @@ foreach(source IN LISTS libraries)
   thresher_jni_library(${test} "${source}")
 endforeach()
 
-set(THRESHER_RANDOM_PROGRAMS 6 CACHE STRING "How many random programs to test: their seeds count up from 1")
-block()
-  set(seeds 22)  # its loops gather fields through vectors of addresses
-  foreach(seed RANGE 1 ${THRESHER_RANDOM_PROGRAMS})
-    list(APPEND seeds ${seed})
-  endforeach()
-  list(REMOVE_DUPLICATES seeds)
-  foreach(seed IN LISTS seeds)
-    set(test random/Seed${seed})
-    thresher_compare_with_hotspot(${test} "${testOutput}/${test}/Seed${seed}.java" generate ${seed})
-  endforeach()
-endblock()
+# A few random programs of each family; scripts/fuzz runs more.
+foreach(seed 1 2 3 4 22)  # 22 gathers fields through vectors of addresses
+  set(test random/Arithmetic${seed})
+  thresher_compare_with_hotspot(${test} "${testOutput}/${test}/Arithmetic${seed}.java" generate Generator ${seed})
+endforeach()
+foreach(seed 1 6 7)  # 1 has casts between inlined methods, and the others have casts in loops
+  set(test random/Objects${seed})
+  thresher_compare_with_hotspot(${test} "${testOutput}/${test}/Objects${seed}.java" generate ObjectGenerator ${seed})
+endforeach()
 
 if(THRESHER_SHARK)
   find_program(THRESHER_FILECHECK NAMES FileCheck-22 FileCheck-21 FileCheck-20 FileCheck-19 FileCheck REQUIRED)

@@ -8,7 +8,7 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
   llvm::Value* a = input(node, 0);
   llvm::Value* b = node.inputs.size() > 1 ? input(node, 1) : nullptr;
   const bool floating = isFloating(node.inputs[0]->type);
-  const bool noWrap = node.has(Node::NoWrap);
+  const bool noWrap = node.noWrap;
   switch (node.op) {
     case Op::Add: return floating ? ir_.CreateFAdd(a, b) : ir_.CreateAdd(a, b, "", false, noWrap);
     case Op::Subtract: return floating ? ir_.CreateFSub(a, b) : ir_.CreateSub(a, b, "", false, noWrap);
@@ -22,14 +22,14 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::ShiftLeft: return ir_.CreateShl(a, b);
     case Op::ShiftRight: return ir_.CreateAShr(a, b);
     case Op::ShiftUnsigned: return ir_.CreateLShr(a, b);
-    case Op::Convert: return lowerConversion(a, node.memory);
+    case Op::Convert: return lowerConversion(a, node.converted);
     case Op::Reinterpret: return fromSlot(toSlot(a), typeFor(node.type));
     case Op::ThreeWay: {
       using Predicate = llvm::CmpInst::Predicate;
       const Predicate above =
-          floating ? (node.value > 0 ? Predicate::FCMP_UGT : Predicate::FCMP_OGT) : Predicate::ICMP_SGT;
+          floating ? (node.unordered > 0 ? Predicate::FCMP_UGT : Predicate::FCMP_OGT) : Predicate::ICMP_SGT;
       const Predicate below =
-          floating ? (node.value < 0 ? Predicate::FCMP_ULT : Predicate::FCMP_OLT) : Predicate::ICMP_SLT;
+          floating ? (node.unordered < 0 ? Predicate::FCMP_ULT : Predicate::FCMP_OLT) : Predicate::ICMP_SLT;
       llvm::Value* isAbove = ir_.CreateZExt(ir_.CreateCmp(above, a, b), ir_.getInt32Ty());
       return ir_.CreateSub(isAbove, ir_.CreateZExt(ir_.CreateCmp(below, a, b), ir_.getInt32Ty()));
     }

@@ -47,9 +47,19 @@ llvm::Value* Lowering::overflowSlot(size_t index) {
 }
 
 llvm::Value* Lowering::lowerParameter(const Node& node) {
-  if (node.value < firstOverflow)
-    return fromSlot(toSlot(function_->getArg(firstArgument + node.value)), typeFor(node.type));
-  return fromSlot(load(slot_, overflowSlot(node.value - firstOverflow), Alias::Thread), typeFor(node.type));
+  if (node.place < firstOverflow)
+    return fromSlot(toSlot(function_->getArg(firstArgument + node.place)), typeFor(node.type));
+  return fromSlot(load(slot_, overflowSlot(node.place - firstOverflow), Alias::Thread), typeFor(node.type));
+}
+
+llvm::Value* Lowering::lowerAnyCall(const Node& node) {
+  if (node.op == Op::Call) return lowerCall(node);
+  if (node.op == Op::CallForeign) return lowerForeignCall(node);
+  if (node.op != Op::CallHelper) return lowerNativeCall(node);
+  std::vector<llvm::Value*> arguments;
+  arguments.reserve(node.inputs.size());
+  for (const Node* argument : node.inputs) arguments.push_back(valueOf(argument));
+  return fromSlot(callHelper(node.helper, ir_.getInt64(node.position), arguments), typeFor(node.type));
 }
 
 llvm::Value* Lowering::lowerCall(const Node& node) {
@@ -71,7 +81,7 @@ llvm::Value* Lowering::lowerCall(const Node& node) {
 llvm::Value* Lowering::callMethod(const Node& node) {
   std::vector<llvm::Value*> arguments{thread_, code_};
   llvm::Value* entry = function_;
-  if (!node.has(Node::Recursive)) {
+  if (!node.recursive) {
     // What is read through the code is ordered by its dependence on it.
     llvm::LoadInst* code = load(pointer_, at(input(node, 0), layout_.methodCode), Alias::Thread);
     if (optimized_) code->setAtomic(llvm::AtomicOrdering::Monotonic);
@@ -101,7 +111,7 @@ llvm::Value* Lowering::lowerNativeCall(const Node& node) {
     arguments.push_back(ir_.CreateTruncOrBitCast(input(node, i + 1), types.back()));
   }
   llvm::CallInst* call =
-      ir_.CreateCall(llvm::FunctionType::get(typeFor(node.memory), types, false), input(node, 0), arguments);
+      ir_.CreateCall(llvm::FunctionType::get(typeFor(node.resultType), types, false), input(node, 0), arguments);
   for (unsigned i = 0; i < types.size(); i++) {
     if (const auto extension = extensionOf(node.parameterTypes[i]); extension != llvm::Attribute::None)
       call->addParamAttr(i, extension);
@@ -112,7 +122,7 @@ llvm::Value* Lowering::lowerNativeCall(const Node& node) {
     call->setDoesNotThrow();
     call->addFnAttr(llvm::Attribute::WillReturn);
   }
-  return widen(call, node.memory);
+  return widen(call, node.resultType);
 }
 
 // A downcall of java.lang.foreign: see vm/linking/Foreign.h.
@@ -124,8 +134,8 @@ llvm::Value* Lowering::lowerForeignCall(const Node& node) {
     types.push_back(typeFor(node.parameterTypes[i]));
     arguments.push_back(input(node, firstArgument + i));
   }
-  const auto second = static_cast<BasicType>(node.value);
-  llvm::Type* result = typeFor(node.memory);
+  const auto second = node.secondResultType;
+  llvm::Type* result = typeFor(node.resultType);
   if (second != BasicType::Void) result = llvm::StructType::get(result, typeFor(second));
   llvm::Value* call = ir_.CreateCall(llvm::FunctionType::get(result, types, true), input(node, 0), arguments);
   if (second == BasicType::Void) return call;

@@ -22,7 +22,7 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
   unlessRare(
       test, [] { return nullptr; },
       [&] {
-        llvm::Value* leaves = callRareHelper(helper, node.position, {ir_.getInt64(node.value)});
+        llvm::Value* leaves = callRareHelper(helper, node.position, {ir_.getInt64(node.inLoop ? 1 : 0)});
         if (node.state != nullptr) expect(ir_.CreateIsNull(leaves), true, exitBlock(*node.state));
         return nullptr;
       });
@@ -73,14 +73,15 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
 
 // One block raises each kind of failure for the whole function.
 llvm::BasicBlock* Lowering::failureBlock(const Node& check) {
-  if (static_cast<Failure>(check.value) == Failure::Pending) return unwindBlock();
+  if (check.failure == Failure::Pending) return unwindBlock();
+  const auto failure = static_cast<size_t>(check.failure);
   std::array<llvm::Value*, 3> operands{ir_.getInt64(check.position), input(check, 1), input(check, 2)};
-  std::array<llvm::PHINode*, 3>& phis = failures_[check.value];
+  std::array<llvm::PHINode*, 3>& phis = failures_[failure];
   if (phis[0] == nullptr) {
     const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
     ir_.SetInsertPoint(newBlock());
     for (size_t i = 0; i < phis.size(); i++) phis[i] = ir_.CreatePHI(operands[i]->getType(), 2);
-    callHelper(Helper::Raise, phis[0], {ir_.getInt64(check.value), phis[1], phis[2]})->addFnAttr(llvm::Attribute::Cold);
+    callHelper(Helper::Raise, phis[0], {ir_.getInt64(failure), phis[1], phis[2]})->addFnAttr(llvm::Attribute::Cold);
     ir_.CreateBr(unwindBlock());
   }
   for (size_t i = 0; i < phis.size(); i++) phis[i]->addIncoming(operands[i], ir_.GetInsertBlock());

@@ -6,8 +6,17 @@
 
 namespace thresher::shark {
 
+llvm::Value* Lowering::lowerSnippetOrVector(const Node& node) {
+  switch (node.op) {
+    case Op::Pack: return lowerPack(node);
+    case Op::Lane: return nullptr;
+    case Op::BoxVector: return lowerBoxVector(node);
+    default: return lowerSnippet(node);
+  }
+}
+
 llvm::Value* Lowering::lowerSnippet(const Node& node) {
-  const Snippet& snippet = graph_.snippets[node.value];
+  const Snippet& snippet = graph_.snippets[node.snippet];
   std::vector<llvm::Value*> arguments;
   arguments.reserve(node.inputs.size());
   for (const Node* argument : node.inputs) arguments.push_back(valueOf(argument));
@@ -21,7 +30,7 @@ llvm::Value* Lowering::lowerSnippet(const Node& node) {
 }
 
 llvm::Value* Lowering::callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments) {
-  const Snippet& snippet = graph_.snippets[node.value];
+  const Snippet& snippet = graph_.snippets[node.snippet];
   // Code that may overwrite an argument's register could leave the collector no sight of the object.
   if (node.op != Op::PureSnippet && (snippet.effects == Snippet::Effects::Unknown || !snippet.clobbers.empty())) {
     for (llvm::Value* argument : arguments) {
@@ -39,8 +48,8 @@ llvm::Value* Lowering::callSnippetAssembly(const Node& node, const std::vector<l
 }
 
 llvm::Value* Lowering::callSnippetFunction(const Node& node, std::vector<llvm::Value*> arguments) {
-  const Snippet& snippet = graph_.snippets[node.value];
-  llvm::Function*& function = snippetFunctions_[node.value];
+  const Snippet& snippet = graph_.snippets[node.snippet];
+  llvm::Function*& function = snippetFunctions_[node.snippet];
   if (function == nullptr) {
     std::vector<llvm::Type*> types;
     for (const char letter : snippet.signature) {
@@ -77,7 +86,7 @@ llvm::Value* Lowering::lowerPack(const Node& node) {
 llvm::Value* Lowering::lowerBoxVector(const Node& node) {
   const auto allocate = [&] {
     llvm::Value* box = lowerAllocation(node);
-    store(input(node, 3), at(box, node.inputs[4]->value), Alias::Any)->setAlignment(llvm::Align(sizeof(Slot)));
+    store(input(node, 3), at(box, node.offset), Alias::Any)->setAlignment(llvm::Align(sizeof(Slot)));
     orderStores();
     return box;
   };

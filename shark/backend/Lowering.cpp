@@ -84,48 +84,27 @@ void Lowering::lowerPrologue() {
 }
 
 llvm::Value* Lowering::lower(const Node& node) {
-  if (natureOf(node.op) == Nature::Terminator) {
-    lowerTerminator(node);
-    return nullptr;
+  switch (node.info().group) {
+    case Group::Value:
+    case Group::Proof: return nullptr;
+    case Group::Arithmetic: return lowerArithmetic(node);
+    case Group::Memory: return lowerMemory(node);
+    case Group::Object: return lowerObject(node);
+    case Group::Call: return lowerAnyCall(node);
+    case Group::Snippet: return lowerSnippetOrVector(node);
+    case Group::Control: lowerControl(node); break;
   }
-  if (node.op < Op::Address) return lowerArithmetic(node);
-  switch (node.op) {
-    case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
-    case Op::Call: return lowerCall(node);
-    case Op::CallForeign: return lowerForeignCall(node);
-    case Op::CallNative:
-    case Op::CallLeaf:
-    case Op::CallPure: return lowerNativeCall(node);
-    case Op::CallHelper: {
-      std::vector<llvm::Value*> arguments;
-      arguments.reserve(node.inputs.size());
-      for (const Node* argument : node.inputs) arguments.push_back(valueOf(argument));
-      return fromSlot(callHelper(static_cast<Helper>(node.value), ir_.getInt64(node.position), arguments),
-                      typeFor(node.type));
-    }
-    case Op::Snippet:
-    case Op::ReadingSnippet:
-    case Op::PureSnippet: return lowerSnippet(node);
-    case Op::Pack: return lowerPack(node);
-    case Op::Lane: return nullptr;
-    case Op::BoxVector: return lowerBoxVector(node);
-    case Op::Poll: lowerPoll(node); return nullptr;
-    case Op::Tally: {
-      llvm::Value* counter = at(input(node, 0), node.value);
-      return store(ir_.CreateAdd(load(ir_.getInt32Ty(), counter, Alias::Thread), ir_.getInt32(1)), counter,
-                   Alias::Thread);
-    }
-    case Op::Count: lowerCount(node); return nullptr;
-    case Op::Guard: expect(input(node, 0), node.has(Node::Expected), exitBlock(*node.state)); return nullptr;
-    case Op::Check: expect(input(node, 0), node.has(Node::Expected), failureBlock(node)); return nullptr;
-    default: return lowerMemory(node);
-  }
+  return nullptr;
 }
 
-void Lowering::lowerTerminator(const Node& node) {
+void Lowering::lowerControl(const Node& node) {
   const Block& block = *node.block;
   const auto successor = [&](size_t index) { return blocks_[block.successors[index]->id]; };
   switch (node.op) {
+    case Op::Poll: lowerPoll(node); break;
+    case Op::Count: lowerCount(node); break;
+    case Op::Guard: expect(input(node, 0), node.expected, exitBlock(*node.state)); break;
+    case Op::Check: expect(input(node, 0), node.expected, failureBlock(node)); break;
     case Op::Jump: {
       const Block& next = *block.successors[0];
       const size_t index = std::ranges::find(next.predecessors, &block) - next.predecessors.begin();
@@ -147,7 +126,8 @@ void Lowering::lowerTerminator(const Node& node) {
     }
     case Op::Return: leave(node.inputs.empty() ? nullptr : toSlot(input(node, 0))); break;
     case Op::Unwind: ir_.CreateBr(unwindBlock()); break;
-    default: ir_.CreateBr(exitBlock(*node.state)); break;
+    case Op::Deoptimize: ir_.CreateBr(exitBlock(*node.state)); break;
+    default: break;
   }
 }
 
@@ -187,14 +167,15 @@ llvm::AllocaInst* Lowering::newStackSlots(llvm::Type* type, size_t count) {
 
 llvm::Value* Lowering::valueOf(const Node* node) {
   switch (node->op) {
-    case Op::Constant: return fromSlot(ir_.getInt64(node->value), typeFor(node->type));
+    case Op::Constant: return fromSlot(ir_.getInt64(node->bits), typeFor(node->type));
     case Op::Known:
-      return load(pointer_, at(code_, layout_.codeSlots + (int64_t{node->position} * layout_.wordSize)),
-                  Alias::Immutable);
+      return load(pointer_, at(code_, layout_.codeSlots + (int64_t{node->slot} * layout_.wordSize)), Alias::Immutable);
     case Op::Undefined: return llvm::UndefValue::get(typeFor(node->type));
     case Op::Thread: return thread_;
     // At each use, since most are on the way to an exit.
-    case Op::Lane: return ir_.CreateExtractElement(input(*node, 0), node->value);
+    case Op::Lane: return ir_.CreateExtractElement(input(*node, 0), uint64_t{node->lane});
+    case Op::Refine: return input(*node, 0);
+    case Op::Widen: return input(*node, 1);
     default: return values_[node->id];
   }
 }
@@ -206,7 +187,8 @@ llvm::Type* Lowering::typeFor(Type type) {
     case Type::Long: return slot_;
     case Type::Float: return ir_.getFloatTy();
     case Type::Double: return ir_.getDoubleTy();
-    case Type::Pointer: return pointer_;
+    case Type::Reference:
+    case Type::Address: return pointer_;
     case Type::Vector2: return llvm::FixedVectorType::get(slot_, 2);
     case Type::Vector4: return llvm::FixedVectorType::get(slot_, 4);
     case Type::Vector8: return llvm::FixedVectorType::get(slot_, 8);

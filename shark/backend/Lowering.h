@@ -26,7 +26,7 @@ class Lowering {
   // Lowering.cpp
   void lowerPrologue();
   llvm::Value* lower(const Node& node);
-  void lowerTerminator(const Node& node);
+  void lowerControl(const Node& node);
   // Goes on in a new block if `test` is `expected`, as it nearly always is, and to `otherwise` if not.
   void expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise);
   // The value of `usually` if `test` is true, and of `rarely` if not. Both give null if there is no value.
@@ -56,6 +56,7 @@ class Lowering {
   void linkFrame();
   void unlinkFrame();
   void testStackLimit(int32_t position, llvm::BasicBlock* thrown);
+  llvm::Value* lowerAnyCall(const Node& node);
   llvm::Value* lowerCall(const Node& node);
   llvm::Value* callMethod(const Node& node);
   llvm::Value* lowerNativeCall(const Node& node);
@@ -82,9 +83,13 @@ class Lowering {
   llvm::LoadInst* load(llvm::Type* type, llvm::Value* address, Alias alias);
   llvm::StoreInst* store(llvm::Value* value, llvm::Value* address, Alias alias);
   llvm::Value* lowerLoad(const Node& node);
-  void lowerStore(const Node& node);
+  llvm::Value* lowerStore(const Node& node);
   void orderStores();
   llvm::Value* lowerAtomic(const Node& node);
+
+  // LowerObjects.cpp
+  llvm::Value* lowerObject(const Node& node);
+  llvm::Value* lowerIsArray(const Node& node);
   llvm::Value* lowerAllocation(const Node& node);
   llvm::Value* lowerBox(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
@@ -93,6 +98,7 @@ class Lowering {
   llvm::Value* callFallibleHelper(Helper helper, const Node& node, size_t inputs);
 
   // LowerSnippets.cpp
+  llvm::Value* lowerSnippetOrVector(const Node& node);
   llvm::Value* lowerSnippet(const Node& node);
   llvm::Value* callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments);
   llvm::Value* callSnippetFunction(const Node& node, std::vector<llvm::Value*> arguments);

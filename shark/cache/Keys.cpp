@@ -32,7 +32,7 @@ Hasher describeCompiler() {
       .add(settings.mode)
       .add(settings.tieredCompilation)
       .add(settings.compileThreshold);
-  hasher.add(settings.deoptimizeEvery).add(settings.optimizations).add(settings.cpu);
+  hasher.add(settings.deoptimizeEvery).add(settings.stressSeed).add(settings.optimizations).add(settings.cpu);
   hasher.add(settings.keepFramePointer).add(settings.describeToGdb);
   return hasher.add(settings.verifyLocal).add(settings.verifyRemote);
 }

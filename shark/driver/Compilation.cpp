@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "shark/driver/Installation.h"
@@ -10,9 +11,13 @@
 #include "shark/driver/Recall.h"
 #include "shark/driver/Statistics.h"
 #include "shark/frontend/Frontend.h"
+#include "shark/frontend/LoadedProgram.h"
+#include "shark/ir/Assertion.h"
 #include "shark/ir/Printer.h"
 #include "shark/passes/Passes.h"
 #include "shark/support/Description.h"
+#include "shark/verifier/Verifier.h"
+#include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::shark {
@@ -25,9 +30,8 @@ struct Patience {
   uint32_t inAll;
 };
 constexpr std::array patienceByTier{Patience{10, 14}, Patience{3, 8}};
-constexpr size_t largestMethod = 16000;  // bytes of bytecode
-constexpr size_t largestFrame = 1000;    // locals
-constexpr int escapeRounds = 4;
+constexpr size_t largestMethod = 16000;   // bytes of bytecode
+constexpr size_t largestFrame = 1000;     // locals
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
 Strategy strategyFor(const Task& task, uint32_t wrongGuesses) {
@@ -39,7 +43,13 @@ Strategy strategyFor(const Task& task, uint32_t wrongGuesses) {
           .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
           .loop = task.loop,
           .failEvery = settings.deoptimizeEvery,
+          .stressSeed =
+              settings.stressSeed == 0 ? 0 : (settings.stressSeed << 32 | task.method->name->hash()) + wrongGuesses + 1,
           .enabled = settings.optimizations};
+}
+
+std::string listingOf(const Graph& graph, const Oracle& oracle) {
+  return printGraph(graph, [&](Ref ref) { return oracle.describe(ref); });
 }
 
 void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
@@ -53,23 +63,24 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
     graph.linksFrame = graph.callsPerRun > (strategy.optimizes ? callsWorthAFrame : 0);
   }
   graph.orderBlocks();
-  simplify(graph, oracle);
-  for (int round = 0; round < escapeRounds && removeAllocations(graph, strategy.enabled); round++)
-    simplify(graph, oracle);
-  if (strategy.enabled.escapeAnalysis && unboxVectors(graph, oracle)) {
-    simplify(graph, oracle);
-    if (removeAllocations(graph, strategy.enabled)) simplify(graph, oracle);
-  }
-  if (strategy.optimizes) {
-    optimizeLoops(graph, strategy.enabled);
-    simplify(graph, oracle);
-  }
+  LoadedProgram program(oracle);
+  const auto verify = [&](std::string_view step) {
+    if (!settings.verifyGraphs) return;
+    try {
+      verifyGraph(graph, &program);
+    } catch (const CompilerFault& fault) {
+      throw CompilerFault(fmt::format("after {}, {}\n{}", step, fault.what(), listingOf(graph, oracle)));
+    }
+  };
+  verify("parsing");
+  runPasses(graph, oracle, strategy.enabled, strategy.optimizes, verify);
   graph.numberExits();
 }
 
 uint32_t sizeOf(const Graph& graph) {
   size_t nodes = 0;
-  for (const Block* block : graph.blocks) nodes += block->nodes.size();
+  for (const Block* block : graph.blocks)
+    nodes += std::ranges::count_if(block->nodes, [](const Node* node) { return node->info().group != Group::Proof; });
   return static_cast<uint32_t>(nodes);
 }
 
@@ -100,7 +111,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   buildGraph(graph, oracle, strategy);
   const std::vector<Ref> loaded = graph.assignSlots();
   if (matchesAny(settings.printGraph, name)) {
-    print(printGraph(graph, [&](Ref ref) { return oracle.describe(ref); }) + oracle.printRecord());
+    print(listingOf(graph, oracle) + oracle.printRecord());
   }
 
   std::optional<Emitted> emitted = emit(
@@ -139,6 +150,10 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
   } catch (const Refusal& refusal) {
     identity.log(fmt::format("COMPILE SKIPPED: {}", refusal.reason));
     countRefusal(task, refusal.reason);
+    return EntryPoint::State::Refused;
+  } catch (const CompilerFault& fault) {
+    if (settings.verifyGraphs) fatal("Shark is at fault in {}: {}", nameOf(task), fault.what());
+    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", nameOf(task), fault.what());
     return EntryPoint::State::Refused;
   }
 }

@@ -18,7 +18,10 @@ Parser::Intrinsic Parser::leafIntrinsic(const MethodFacts& callee, Arguments arg
   const Alias changes = leaf->writes == BasicType::Void ? Alias::Immutable : elementAlias(leaf->writes);
   Node* outcome =
       callFunction(Op::CallLeaf, oracle.function(leaf->name, leaf->function), arguments, Type::Long, changes);
-  add({.op = Op::Guard, .inputs = {equal(outcome, graph.constant(Type::Long, Leaf::refused)).test}, .state = before});
+  add({.op = Op::Guard,
+       .type = Type::Proof,
+       .inputs = {equal(outcome, graph.constant(Type::Long, Leaf::refused)).test},
+       .state = before});
   if (callee.signature->result == BasicType::Void) return nullptr;
   if (callee.signature->result != BasicType::Reference) return convert(outcome, BasicType::Int);
   return arguments[leaf->resultArgument];
@@ -29,6 +32,7 @@ Node* Parser::roomForProduct(const Arguments& arguments) {
   Node* given = arguments.back();
   Node* length = operation(Op::Add, arguments[1], arguments[3]);
   guard(!less(length, intConstant(0)), Profile::GuessFailed);
+  declare(given, Ref::None, elementsOf(BasicType::Int));
   Arrivals unfit;
   Arrivals results;
   auto [absent, present] = branch(isNull(given), -1);
@@ -52,14 +56,10 @@ Node* Parser::roomForProduct(const Arguments& arguments) {
 Parser::Intrinsic Parser::accessUtf16(const MethodFacts& callee, const Arguments& arguments) {
   const std::string_view name = callee.name();
   if (name != "getChar" && name != "putChar") return std::nullopt;
-  const Place place{arguments[0],
-                    graph.layout.arrayData,
-                    BasicType::Char,
-                    elementAlias(BasicType::Byte),
-                    Ordering::Plain,
-                    arguments[1],
-                    2};
-  if (name == "getChar") return access(Op::Load, place, {}, {}, Node::Unchecked);
+  Place place = unchecked(arguments[0], graph.layout.arrayData, arguments[1], BasicType::Char);
+  place.alias = elementAlias(BasicType::Byte);
+  place.scale = sizeOf(BasicType::Char);
+  if (name == "getChar") return load(place);
   store(place, arguments[2]);
   return nullptr;
 }
@@ -71,8 +71,15 @@ void Parser::moveElements(BasicType type, Node* source, Node* sourceIndex, Node*
   add({.op = Op::KeepAlive, .inputs = {target}});
   Node* bytes = operation(Op::Multiply, convert(count, BasicType::Long),
                           graph.constant(Type::Long, static_cast<int64_t>(sizeOf(type))));
-  Node* from = access(Op::Address, element(source, sourceIndex, type), {});
-  Node* to = access(Op::Address, element(target, targetIndex, type), {});
+  const auto addressOf = [&](Node* array, Node* index) {
+    return add({.op = Op::ElementAddress,
+                .type = Type::Address,
+                .inputs = {array, index},
+                .elements = elementsOf(type),
+                .stored = type});
+  };
+  Node* from = addressOf(source, sourceIndex);
+  Node* to = addressOf(target, targetIndex);
   const Ref function = oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeOf(type))));
   callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
 }
@@ -105,11 +112,11 @@ Parser::Intrinsic Parser::cloneArray(Node* original) {
   const ClassFacts facts = oracle.classFacts(fact.type);
   Node* length = lengthOf(original);
   Node* copy = addFallible({.op = Op::NewArray,
-                            .type = Type::Pointer,
+                            .type = Type::Reference,
                             .inputs = {classOf(original), length},
-                            .value = facts.freeList,
-                            .memory = facts.elementType,
-                            .fact = {fact.type, fact.exact, true}},
+                            .fact = {fact.type, fact.exact, true},
+                            .stored = facts.elementType,
+                            .freeList = facts.freeList},
                            Helper::NewArray);
   moveElements(facts.elementType, original, intConstant(0), copy, intConstant(0), length);
   add({.op = Op::Publish, .inputs = {copy}});

@@ -2,6 +2,11 @@
 // block is reused, a test that is decided there is not made again, and a field that was just read or written is not
 // loaded. LLVM would find most of this, but its time grows with all that it is given, and inlining needs the answers
 // now.
+//
+// Its callers hold unrefined objects. It remembers which proofs hold in which blocks, and refines each operand that
+// needs it as the node is added. An access whose proof it cannot find is a CompilerFault.
+//
+// Builder.cpp has nodes and control flow, Conditions.cpp tests and proofs, and Accesses.cpp memory.
 #pragma once
 
 #include <map>
@@ -10,6 +15,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "shark/ir/Assertion.h"
 #include "shark/ir/Graph.h"
 #include "shark/oracle/Oracle.h"
 
@@ -19,18 +25,24 @@ namespace thresher::shark {
 struct Condition {
   Node* test;
   bool sense = true;
+  Node* proof = nullptr;  // if the test is a constant only because of earlier ones
 
   Condition operator!() const { return {test, !sense}; }
 };
 
 struct Place {
+  enum Kind : uint8_t { Field, Element, Raw, Unchecked };
+
+  Kind kind;
   Node* base;
   int64_t offset;
-  BasicType type;
+  BasicType stored;
   Alias alias;
   Ordering ordering = Ordering::Plain;
+  Ref holder = Ref::None;
   Node* index = nullptr;
   uint8_t scale = 0;
+  Node* inRange = nullptr;  // an element's proof
 };
 
 // One way that control has reached an unfinished block.
@@ -63,32 +75,12 @@ class Builder {
   // To what a variable of that type holds.
   Node* narrow(Node* value, BasicType type);
   Node* intConstant(int32_t value) { return graph.constant(Type::Int, value); }
-  Node* null() { return graph.constant(Type::Pointer, 0); }
+  Node* null() { return graph.null(); }
   Node* constant(Value value, BasicType type);
+  Node* mirrorOf(Ref type) { return constant({.object = oracle.mirrorOf(type)}, BasicType::Reference); }
   [[nodiscard]] Node* thread() const { return thread_; }
   [[nodiscard]] Node* undefined() const { return undefined_; }
-
-  Condition equal(Node* a, Node* b);
-  Condition less(Node* a, Node* b);
-  Condition below(Node* a, Node* b);
-  Condition isNull(Node* object) { return equal(object, null()); }
-  Condition isInstance(Node* object, Node* type, bool nullPasses);
-  Node* asBool(Condition condition);
-  Node* asInt(Condition condition);
-  std::optional<bool> decide(Condition condition);
-  // Records that it holds from here on.
-  void assume(Condition condition);
-  TypeFact factOf(Node* object);
-
-  Node* classOf(Node* object);
-  Node* lengthOf(Node* array) { return add({.op = Op::ArrayLength, .type = Type::Int, .inputs = {array}}); }
-  Place element(Node* array, Node* index, BasicType type);
-  Place threadField(size_t offset, BasicType type, Ordering ordering = Ordering::Plain);
-  Node* access(Op op, const Place& place, std::initializer_list<Node*> operands, TypeFact fact = {}, uint8_t flags = 0);
-  Node* load(const Place& place, TypeFact fact = {});
-  void store(const Place& place, Node* value);
-  Node* callHelper(Helper helper, std::vector<Node*> arguments, Type result = Type::Void);
-
+  Node* callHelper(Helper helper, std::vector<Node*> arguments, Type result = Type::Void, TypeFact fact = {});
   // CallPure or CallLeaf, of a function whose parameters and result have the widest of Java's types.
   Node* callFunction(Op op, Ref function, const std::vector<Node*>& arguments, Type result,
                      Alias changes = Alias::Immutable);
@@ -106,7 +98,38 @@ class Builder {
   // Goes on from all these live paths at once, giving for each column of `values` what stands for it. A column with a
   // null in it gives null.
   std::vector<Node*> merge(std::vector<Path> paths, const std::vector<std::vector<Node*>>& values);
-  Node* newPhi(Block* block, Type type, std::vector<Node*> inputs);
+  Node* newPhi(Block* block, Type type, std::vector<Node*> inputs, TypeFact fact = {});
+
+  Condition equal(Node* a, Node* b);
+  Condition less(Node* a, Node* b);
+  Condition below(Node* a, Node* b);
+  Condition isNull(Node* pointer) { return equal(pointer, graph.constant(pointer->type, 0)); }
+  Condition isInstance(Node* object, Node* type, bool nullPasses);
+  Node* asBool(Condition condition);
+  Node* asInt(Condition condition);
+  std::optional<bool> decide(Condition condition);
+  // Records that it holds from here on. With no proof, the block is that side of a branch on it.
+  void assume(Condition condition, Node* proof);
+  // Of a condition that is decided to hold.
+  Node* proofOf(Condition condition);
+  // That the bytecode gives the object this class, or makes it such an array, from here on.
+  void declare(Node* object, Ref holder, Elements elements = Elements::None);
+  // The class, unless it is one that verification promises nothing by: Object or an interface.
+  Ref verifiedClass(Ref type);
+  TypeFact factOf(Node* object);
+
+  Node* classOf(Node* object, Ref holder = Ref::None);
+  Node* lengthOf(Node* array);
+  static Place field(Node* object, Ref holder, int64_t offset, BasicType type, Alias alias,
+                     Ordering ordering = Ordering::Plain);
+  Place element(Node* array, Node* index, Node* inRange, BasicType type);
+  static Place raw(Node* address, size_t offset, BasicType type, Alias alias, Ordering ordering = Ordering::Plain);
+  Place threadField(size_t offset, BasicType type, Ordering ordering = Ordering::Plain);
+  // `index` counts bytes.
+  Place unchecked(Node* base, int64_t offset, Node* index, BasicType type, Ordering ordering = Ordering::Plain);
+  Node* load(const Place& place, TypeFact fact = {}) { return read(place, typeOf(place.stored), fact); }
+  Node* loadAddress(const Place& place) { return read(place, Type::Address, {}); }
+  void store(const Place& place, Node* value);
 
   Graph& graph;
   Oracle& oracle;
@@ -115,24 +138,36 @@ class Builder {
   bool remembersFields = true;
 
  private:
-  template <class T>
-  struct Since {
+  // A test's value in the blocks that `block` dominates.
+  struct Outcome {
     Block* block;
-    T what;
+    bool value;
+    Node* proof;  // of a branch, null until it is needed
   };
-  using Key = std::tuple<Op, Type, int64_t, BasicType, uint8_t, std::vector<Node*>>;
+  // What is known of an object there: from a test, or else from a Declared.
+  struct Learnt {
+    Block* block;
+    TypeFact fact;
+    Condition reason;
+  };
 
+  Path fork(double share);
+
+  Outcome* outcomeOf(Node* test);
   TypeFact factIn(const Block* block, Node* object);
   TypeFact commonFact(const std::vector<Path>& paths, const std::vector<Node*>& objects);
-  void learn(Node* object, TypeFact fact) { facts_[object].push_back({path.block, fact}); }
+  const Learnt* findLearnt(Node* object, const TypeFact& wanted);
+  Node* refine(Node* object, const TypeFact& wanted);
+
+  Node* read(const Place& place, Type type, TypeFact fact);
+  Node access(const Place& place, Node* value, Type type, TypeFact fact);
   void remember(const Place& place, Node* value);
-  Path fork(double share);
 
   Node* thread_;
   Node* undefined_;
-  std::map<Key, std::vector<Node*>> values_;
-  std::unordered_map<Node*, std::vector<Since<bool>>> tests_;
-  std::unordered_map<Node*, std::vector<Since<TypeFact>>> facts_;
+  std::map<std::tuple<Op, Type, std::vector<Node*>>, std::vector<Node*>> values_;
+  std::unordered_map<Node*, std::vector<Outcome>> outcomes_;
+  std::unordered_map<Node*, std::vector<Learnt>> learnt_;
 };
 
 }  // namespace thresher::shark

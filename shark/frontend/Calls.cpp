@@ -50,7 +50,7 @@ void Parser::parseInvoke(const Instruction& instruction) {
   if (!facts || (callee.is(acc::Static) && !oracle.isInitialized(callee.holder))) {
     result = callUnready(instruction, signature, std::move(arguments));
   } else {
-    if (onReceiver) requireNonNull(arguments[0]);
+    if (onReceiver) checkReceiver(arguments[0], callee);
     if (facts->appendix != Ref::None) arguments.push_back(constant({.object = facts->appendix}, BasicType::Reference));
     if (facts->dispatch == CallTarget::Dispatch::Direct) {
       if (onReceiver) requireReceiver(arguments[0], facts->receiverMustBe);
@@ -64,17 +64,25 @@ void Parser::parseInvoke(const Instruction& instruction) {
     }
   }
   if (!isLive() || signature.result == BasicType::Void) return;
-  // A call inside an inlined callee has its own declared type: a cast may stand between the two.
-  if (result->op == Op::Call && result->position == position) {
-    result->fact = declaredFact(oracle, method(), descriptor->text().substr(descriptor->text().rfind(')') + 1));
-  }
+  // The call may be one inside an inlined callee, with a cast since: the declared type holds only from here on.
+  if (result->op == Op::Call && factOf(result).type == Ref::None) declare(result, declaredResult().type);
   push(result);
+}
+
+TypeFact Parser::declaredResult() {
+  const std::string_view descriptor = scope_->method.file->member(instruction().index()).descriptor->text();
+  return declaredFact(oracle, method(), descriptor.substr(descriptor.rfind(')') + 1));
+}
+
+void Parser::checkReceiver(Node* receiver, const MethodFacts& callee) {
+  requireNonNull(receiver);
+  if (!callee.is(acc::Static)) declare(receiver, verifiedClass(callee.holder));
 }
 
 void Parser::tallyReceiver(Node* receiver) {
   const Counters counters = oracle.typeCounters(scope_->bci);
-  Node* counts =
-      access(Op::Address, {graph.known(counters.base), counters.offset, BasicType::Reference, Alias::Thread}, {});
+  Node* counts = add(
+      {.op = Op::RawAddress, .type = Type::Address, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
   callFunction(Op::CallLeaf, oracle.function("recordReceiver", reinterpret_cast<void*>(recordReceiver)),
                {counts, classOf(receiver)}, Type::Void, Alias::Thread);
 }
@@ -83,13 +91,13 @@ void Parser::tallyReceiver(Node* receiver) {
 Node* Parser::callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments) {
   const ClassFile& file = *scope_->method.file;
   const bool onReceiver = hasReceiver(instruction.bytecode());
-  Node* callee = callFallibleHelper(Helper::ResolveCallee, {onReceiver ? arguments[0] : null()}, Type::Pointer);
+  Node* callee = callFallibleHelper(Helper::ResolveCallee, {onReceiver ? arguments[0] : null()}, Type::Address);
   const bool mayHaveAppendix =
       instruction.bytecode() == Bytecode::invokedynamic ||
       file.constants[file.constants[instruction.index()].first].symbol->text().starts_with("java/lang/invoke/");
   std::vector<BasicType> parameters = signature.parameters;
   if (mayHaveAppendix) {
-    arguments.push_back(callHelper(Helper::ResolveAppendix, {}, Type::Pointer));
+    arguments.push_back(callHelper(Helper::ResolveAppendix, {}, Type::Reference));
     parameters.push_back(BasicType::Reference);
   }
   return call(callee, Signature::of(parameters, signature.result), arguments);
@@ -100,15 +108,19 @@ void Parser::requireReceiver(Node* receiver, Ref mustBe) {
 }
 
 Node* Parser::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
-  Node* type = classOf(receiver);
   if (declared.vtableIndex != Method::noVtableIndex) {
+    const Ref holder = verifiedClass(declared.holder);
     const auto offset = static_cast<int64_t>(sizeof(Class) + (declared.vtableIndex * sizeof(Method*)));
-    return load({type, offset, BasicType::Reference, Alias::Immutable});
+    return add({.op = Op::VirtualMethod,
+                .type = Type::Address,
+                .inputs = {classOf(receiver, holder)},
+                .holder = holder,
+                .offset = offset});
   }
   return addFallible({.op = Op::SelectMethod,
-                      .type = Type::Pointer,
-                      .inputs = {type, graph.known(declared.ref)},
-                      .value = declared.selectorBucket},
+                      .type = Type::Address,
+                      .inputs = {classOf(receiver), graph.known(declared.ref)},
+                      .bucket = declared.selectorBucket},
                      Helper::SelectMethod);
 }
 
@@ -138,7 +150,7 @@ Node* Parser::dispatch(const MethodFacts& declared, const Arguments& arguments, 
   dispatchByClass(declared, arguments, mustBe, profile, results);
   if (isLive()) {
     requireReceiver(receiver, mustBe);
-    Node* result = call(selectAtRunTime(declared, receiver), *declared.signature, arguments);
+    Node* result = call(selectAtRunTime(declared, receiver), declared, arguments);
     results.take(*this, {result});
   }
   return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
@@ -197,7 +209,7 @@ Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
     path.frequency = frequency;
     return result;
   }
-  return call(graph.known(ref), *callee.signature, arguments);
+  return call(graph.known(ref), callee, arguments);
 }
 
 Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
@@ -206,12 +218,13 @@ Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
   Node* operand = isBasic ? arguments.front() : arguments.back();
   if (linker.linker == Linker::ToNative) {
     arguments.pop_back();
-    Node* address = load({operand, library::NativeEntryPoint_downcallStubAddress.offset, BasicType::Long, Alias::Any});
+    Node* address =
+        load(unchecked(operand, library::NativeEntryPoint_downcallStubAddress.offset, nullptr, BasicType::Long));
     const std::vector<BasicType>& all = linker.signature->parameters;
-    return call(reinterpret(address, Type::Pointer),
+    return call(reinterpret(address, Type::Address),
                 Signature::of({all.begin(), all.end() - 1}, linker.signature->result), arguments);
   }
-  const Ref target = operand->op == Op::Known ? oracle.linkerTarget(linker.linker, operand->known()) : Ref::None;
+  const Ref target = operand->op == Op::Known ? oracle.linkerTarget(linker.linker, operand->known) : Ref::None;
   if (target == Ref::None && selects) return call(graph.known(linker.ref), *linker.signature, arguments);
 
   std::vector<BasicType> parameters = linker.signature->parameters;
@@ -222,22 +235,38 @@ Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
   }
   if (target != Ref::None) {
     const MethodFacts callee = oracle.methodFacts(target);
+    if (!callee.is(acc::Static)) checkReceiver(arguments[0], callee);
     const bool dispatches =
         selects && !callee.is(acc::Private) &&
         (callee.vtableIndex != Method::noVtableIndex || oracle.classFacts(callee.holder).isInterface);
     return dispatches ? dispatch(callee, arguments, Ref::None, {}) : callDirect(target, arguments);
   }
-  const auto follow = [&](Node* object, uint32_t offset) {
-    return access(Op::Load, {object, offset, BasicType::Reference, Alias::Any}, {});
-  };
-  if (isBasic) operand = follow(follow(operand, library::MethodHandle_form.offset), library::LambdaForm_vmentry.offset);
-  return call(follow(operand, library::MemberName_target.offset), Signature::of(parameters, linker.signature->result),
-              arguments);
+  const auto pointerAt = [&](uint32_t offset) { return unchecked(operand, offset, nullptr, BasicType::Reference); };
+  if (isBasic) {
+    operand = load(pointerAt(library::MethodHandle_form.offset));
+    operand = load(pointerAt(library::LambdaForm_vmentry.offset));
+  }
+  return call(loadAddress(pointerAt(library::MemberName_target.offset)),
+              Signature::of(parameters, linker.signature->result), arguments);
 }
 
-Node* Parser::call(Node* callee, const Signature& signature, const Arguments& arguments) {
-  Node* result = emitCall(*this, callee, signature, arguments);
-  if (callee->known() == Oracle::root && !strategy_.loop) result->flags = Node::Recursive;
+// `code` is the callee, or a method that overrides it.
+Node* Parser::call(Node* code, const MethodFacts& callee, const Arguments& arguments) {
+  return call(code, *callee.signature, arguments,
+              callee.is(acc::Static) ? std::nullopt : std::optional(verifiedClass(callee.holder)));
+}
+
+// With a `holder`, the first argument is the receiver.
+Node* Parser::call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder) {
+  if (!isLive()) return nullptr;
+  graph.callsPerRun += path.frequency;
+  Node* result = add({.op = Op::Call,
+                      .type = typeOf(signature.result),
+                      .inputs = callOperands(*this, code, signature, arguments),
+                      .fact = signature.result == BasicType::Reference ? declaredResult() : TypeFact{},
+                      .holder = holder.value_or(Ref::None),
+                      .onReceiver = holder.has_value(),
+                      .recursive = code->known == Oracle::root && !strategy_.loop});
   requireNoException();
   return signature.result == BasicType::Void ? nullptr : result;
 }
@@ -247,7 +276,7 @@ bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments,
   if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline) || !isCompilable(callee)) return false;
   if (!strategy_.enabled.inlining) return false;
   const size_t size = callee.info->code.size();
-  const size_t nodes = graph.nodeCount();
+  const size_t nodes = graph.cost();
   int nesting = 0;
   int recursion = 0;
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller) {
@@ -255,6 +284,7 @@ bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments,
     if (scope->method.ref == callee.ref) recursion++;
   }
   if (nodes > forcedBudget || nesting > 8 * maxDepth) return false;
+  if (byChance(4)) return byChance(2) && size <= hotSize && nodes <= smallBudget && recursion <= maxRecursion;
   if ((strategy_.optimizes || strategy_.speculates) && callee.hasHint(hint::ForceInline)) {
     // A method handle's form is worth its size only when the handle is known.
     return !callee.hasHint(hint::LambdaForm) ||

@@ -46,20 +46,20 @@ std::vector<Node*> receiveParameters(Builder& builder, const MethodFacts& method
     }
     parameters.push_back(builder.add({.op = Op::Parameter,
                                       .type = typeOf(method.signature->parameters[i]),
-                                      .value = static_cast<int64_t>(place),
-                                      .fact = facts[i]}));
+                                      .fact = facts[i],
+                                      .place = static_cast<uint32_t>(place)}));
   }
   return parameters;
 }
 
-Node* emitCall(Builder& builder, Node* method, const Signature& signature, const std::vector<Node*>& arguments) {
-  Node call{.op = Op::Call, .type = typeOf(signature.result)};
-  call.inputs.assign(1 + firstOverflow + signature.overflowSlots.size(), builder.undefined());
-  call.inputs[0] = method;
+std::vector<Node*> callOperands(Builder& builder, Node* method, const Signature& signature,
+                                const std::vector<Node*>& arguments) {
+  std::vector<Node*> operands(1 + firstOverflow + signature.overflowSlots.size(), builder.undefined());
+  operands[0] = method;
   const std::vector<size_t> places = placesOf(signature);
-  for (size_t i = 0; i < places.size(); i++) call.inputs[1 + places[i]] = arguments[i];
-  if (builder.isLive()) builder.graph.callsPerRun += builder.path.frequency;
-  return builder.add(std::move(call));
+  SHARK_ASSERT(arguments.size() >= places.size());
+  for (size_t i = 0; i < places.size(); i++) operands[1 + places[i]] = arguments[i];
+  return operands;
 }
 
 }  // namespace thresher::shark

@@ -30,8 +30,8 @@ void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature&
   };
   const auto address = [&](ForeignShape::Role role, size_t offset = 0) {
     const std::optional<size_t> i = shape.find(role);
-    return i ? builder.reinterpret(builder.operation(Op::Add, word(*i), number(offset)), Type::Pointer)
-             : builder.null();
+    return i ? builder.reinterpret(builder.operation(Op::Add, word(*i), number(offset)), Type::Address)
+             : builder.graph.constant(Type::Address, 0);
   };
 
   const bool givesPair = shape.resultType(1) != BasicType::Void;
@@ -39,15 +39,15 @@ void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature&
             .type = givesPair ? Type::Void : typeOf(shape.resultType(0)),
             .inputs = {address(ForeignShape::Function), address(ForeignShape::ResultBuffer),
                        address(ForeignShape::ResultBuffer, shape.offsetOfSecondResult())},
-            .value = static_cast<int64_t>(shape.resultType(1)),
-            .memory = shape.resultType(0)};
+            .resultType = shape.resultType(0),
+            .secondResultType = shape.resultType(1)};
   for (const auto& [type, parameter] : shape.arguments()) {
     call.inputs.push_back(parameter ? builder.reinterpret(word(*parameter), typeOf(type)) : number(0));
     call.parameterTypes.push_back(type);
   }
   // C may hold only a pointer past an array's end.
   for (Node* parameter : parameters) {
-    if (parameter->type == Type::Pointer) builder.add({.op = Op::KeepAlive, .inputs = {parameter}});
+    if (parameter->type == Type::Reference) builder.add({.op = Op::KeepAlive, .inputs = {parameter}});
   }
 
   builder.store(builder.threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Release),

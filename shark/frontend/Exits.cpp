@@ -42,11 +42,11 @@ void Parser::guard(Condition condition, uint8_t blame) {
   }
   const bool stressed = strategy_.failEvery != 0 && ++guardCount_ % strategy_.failEvery == 0;
   const Condition tested = stressed ? Condition{graph.constant(Type::Bool, 0)} : condition;
-  add({.op = Op::Guard,
-       .inputs = {tested.test},
-       .flags = static_cast<uint8_t>(tested.sense ? Node::Expected : 0),
-       .state = blame != 0 ? captureState(blame) : resumeState()});
-  assume(condition);
+  assume(condition, add({.op = Op::Guard,
+                         .type = Type::Proof,
+                         .inputs = {tested.test},
+                         .state = blame != 0 ? captureState(blame) : resumeState(),
+                         .expected = tested.sense}));
 }
 
 void Parser::deoptimize(uint8_t blame) {
@@ -62,7 +62,6 @@ bool Parser::catches() const {
 
 void Parser::require(Condition condition, Failure failure, Node* first, Node* second) {
   if (decide(condition).value_or(false)) return;
-  const auto code = static_cast<int32_t>(failure);
   if (first == nullptr) first = undefined();
   if (second == nullptr) second = undefined();
   // These two are found out after the instruction has had its effect.
@@ -70,17 +69,19 @@ void Parser::require(Condition condition, Failure failure, Node* first, Node* se
   const bool expected = repeatable && expectsNoThrow();
 
   if (!catches() && decide(condition) != false) {
-    add({.op = Op::Check,
-         .inputs = {condition.test, first, second},
-         .value = code,
-         .flags = static_cast<uint8_t>((condition.sense ? Node::Expected : 0) | (expected ? Node::Hoistable : 0))});
-    return assume(condition);
+    return assume(condition, add({.op = Op::Check,
+                                  .type = Type::Proof,
+                                  .inputs = {condition.test, first, second},
+                                  .failure = failure,
+                                  .expected = condition.sense,
+                                  .hoistable = expected}));
   }
   if (expected) return guard(condition);
 
   auto [passed, failed] = branch(condition, 1 - exceptionProbability);
   path = std::move(failed);
-  if (failure != Failure::Pending) callHelper(Helper::Raise, {intConstant(code), first, second});
+  if (failure != Failure::Pending)
+    callHelper(Helper::Raise, {intConstant(static_cast<int32_t>(failure)), first, second});
   throwPending();
   path = std::move(passed);
 }
@@ -88,8 +89,7 @@ void Parser::require(Condition condition, Failure failure, Node* first, Node* se
 void Parser::requireNoException() { require(isNull(load(pendingException())), Failure::Pending); }
 
 Node* Parser::callFallibleHelper(Helper helper, Arguments arguments, Type result, TypeFact fact) {
-  Node* value = callHelper(helper, std::move(arguments), result);
-  value->fact = fact;
+  Node* value = callHelper(helper, std::move(arguments), result, fact);
   requireNoException();
   return value;
 }

@@ -18,6 +18,7 @@ struct Strategy {
   bool prunesRoot = true;        // whether that goes for the branches of the outermost method too
   std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
   uint64_t failEvery = 0;        // stress: every Nth guard fails
+  uint64_t stressSeed = 0;       // if not 0, some choices of inlining and pruning are made at random
   Optimizations enabled;
   bool inlinesSnippets = optimizes && enabled.inlining;
 };

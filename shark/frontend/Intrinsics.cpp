@@ -44,7 +44,7 @@ Parser::Intrinsic Parser::intrinsic(const MethodFacts& callee, const Arguments& 
   constexpr std::string_view package = "java/lang/";
   if (!holder.starts_with(package)) return std::nullopt;
   holder.remove_prefix(package.size());
-  if (name == "valueOf" && arguments.size() == 1 && arguments[0]->type != Type::Pointer)
+  if (name == "valueOf" && arguments.size() == 1 && arguments[0]->type != Type::Reference)
     return box(callee, arguments[0]);
   if (holder == "Math" || holder == "StrictMath") return mathIntrinsic(callee, arguments);
   if (holder == "Integer" || holder == "Long" || holder == "Float" || holder == "Double")
@@ -73,7 +73,7 @@ Parser::Intrinsic Parser::callerIntrinsic() {
   const MethodFacts& caller = scope_->caller->method;
   if (caller.hasHint(hint::LambdaForm) || caller.className.find("/reflect/") != std::string_view::npos)
     return std::nullopt;
-  return constant({.object = oracle.mirrorOf(caller.holder)}, BasicType::Reference);
+  return mirrorOf(caller.holder);
 }
 
 // It stays one node, so that unboxing folds and the box can go, whichever side of the cache the value is on.
@@ -83,17 +83,18 @@ Parser::Intrinsic Parser::box(const MethodFacts& callee, Node* primitive) {
   const std::optional<BoxFacts> facts = oracle.boxFacts(callee.holder);
   if (!facts) return std::nullopt;
   const BasicType type = callee.signature->parameters[0];
-  return addFallible(
-      {.op = Op::Box,
-       .type = Type::Pointer,
-       .inputs = {graph.known(callee.holder), narrow(primitive, type), intConstant(static_cast<int32_t>(facts->offset)),
-                  constant({.object = facts->cache}, BasicType::Reference), intConstant(facts->leastCached),
-                  intConstant(oracle.lengthOf(facts->cache))},
-       .value = oracle.classFacts(callee.holder).freeList,
-       .memory = type,
-       .alias = facts->alias,
-       .fact = {callee.holder, true, true}},
-      Helper::New);
+  return addFallible({.op = Op::Box,
+                      .type = Type::Reference,
+                      .inputs = {graph.known(callee.holder), narrow(primitive, type),
+                                 constant({.object = facts->cache}, BasicType::Reference)},
+                      .fact = {callee.holder, true, true},
+                      .offset = facts->offset,
+                      .stored = type,
+                      .alias = facts->alias,
+                      .freeList = oracle.classFacts(callee.holder).freeList,
+                      .leastCached = facts->leastCached,
+                      .cachedCount = oracle.lengthOf(facts->cache)},
+                     Helper::New);
 }
 
 Parser::Intrinsic Parser::mathIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
@@ -141,50 +142,51 @@ Parser::Intrinsic Parser::objectIntrinsic(const MethodFacts& callee, const Argum
   if (name == "arraycopy") return copyArray(arguments);
   if (name == "scopedValueCache") return load(threadField(offsetof(Thread, scopedValueCache), BasicType::Reference));
   if (name == "currentThread" || name == "currentCarrierThread") {
-    return load({thread(), offsetof(Thread, object), BasicType::Reference, fieldAlias(0, offsetof(Thread, object))});
+    return load(raw(thread(), offsetof(Thread, object), BasicType::Reference, fieldAlias(0, offsetof(Thread, object))));
   }
   if (name == "refersTo0") {
-    return asInt(equal(
-        load({arguments[0], library::Reference_referent.offset, BasicType::Reference, Alias::Any, Ordering::Opaque}),
-        arguments[1]));
+    return asInt(equal(load(field(arguments[0], callee.holder, library::Reference_referent.offset, BasicType::Reference,
+                                  Alias::Any, Ordering::Opaque)),
+                       arguments[1]));
   }
   if (name == "clone") {
     if (const Intrinsic copy = cloneArray(arguments[0])) return copy;
     const TypeFact original = factOf(arguments[0]);
-    return callFallibleHelper(Helper::Clone, arguments, Type::Pointer, {original.type, original.exact, true});
+    return callFallibleHelper(Helper::Clone, arguments, Type::Reference, {original.type, original.exact, true});
   }
   if (name == "getClass") {
     Node* type = classOf(arguments[0]);
-    if (type->op == Op::Known) return constant({.object = oracle.mirrorOf(type->known())}, BasicType::Reference);
-    return load({type, offsetof(Class, mirror), BasicType::Reference, Alias::Immutable}, {.nonNull = true});
+    if (type->op == Op::Known) return mirrorOf(type->known);
+    return load(raw(type, offsetof(Class, mirror), BasicType::Reference, Alias::Immutable), {.nonNull = true});
   }
   if (name == "hashCode" || name == "identityHashCode") return identityHash(arguments[0]);
   return std::nullopt;
 }
 
 Parser::Intrinsic Parser::classIntrinsic(const MethodFacts& callee, const Arguments& arguments) {
-  if (arguments.empty() || arguments[0]->type != Type::Pointer) return std::nullopt;
+  if (arguments.empty() || arguments[0]->type != Type::Reference) return std::nullopt;
   const std::string_view name = callee.name();
   const auto knownClass = [&](const Node* mirror) {
-    return mirror->op == Op::Known ? oracle.classBehind(mirror->known()) : Ref::None;
+    return mirror->op == Op::Known ? oracle.classBehind(mirror->known) : Ref::None;
   };
   const Ref type = knownClass(arguments[0]);
   const auto behind = [&](Node* mirror) {
     if (const Ref known = knownClass(mirror); known != Ref::None) return graph.known(known);
-    return load({mirror, library::Class_type.offset, BasicType::Reference, Alias::Immutable});
+    return loadAddress(
+        field(mirror, callee.holder, library::Class_type.offset, BasicType::Reference, Alias::Immutable));
   };
   if (name == "isInstance") return asInt(isInstance(arguments[1], behind(arguments[0]), false));
   if (type == Ref::None) {
-    const auto field = [&](size_t offset, BasicType size) {
-      return load({behind(arguments[0]), static_cast<int64_t>(offset), size, Alias::Immutable});
+    const auto member = [&](size_t offset, BasicType stored) {
+      return raw(behind(arguments[0]), offset, stored, Alias::Immutable);
     };
-    if (name == "isArray") return asInt(!isNull(field(offsetof(Class, component), BasicType::Reference)));
+    if (name == "isArray") return asInt(!isNull(loadAddress(member(offsetof(Class, component), BasicType::Reference))));
     if (name == "isPrimitive")
-      return asInt(!equal(field(offsetof(Class, basicType), BasicType::Byte),
+      return asInt(!equal(load(member(offsetof(Class, basicType), BasicType::Byte)),
                           intConstant(static_cast<int32_t>(BasicType::Reference))));
     if (name != "isInterface") return std::nullopt;
     return asInt(
-        !equal(operation(Op::And, field(offsetof(Class, access), BasicType::Char), intConstant(acc::Interface)),
+        !equal(operation(Op::And, load(member(offsetof(Class, access), BasicType::Char)), intConstant(acc::Interface)),
                intConstant(0)));
   }
   if (name == "cast" && mayGuess()) {
@@ -199,8 +201,7 @@ Parser::Intrinsic Parser::classIntrinsic(const MethodFacts& callee, const Argume
   if (name == "isAssignableFrom" && knownClass(arguments[1]) != Ref::None) {
     return intConstant(oracle.isSubtype(knownClass(arguments[1]), type) ? 1 : 0);
   }
-  if (name == "getComponentType" && facts.isArray)
-    return constant({.object = oracle.mirrorOf(oracle.componentOf(type))}, BasicType::Reference);
+  if (name == "getComponentType" && facts.isArray) return mirrorOf(oracle.componentOf(type));
   if (const Ref arrayType = name == "newArray" ? oracle.arrayOf(type) : Ref::None;
       arrayType != Ref::None && mayGuess()) {
     guard(!less(arguments[1], intConstant(0)), Profile::GuessFailed);

@@ -19,8 +19,7 @@ class NativeWrapper : Builder {
     graph.linksFrame = true;
     if (const std::optional<ForeignShape> shape = ForeignShape::named(method_.name()); shape && method_.isBoot)
       return buildDowncall(*this, *shape, *method_.signature, arguments);
-    Node* self = method_.is(acc::Static) ? constant({.object = oracle.mirrorOf(method_.holder)}, BasicType::Reference)
-                                         : arguments[0];
+    Node* self = method_.is(acc::Static) ? mirrorOf(method_.holder) : arguments[0];
     const Ref builtin = oracle.builtinOf(Oracle::root);
     Node* function = builtin != Ref::None ? graph.known(builtin) : boundFunction();
 
@@ -35,18 +34,19 @@ class NativeWrapper : Builder {
  private:
   void check(Condition condition, Failure failure) {
     add({.op = Op::Check,
+         .type = Type::Proof,
          .inputs = {condition.test, undefined(), undefined()},
-         .value = static_cast<int64_t>(failure),
-         .flags = static_cast<uint8_t>(condition.sense ? Node::Expected : 0)});
+         .failure = failure,
+         .expected = condition.sense});
   }
 
   // RegisterNatives and UnregisterNatives change it at any time.
   Node* boundFunction() {
-    Node* current = load({graph.known(Oracle::root), offsetof(Method, nativeFunction), BasicType::Reference, Alias::Any,
-                          Ordering::Opaque});
+    Node* current = loadAddress(raw(graph.known(Oracle::root), offsetof(Method, nativeFunction), BasicType::Reference,
+                                    Alias::Any, Ordering::Opaque));
     auto [bound, unbound] = branch(!isNull(current), 0.9999);
     path = std::move(unbound);
-    Node* found = callHelper(Helper::BindNative, {}, Type::Pointer);
+    Node* found = callHelper(Helper::BindNative, {}, Type::Address);
     check(!isNull(found), Failure::Pending);
     return merge({std::move(bound), path}, {{current}, {found}})[0];
   }
@@ -57,17 +57,21 @@ class NativeWrapper : Builder {
       locals.push_back(arguments[i]);
       if (slotsOf(method_.signature->parameters[i]) == 2) locals.push_back(undefined());
     }
-    Node* spilled = add({.op = Op::Spill, .type = Type::Pointer, .inputs = locals});
+    Node* spilled = add({.op = Op::Spill, .type = Type::Address, .inputs = locals});
     return add({.op = Op::CallNative,
                 .type = Type::Long,
                 .inputs = {function, thread(), spilled},
-                .memory = BasicType::Long,
-                .parameterTypes = {BasicType::Reference, BasicType::Reference}});
+                .parameterTypes = {BasicType::Reference, BasicType::Reference},
+                .resultType = BasicType::Long});
   }
 
   Node* callJni(Node* function, Node* self, const std::vector<Node*>& arguments) {
     const BasicType type = method_.signature->result;
-    Node call{.op = Op::CallNative, .type = typeOf(type), .inputs = {function, thread()}, .memory = type};
+    // A reference comes back as a handle.
+    Node call{.op = Op::CallNative,
+              .type = type == BasicType::Reference ? Type::Address : typeOf(type),
+              .inputs = {function, thread()},
+              .resultType = type};
     if (method_.is(acc::Static)) call.inputs.push_back(self);
     call.parameterTypes.assign(call.inputs.size() - 1, BasicType::Reference);
     call.inputs.insert(call.inputs.end(), arguments.begin(), arguments.end());
@@ -81,10 +85,10 @@ class NativeWrapper : Builder {
     store(threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Opaque), intConstant(0));
     add({.op = Op::Poll});
     for (Node* argument : arguments) {
-      if (argument->type == Type::Pointer) add({.op = Op::KeepAlive, .inputs = {argument}});
+      if (argument->type == Type::Reference) add({.op = Op::KeepAlive, .inputs = {argument}});
     }
     if (type == BasicType::Boolean) result = asInt(!equal(result, intConstant(0)));
-    if (type == BasicType::Reference) result = callHelper(Helper::DecodeHandle, {result}, Type::Pointer);
+    if (type == BasicType::Reference) result = callHelper(Helper::DecodeHandle, {result}, Type::Reference);
     store(localCount, localsBefore);
     return result;
   }

@@ -11,9 +11,10 @@ void Parser::parseObjectInstruction(const Instruction& instruction) {
   if (inRange(bytecode, new_, anewarray) || bytecode == multianewarray) return parseNew(instruction);
   if (bytecode == checkcast || bytecode == instanceof) return parseTypeTest(instruction);
 
-  Node* object = Parser::pop(Type::Pointer);
+  Node* object = Parser::pop(Type::Reference);
   requireNonNull(object);
   if (bytecode == arraylength) {
+    declare(object, Ref::None, Elements::Any);
     push(lengthOf(object));
   } else if (bytecode == athrow) {
     store(pendingException(), object);
@@ -27,25 +28,28 @@ void Parser::parseObjectInstruction(const Instruction& instruction) {
 
 Place Parser::checkedElement(BasicType type) {
   Node* index = pop(Type::Int);
-  Node* array = pop(Type::Pointer);
+  Node* array = pop(Type::Reference);
   requireNonNull(array);
+  declare(array, Ref::None, elementsOf(type));
   Node* length = lengthOf(array);
-  require(below(index, length), Failure::IndexOutOfBounds, index, length);
-  return element(array, index, type);
+  const Condition inRange = below(index, length);
+  require(inRange, Failure::IndexOutOfBounds, index, length);
+  return element(array, index, proofOf(inRange), type);
 }
 
 void Parser::parseArrayLoad(BasicType type) {
-  const Place place = checkedElement(type);
+  Place place = checkedElement(type);
   if (!isLive()) return;
-  const auto stable = stableDimensions_.find(place.base->known());
-  if (stable != stableDimensions_.end() && place.index == nullptr) {
+  const auto stable = stableDimensions_.find(place.base->known);
+  if (stable != stableDimensions_.end() && place.index->isConstant()) {
     if (Node* value = foldStable(stable->first, static_cast<uint32_t>(place.offset), type, stable->second - 1))
       return push(value);
   }
   TypeFact fact;
   if (const Ref arrayType = factOf(place.base).type; type == BasicType::Reference && arrayType != Ref::None) {
     fact.type = oracle.componentOf(arrayType);
-    fact.exact = fact.type != Ref::None && oracle.classFacts(fact.type).hasNoSubtypes;
+    fact.exact = fact.type != Ref::None && oracle.hasNoSubtypes(fact.type);
+    if (fact.type != Ref::None) place.holder = arrayType;
   }
   push(load(place, fact));
 }
@@ -56,9 +60,10 @@ void Parser::parseArrayStore(BasicType type) {
   const TypeFact array = factOf(place.base);
   if (type == BasicType::Reference && value != null()) {
     Node* arrayClass = classOf(place.base);
-    Node* component = array.exact && oracle.classFacts(array.type).isArray
-                          ? graph.known(oracle.componentOf(array.type))
-                          : load({arrayClass, offsetof(Class, component), BasicType::Reference, Alias::Immutable});
+    Node* component =
+        array.exact && oracle.classFacts(array.type).isArray
+            ? graph.known(oracle.componentOf(array.type))
+            : loadAddress(raw(arrayClass, offsetof(Class, component), BasicType::Reference, Alias::Immutable));
     require(isInstance(value, component, true), Failure::ArrayStore, value);
   } else if (type == BasicType::Byte && !value->isConstant(0) && !value->isConstant(1)) {
     // bastore serves boolean arrays too, and keeps one bit for them.
@@ -81,9 +86,10 @@ Node* Parser::foldStable(Ref object, uint32_t offset, BasicType type, size_t dim
   return constant(*value, type);
 }
 
-Node* Parser::readField(Node* base, const FieldFacts& field, std::string_view descriptor) {
+Node* Parser::readField(Place place, const FieldFacts& field, std::string_view descriptor) {
   using enum FieldFacts::Constancy;
-  const Ref object = isLive() ? base->known() : Ref::None;
+  // A constant of another class can come here behind a cast that is not resolved yet.
+  const Ref object = isLive() && isProven(oracle, place.base, {place.holder}) ? place.base->known : Ref::None;
   if (object != Ref::None && field.constancy == Final) {
     if (const std::optional<Value> value = oracle.readFinal(object, field.offset, field.type))
       return constant(*value, field.type);
@@ -91,11 +97,9 @@ Node* Parser::readField(Node* base, const FieldFacts& field, std::string_view de
   if (object != Ref::None && field.constancy == Stable) {
     if (Node* value = foldStable(object, field.offset, field.type, descriptor.find_first_not_of('['))) return value;
   }
-  Ordering ordering =
-      field.constancy == Watched || field.constancy == CallSiteTarget ? Ordering::Opaque : Ordering::Plain;
-  if (field.isVolatile) ordering = Ordering::Sequential;
-  Node* value =
-      load({base, field.offset, field.type, field.alias, ordering}, declaredFact(oracle, method(), descriptor));
+  if (!field.isVolatile && (field.constancy == Watched || field.constancy == CallSiteTarget))
+    place.ordering = Ordering::Opaque;
+  Node* value = load(place, declaredFact(oracle, method(), descriptor));
   if (object == Ref::None || field.constancy != CallSiteTarget || !strategy_.speculates) return value;
   // Every call site shares this bytecode, so a failure is counted against the compiled method alone.
   Node* target = foldStable(object, field.offset, field.type, 0);
@@ -115,12 +119,14 @@ void Parser::parseField(const Instruction& instruction) {
 
   const bool writes = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield;
   Node* value = writes ? pop(typeOf(type)) : nullptr;
-  Node* base =
-      isStatic ? constant({.object = oracle.mirrorOf(field->holder)}, BasicType::Reference) : pop(Type::Pointer);
+  Node* base = isStatic ? mirrorOf(field->holder) : pop(Type::Reference);
   requireNonNull(base);
-  if (!writes) return push(readField(base, *field, descriptor));
-  if (value->type == Type::Int) value = narrow(value, type);
-  store({base, field->offset, type, field->alias, field->isVolatile ? Ordering::Sequential : Ordering::Plain}, value);
+  const Ref holder = isStatic ? base->fact.type : field->holder;
+  declare(base, holder);
+  const Place place = Builder::field(base, holder, field->offset, type, field->alias,
+                                     field->isVolatile ? Ordering::Sequential : Ordering::Plain);
+  if (!writes) return push(readField(place, *field, descriptor));
+  store(place, value->type == Type::Int ? narrow(value, type) : value);
 }
 
 // It may turn out to be volatile.
@@ -128,10 +134,10 @@ void Parser::parseUnreadyField(const Instruction& instruction, BasicType type) {
   const Bytecode bytecode = instruction.bytecode();
   const bool isStatic = bytecode <= Bytecode::putstatic;
   Node* value = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield ? pop(typeOf(type)) : nullptr;
-  Node* base = isStatic ? null() : pop(Type::Pointer);
+  Node* base = isStatic ? null() : pop(Type::Reference);
   Node* offset = callFallibleHelper(Helper::ResolveField, {}, Type::Long);
   if (!isStatic) requireNonNull(base);
-  const Place place{base, 0, type, Alias::Any, Ordering::Sequential, offset, 1};
+  const Place place = unchecked(base, 0, offset, type, Ordering::Sequential);
   if (value == nullptr) return push(load(place));
   store(place, value->type == Type::Int ? narrow(value, type) : value);
 }
@@ -142,19 +148,28 @@ Node* Parser::classOperand(const Instruction& instruction) {
   if (type != Ref::None && (instruction.bytecode() != Bytecode::new_ || oracle.isInitialized(type)))
     return graph.known(type);
   if (type == Ref::None && mayGuess()) deoptimize(Profile::GuessFailed);
-  return callFallibleHelper(Helper::ResolveClass, {}, Type::Pointer);
+  return callFallibleHelper(Helper::ResolveClass, {}, Type::Address);
+}
+
+Node* Parser::newInstance(Ref type) {
+  const TypeFact fact{type, true, true};
+  const uint16_t freeList = oracle.classFacts(type).freeList;
+  if (freeList == FreeLists::none) return callFallibleHelper(Helper::New, {graph.known(type)}, Type::Reference, fact);
+  return addFallible(
+      {.op = Op::New, .type = Type::Reference, .inputs = {graph.known(type)}, .fact = fact, .freeList = freeList},
+      Helper::New);
 }
 
 Node* Parser::newArray(Node* type, Node* length) {
   if (type->op != Op::Known)
-    return callFallibleHelper(Helper::NewArray, {type, length}, Type::Pointer, {.nonNull = true});
-  const ClassFacts facts = oracle.classFacts(type->known());
+    return callFallibleHelper(Helper::NewArray, {type, length}, Type::Reference, {.nonNull = true});
+  const ClassFacts facts = oracle.classFacts(type->known);
   return addFallible({.op = Op::NewArray,
-                      .type = Type::Pointer,
+                      .type = Type::Reference,
                       .inputs = {type, length},
-                      .value = facts.freeList,
-                      .memory = facts.elementType,
-                      .fact = {type->known(), true, true}},
+                      .fact = {type->known, true, true},
+                      .stored = facts.elementType,
+                      .freeList = facts.freeList},
                      Helper::NewArray);
 }
 
@@ -166,23 +181,20 @@ void Parser::parseNew(const Instruction& instruction) {
   Node* type = classOperand(instruction);
   if (instruction.bytecode() == Bytecode::anewarray) return push(newArray(type, pop(Type::Int)));
 
-  const TypeFact fact{type->known(), type->op == Op::Known, true};
+  const TypeFact fact{type->known, type->op == Op::Known, true};
   if (instruction.bytecode() == Bytecode::multianewarray) {
     Arguments lengths(instruction.value());
     for (size_t i = lengths.size(); i-- > 0;) lengths[i] = pop(Type::Int);
-    Node* spilled = add({.op = Op::Spill, .type = Type::Pointer, .inputs = lengths});
+    Node* spilled = add({.op = Op::Spill, .type = Type::Address, .inputs = lengths});
     return push(callFallibleHelper(Helper::NewMultiArray, {type, spilled, intConstant(instruction.value())},
-                                   Type::Pointer, fact));
+                                   Type::Reference, fact));
   }
-  const uint16_t freeList = fact.exact ? oracle.classFacts(fact.type).freeList : FreeLists::none;
-  if (freeList == FreeLists::none) return push(callFallibleHelper(Helper::New, {type}, Type::Pointer, fact));
-  push(addFallible({.op = Op::New, .type = Type::Pointer, .inputs = {type}, .value = freeList, .fact = fact},
-                   Helper::New));
+  push(fact.exact ? newInstance(fact.type) : callFallibleHelper(Helper::New, {type}, Type::Reference, fact));
 }
 
 void Parser::parseTypeTest(const Instruction& instruction) {
   const bool casts = instruction.bytecode() == Bytecode::checkcast;
-  Node* object = pop(Type::Pointer);
+  Node* object = pop(Type::Reference);
   // Null passes a cast without resolving its class (JVMS 6.5).
   Arrivals results;
   if (oracle.classAt(method(), instruction) == Ref::None) {

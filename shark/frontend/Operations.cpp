@@ -93,24 +93,31 @@ void Parser::parseArithmetic(Bytecode bytecode) {
 
   Node* left = Parser::pop(info.pops.front());
   if (bytecode >= lcmp) {
-    const int64_t unordered = bytecode == lcmp ? 0 : (bytecode == fcmpg || bytecode == dcmpg ? 1 : -1);
-    return push(add({.op = Op::ThreeWay, .type = Type::Int, .inputs = {left, right}, .value = unordered}));
+    const int8_t unordered = bytecode == lcmp ? 0 : (bytecode == fcmpg || bytecode == dcmpg ? 1 : -1);
+    return push(add({.op = Op::ThreeWay, .type = Type::Int, .inputs = {left, right}, .unordered = unordered}));
   }
   const Op op = arithmeticOp(bytecode);
   if (inRange(bytecode, ishl, lushr)) {
     right = operation(Op::And, right, intConstant(left->type == Type::Long ? 63 : 31));
     if (left->type == Type::Long) right = convert(right, BasicType::Long);
   }
-  if ((op == Op::Divide || op == Op::Remainder) && !isFloating(left->type)) {
-    require(!equal(right, graph.constant(right->type, 0)), Failure::DivisionByZero);
+  if (op != Op::Divide && op != Op::Remainder) return push(operation(op, left, right));
+  Node* proof = graph.evident();
+  if (!isFloating(left->type)) {
+    // The proof must be about the divisor itself, and equal() may test what that was computed from.
+    const Condition isZero{
+        add({.op = Op::Equal, .type = Type::Bool, .inputs = {right, graph.constant(right->type, 0)}})};
+    require(!isZero, Failure::DivisionByZero);
+    proof = proofOf(!isZero);
   } else if (op == Op::Remainder) {
     return push(floatingRemainder(left, right));
   }
-  push(operation(op, left, right));
+  push(add({.op = op, .type = left->type, .inputs = {left, right, proof}}));
 }
 
-bool Parser::mayPrune(double total) const {
-  return strategy_.speculates && total >= matureCount && (strategy_.prunesRoot || scope_->caller != nullptr);
+bool Parser::mayPrune(double total) {
+  const bool isBelieved = (total >= matureCount) != byChance(4);
+  return strategy_.speculates && isBelieved && (strategy_.prunesRoot || scope_->caller != nullptr);
 }
 
 void Parser::tallyBranch(uint32_t way, bool taken) {
@@ -144,9 +151,9 @@ void Parser::parseBranch(const Instruction& instruction) {
   if (yes + no > 0) path.frequency = (yes + no) * scope_->frequencyOfOneCount;
   // A loop that has never ended is the one that is being entered, and it will end.
   const bool leavesLoop = scope_->caller == nullptr && strategy_.loop && scope_->block->isLoopHeader;
-  if ((yes == 0 || no == 0) && mayPrune(yes + no) && !leavesLoop) {
-    guard(no == 0 ? taken : !taken);
-    return go(no == 0);
+  if ((yes == 0 || no == 0 || byChance(64)) && mayPrune(yes + no) && !leavesLoop) {
+    guard(yes > no ? taken : !taken);
+    return go(yes > no);
   }
   auto [jumps, fallsThrough] = branch(taken, yes + no > 0 ? share(yes, yes + no, 2) : -1);
   path = std::move(jumps);

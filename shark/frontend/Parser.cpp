@@ -34,6 +34,7 @@ Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
 
 void Parser::run() {
   Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy_.loop.value_or(0));
+  graph.entersAtLoop = strategy_.loop.has_value();
   Node* result = parseScope(root, strategy_.loop ? Arguments{} : receiveParameters(*this, root.method));
   finish({.op = Op::Return, .inputs = result != nullptr ? std::vector{result} : std::vector<Node*>{}});
 }
@@ -58,9 +59,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       add({.op = Op::Count});
     }
     if (scope.method.is(acc::Synchronized)) {
-      scope.lock = scope.method.is(acc::Static)
-                       ? constant({.object = oracle.mirrorOf(scope.method.holder)}, BasicType::Reference)
-                       : arguments[0];
+      scope.lock = scope.method.is(acc::Static) ? mirrorOf(scope.method.holder) : arguments[0];
       for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
         scope.skipsLock |= strategy_.enabled.lockElision && outer->lock == scope.lock;
       if (!scope.skipsLock && !cancelUnlock(scope.lock)) add({.op = Op::Lock, .inputs = {scope.lock}});
@@ -74,11 +73,14 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
 
 // If a synchronized method has just returned, and nothing since can leave the compiled code, its lock is simply kept.
 bool Parser::cancelUnlock(const Node* object) {
-  if (!strategy_.enabled.lockElision || !isLive() || lastUnlock_ == nullptr || lastUnlock_->inputs[0] != object)
+  if (!strategy_.enabled.lockElision || !isLive() || lastUnlock_ == nullptr ||
+      unrefined(lastUnlock_->inputs[0]) != object)
     return false;
   std::vector<Node*>& nodes = path.block->nodes;
   const auto unlock = std::ranges::find(nodes, lastUnlock_);
-  const auto staysHere = [](const Node* node) { return node->isEffectless() || node->op == Op::Store; };
+  const auto staysHere = [](const Node* node) {
+    return node->isEffectless() || (node->writes() && node->op != Op::CallLeaf);
+  };
   if (nodes.end() - unlock < 2 || unlock[1]->op != Op::Check || !std::all_of(unlock + 2, nodes.end(), staysHere))
     return false;
   nodes.erase(unlock, unlock + 2);
@@ -87,11 +89,11 @@ bool Parser::cancelUnlock(const Node* object) {
 }
 
 void Parser::enterLoopFromInterpreter() {
-  Node* slots = add({.op = Op::Parameter, .type = Type::Pointer});
+  Node* slots = add({.op = Op::Parameter, .type = Type::Address});
   const Liveness& live = scope_->map.blocks().front()->liveIn;
   for (size_t i = 0; i < live.size(); i++) {
     if (live[i] == Type::Void) continue;
-    Node* bits = load({slots, static_cast<int64_t>(i * sizeof(Slot)), BasicType::Long, Alias::Any});
+    Node* bits = load(raw(slots, i * sizeof(Slot), BasicType::Long, Alias::Any));
     scope_->locals[i] = scope_->hasRawLocals ? bits : reinterpret(bits, live[i]);
   }
   if (scope_->method.name() == "<init>") scope_->constructs = null();
@@ -154,8 +156,8 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   for (Node*& operand : scope.stack) vary(operand, true);
   scope.stackBefore = scope.stack;
   add({.op = strategy_.counts ? Op::Count : Op::Poll,
-       .value = 1,
-       .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr});
+       .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr,
+       .inLoop = true});
 }
 
 void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector<Node*>& stack) {
@@ -208,11 +210,12 @@ void Parser::setPosition(uint32_t bci) {
 
 void Parser::push(Node* value) {
   scope_->stack.push_back(value);
-  if (value->type == Type::Long || value->type == Type::Double) scope_->stack.push_back(nullptr);
+  if (takesTwoSlots(value->type)) scope_->stack.push_back(nullptr);
 }
 
 Node* Parser::pop(Type type) {
-  if (type == Type::Long || type == Type::Double) scope_->stack.pop_back();
+  SHARK_ASSERT(scope_->stack.size() >= (takesTwoSlots(type) ? 2 : 1));
+  if (takesTwoSlots(type)) scope_->stack.pop_back();
   Node* value = scope_->stack.back();
   scope_->stack.pop_back();
   if (value == nullptr || value->type != type) throw Refusal{"an operand has no single type"};

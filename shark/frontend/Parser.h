@@ -8,6 +8,7 @@
 
 #include <map>
 #include <optional>
+#include <random>
 #include <vector>
 
 #include "shark/frontend/BlockMap.h"
@@ -72,7 +73,8 @@ struct Scope {
 
 class Parser : Builder {
  public:
-  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy) : Builder(graph, oracle), strategy_(strategy) {
+  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy)
+      : Builder(graph, oracle), strategy_(strategy), dice_(strategy.stressSeed) {
     remembersFields = strategy.enabled.loadElimination;
   }
 
@@ -96,6 +98,9 @@ class Parser : Builder {
   Node* local(uint16_t index, Type type);
   void setLocal(uint16_t index, Node* value);
   [[nodiscard]] Ref method() const { return scope_->method.ref; }
+  [[nodiscard]] Instruction instruction() const { return {scope_->method.info->code, scope_->bci}; }
+  // Under stress, true once in so many times.
+  bool byChance(uint64_t odds) { return strategy_.stressSeed != 0 && dice_() % odds == 0; }
   bool happened(Profile::Event event) { return oracle.happened(method(), scope_->bci, event); }
 
   // Exits.cpp
@@ -124,10 +129,10 @@ class Parser : Builder {
   void parseSwitch(const Instruction& instruction);
   void parseRet(const Instruction& instruction);
   void parseReturn();
-  bool mayPrune(double total) const;
+  bool mayPrune(double total);
   [[nodiscard]] bool profiles() const { return strategy_.counts && scope_->caller == nullptr; }
   void tally(Counters counters) {
-    add({.op = Op::Tally, .inputs = {graph.known(counters.base)}, .value = counters.offset});
+    add({.op = Op::Tally, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
   }
   void tallyBranch(uint32_t way, bool taken);
 
@@ -138,10 +143,11 @@ class Parser : Builder {
   void parseArrayStore(BasicType type);
   void parseField(const Instruction& instruction);
   void parseUnreadyField(const Instruction& instruction, BasicType type);
-  Node* readField(Node* base, const FieldFacts& field, std::string_view descriptor);
+  Node* readField(Place place, const FieldFacts& field, std::string_view descriptor);
   Node* foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions);
   Node* classOperand(const Instruction& instruction);
   void parseNew(const Instruction& instruction);
+  Node* newInstance(Ref type);
   Node* newArray(Node* type, Node* length);
   void parseTypeTest(const Instruction& instruction);
 
@@ -153,10 +159,13 @@ class Parser : Builder {
   void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                        const ReceiverProfile& profile, Arrivals& results);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
+  void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);
   Node* callDirect(Ref callee, const Arguments& arguments);
   Node* callLinker(const MethodFacts& linker, Arguments arguments);
-  Node* call(Node* callee, const Signature& signature, const Arguments& arguments);
+  Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);
+  Node* call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder = {});
+  TypeFact declaredResult();
   bool shouldInline(const MethodFacts& callee, const Arguments& arguments, double share = 1);
 
   // Intrinsics.cpp. Each gives no value if the method is not one of its own, and null for a void result.
@@ -193,6 +202,7 @@ class Parser : Builder {
   std::map<Ref, size_t> stableDimensions_;  // of arrays whose elements are @Stable
   Node* lastUnlock_ = nullptr;              // of a synchronized method
   uint64_t guardCount_ = 0;
+  std::mt19937_64 dice_;
 };
 
 }  // namespace thresher::shark

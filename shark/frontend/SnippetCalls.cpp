@@ -22,7 +22,7 @@ size_t indexAfterAdding(std::vector<T>& all, const T& item) {
 }
 
 Place laneOf(Node* box, const VectorClass& vectors, size_t lane) {
-  return {box, vectors.offsetOf(lane), BasicType::Long, vectors.aliases[lane]};
+  return Builder::field(box, vectors.type, vectors.offsetOf(lane), BasicType::Long, vectors.aliases[lane]);
 }
 
 }  // namespace
@@ -46,38 +46,29 @@ Parser::Intrinsic Parser::inlineSnippet(const MethodFacts& callee, Arguments arg
     if (lanesOf(signature[i + 1]) != 0) arguments[i] = unboxVector(arguments[i], classes[signature[i + 1]]);
   }
   // The box comes first: if it cannot be had, the interpreter must not run the snippet a second time.
-  Node* box = nullptr;
-  if (lanesOf(signature[0]) != 0) {
-    const Ref type = classes[signature[0]].type;
-    box = addFallible({.op = Op::New,
-                       .type = Type::Pointer,
-                       .inputs = {graph.known(type)},
-                       .value = oracle.classFacts(type).freeList,
-                       .fact = {type, true, true}},
-                      Helper::New);
-  }
+  Node* box = lanesOf(signature[0]) != 0 ? newInstance(classes[signature[0]].type) : nullptr;
   Node* result = add({.op = operationFor(defined->snippet.effects),
                       .type = snippetType(signature[0]),
                       .inputs = std::move(arguments),
-                      .value = static_cast<int64_t>(indexAfterAdding(graph.snippets, defined->snippet))});
+                      .snippet = static_cast<uint32_t>(indexAfterAdding(graph.snippets, defined->snippet))});
   if (box == nullptr) return result->type == Type::Void ? nullptr : result;
   for (unsigned i = 0; i < lanesOf(signature[0]); i++) {
     store(laneOf(box, classes[signature[0]], i),
-          add({.op = Op::Lane, .type = Type::Long, .inputs = {result}, .value = i}));
+          add({.op = Op::Lane, .type = Type::Long, .inputs = {result}, .lane = static_cast<uint8_t>(i)}));
   }
   add({.op = Op::Publish, .inputs = {box}});
   return box;
 }
 
-// Each load has the box's class for its fact, which unboxVectors looks for.
 Node* Parser::unboxVector(Node* box, const VectorClass& vectors) {
   requireNonNull(box);
+  declare(box, vectors.type);
   const bool isConstant = box->op == Op::Known && box->fact.type == vectors.type;
   Node pack{.op = Op::Pack, .type = vectorType(vectors.aliases.size())};
   for (size_t i = 0; i < vectors.aliases.size(); i++) {
     const std::optional<Value> lane =
-        isConstant ? oracle.readFinal(box->known(), vectors.offsetOf(i), BasicType::Long) : std::nullopt;
-    pack.inputs.push_back(lane ? constant(*lane, BasicType::Long) : load(laneOf(box, vectors, i), {vectors.type}));
+        isConstant ? oracle.readFinal(box->known, vectors.offsetOf(i), BasicType::Long) : std::nullopt;
+    pack.inputs.push_back(lane ? constant(*lane, BasicType::Long) : load(laneOf(box, vectors, i)));
   }
   return add(std::move(pack));
 }

@@ -32,16 +32,11 @@ Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Argum
     return nullptr;
   }
   if (name == "allocateInstance") {
-    const Ref type = arguments[1]->op == Op::Known ? oracle.classBehind(arguments[1]->known()) : Ref::None;
+    const Ref type = arguments[1]->op == Op::Known ? oracle.classBehind(arguments[1]->known) : Ref::None;
     if (type == Ref::None || !oracle.isInitialized(type)) return std::nullopt;
     const ClassFacts facts = oracle.classFacts(type);
     if (!facts.isInstantiable || facts.freeList == FreeLists::none) return std::nullopt;
-    return addFallible({.op = Op::New,
-                        .type = Type::Pointer,
-                        .inputs = {graph.known(type)},
-                        .value = facts.freeList,
-                        .fact = {type, true, true}},
-                       Helper::New);
+    return newInstance(type);
   }
 
   // The rest are named by what they do, then a type, then an ordering; and take an object, an offset and operands.
@@ -52,8 +47,8 @@ Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Argum
   };
   constexpr std::array verbs{Verb{"getAndAdd", Op::FetchAndAdd, 1},
                              Verb{"getAndSet", Op::Exchange, 1},
-                             Verb{"get", Op::Load, 0},
-                             Verb{"put", Op::Store, 1},
+                             Verb{"get", Op::LoadUnchecked, 0},
+                             Verb{"put", Op::StoreUnchecked, 1},
                              Verb{"compareAndSet", Op::CompareAndExchange, 2},
                              Verb{"compareAndExchange", Op::CompareAndExchange, 2}};
   constexpr std::array<std::string_view, 9> types{"Boolean", "Char", "Float", "Double",   "Byte",
@@ -63,26 +58,27 @@ Parser::Intrinsic Parser::unsafeIntrinsic(const MethodFacts& callee, const Argum
   const auto* typeName = std::ranges::find_if(types, [&](std::string_view x) { return consume(name, x); });
   const auto* suffix = std::ranges::find(orderings, name);
   if (verb == verbs.end() || typeName == types.end() || suffix == orderings.end() ||
-      arguments.size() != 3 + verb->operands || arguments[1]->type != Type::Pointer) {
+      arguments.size() != 3 + verb->operands || arguments[1]->type != Type::Reference) {
     return std::nullopt;
   }
   const auto type = static_cast<BasicType>(static_cast<int>(BasicType::Boolean) + (typeName - types.begin()));
   const Ordering ordering =
       *suffix == "Unaligned" ? Ordering::Plain : static_cast<Ordering>(suffix - orderings.begin());
-  Place place{arguments[1], 0, type, Alias::Any, ordering, arguments[2], 1};
-  if ((verb->op == Op::Load || verb->op == Op::Store) && ordering == Ordering::Plain && type != BasicType::Reference)
+  Place place = unchecked(arguments[1], 0, arguments[2], type, ordering);
+  if ((verb->op == Op::LoadUnchecked || verb->op == Op::StoreUnchecked) && ordering == Ordering::Plain &&
+      type != BasicType::Reference)
     place.alias = aliasBehind(arguments[1]);
-  if (verb->op == Op::Load) {
-    Node* value = access(Op::Load, place, {}, {}, Node::Unchecked);
+  if (verb->op == Op::LoadUnchecked) {
+    Node* value = load(place);
     return type == BasicType::Boolean ? asInt(!equal(value, intConstant(0))) : value;
   }
-  if (verb->op == Op::Store) {
+  if (verb->op == Op::StoreUnchecked) {
     store(place, arguments[3]);
     return nullptr;
   }
   if (type < BasicType::Int) return std::nullopt;  // the library builds these from the wider ones
-  if (verb->operands == 1) return access(verb->op, place, {arguments[3]});
-  Node* old = access(verb->op, place, {arguments[3], arguments[4]});
+  Node* old =
+      add({.op = verb->op, .type = typeOf(type), .inputs = {arguments.begin() + 1, arguments.end()}, .stored = type});
   return verb->name == "compareAndSet" ? asInt(equal(old, arguments[3])) : old;
 }
 

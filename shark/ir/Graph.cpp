@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "shark/ir/Assertion.h"
+
 namespace thresher::shark {
 
 Block* commonDominator(Block* a, Block* b) {
@@ -20,6 +22,7 @@ const VirtualObject* FrameState::findObject(const Node* allocation) const {
 }
 
 Node* Graph::newNode(Node node) {
+  if (node.info().group != Group::Proof) cost_++;
   node.id = static_cast<uint32_t>(nodes_.size());
   return &nodes_.emplace_back(std::move(node));
 }
@@ -30,16 +33,28 @@ Node* Graph::constant(Type type, int64_t bits) {
   if (type == Type::Int) bits = static_cast<int32_t>(bits);
   if (type == Type::Float) bits = static_cast<uint32_t>(bits);
   Node*& node = constants_[{type, bits}];
-  if (node == nullptr) node = newNode({.op = Op::Constant, .type = type, .value = bits});
+  if (node == nullptr) node = newNode({.op = Op::Constant, .type = type, .bits = bits});
   return node;
 }
 
-Node* Graph::known(Ref ref, TypeFact fact) {
+Node* Graph::known(Ref ref) {
   Node*& node = known_[ref];
-  fact.nonNull = true;
-  if (node == nullptr)
-    node = newNode({.op = Op::Known, .type = Type::Pointer, .value = static_cast<int64_t>(ref), .fact = fact});
+  if (node == nullptr) node = newNode({.op = Op::Known, .type = Type::Address, .known = ref});
+  SHARK_ASSERT(ref != Ref::None && node->type == Type::Address);
   return node;
+}
+
+Node* Graph::knownObject(Ref object, Ref type) {
+  Node*& node = known_[object];
+  if (node == nullptr)
+    node = newNode({.op = Op::Known, .type = Type::Reference, .fact = {type, true, true}, .known = object});
+  SHARK_ASSERT(object != Ref::None && node->type == Type::Reference);
+  return node;
+}
+
+Node* Graph::evident() {
+  if (evident_ == nullptr) evident_ = newNode({.op = Op::Evident, .type = Type::Proof});
+  return evident_;
 }
 
 void Graph::orderBlocks() {
@@ -95,7 +110,10 @@ void Graph::applyReplacements() {
       for (Node* node : *list) std::ranges::for_each(node->inputs, update);
     }
   }
-  for (FrameState& state : states_) state.forEachValue(update);
+  for (FrameState& state : states_)
+    state.forEachValue([](Node*& value) {
+      for (value = resolved(value); value->op == Op::Refine;) value = resolved(value->inputs[0]);
+    });
 }
 
 std::vector<Ref> Graph::assignSlots() {
@@ -104,9 +122,9 @@ std::vector<Ref> Graph::assignSlots() {
   std::vector<Ref> loaded;
   const auto assign = [&](const Node* user) {
     for (Node* input : user->inputs) {
-      if (input->op != Op::Known || input->position != 0) continue;
-      loaded.push_back(input->known());
-      input->position = static_cast<int32_t>(loaded.size());
+      if (input->op != Op::Known || input->slot != 0) continue;
+      loaded.push_back(input->known);
+      input->slot = static_cast<uint32_t>(loaded.size());
     }
   };
   for (const Block* block : busiest) {
@@ -125,7 +143,7 @@ void Graph::numberExits() {
       state->exit = static_cast<int32_t>(exits.size());
       exits.push_back(state);
       state->forEachValue([&](Node* value) {
-        if (natureOf(value->op) == Nature::Floating || state->findObject(value) != nullptr) return;
+        if (value->isFloating() || state->findObject(value) != nullptr) return;
         if (std::ranges::find(state->passed, value) == state->passed.end()) state->passed.push_back(value);
       });
     }

@@ -64,6 +64,7 @@ struct Layout {
   uint32_t classSupertypes;
   uint32_t classCrowdedSlots;
   uint32_t classSlot;
+  uint32_t classElementType;
   uint32_t classSelections;
   uint32_t methodCode;
   uint32_t codeCountdown;

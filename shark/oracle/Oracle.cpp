@@ -20,10 +20,6 @@
 namespace thresher::shark {
 namespace {
 
-bool hasNoSubtypes(const Class& type) {
-  return type.isArray() ? hasNoSubtypes(*type.component) : type.isPrimitive() || type.is(acc::Final);
-}
-
 // Besides what even reflection must leave alone, the library's own classes that are written to be folded.
 bool trustsFinals(const Class& holder) {
   if (holder.loader != &bootLoader()) return false;
@@ -71,6 +67,7 @@ Layout hostLayout() {
           .classSupertypes = offsetof(Class, supertypes),
           .classCrowdedSlots = offsetof(Class, crowdedSlots),
           .classSlot = offsetof(Class, slot),
+          .classElementType = offsetof(Class, elementType),
           .classSelections = offsetof(Class, selections),
           .methodCode = offsetof(Method, code),
           .codeCountdown = offsetof(CompiledCode, countdown),
@@ -87,7 +84,7 @@ ClassFacts Oracle::classFacts(Ref ref) {
       known.isPrimitive(),
       known.isArray(),
       known.file != nullptr && !known.is(acc::Abstract | acc::Interface) && &known != library::Class_class,
-      hasNoSubtypes(known),
+      known.hasNoSubtypes(),
       inDisplay,
       known.elementType,
       known.slot,
@@ -119,6 +116,11 @@ void Oracle::readBody(Ref ref) {
   const Digest& digest = digestOf(*known.holder);
   const auto index = static_cast<uint64_t>(known.info - known.holder->file->methods.data());
   if (answer({Question::Body, ref}, abridge(digest) + index).isNew) evidence_.add(digest);
+}
+
+bool Oracle::catchesAt(Ref ref, int32_t bci) {
+  const auto covers = [&](const ExceptionHandler& handler) { return handler.start <= bci && bci < handler.end; };
+  return method(ref).is(acc::Synchronized) || std::ranges::any_of(method(ref).info->handlers, covers);
 }
 
 bool Oracle::isInitialized(Ref ref) {

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
+#include "shark/ir/Knowledge.h"
 #include "shark/oracle/Record.h"
 #include "vm/classfile/Bytecodes.h"
 #include "vm/code/Profile.h"
@@ -26,18 +27,6 @@
 namespace thresher::shark {
 
 struct DefinedSnippet;
-
-struct ClassFacts {
-  bool isInterface;
-  bool isPrimitive;
-  bool isArray;
-  bool isInstantiable;
-  bool hasNoSubtypes;
-  bool slotDecides;  // a subtype test needs no search
-  BasicType elementType;
-  uint32_t slot;
-  uint16_t freeList;  // of instances; the first of its kind for an array class
-};
 
 struct MethodFacts {
   Ref ref;
@@ -87,12 +76,6 @@ struct BoxFacts {
   int32_t leastCached;
 };
 
-// A primitive's bits, or an object, which is None for null.
-struct Value {
-  Slot bits = 0;
-  Ref object = Ref::None;
-};
-
 struct ReceiverProfile {
   struct Entry {
     Ref type;
@@ -108,23 +91,25 @@ struct Counters {
   int64_t offset;
 };
 
-class Oracle {
+class Oracle final : public Knowledge {
  public:
   explicit Oracle(Method& root);
 
   static constexpr Ref root{1};
 
-  ClassFacts classFacts(Ref type);
+  ClassFacts classFacts(Ref type) override;
   MethodFacts methodFacts(Ref method);
   // Before its bytecode is compiled.
   void readBody(Ref method);
+  // Of a method whose body has been read.
+  bool catchesAt(Ref method, int32_t bci) override;
   bool isInitialized(Ref type);
-  bool isSubtype(Ref type, Ref super);
+  bool isSubtype(Ref type, Ref super) override;
   bool isThrowable(Ref type);
   Ref componentOf(Ref arrayType);
   Ref arrayOf(Ref component);
   Ref mirrorOf(Ref type);
-  Ref classOf(Ref object);
+  Ref classOf(Ref object) override;
   // None unless the object is a java.lang.Class.
   Ref classBehind(Ref mirror);
   Ref primitiveArray(BasicType element);
@@ -143,11 +128,10 @@ class Oracle {
   Ref select(Ref type, Ref method);
   // Where a method-handle primitive goes, given its handle or its MemberName.
   Ref linkerTarget(Linker linker, Ref operand);
-  // Nothing for a static field that has another value in each process.
-  std::optional<Value> readFinal(Ref object, uint32_t offset, BasicType type);
+  std::optional<Value> readFinal(Ref object, uint32_t offset, BasicType type) override;
   // Nothing while it is zero.
   std::optional<Value> readStable(Ref object, uint32_t offset, BasicType type);
-  int32_t lengthOf(Ref array);
+  int32_t lengthOf(Ref array) override;
 
   // A function of the VM's, or a table, which `name` identifies.
   Ref function(const char* name, void* address);
@@ -178,6 +162,7 @@ class Oracle {
   [[nodiscard]] const std::vector<const void*>& weakReferents() const { return weakReferents_; }
   [[nodiscard]] Method& method(Ref ref) const { return *static_cast<Method*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] Class& type(Ref ref) const { return *static_cast<Class*>(slots_[static_cast<size_t>(ref)]); }
+  [[nodiscard]] Object& object(Ref ref) const { return *static_cast<Object*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] std::string describe(Ref ref) const;
   [[nodiscard]] std::string printRecord() const;
 
@@ -220,7 +205,6 @@ class Oracle {
     size_t operator()(const Exchange& exchange) const;
   };
 
-  [[nodiscard]] Object& object(Ref ref) const { return *static_cast<Object*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] bool hasRecipe(Ref ref) const { return entities_[static_cast<size_t>(ref)].hasRecipe; }
   // Whether the method is known to take paths that this process may not have come to.
   [[nodiscard]] bool anticipates(Ref method) const;

@@ -100,7 +100,7 @@ void* Oracle::functionAt(uint64_t distance) { return startOfVm() + distance; }
 
 std::optional<Record> Oracle::finishRecord(const Graph& graph) {
   bool isComplete = slots_.size() <= UINT16_MAX;
-  const auto check = [&](const Node* node) { isComplete = isComplete && hasRecipe(node->known()); };
+  const auto check = [&](const Node* node) { isComplete = isComplete && hasRecipe(node->known); };
   for (const Block* block : graph.blocks) {
     for (const Node* phi : block->phis) std::ranges::for_each(phi->inputs, check);
     for (const Node* node : block->nodes) std::ranges::for_each(node->inputs, check);

@@ -45,7 +45,7 @@ bool looksLikeBound(const Node& value) {
 
 std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting counting) {
   if (tested->op == Op::Add && tested->inputs[1]->isConstant()) {
-    counting.bias = tested->inputs[1]->value;
+    counting.bias = tested->inputs[1]->bits;
     tested = tested->inputs[0];
   }
   if (tested->op != Op::Phi || tested->block != loop.header || !loop.isInvariant(counting.limit)) return std::nullopt;
@@ -56,7 +56,7 @@ std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting co
   counting.stride = step->inputs[1];
   const bool addsStride = step->op == Op::Add;
   // A stride that is not constant is guessed to be positive.
-  const bool positive = !counting.stride->isConstant() || counting.stride->value > 0;
+  const bool positive = !counting.stride->isConstant() || counting.stride->bits > 0;
   if (counting.stride->isConstant(0) || (addsStride == positive) != counting.up) return std::nullopt;
   return counting;
 }
@@ -68,7 +68,7 @@ bool checksLongIndex(const Node& node) {
 // Counting in a long is a guess that the loop is short, which only such checks are worth.
 bool mayCountInLong(const Loop& loop, const Counting& counting) {
   return loop.entryState != nullptr && counting.bias == 0 && counting.stride->isConstant() &&
-         counting.stride->value > -largestFactor && counting.stride->value < largestFactor && loop.has(checksLongIndex);
+         counting.stride->bits > -largestFactor && counting.stride->bits < largestFactor && loop.has(checksLongIndex);
 }
 
 std::optional<Counting> findCounting(const Loop& loop) {
@@ -107,7 +107,7 @@ class CountedLoop {
     } else if (!cannotWrap) {
       guardAgainstWrapping();
     }
-    if (counting_.body->dominates(counting_.step->block)) counting_.step->flags |= Node::NoWrap;
+    if (counting_.body->dominates(counting_.step->block)) stepWithoutWrapping();
     std::erase_if(loop_.header->nodes, [](const Node* node) { return node->op == Op::Poll; });
     if (loop_.entryState == nullptr) return;
     if (!isLong && (stride.isConstant(1) || stride.isConstant(-1))) replaceOtherCounters();
@@ -119,7 +119,7 @@ class CountedLoop {
  private:
   Node* number(int64_t value) { return graph_.constant(Type::Long, value); }
   Node* compute(Op op, Node* a, Node* b) {
-    return loop_.emit(op, op == Op::Less || op == Op::Below || op == Op::Equal ? Type::Bool : a->type, {a, b});
+    return loop_.emit({.op = op, .type = infoOf(op).result == 'b' ? Type::Bool : a->type, .inputs = {a, b}});
   }
   Node* widen(Node* value) {
     return widenWith(value, [&](Node* node) { loop_.hoist(*node); });
@@ -127,9 +127,10 @@ class CountedLoop {
 
   template <class Place>
   Node* widenWith(Node* value, Place place) {
-    if (value->isConstant()) return number(value->value);
+    if (value->isConstant()) return number(value->bits);
     if (value->type == Type::Long) return value;
-    Node* wide = graph_.newNode({.op = Op::Convert, .type = Type::Long, .inputs = {value}, .memory = BasicType::Long});
+    Node* wide =
+        graph_.newNode({.op = Op::Convert, .type = Type::Long, .inputs = {value}, .converted = BasicType::Long});
     place(wide);
     return wide;
   }
@@ -139,15 +140,26 @@ class CountedLoop {
     first_ = widen(counting_.counter->inputs[0]);
     last_ = compute(Op::Add, widen(counting_.limit), number(inward - counting_.bias));
     isEmpty_ = counting_.up ? compute(Op::Less, last_, first_) : compute(Op::Less, first_, last_);
-    if (Node* stride = widen(counting_.stride); stride->isConstant() && std::abs(stride->value) > 1) {
-      last_ = compute(Op::Subtract, last_, compute(Op::Remainder, compute(Op::Subtract, last_, first_), stride));
+    if (Node* stride = widen(counting_.stride); stride->isConstant() && std::abs(stride->bits) > 1) {
+      Node* distance = compute(Op::Subtract, last_, first_);
+      last_ = compute(
+          Op::Subtract, last_,
+          loop_.emit({.op = Op::Remainder, .type = Type::Long, .inputs = {distance, stride, graph_.evident()}}));
     }
   }
 
   Node* fitsInt(Node* value) {
     return compute(Op::Below, compute(Op::Subtract, value, number(INT32_MIN)), number(int64_t{1} << 32));
   }
-  void guardUnlessEmpty(Node* test) { loop_.guard(compute(Op::Or, isEmpty_, test), true); }
+  Node* guardUnlessEmpty(Node* test) { return loop_.guard(compute(Op::Or, isEmpty_, test)); }
+
+  void stepWithoutWrapping() {
+    Node& step = *counting_.step;
+    counting_.step = step.replacement =
+        graph_.newNode({.op = step.op, .type = step.type, .inputs = step.inputs, .noWrap = true, .block = step.block});
+    step.block->nodes.insert(std::ranges::find(step.block->nodes, &step), counting_.step);
+    graph_.applyReplacements();
+  }
 
   void guardAgainstWrapping() {
     Node* stride = widen(counting_.stride);
@@ -155,7 +167,7 @@ class CountedLoop {
     Node* holds = fitsInt(after);
     if (!stride->isConstant()) holds = compute(Op::And, holds, compute(Op::Less, number(0), stride));
     if (counting_.bias != 0) {
-      loop_.guard(fitsInt(compute(Op::Add, first_, number(counting_.bias))), true);
+      loop_.guard(fitsInt(compute(Op::Add, first_, number(counting_.bias))));
       holds = compute(Op::And, holds, fitsInt(compute(Op::Add, after, number(counting_.bias))));
     }
     guardUnlessEmpty(holds);
@@ -165,8 +177,7 @@ class CountedLoop {
     const auto isWithin = [&](Node* value, int64_t bound) {
       return compute(Op::Below, compute(Op::Add, value, number(bound)), number(2 * bound));
     };
-    loop_.guard(compute(Op::And, isWithin(first_, largestLongCounter), isWithin(counting_.limit, largestLongCounter)),
-                true);
+    loop_.guard(compute(Op::And, isWithin(first_, largestLongCounter), isWithin(counting_.limit, largestLongCounter)));
     guardUnlessEmpty(isWithin(compute(Op::Subtract, last_, first_), longestLongLoop));
   }
 
@@ -180,7 +191,7 @@ class CountedLoop {
     for (Node* phi : loop_.header->phis) {
       const Node* step = phi->type == Type::Int && phi != counting_.counter ? stepOf(*phi) : nullptr;
       if (step == nullptr || !step->inputs[1]->isConstant()) continue;
-      const int64_t amount = step->inputs[1]->value * (step->op == Op::Add ? direction : -direction);
+      const int64_t amount = step->inputs[1]->bits * (step->op == Op::Add ? direction : -direction);
       Node* scale = graph_.constant(Type::Int, amount);
       Node* base = compute(Op::Subtract, phi->inputs[0], compute(Op::Multiply, counting_.counter->inputs[0], scale));
       phi->replacement =
@@ -202,14 +213,14 @@ class CountedLoop {
   }
 
   template <class Place>
-  Node* evaluate(Node* index, Node* counter, Place place) {
+  Node* evaluate(Node* index, Node* counter, bool fits, Place place) {
     if (index == counting_.counter) return counter;
     if (loop_.isInvariant(index)) return widen(index);
-    Node* left = evaluate(index->inputs[0], counter, place);
+    Node* left = evaluate(index->inputs[0], counter, fits, place);
     Node* node = graph_.newNode({.op = index->op,
                                  .type = Type::Long,
-                                 .inputs = {left, evaluate(index->inputs[1], counter, place)},
-                                 .flags = Node::NoWrap});
+                                 .inputs = {left, evaluate(index->inputs[1], counter, fits, place)},
+                                 .noWrap = fits && infoOf(index->op).has(Attribute::noWrap)});
     place(node);
     return node;
   }
@@ -225,11 +236,11 @@ class CountedLoop {
     if (!loop_.isInvariant(&other)) return false;
     if (value->op != Op::Add && value->op != Op::Subtract) {
       const bool isShift = value->op == Op::ShiftLeft && leftVaries;
-      if ((!isShift && value->op != Op::Multiply) || !other.isConstant() || other.value < 0 ||
-          other.value > (isShift ? std::countr_zero(uint64_t{largestFactor}) : largestFactor)) {
+      if ((!isShift && value->op != Op::Multiply) || !other.isConstant() || other.bits < 0 ||
+          other.bits > (isShift ? std::countr_zero(uint64_t{largestFactor}) : largestFactor)) {
         return false;
       }
-      factor *= isShift ? int64_t{1} << other.value : other.value;
+      factor *= isShift ? int64_t{1} << other.bits : other.bits;
     }
     return factor <= largestFactor && isLongLinear(value->inputs[leftVaries ? 0 : 1], factor, depth + 1);
   }
@@ -240,7 +251,7 @@ class CountedLoop {
     const Node* address = test.inputs[0]->inputs[0];
     const Node& mask = *test.inputs[0]->inputs[1];
     if (address->op == Op::Or && loop_.isInvariant(address->inputs[1])) address = address->inputs[0];
-    return mask.isConstant() && std::has_single_bit(static_cast<uint64_t>(mask.value) + 1) && isLongLinear(address);
+    return mask.isConstant() && std::has_single_bit(static_cast<uint64_t>(mask.bits) + 1) && isLongLinear(address);
   }
 
   // A long expression, before the loop, for one value of the counter. `holds` gains that its ints do not wrap.
@@ -257,13 +268,10 @@ class CountedLoop {
   }
 
   Node* evaluateBefore(Node* index, Node* counter) {
-    return evaluate(index, counter, [&](Node* node) {
-      node->flags = 0;
-      loop_.hoist(*node);
-    });
+    return evaluate(index, counter, false, [&](Node* node) { loop_.hoist(*node); });
   }
 
-  bool tryRemoveLong(Node& test, bool expected) {
+  Node* predicateLong(Node& test, bool expected) {
     std::vector<Node*> counters{first_, last_};
     const bool isSignTest = test.op == Op::Less && !expected && test.inputs[1]->isConstant(0);
     const bool isRangeCheck = test.op == Op::Below && expected && loop_.isInvariant(test.inputs[1]);
@@ -271,7 +279,7 @@ class CountedLoop {
       // If two in a row are aligned, so is the step between them.
       counters.push_back(compute(counting_.step->op, first_, widen(counting_.stride)));
     } else if ((!isSignTest && !isRangeCheck) || !isLongLinear(test.inputs[0])) {
-      return false;
+      return nullptr;
     }
     Node* holds = graph_.constant(Type::Bool, 1);
     for (Node* counter : counters) {
@@ -281,20 +289,19 @@ class CountedLoop {
                                     : compute(Op::Equal, value, number(0));
       holds = compute(Op::And, holds, passes);
     }
-    guardUnlessEmpty(holds);
-    return true;
+    return guardUnlessEmpty(holds);
   }
 
-  bool tryRemove(const Node& check) {
-    const bool movable = check.op == Op::Guard || (check.op == Op::Check && check.has(Node::Hoistable));
-    if (!movable || !loop_.runsEveryIteration(check.block)) return false;
+  // A guard before the loop that makes the check needless, or null.
+  Node* predicate(const Node& check) {
+    if (!loop_.mayGuess(check) || !loop_.runsEveryIteration(check.block)) return nullptr;
     Node& test = *check.inputs[0];
-    const bool expected = check.has(Node::Expected);
+    const bool expected = check.expected;
     // Only where there is a segment: any other test of a long may well fail later in the loop.
     if (test.inputs.size() == 2 && test.inputs[0]->type == Type::Long)
-      return hasSegments_ && tryRemoveLong(test, expected);
+      return hasSegments_ ? predicateLong(test, expected) : nullptr;
     const bool isRangeCheck = test.op == Op::Below ? expected : test.op == Op::Less && looksLikeBound(*test.inputs[1]);
-    if (!isRangeCheck || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return false;
+    if (!isRangeCheck || !loop_.isInvariant(test.inputs[1]) || !isLinear(test.inputs[0])) return nullptr;
     Node* bound = widen(test.inputs[1]);
     const auto holdsAt = [&](Node* counter) {
       Node* index = evaluateBefore(test.inputs[0], counter);
@@ -304,9 +311,8 @@ class CountedLoop {
                      expected ? isLess : compute(Op::Xor, isLess, graph_.constant(Type::Bool, 1)));
     };
     Node* holdsAtFirst = holdsAt(first_);
-    guardUnlessEmpty(compute(Op::And, holdsAtFirst, holdsAt(last_)));
     proven_.insert(test.inputs[0]);
-    return true;
+    return guardUnlessEmpty(compute(Op::And, holdsAtFirst, holdsAt(last_)));
   }
 
   // An access by a proven index gets it in 64 bits, where LLVM can see that it is linear.
@@ -317,9 +323,13 @@ class CountedLoop {
       kept.push_back(node);
     };
     for (Node* node : block.nodes) {
-      if (tryRemove(*node)) continue;
-      if ((node->op == Op::Load || node->op == Op::Store) && proven_.contains(node->inputs[1])) {
-        node->inputs[1] = evaluate(node->inputs[1], widenWith(counting_.counter, here), here);
+      if (Node* guard = predicate(*node))
+        node->become({.op = Op::Predicated, .inputs = {node->inputs[0], guard}, .expected = node->expected});
+      if (node->info().group == Group::Memory && node->inputs.size() > 1 && node->info().operand(1) == 'n' &&
+          proven_.contains(node->inputs[1])) {
+        Node* wide = evaluate(node->inputs[1], widenWith(counting_.counter, here), true, here);
+        here(node->inputs[1] =
+                 graph_.newNode({.op = Op::Widen, .type = Type::Long, .inputs = {node->inputs[1], wide}}));
       }
       kept.push_back(node);
     }

@@ -4,34 +4,31 @@
 #include <map>
 #include <set>
 
+#include "shark/ir/Assertion.h"
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
 namespace {
-
-bool isFieldAccess(const Node& node) {
-  return (node.op == Op::Load || node.op == Op::Store) && node.alias > Alias::Header && node.inputs[1]->isConstant(0);
-}
 
 constexpr int64_t longestArray = 16;
 
 bool isCandidate(const Node& node) {
   if (node.op != Op::NewArray) return node.op == Op::New || node.op == Op::Box;
   const Node& length = *node.inputs[1];
-  return node.fact.exact && length.isConstant() && length.value >= 0 && length.value <= longestArray;
+  return node.fact.exact && length.isConstant() && length.bits >= 0 && length.bits <= longestArray;
 }
 
-// Some intrinsics go unchecked, and take bytes two at a time.
-bool isElementOf(const Node& access, const Node& array, const Layout& layout) {
-  const int64_t size = sizeOf(array.memory);
-  const int64_t start = access.value - layout.arrayData;
-  return sizeOf(access.memory) == sizeOf(array.memory) && start >= 0 && start < size * array.inputs[1]->value;
-}
+bool accessesField(const Node& node) { return node.op == Op::LoadField || node.op == Op::StoreField; }
+bool accessesElement(const Node& node) { return node.op == Op::LoadElement || node.op == Op::StoreElement; }
 
-bool isHarmlessUse(const Node& user, size_t input, const Layout& layout, const Optimizations& enabled) {
+bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled) {
   const Node& object = *user.inputs[input];
   if (input != 0 || object.op == Op::Box) return false;
-  if (isFieldAccess(user)) return object.op == Op::New || isElementOf(user, object, layout);
+  if (accessesField(user)) return user.alias > Alias::Header;
+  if (accessesElement(user)) {
+    const Node& index = *user.inputs[1];
+    return index.isConstant() && index.bits >= 0 && index.bits < object.inputs[1]->bits;
+  }
   return user.op == Op::Publish || (enabled.lockElision && (user.op == Op::Lock || user.op == Op::Unlock));
 }
 
@@ -40,12 +37,10 @@ class ScalarReplacement {
   ScalarReplacement(Graph& graph, Node& allocation, const std::vector<Node*>& users)
       : graph_(graph), allocation_(allocation), isConstant_(users.empty()) {
     for (const Node* user : users) {
-      if (isFieldAccess(*user) && indexOf(*user) == fields_.size()) {
-        fields_.push_back({static_cast<uint32_t>(user->value), user->memory, graph.constant(typeOf(user->memory), 0)});
-      }
+      if (user->stored != BasicType::Void && indexOf(*user) == fields_.size())
+        fields_.push_back({offsetOf(*user), user->stored, graph.constant(typeOf(user->stored), 0)});
     }
-    if (allocation.op == Op::Box)
-      fields_.push_back({static_cast<uint32_t>(allocation.inputs[2]->value), allocation.memory, allocation.inputs[1]});
+    if (allocation.op == Op::Box) fields_.push_back({offsetOf(allocation), allocation.stored, allocation.inputs[1]});
   }
 
   void run() {
@@ -62,8 +57,13 @@ class ScalarReplacement {
  private:
   using Values = std::vector<Node*>;  // of the fields, then how many times it is locked
 
+  [[nodiscard]] uint32_t offsetOf(const Node& access) const {
+    if (!accessesElement(access)) return static_cast<uint32_t>(access.offset);
+    return graph_.layout.arrayData + static_cast<uint32_t>(access.inputs[1]->bits * sizeOf(access.stored));
+  }
+
   [[nodiscard]] size_t indexOf(const Node& access) const {
-    return std::ranges::find(fields_, access.value, &VirtualObject::Field::offset) - fields_.begin();
+    return std::ranges::find(fields_, offsetOf(access), &VirtualObject::Field::offset) - fields_.begin();
   }
 
   [[nodiscard]] Values initialValues() const {
@@ -100,10 +100,10 @@ class ScalarReplacement {
     VirtualObject& object =
         state.objects.emplace_back(VirtualObject{&allocation_, allocation_.fact.type, values.back(), fields_});
     for (size_t i = 0; i < fields_.size(); i++) object.fields[i].value = values[i];
-    if (allocation_.op == Op::NewArray) object.length = static_cast<int32_t>(allocation_.inputs[1]->value);
+    if (allocation_.op == Op::NewArray) object.length = static_cast<int32_t>(allocation_.inputs[1]->bits);
     if (allocation_.op == Op::Box) {
-      object.cache = allocation_.inputs[3]->known();
-      object.leastCached = static_cast<int32_t>(allocation_.inputs[4]->value);
+      object.cache = allocation_.inputs[2]->known;
+      object.leastCached = allocation_.leastCached;
     }
   }
 
@@ -115,16 +115,26 @@ class ScalarReplacement {
       if (node->state != nullptr) describeIn(*node->state, values);
       if (node->inputs.empty() || node->inputs[0] != &allocation_) {
         kept.push_back(node);
-      } else if (node->op == Op::Load) {
-        node->replacement = values[indexOf(*node)];
-      } else if (node->op == Op::Store) {
-        values[indexOf(*node)] = node->inputs[2];
+      } else if (node->reads()) {
+        node->replacement = declareAs(*node, values[indexOf(*node)], kept);
+      } else if (node->writes()) {
+        values[indexOf(*node)] = node->inputs.back();
       } else if (node->op != Op::Publish) {
+        SHARK_ASSERT(node->op == Op::Lock || node->op == Op::Unlock);
         countLock(*node, values.back(), kept);
       }
     }
     block.nodes = std::move(kept);
     atEnd_[&block] = std::move(values);
+  }
+
+  // The load's users rely on its class, which the stored value is known to have only from there on.
+  Node* declareAs(const Node& load, Node* value, std::vector<Node*>& kept) {
+    if (load.fact.type == Ref::None) return value;
+    Node* proof = kept.emplace_back(graph_.newNode(
+        {.op = Op::Declared, .type = Type::Proof, .inputs = {value}, .holder = load.fact.type, .block = load.block}));
+    return kept.emplace_back(graph_.newNode(
+        {.op = Op::Refine, .type = Type::Reference, .inputs = {value, proof}, .fact = load.fact, .block = load.block}));
   }
 
   // Unlocking fails, and changes nothing, at a count of zero.
@@ -160,7 +170,7 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled) {
         for (size_t i = 0; i < node->inputs.size(); i++) {
           if (!isCandidate(*node->inputs[i])) continue;
           users[node->inputs[i]].push_back(node);
-          if (!isHarmlessUse(*node, i, graph.layout, enabled)) escaped.insert(node->inputs[i]);
+          if (!isHarmlessUse(*node, i, enabled)) escaped.insert(node->inputs[i]);
         }
       }
     }

@@ -3,59 +3,13 @@
 #include <algorithm>
 #include <ranges>
 
+#include "shark/ir/Assertion.h"
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
 namespace {
 
 constexpr double busyFrequency = 3;
-
-bool isPoll(const Node& node) { return node.op == Op::Poll || node.op == Op::Count; }
-bool changesAtPolls(const Node& node) {
-  return node.op == Op::Load && node.alias == Alias::Thread && node.inputs[0]->op != Op::Thread;
-}
-
-// A load is safe where the checks before it have passed. All that bear on an invariant load are invariant too, so
-// it may leave the loop if they all have.
-class Hoisting {
- public:
-  explicit Hoisting(const Loop& loop) : loop_(loop) {}
-
-  void run() {
-    for (Block* block : loop_.blocks) {
-      const bool always = loop_.runsEveryIteration(block);
-      std::erase_if(block->nodes, [&](Node* node) { return tryHoist(*node, always); });
-    }
-  }
-
- private:
-  bool tryHoist(Node& node, bool always) {
-    const auto isInvariant = [&](const Node* input) { return loop_.isInvariant(input); };
-    if (node.op == Op::Guard || node.op == Op::Check || node.op == Op::Branch) {
-      if (!always || !isInvariant(node.inputs[0])) return false;
-      const bool movable = loop_.entryState != nullptr && (node.op == Op::Guard || node.has(Node::Hoistable));
-      if (movable) loop_.guard(node.inputs[0], node.has(Node::Expected));
-      behindTest_ |= !movable;
-      return movable;
-    }
-    // What is kept alive stays so until the method returns.
-    if ((!node.isEffectless() && node.op != Op::KeepAlive) || !std::ranges::all_of(node.inputs, isInvariant))
-      return false;
-    // An address of an element may lie outside its array where the access is not reached.
-    if (node.op == Op::Address || node.op == Op::Parameter || (node.op == Op::CallPure && !always)) return false;
-    // Tests of class in the arms of a branch stay, and together they may be what makes a later load safe.
-    behindTest_ |= !always && (node.op == Op::InstanceOf || node.op == Op::ClassOf);
-    if (natureOf(node.op) == Nature::Dependent && (!always || behindTest_ || node.has(Node::Unchecked))) return false;
-    if (node.op == Op::Load && (node.alias == Alias::Any || loop_.mayChange(node.alias))) return false;
-    if (node.op == Op::Load && node.alias == Alias::Thread && (!changesAtPolls(node) || loop_.has(isPoll)))
-      return false;
-    loop_.hoist(node);
-    return true;
-  }
-
-  const Loop& loop_;
-  bool behindTest_ = false;
-};
 
 }  // namespace
 
@@ -109,32 +63,35 @@ bool Loop::has(bool (*test)(const Node&)) const {
 }
 
 void Loop::hoist(Node& node) const {
+  SHARK_ASSERT(std::ranges::all_of(node.inputs, [&](const Node* input) { return isInvariant(input); }));
   node.block = preheader;
   preheader->nodes.insert(preheader->nodes.end() - 1, &node);
 }
 
-Node* Loop::emit(Op op, Type type, std::vector<Node*> inputs) const {
-  Node* node = graph->newNode({.op = op, .type = type, .inputs = std::move(inputs)});
-  hoist(*node);
-  return node;
+Node* Loop::emit(Node node) const {
+  Node* made = graph->newNode(std::move(node));
+  hoist(*made);
+  return made;
 }
 
-void Loop::guard(Node* test, bool expected) const {
-  Node* node = emit(Op::Guard, Type::Void, {test});
-  node->flags = expected ? Node::Expected : 0;
-  node->state = entryState;
+bool Loop::mayGuess(const Node& test) const {
+  return entryState != nullptr && (test.op == Op::Guard || test.hoistable);
 }
 
-void optimizeLoops(Graph& graph, const Optimizations& enabled) {
+Node* Loop::guard(Node* test) const {
+  return emit({.op = Op::Guard, .type = Type::Proof, .inputs = {test}, .state = entryState, .expected = true});
+}
+
+void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled) {
   for (Loop& loop : Loop::findAll(graph)) {
     if (!enabled.loopChecks) loop.entryState = nullptr;
     graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
       return x->frequency >= busyFrequency;
     });
-    Hoisting(loop).run();
+    hoistInvariants(loop, knowledge);
     optimizeCountedLoop(loop);
     // It may have lost its poll.
-    if (loop.has(changesAtPolls)) Hoisting(loop).run();
+    if (loop.has(changesAtPolls)) hoistInvariants(loop, knowledge);
   }
   for (Block* block : graph.blocks)
     std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::LoopEntry; });

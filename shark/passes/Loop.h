@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
+#include "shark/ir/Knowledge.h"
 
 namespace thresher::shark {
 
@@ -20,11 +21,13 @@ class Loop {
   [[nodiscard]] bool mayChange(Alias alias) const {
     return alias != Alias::Immutable && (changesAny_ || changed_.contains(alias));
   }
+  // Whether a guard before the loop may stand for the Guard, Check or Branch.
+  [[nodiscard]] bool mayGuess(const Node& test) const;
 
   void hoist(Node& node) const;
   // A new node before the loop.
-  Node* emit(Op op, Type type, std::vector<Node*> inputs) const;
-  void guard(Node* test, bool expected) const;
+  Node* emit(Node node) const;
+  Node* guard(Node* test) const;
 
   Graph* graph;
   Block* header;
@@ -39,6 +42,10 @@ class Loop {
   std::set<Alias> changed_;
   bool changesAny_ = false;
 };
+
+// Whether it loads a field that another thread changes only while this one polls.
+bool changesAtPolls(const Node& node);
+void hoistInvariants(const Loop& loop, Knowledge& knowledge);
 
 // If the loop counts towards an invariant limit, removes its poll and what range checks it can.
 void optimizeCountedLoop(const Loop& loop);

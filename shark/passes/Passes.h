@@ -1,15 +1,23 @@
 // What Shark does to a graph before LLVM sees it: the things that need Java's rules or the interpreter's state.
-// Each expects the blocks in order, with their dominators.
+// Each expects the blocks in order, with their dominators, and leaves a graph that the verifier accepts.
 #pragma once
 
+#include <string_view>
+
 #include "shark/ir/Graph.h"
-#include "shark/oracle/Oracle.h"
+#include "shark/ir/Knowledge.h"
+#include "vm/support/FunctionRef.h"
 #include "vm/support/Optimizations.h"
 
 namespace thresher::shark {
 
-// Folds, and removes needless phis, checks that cannot fail, paths that cannot be taken, and whatever is unused.
-void simplify(Graph& graph, Oracle& oracle);
+// Runs the passes below, and calls `after` with the name of each. Loops are left alone unless it `optimizes`.
+void runPasses(Graph& graph, Knowledge& knowledge, const Optimizations& enabled, bool optimizes,
+               FunctionRef<void(std::string_view)> after);
+
+// Folds, and removes needless phis and refinements, checks that cannot fail, paths that cannot be taken, and whatever
+// is unused.
+void simplify(Graph& graph, Knowledge& knowledge);
 
 // Replaces objects that never leave the compiled code by their fields, and drops their locks. A path that was
 // pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
@@ -17,10 +25,10 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled);
 
 // Keeps vectors in registers where their boxes meet at phis or escape only rarely. True if that may have left boxes
 // for removeAllocations.
-bool unboxVectors(Graph& graph, Oracle& oracle);
+bool unboxVectors(Graph& graph, Knowledge& knowledge);
 
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
 // the loop, and removes the poll from loops that are counted.
-void optimizeLoops(Graph& graph, const Optimizations& enabled);
+void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled);
 
 }  // namespace thresher::shark

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "shark/frontend/Folding.h"
+#include "shark/passes/Folding.h"
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
@@ -15,23 +15,31 @@ Node* onlyInput(Node& phi) {
     if (only != nullptr) return nullptr;
     only = input;
   }
-  // What each predecessor proved separately must stay behind the merge, or a load could be hoisted past the proofs.
-  const bool keepsFacts = only != nullptr && (!phi.fact.nonNull || only->fact.nonNull) &&
-                          (phi.fact.type == Ref::None || phi.fact.type == only->fact.type);
-  return keepsFacts || phi.inputs.size() == 1 ? only : nullptr;
+  return only;
 }
 
-bool foldAll(Graph& graph, Oracle& oracle) {
+// So that a refinement holds in place only what needs it.
+void updateOperands(Node& node) {
+  for (size_t i = 0; i < node.inputs.size(); i++) {
+    Node*& input = node.inputs[i];
+    input = resolved(input);
+    while (input->op == Op::Refine && !node.usesFactsOf(i)) input = resolved(input->inputs[0]);
+  }
+}
+
+bool foldAll(Graph& graph, Knowledge& knowledge) {
   bool changed = false;
   for (Block* block : graph.blocks) {
-    for (Node* phi : block->phis) changed |= (phi->replacement = onlyInput(*phi)) != nullptr;
+    for (Node* phi : block->phis) {
+      updateOperands(*phi);
+      changed |= (phi->replacement = onlyInput(*phi)) != nullptr;
+    }
     for (Node* node : block->nodes) {
-      for (Node*& input : node->inputs) input = resolved(input);
-      const bool isTest = node->op == Op::Guard || node->op == Op::Check;
-      if (isTest && node->inputs[0]->isConstant(node->has(Node::Expected) ? 1 : 0)) {
-        node->replacement = node->inputs[0];
+      updateOperands(*node);
+      if (node->isTest() && node->inputs[0]->isConstant(node->expected ? 1 : 0)) {
+        node->replacement = graph.evident();
       } else if (node->isEffectless()) {
-        node->replacement = fold(graph, oracle, *node);
+        node->replacement = fold(graph, knowledge, *node);
       }
       changed |= node->replacement != nullptr;
     }
@@ -43,8 +51,7 @@ bool foldAll(Graph& graph, Oracle& oracle) {
 // Nothing runs after a test that always fails. What stands there may take an object for one of another class.
 bool cutAtFailure(Graph& graph, Block& block) {
   const auto failing = std::ranges::find_if(block.nodes, [](const Node* node) {
-    return (node->op == Op::Guard || node->op == Op::Check) &&
-           node->inputs[0]->isConstant(node->has(Node::Expected) ? 0 : 1);
+    return node->isTest() && node->inputs[0]->isConstant(node->expected ? 0 : 1);
   });
   if (failing == block.nodes.end() || failing[1]->op == Op::Unwind) return false;
   FrameState* state = (*failing)->state;
@@ -52,17 +59,20 @@ bool cutAtFailure(Graph& graph, Block& block) {
   block.nodes.push_back(
       graph.newNode({.op = state != nullptr ? Op::Deoptimize : Op::Unwind, .state = state, .block = &block}));
   block.successors.clear();
+  block.keys.clear();
+  block.weights.clear();
   return true;
 }
 
 bool takeDecidedSide(Block& block) {
   Node& end = *block.nodes.back();
   if ((end.op != Op::Branch && end.op != Op::Switch) || !end.inputs[0]->isConstant()) return false;
-  const int64_t key = end.inputs[0]->value;
+  const int64_t key = end.inputs[0]->bits;
   const auto side = end.op == Op::Branch ? 1 - key : std::ranges::find(block.keys, key) - block.keys.begin();
   block.successors = {block.successors[side]};
-  end.op = Op::Jump;
-  end.inputs.clear();
+  block.keys.clear();
+  block.weights.clear();
+  end.become({.op = Op::Jump});
   return true;
 }
 
@@ -99,8 +109,8 @@ void removeUnused(Graph& graph) {
 
 }  // namespace
 
-void simplify(Graph& graph, Oracle& oracle) {
-  while (foldAll(graph, oracle) || removeDeadPaths(graph)) {
+void simplify(Graph& graph, Knowledge& knowledge) {
+  while (foldAll(graph, knowledge) || removeDeadPaths(graph)) {
   }
   removeUnused(graph);
 }

@@ -8,7 +8,7 @@
 #include <map>
 #include <optional>
 
-#include "shark/frontend/Folding.h"
+#include "shark/passes/Folding.h"
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
@@ -19,7 +19,7 @@ constexpr double worthwhileEscapes = 0.75;
 
 class VectorUnboxing {
  public:
-  VectorUnboxing(Graph& graph, Oracle& oracle) : graph_(graph), oracle_(oracle) {}
+  VectorUnboxing(Graph& graph, Knowledge& knowledge) : graph_(graph), knowledge_(knowledge) {}
 
   bool run() {
     findUses();
@@ -29,12 +29,13 @@ class VectorUnboxing {
     for (auto& [id, box] : boxes_) {
       if (box.node->op == Op::Phi) addTwin(box);
     }
-    refineFacts();
+    sharpenFacts();
     for (auto& [id, box] : boxes_) rewriteUses(box);
     for (auto& [id, box] : boxes_) {
       if (box.node->op == Op::Phi) fillTwin(box);
     }
     describeInStates();
+    replacePhis();
     graph_.applyReplacements();
     return !boxes_.empty();
   }
@@ -44,6 +45,7 @@ class VectorUnboxing {
   struct Box {
     Node* node;
     const VectorClass* vectors;
+    TypeFact fact = node->fact;  // for its new boxes, and the phi that replaces it
     Node* twin = nullptr;
     std::vector<Node*> lanes;  // of the twin
   };
@@ -62,7 +64,7 @@ class VectorUnboxing {
     for (const Block* block : graph_.blocks) {
       for (const std::vector<Node*>* list : {&block->phis, &block->nodes}) {
         for (Node* node : *list) {
-          for (size_t i = 0; i < node->inputs.size(); i++) uses_[node->inputs[i]].push_back({node, i});
+          for (size_t i = 0; i < node->inputs.size(); i++) uses_[unrefined(node->inputs[i])].push_back({node, i});
         }
       }
     }
@@ -87,13 +89,13 @@ class VectorUnboxing {
   }
 
   const Box* boxOf(const Node* node, const VectorClass* vectors) const {
-    const auto found = boxes_.find(node->id);
+    const auto found = boxes_.find(unrefined(node)->id);
     return found != boxes_.end() && found->second.vectors == vectors ? &found->second : nullptr;
   }
 
   static std::optional<size_t> laneAt(const Node& access, const VectorClass& vectors) {
     for (size_t i = 0; i < vectors.aliases.size(); i++) {
-      if (access.value == vectors.offsetOf(i) && access.alias == vectors.aliases[i]) return i;
+      if (access.holder == vectors.type && access.offset == vectors.offsetOf(i)) return i;
     }
     return std::nullopt;
   }
@@ -103,10 +105,12 @@ class VectorUnboxing {
     const bool isPhi = box.node->op == Op::Phi;
     switch (user.op) {
       case Op::Phi: return boxOf(&user, box.vectors) != nullptr ? Need::Nothing : Need::Object;
-      case Op::Load:
+      case Op::Refine:
+      case Op::Declared: return Need::Nothing;
+      case Op::LoadField:
         if (!laneAt(user, *box.vectors)) return Need::Object;
         return isPhi ? Need::Lane : Need::Nothing;
-      case Op::Store:
+      case Op::StoreField:
         if (use.input != 0 || !laneAt(user, *box.vectors)) return Need::Object;
         [[fallthrough]];
       case Op::Publish: return isPhi ? Need::Identity : Need::Nothing;
@@ -121,7 +125,9 @@ class VectorUnboxing {
   }
 
   bool isWorthUnboxing(const Box& box) {
-    const auto isBox = [&](const Node* input) { return input != box.node && boxOf(input, box.vectors) != nullptr; };
+    const auto isBox = [&](const Node* input) {
+      return unrefined(input) != box.node && boxOf(input, box.vectors) != nullptr;
+    };
     if (box.node->op == Op::Phi && std::ranges::none_of(box.node->inputs, isBox)) return false;
     // A loop's header may have only the frequency of the loop's entry.
     double made = box.node->block->frequency;
@@ -141,11 +147,7 @@ class VectorUnboxing {
 
   bool mayCatch(int32_t position) {
     for (; position >= 0; position = graph_.positions[position].caller) {
-      const MethodFacts method = oracle_.methodFacts(graph_.positions[position].method);
-      const auto covers = [bci = graph_.positions[position].bci](const auto& x) {
-        return x.start <= bci && bci < x.end;
-      };
-      if (method.is(acc::Synchronized) || std::ranges::any_of(method.info->handlers, covers)) return true;
+      if (knowledge_.catchesAt(graph_.positions[position].method, graph_.positions[position].bci)) return true;
     }
     return false;
   }
@@ -181,7 +183,7 @@ class VectorUnboxing {
     return *place.block->nodes.insert(std::ranges::find(place.block->nodes, &place), graph_.newNode(std::move(node)));
   }
 
-  Node* placeholderOf(const VectorClass& vectors) { return knownObject(graph_, oracle_, vectors.placeholder); }
+  Node* placeholderOf(const VectorClass& vectors) { return knownObject(graph_, knowledge_, vectors.placeholder); }
 
   void addTwin(Box& box) {
     Block& block = *box.node->block;
@@ -190,42 +192,45 @@ class VectorUnboxing {
     const Node& first = *block.nodes.front();
     for (size_t i = 0; i < lanes; i++) {
       box.lanes.push_back(insertBefore(
-          first, {.op = Op::Lane, .type = Type::Long, .inputs = {box.twin}, .value = static_cast<int64_t>(i)}));
+          first, {.op = Op::Lane, .type = Type::Long, .inputs = {box.twin}, .lane = static_cast<uint8_t>(i)}));
     }
   }
 
   // The vector in any reference. If that is not one of the class, the result means nothing and nothing uses it.
   Node* vectorIn(Node* object, const VectorClass& vectors, const Node& place) {
     if (const Box* box = boxOf(object, &vectors); box != nullptr && box->twin != nullptr) return box->twin;
-    const bool isOne = object->fact.type == vectors.type && object->fact.nonNull;
-    if (!isOne && natureOf(object->op) == Nature::Floating) {
-      object = placeholderOf(vectors);
+    const bool isOne = isProven(knowledge_, object, {vectors.type, true, true});
+    Node* plain = unrefined(object);
+    if (plain->isFloating()) {
+      object = isOne ? plain : placeholderOf(vectors);
     } else if (!isOne) {
-      Node* test = insertBefore(place, {.op = Op::InstanceOf,
-                                        .type = Type::Bool,
-                                        .inputs = {object, graph_.known(vectors.type)},
-                                        .flags = Node::ExactClass});
+      Node* test = insertBefore(place, instanceTest(knowledge_, object, graph_.known(vectors.type), false));
       object = insertBefore(
-          place, {.op = Op::Select, .type = Type::Pointer, .inputs = {test, object, placeholderOf(vectors)}});
+          place, {.op = Op::Select, .type = Type::Reference, .inputs = {test, plain, placeholderOf(vectors)}});
     }
     Node pack{.op = Op::Pack, .type = vectorType(vectors.aliases.size())};
-    for (size_t i = 0; i < vectors.aliases.size(); i++) {
-      const std::optional<Value> lane = object->op == Op::Known
-                                            ? oracle_.readFinal(object->known(), vectors.offsetOf(i), BasicType::Long)
-                                            : std::nullopt;
-      if (lane) {
-        pack.inputs.push_back(graph_.constant(Type::Long, static_cast<int64_t>(lane->bits)));
-        continue;
-      }
-      pack.inputs.push_back(insertBefore(place, {.op = Op::Load,
-                                                 .type = Type::Long,
-                                                 .inputs = {object, graph_.constant(Type::Int, 0)},
-                                                 .value = vectors.offsetOf(i),
-                                                 .memory = BasicType::Long,
-                                                 .flags = Node::Unchecked,
-                                                 .alias = vectors.aliases[i]}));
-    }
+    for (size_t i = 0; i < vectors.aliases.size(); i++) pack.inputs.push_back(readLane(object, vectors, i, place));
     return insertBefore(place, std::move(pack));
+  }
+
+  Node* readLane(Node* box, const VectorClass& vectors, size_t lane, const Node& place) {
+    if (box->op == Op::Known) {
+      if (const std::optional<Value> value = knowledge_.readFinal(box->known, vectors.offsetOf(lane), BasicType::Long))
+        return graph_.constant(Type::Long, static_cast<int64_t>(value->bits));
+    }
+    Node load{.op = Op::LoadField,
+              .type = Type::Long,
+              .inputs = {box},
+              .offset = vectors.offsetOf(lane),
+              .stored = BasicType::Long,
+              .alias = vectors.aliases[lane]};
+    if (box->op == Op::Select) {
+      load.op = Op::LoadUnchecked;
+      load.inputs.push_back(graph_.constant(Type::Int, 0));
+    } else {
+      load.holder = vectors.type;
+    }
+    return insertBefore(place, std::move(load));
   }
 
   Node* boxAgain(const Box& box, const Node& place) {
@@ -233,22 +238,22 @@ class VectorUnboxing {
     Node* placeholder = placeholderOf(vectors);
     Node* vector = vectorIn(box.node, vectors, place);
     return insertBefore(place, {.op = Op::BoxVector,
-                                .type = Type::Pointer,
+                                .type = Type::Reference,
                                 .inputs = {graph_.known(vectors.type), box.twin != nullptr ? box.node : placeholder,
-                                           placeholder, vector, graph_.constant(Type::Int, vectors.offset)},
-                                .value = oracle_.classFacts(vectors.type).freeList,
-                                .fact = box.node->fact,
-                                .state = exitBefore(place).value_or(nullptr)});
+                                           placeholder, vector},
+                                .fact = box.fact,
+                                .state = exitBefore(place).value_or(nullptr),
+                                .offset = vectors.offset,
+                                .freeList = knowledge_.classFacts(vectors.type).freeList});
   }
 
-  // Another class may have a field of a lane's name and offset. A snippet's own loads say which class they mean.
-  Node* readLane(const Box& box, const Node& load) {
-    Node* lane = box.lanes[laneAt(load, *box.vectors).value_or(0)];
-    if (box.node->fact.type == box.vectors->type || load.fact.type == box.vectors->type) return lane;
-    Node* isInTwin =
-        insertBefore(load, {.op = Op::Equal, .type = Type::Bool, .inputs = {box.node, placeholderOf(*box.vectors)}});
-    return insertBefore(load,
-                        {.op = Op::Select, .type = Type::Long, .inputs = {isInTwin, lane, insertBefore(load, load)}});
+  // What was proven of a phi holds for its new box, which has the same class.
+  Node* refineLike(const Node& model, Node* object, const Node& place) {
+    if (model.op != Op::Refine) return object;
+    Node* inner = refineLike(*model.inputs[0], object, place);
+    if (isProven(knowledge_, inner, model.fact)) return inner;
+    return insertBefore(
+        place, {.op = Op::Refine, .type = Type::Reference, .inputs = {inner, model.inputs[1]}, .fact = model.fact});
   }
 
   static bool precedes(const Node& a, const Node& b) {
@@ -260,10 +265,12 @@ class VectorUnboxing {
     std::vector<Node*> made;
     for (const Use& use : uses_[box.node]) {
       const Need need = needOf(box, use);
-      if (need == Need::Lane) use.user->replacement = readLane(box, *use.user);
+      if (need == Need::Lane) use.user->replacement = box.lanes[laneAt(*use.user, *box.vectors).value_or(0)];
       if (need != Need::Object) continue;
       const auto earlier = std::ranges::find_if(made, [&](const Node* x) { return precedes(*x, *use.place()); });
-      use.user->inputs[use.input] = earlier != made.end() ? *earlier : made.emplace_back(boxAgain(box, *use.place()));
+      Node* object = earlier != made.end() ? *earlier : made.emplace_back(boxAgain(box, *use.place()));
+      Node*& input = use.user->inputs[use.input];
+      input = refineLike(*input, object, *use.place());
     }
   }
 
@@ -271,7 +278,7 @@ class VectorUnboxing {
     for (size_t i = 0; i < box.node->inputs.size(); i++) {
       Node*& input = box.node->inputs[i];
       box.twin->inputs.push_back(vectorIn(input, *box.vectors, *Use{box.node, i}.place()));
-      if (input->op == Op::New && boxOf(input, box.vectors) != nullptr) input = placeholderOf(*box.vectors);
+      if (unrefined(input)->op == Op::New && boxOf(input, box.vectors) != nullptr) input = placeholderOf(*box.vectors);
     }
   }
 
@@ -291,7 +298,7 @@ class VectorUnboxing {
     Node* standIn = nullptr;
     state.forEachValue([&](Node*& value) {
       if (value != box.node) return;
-      if (standIn == nullptr) standIn = graph_.newNode({.op = Op::New, .type = Type::Pointer});
+      if (standIn == nullptr) standIn = graph_.newNode({.op = Op::New, .type = Type::Reference});
       value = standIn;
     });
     if (standIn == nullptr) return;
@@ -304,41 +311,54 @@ class VectorUnboxing {
   }
 
   // The front end knows nothing of a loop's phi. Each is taken for a box until one of its inputs shows otherwise.
-  void refineFacts() {
+  void sharpenFacts() {
     std::map<const Node*, TypeFact> facts;
     for (const auto& [id, box] : boxes_) {
       if (box.twin != nullptr) facts[box.node] = {box.vectors->type, true, true};
     }
+    const auto holds = [&](const Node* input, const TypeFact& wanted) {
+      const auto guessed = facts.find(unrefined(input));
+      return isProven(knowledge_, input, wanted) ||
+             (guessed != facts.end() && implies(knowledge_, guessed->second, wanted));
+    };
     for (bool changed = true; changed;) {
       changed = false;
       for (auto& [phi, fact] : facts) {
+        const TypeFact before = fact;
         for (const Node* input : phi->inputs) {
-          const TypeFact other = facts.contains(input) ? facts[input] : input->fact;
-          if (!other.nonNull) changed |= std::exchange(fact.nonNull, false);
-          if (other.type != fact.type && !input->isConstant())
-            changed |= std::exchange(fact.type, Ref::None) != Ref::None;
+          if (!holds(input, {.nonNull = true})) fact.nonNull = false;
+          if (!holds(input, fact.orNull())) fact = {.nonNull = fact.nonNull};
         }
+        changed |= fact != before;
       }
     }
-    for (const auto& [id, box] : boxes_) {
+    for (auto& [id, box] : boxes_) {
       if (box.twin == nullptr) continue;
       const TypeFact found = facts[box.node];
-      TypeFact& fact = box.node->fact;
-      if (found.type != Ref::None) fact = {found.type, true, fact.nonNull};
-      fact.nonNull |= found.nonNull;
+      const TypeFact& typed = found.type != Ref::None ? found : box.fact;
+      box.fact = {typed.type, typed.exact, found.nonNull || box.fact.nonNull};
+    }
+  }
+
+  void replacePhis() {
+    for (const auto& [id, box] : boxes_) {
+      if (box.twin == nullptr) continue;
+      Node& phi = *box.node;
+      phi.replacement = phi.block->phis.emplace_back(graph_.newNode(
+          {.op = Op::Phi, .type = Type::Reference, .inputs = phi.inputs, .fact = box.fact, .block = phi.block}));
     }
   }
 
   Graph& graph_;
-  Oracle& oracle_;
+  Knowledge& knowledge_;
   std::map<const Node*, std::vector<Use>> uses_;
   std::map<uint32_t, Box> boxes_;  // by node
 };
 
 }  // namespace
 
-bool unboxVectors(Graph& graph, Oracle& oracle) {
-  return !graph.vectorClasses.empty() && VectorUnboxing(graph, oracle).run();
+bool unboxVectors(Graph& graph, Knowledge& knowledge) {
+  return !graph.vectorClasses.empty() && VectorUnboxing(graph, knowledge).run();
 }
 
 }  // namespace thresher::shark

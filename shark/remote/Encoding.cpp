@@ -8,9 +8,13 @@
 #include <cereal/types/common.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
+#include <memory>
 #include <sstream>
+#include <stdexcept>
 #include <tuple>
 #include <unordered_map>
+
+#include "shark/verifier/Verifier.h"
 
 namespace thresher::shark::remote {
 namespace {
@@ -35,7 +39,8 @@ class GraphCoder {
  private:
   static constexpr bool reads = Archive::is_loading::value;
 
-  // Whatever the back end reads must be in one of these four. Use types of one size on every target: no size_t.
+  // These four hold what the back end reads, and what a worker needs to verify it. Use types of one size on every
+  // target: no size_t.
   void describe(Graph& graph) {
     auto layout = std::bit_cast<std::array<uint32_t, sizeof(Layout) / sizeof(uint32_t)>>(graph.layout);
     archive_(layout, graph.slotCount, graph.linksFrame, graph.overflowReferences, graph.hasTightLoops, graph.snippets);
@@ -44,13 +49,26 @@ class GraphCoder {
   }
 
   void describe(Block& block) {
-    archive_(block.weights, block.keys);
-    mention(block.phis, block.nodes, block.predecessors, block.successors);
+    archive_(block.weights, block.keys, block.depth);
+    mention(block.phis, block.nodes, block.predecessors, block.successors, block.dominator);
   }
 
   void describe(Node& node) {
-    archive_(node.op, node.type, node.value, node.memory, node.flags, node.scale, node.ordering, node.alias,
-             node.position, node.parameterTypes);
+    TypeFact fact = node.fact;
+    archive_(fact);
+    if constexpr (reads) {
+      // A node's fact is set only as it is made.
+      const uint32_t id = node.id;
+      std::destroy_at(&node);
+      std::construct_at(&node, Node{.fact = fact, .id = id});
+    }
+    archive_(node.op, node.type, node.position);
+    if (static_cast<size_t>(node.op) >= operationTable.size()) throw std::out_of_range("there is no such operation");
+    forEachAttribute(
+        [&](Attribute attribute, auto& value) {
+          if (node.info().has(attribute)) archive_(value);
+        },
+        node);
     mention(node.inputs, node.state, node.block);
   }
 
@@ -127,6 +145,7 @@ void decodeRequest(const std::string& bytes, Request& request) {
   archive(request.processor, request.options);
   GraphCoder(archive, request.graph).run();
   archive(request.graph.name);
+  verifyGraph(request.graph, nullptr);
 }
 
 std::string encodeResult(const Emitted& result) {

@@ -1,6 +1,6 @@
 // Requests and results as bytes that mean the same whatever the word size and byte order. Only a build with the same
-// fingerprint reads them, so they have no version. Decoding throws a std::exception if the bytes are malformed, but
-// takes a graph's meaning on trust: authenticate first.
+// fingerprint reads them, so they have no version. Decoding throws a std::exception if the bytes are malformed, or if
+// the graph does not verify. Authenticate them first.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ namespace thresher::shark::remote {
 struct Request {
   Processor processor;
   BackendOptions options;
-  Graph graph;  // only what the back end reads
+  Graph graph;  // without its frames and its positions
 };
 
 struct EncodedRequest {

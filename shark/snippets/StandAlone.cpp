@@ -10,7 +10,7 @@ namespace {
 
 class StandAlone {
  public:
-  explicit StandAlone(Graph& graph) : graph_(graph), slots_(add({.op = Op::Parameter, .type = Type::Pointer})) {}
+  explicit StandAlone(Graph& graph) : graph_(graph), slots_(add({.op = Op::Parameter, .type = Type::Address})) {}
 
   Node* add(Node node) {
     node.block = graph_.blocks.front();
@@ -25,17 +25,17 @@ class StandAlone {
     if (result->type == Type::Void) return;
     if (lanesOf(signature[0]) == 0) access(0, add({.op = Op::Reinterpret, .type = Type::Long, .inputs = {result}}));
     for (unsigned i = 0; i < lanesOf(signature[0]); i++)
-      access(i, add({.op = Op::Lane, .type = Type::Long, .inputs = {result}, .value = i}));
+      access(i, add({.op = Op::Lane, .type = Type::Long, .inputs = {result}, .lane = static_cast<uint8_t>(i)}));
   }
 
  private:
   // A store if there is a value, and otherwise a load.
   Node* access(size_t slot, Node* value = nullptr) {
-    Node node{.op = value != nullptr ? Op::Store : Op::Load,
+    Node node{.op = value != nullptr ? Op::StoreRaw : Op::LoadRaw,
               .type = value != nullptr ? Type::Void : Type::Long,
-              .inputs = {slots_, graph_.constant(Type::Int, 0)},
-              .value = static_cast<int64_t>(slot * sizeof(Slot)),
-              .memory = BasicType::Long,
+              .inputs = {slots_},
+              .offset = static_cast<int64_t>(slot * sizeof(Slot)),
+              .stored = BasicType::Long,
               .alias = Alias::Thread};
     if (value != nullptr) node.inputs.push_back(value);
     return add(std::move(node));

@@ -18,12 +18,12 @@ Exits::Exits(const Graph& graph) {
   for (const FrameState* state : graph.exits) {
     const auto sourceOf = [&](const Node* node) -> Source {
       if (node == nullptr || node->op == Op::Undefined || node->isConstant()) {
-        const Slot bits = node != nullptr && node->isConstant() ? node->value : 0;
+        const Slot bits = node != nullptr && node->isConstant() ? node->bits : 0;
         const auto [entry, isNew] = constantIndex.try_emplace(bits, static_cast<uint32_t>(constants.size()));
         if (isNew) constants.push_back(bits);
         return {Source::Constant, entry->second};
       }
-      if (node->op == Op::Known) return {Source::Known, static_cast<uint32_t>(node->value)};
+      if (node->op == Op::Known) return {Source::Known, static_cast<uint32_t>(node->known)};
       if (const VirtualObject* object = state->findObject(node))
         return {Source::Rebuilt, static_cast<uint32_t>(object - state->objects.data())};
       return {Source::Passed, static_cast<uint32_t>(std::ranges::find(state->passed, node) - state->passed.begin())};

@@ -21,7 +21,7 @@ public class LibraryIntrinsics {
 
   // CHECK-LABEL: graph LibraryIntrinsics::subjectArrays
   // CHECK: NewArray
-  // CHECK-COUNT-2: CallLeaf <memmove>
+  // CHECK-COUNT-2: CallLeaf <moveElements>
   // CHECK: CallLeaf{{.*}} <equals>
   // CHECK: CallLeaf{{.*}} <hashCode>
   static int subjectArrays(int[] values) {

@@ -5,17 +5,17 @@ public class Loads {
 
   // A store to another field, or to an array, leaves what is known of this one.
   // CHECK-LABEL: graph Loads::subjectApart
-  // CHECK: Load.I
-  // CHECK-NOT: Load.I
+  // CHECK: LoadField
+  // CHECK-NOT: LoadField
   // OFF-LABEL: graph Loads::subjectApart
-  // OFF-COUNT-2: Load.I
+  // OFF-COUNT-2: LoadField
   static int subjectApart(Loads a, Loads b, int[] values) {
     b.second = values[0] = a.first;
     return a.first;
   }
 
   // CHECK-LABEL: graph Loads::subjectAliased
-  // CHECK-COUNT-2: Load.I
+  // CHECK-COUNT-2: LoadField
   static int subjectAliased(Loads a, Loads b) {
     b.first = a.first + 1;
     return a.first;

@@ -2,10 +2,10 @@
 public class LoopChecks {
   // CHECK-LABEL: graph LoopChecks::subjectLinear
   // CHECK: Phi
-  // CHECK-NOT: {{Check\.|Guard|Poll}}
+  // CHECK-NOT: {{Check |Guard|Poll}}
   // OFF-LABEL: graph LoopChecks::subjectLinear
   // OFF: Phi
-  // OFF: Check.range
+  // OFF: Check {{.*}} failure=range
   static int subjectLinear(int[] values, int count) {
     int sum = 0;
     for (int i = 0; i < count; i++) sum += values[2 * i + 1];
@@ -14,14 +14,14 @@ public class LoopChecks {
 
   // CHECK-LABEL: graph LoopChecks::subjectSecondCounter
   // CHECK: Phi
-  // CHECK-NOT: {{Check\.|Guard|Poll}}
+  // CHECK-NOT: {{Check |Guard|Poll}}
   static void subjectSecondCounter(int[] values, int at, int count) {
     for (int i = 0; i < count; i++) values[at++] = i;
   }
 
   // CHECK-LABEL: graph LoopChecks::subjectString
   // CHECK: Phi
-  // CHECK-NOT: {{Check\.|Guard|Poll}}
+  // CHECK-NOT: {{Check |Guard|Poll}}
   static int subjectString(String text, int count) {
     int sum = 0;
     for (int i = 0; i < count; i++) sum += text.charAt(i);

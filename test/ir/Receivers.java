@@ -30,7 +30,7 @@ public class Receivers {
 
   // CHECK-LABEL: graph Receivers::subjectTypeTest
   // CHECK-NOT: Call
-  // CHECK: InstanceOf #{{[0-9]+}}
+  // CHECK: InstanceOf {{.*}} supertypeSlot=
   static boolean subjectTypeTest(Object object) {
     return object instanceof IntSupplier;
   }

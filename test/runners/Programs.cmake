@@ -26,7 +26,7 @@ elseif(row_name STREQUAL armhf)
   set(vectorFlags -XX:SharkCPU=cortex-a53)
 endif()
 set(irFlags ${vectorFlags} -Xbatch -XX:-TieredCompilation -XX:SharkCompileOnly=*::subject* -XX:SharkPrintGraph=*)
-set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200)
+set(stressedFlags ${eagerFlags} -XX:DeoptimizeEvery=23 -XX:CollectEvery=200 -XX:SharkStressSeed=1)
 
 set(testEnvironment "THRESHER_JDK=${THRESHER_HOST_JDK}" "THRESHER_IMAGE=${THRESHER_IMAGE}"
   "THRESHER_TARGET_JDK=${THRESHER_JDK}" "THRESHER_RECORDS=${PROJECT_SOURCE_DIR}/build/records")

@@ -4,7 +4,7 @@
 # shellcheck source=test/runners/common.sh
 source "$(dirname "$0")/common.sh"
 
-eager=(-Xbatch -XX:CompileThreshold=100 -XX:+SharkPrintCache)
+eager=(-Xbatch -XX:CompileThreshold=100 -XX:+SharkVerify -XX:+SharkPrintCache)
 subjects=(-XX:-TieredCompilation '-XX:SharkCompileOnly=*::subject*')
 some=('-XX:SharkCompileOnly=java.util.TreeMap::*,java.util.Comparable*,java.lang.Integer::*')
 

@@ -3,7 +3,7 @@
 # Takes one step with the Java program SOURCE, and keeps what it makes in FOLDER:
 #   expect                 compile it, and record what it prints on HotSpot
 #   adopt OTHER-FOLDER     record likewise, with the classes that THRESHER_FIRST_JDK compiled for that test
-#   generate SEED          write SOURCE with the random generator first, then as `expect`
+#   generate CLASS SEED    write SOURCE with that random generator first, then as `expect`
 #   compare MODE FLAGS...  run it on Thresher, and compare with the record
 #   match FILECHECK PREFIXES FLAGS...
 #                          compile it, run it on Thresher, and match what it prints with its lines of those PREFIXES
@@ -51,7 +51,7 @@ run() {
 # Usage: run_thresher MODE FLAGS...
 # The output would be right even if Shark did nothing, so this also looks at what it did.
 run_thresher() {
-  run "$THRESHER_IMAGE/bin/java" -XX:+SharkPrintStatistics "${@:2}"
+  run "$THRESHER_IMAGE/bin/java" -XX:+SharkVerify -XX:+SharkPrintStatistics "${@:2}"
   local unexpected
   unexpected=$(sed -n 's/^Shark: refused //p' stderr |
     grep -vxE -f <(echo '.*: the VM runs it itself' && sed -n 's|^// refused: *||p' "$source")) || (($? == 1))
@@ -116,7 +116,7 @@ case $step in
   generate)
     mkdir -p "$folder"
     stock_javac -d "$folder/generator" "$tests"/random/*.java
-    hotspot -cp "$folder/generator" Generator "$name" "$1" >"$source"
+    hotspot -cp "$folder/generator" "$1" "$name" "$2" >"$source"
     expect
     ;;
   compare)

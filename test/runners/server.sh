@@ -91,7 +91,7 @@ start_vm() {
   local input=/dev/null
   [[ ! -e $1.in ]] || input=$1.in
   "$THRESHER_IMAGE/bin/java" -XX:SharkCache=off "-XX:SharkServer=$url" -XX:SharkServerTimeout=120000 \
-    -XX:-OmitStackTraceInFastThrow "${@:2}" <"$input" >"$1.out" 2>"$1.err" &
+    -XX:+SharkVerify -XX:-OmitStackTraceInFastThrow "${@:2}" <"$input" >"$1.out" 2>"$1.err" &
   vm_pid=$!
   started+=("$vm_pid")
 }

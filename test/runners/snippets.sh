@@ -11,8 +11,8 @@ classes=$2/classes
 # Usage: run JAVA-ARGUMENTS...      Leaves the two streams in ./out and ./err.
 run() {
   local status=0
-  thresher -XX:+EnableCodeSnippets --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
-    -cp "$jar:$classes" "$@" >out 2>err </dev/null || status=$?
+  thresher -XX:+EnableCodeSnippets -XX:+SharkVerify \
+    --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED -cp "$jar:$classes" "$@" >out 2>err </dev/null || status=$?
   cat err >&2
   ((status == 0)) || exit "$status"
 }

@@ -44,6 +44,17 @@ TEST_CASE("A request is the same whatever its name and its nodes' numbers, and s
   }
 }
 
+TEST_CASE("A request whose graph does not verify is refused") {
+  using namespace shark::remote;
+  shark::Graph graph;
+  buildSwitchOfFmas(graph, 8);
+  // One arm returns what another computes.
+  graph.blocks[1]->nodes.back()->inputs[0] = graph.blocks[2]->nodes.front();
+  Request request;
+  CHECK_THROWS_WITH(decodeRequest(encodeRequest({"amd64", ""}, {}, graph).bytes, request),
+                    Contains("not defined on every path"));
+}
+
 TEST_CASE("A sealed message opens only whole, with its key, kind and name") {
   using Kind = SharedKey::Kind;
   const SharedKey key("sixteen letters!");

@@ -22,7 +22,7 @@ inline void buildSwitchOfFmas(shark::Graph& graph, uint32_t wordSize) {
   graph.layout = {.wordSize = wordSize, .codeSlots = 16};
   Block* entry = graph.blocks.front();
   Node* key = add(entry, {.op = Op::Parameter, .type = Type::Int});
-  Node* x = add(entry, {.op = Op::Parameter, .type = Type::Double, .value = wordArguments});
+  Node* x = add(entry, {.op = Op::Parameter, .type = Type::Double, .place = wordArguments});
   add(entry, {.op = Op::Switch, .inputs = {key}});
   for (int i = 0; i <= arms; i++) {
     Block* arm = entry->successors.emplace_back(graph.newBlock());

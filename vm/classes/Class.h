@@ -55,6 +55,9 @@ class Class {
   [[nodiscard]] bool isInterface() const { return is(acc::Interface); }
   [[nodiscard]] bool isArray() const { return component != nullptr; }
   [[nodiscard]] bool isPrimitive() const { return basicType != BasicType::Reference; }
+  [[nodiscard]] bool hasNoSubtypes() const {
+    return isArray() ? component->hasNoSubtypes() : isPrimitive() || is(acc::Final);
+  }
   [[nodiscard]] bool isRecord() const;
   [[nodiscard]] bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
 

@@ -43,6 +43,8 @@ struct Settings {
   uint64_t compilerCount = 0;          // 0: chosen from processorCount
   uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
   uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
+  uint64_t stressSeed = 0;             // stress: if not 0, of random choices of inlining and pruning
+  bool verifyGraphs = false;
   bool printCompilation = false;
   bool printStatistics = false;
   bool printTimes = false;

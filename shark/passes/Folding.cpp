@@ -1,4 +1,4 @@
-#include "shark/frontend/Folding.h"
+#include "shark/passes/Folding.h"
 
 #include <algorithm>
 
@@ -45,8 +45,8 @@ Node* foldIntegers(Graph& graph, const Node& node) {
   Node* b = node.inputs[1];
   if (a->isConstant() && b->isConstant()) {
     const auto value = a->type == Type::Long
-                           ? evaluate<int64_t>(node.op, a->value, b->value)
-                           : evaluate(node.op, static_cast<int32_t>(a->value), static_cast<int32_t>(b->value));
+                           ? evaluate<int64_t>(node.op, a->bits, b->bits)
+                           : evaluate(node.op, static_cast<int32_t>(a->bits), static_cast<int32_t>(b->bits));
     return value ? graph.constant(node.type, *value) : nullptr;
   }
   switch (node.op) {
@@ -65,7 +65,7 @@ Node* foldIntegers(Graph& graph, const Node& node) {
       return b->isConstant(0) ? b : nullptr;
     case Op::Equal: return a == b ? graph.constant(Type::Bool, 1) : nullptr;
     case Op::Less:
-      if (a->op == Op::ArrayLength && b->isConstant() && b->value <= 0) return graph.constant(Type::Bool, 0);
+      if (a->op == Op::ArrayLength && b->isConstant() && b->bits <= 0) return graph.constant(Type::Bool, 0);
       [[fallthrough]];
     case Op::Below: return a == b ? graph.constant(Type::Bool, 0) : nullptr;
     default: return nullptr;
@@ -84,13 +84,13 @@ Node* foldSame(Graph& graph, const Node& a, const Node& b) {
 
 Node* foldConversion(Graph& graph, const Node& node) {
   Node* input = node.inputs[0];
-  const bool narrows = sizeOf(node.memory) < sizeof(int32_t);
-  if (narrows && (input->op == Op::Load || input->op == Op::Convert) && input->memory == node.memory) return input;
+  const bool narrows = sizeOf(node.converted) < sizeof(int32_t);
+  if (narrows && (input->stored == node.converted || input->converted == node.converted)) return input;
   if (!input->isConstant() || isFloating(input->type) || isFloating(node.type)) return nullptr;
-  int64_t value = input->value;
-  if (node.memory == BasicType::Byte) value = static_cast<int8_t>(value);
-  if (node.memory == BasicType::Char) value = static_cast<uint16_t>(value);
-  if (node.memory == BasicType::Short) value = static_cast<int16_t>(value);
+  int64_t value = input->bits;
+  if (node.converted == BasicType::Byte) value = static_cast<int8_t>(value);
+  if (node.converted == BasicType::Char) value = static_cast<uint16_t>(value);
+  if (node.converted == BasicType::Short) value = static_cast<int16_t>(value);
   return graph.constant(node.type, value);
 }
 
@@ -99,27 +99,49 @@ Node* foldPack(const Node& pack) {
   Node* vector = pack.inputs[0]->op == Op::Lane ? pack.inputs[0]->inputs[0] : nullptr;
   for (int64_t i = 0; i < std::ssize(pack.inputs); i++) {
     const Node& lane = *pack.inputs[i];
-    if (lane.op != Op::Lane || lane.value != i || lane.inputs[0] != vector) return nullptr;
+    if (lane.op != Op::Lane || lane.lane != i || lane.inputs[0] != vector) return nullptr;
   }
   return vector->type == pack.type ? vector : nullptr;
 }
 
-}  // namespace
-
-Node* knownObject(Graph& graph, Oracle& oracle, Ref object) {
-  return object == Ref::None ? graph.constant(Type::Pointer, 0) : graph.known(object, {oracle.classOf(object), true});
+Node* foldProof(Graph& graph, Knowledge& knowledge, const Node& node) {
+  Node* first = node.inputs[0];
+  switch (node.op) {
+    case Op::Refine:
+      return node.inputs[1]->op == Op::Evident || isProven(knowledge, first, node.fact) ? first : nullptr;
+    case Op::Declared: return isProven(knowledge, unrefined(first), node.need().orNull()) ? graph.evident() : nullptr;
+    case Op::Assume:
+    case Op::Predicated: return first->isConstant(node.expected ? 1 : 0) ? graph.evident() : nullptr;
+    default: return nullptr;
+  }
 }
 
-std::optional<bool> decideInstanceOf(Oracle& oracle, const Node& test, TypeFact fact) {
-  const bool nullPasses = test.has(Node::NullPasses);
-  if (test.inputs[0]->isConstant()) return nullPasses;
-  const Ref wanted = test.inputs[1]->known();
+}  // namespace
+
+Node* knownObject(Graph& graph, Knowledge& knowledge, Ref object) {
+  return object == Ref::None ? graph.null() : graph.knownObject(object, knowledge.classOf(object));
+}
+
+Node instanceTest(Knowledge& knowledge, Node* object, Node* type, bool nullPasses) {
+  Node test{.op = Op::InstanceOf, .type = Type::Bool, .inputs = {object, type}, .nullPasses = nullPasses};
+  if (type->op != Op::Known) return test;
+  const ClassFacts facts = knowledge.classFacts(type->known);
+  test.supertypeSlot = static_cast<int32_t>(facts.slot);
+  if (facts.slotDecides) test.subtypeTest = SubtypeTest::Slot;
+  if (facts.hasNoSubtypes) test.subtypeTest = SubtypeTest::Exact;
+  return test;
+}
+
+std::optional<bool> decideInstanceOf(Knowledge& knowledge, const Node& test, TypeFact fact) {
+  const bool nullPasses = test.nullPasses;
+  if (unrefined(test.inputs[0])->isConstant()) return nullPasses;
+  const Ref wanted = test.inputs[1]->known;
   if (wanted == Ref::None) return std::nullopt;
   std::optional<bool> passes;
-  if (const ClassFacts facts = oracle.classFacts(wanted); facts.slotDecides && facts.slot == 0 && !facts.isPrimitive) {
-    passes = true;  // Object
+  if (knowledge.classFacts(wanted).isObject()) {
+    passes = true;
   } else if (fact.type != Ref::None) {
-    if (oracle.isSubtype(fact.type, wanted))
+    if (knowledge.isSubtype(fact.type, wanted))
       passes = true;
     else if (fact.exact)
       passes = false;
@@ -127,9 +149,10 @@ std::optional<bool> decideInstanceOf(Oracle& oracle, const Node& test, TypeFact 
   return passes && (fact.nonNull || *passes == nullPasses) ? passes : std::nullopt;
 }
 
-Node* fold(Graph& graph, Oracle& oracle, const Node& node) {
+Node* fold(Graph& graph, Knowledge& knowledge, const Node& node) {
   if (node.inputs.empty()) return nullptr;
-  Node* first = node.inputs[0];
+  if (node.info().group == Group::Proof) return foldProof(graph, knowledge, node);
+  Node* first = unrefined(node.inputs[0]);
   switch (node.op) {
     case Op::Convert: return foldConversion(graph, node);
     case Op::Reinterpret:
@@ -138,30 +161,32 @@ Node* fold(Graph& graph, Oracle& oracle, const Node& node) {
         return first->inputs[0];
       return nullptr;
     case Op::Negate:
-      return first->isConstant() && !isFloating(node.type) ? graph.constant(node.type, java::negate(first->value))
+      return first->isConstant() && !isFloating(node.type) ? graph.constant(node.type, java::negate(first->bits))
                                                            : nullptr;
-    case Op::Select: return first->isConstant() ? node.inputs[first->value != 0 ? 1 : 2] : nullptr;
-    case Op::Load:
-      return first->op == Op::Box && node.alias > Alias::Header && node.memory == first->memory &&
-                     node.value == first->inputs[2]->value
+    case Op::Select: return first->isConstant() ? node.inputs[first->bits != 0 ? 1 : 2] : nullptr;
+    case Op::LoadField:
+      return first->op == Op::Box && node.alias == first->alias && node.stored == first->stored &&
+                     node.offset == first->offset
                  ? first->inputs[1]
                  : nullptr;
     case Op::Pack: return foldPack(node);
-    case Op::Lane: return first->op == Op::Pack ? first->inputs[node.value] : nullptr;
+    case Op::Lane: return first->op == Op::Pack ? first->inputs[node.lane] : nullptr;
     case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
     case Op::ArrayLength:
-      if (first->op == Op::Known && first->fact.exact && oracle.classFacts(first->fact.type).isArray) {
-        return graph.constant(Type::Int, oracle.lengthOf(first->known()));
+      if (first->op == Op::Known && first->fact.exact && knowledge.classFacts(first->fact.type).isArray) {
+        return graph.constant(Type::Int, knowledge.lengthOf(first->known));
       }
       return first->op == Op::NewArray ? first->inputs[1] : nullptr;
+    case Op::IsArray:
+      return isProven(knowledge, first, {.elements = node.elements}) ? graph.constant(Type::Bool, 1) : nullptr;
     case Op::InstanceOf: {
-      const std::optional<bool> decided = decideInstanceOf(oracle, node, first->fact);
+      const std::optional<bool> decided = decideInstanceOf(knowledge, node, first->fact);
       return decided ? graph.constant(Type::Bool, *decided ? 1 : 0) : nullptr;
     }
     default: break;
   }
-  if (node.op == Op::Equal && first->type == Type::Pointer) return foldSame(graph, *first, *node.inputs[1]);
-  const bool isArithmetic = node.op >= Op::Add && node.op <= Op::Max && node.inputs.size() == 2;
+  if (node.op == Op::Equal && isPointer(first->type)) return foldSame(graph, *first, *unrefined(node.inputs[1]));
+  const bool isArithmetic = node.info().group == Group::Arithmetic && node.inputs.size() >= 2;
   return isArithmetic && !isFloating(first->type) ? foldIntegers(graph, node) : nullptr;
 }
 
