@@ -5,6 +5,7 @@
 namespace thresher::zero {
 
 Operation& Emitter::emit(Opcode opcode, uint16_t a, uint16_t b, uint16_t c) {
+  if (probe_ != nullptr && probe_->operation == out_.operations.size()) describe(opcode, b, c);
   last_ = Last::Fixed;
   Operation& operation = out_.operations.emplace_back();
   operation.bci = bci_;
@@ -13,6 +14,19 @@ Operation& Emitter::emit(Opcode opcode, uint16_t a, uint16_t b, uint16_t c) {
   operation.c = c;
   operation.become(opcode);
   return operation;
+}
+
+void Emitter::describe(Opcode opcode, uint16_t b, uint16_t c) const {
+  probe_->end = opcode == Opcode::Invoke ? b : out_.registerCount;
+  probe_->needed = popped_;
+  // A Repeat may be emitted out of line. It has all its operands at home.
+  for (size_t i = 0; i < (opcode == Opcode::Repeat ? c : stack_.size()); i++) {
+    if (opcode == Opcode::Repeat) {
+      probe_->needed.push_back(home(i));
+    } else if (stack_[i].kind == Operand::Register) {
+      probe_->needed.push_back(stack_[i].where);
+    }
+  }
 }
 
 Operation& Emitter::produce(Opcode opcode, unsigned slots, uint16_t b, uint16_t c) {
@@ -57,11 +71,15 @@ uint16_t Emitter::topRegister(unsigned slots) {
 uint16_t Emitter::popRegister(unsigned slots) {
   const uint16_t where = topRegister(slots);
   drop(slots);
+  if (probe_ != nullptr) popped_.push_back(where);
   return where;
 }
 
 uint16_t Emitter::popConsecutive(unsigned slots) {
-  for (size_t i = stack_.size() - slots; i < stack_.size(); i++) sendHome(i);
+  for (size_t i = stack_.size() - slots; i < stack_.size(); i++) {
+    sendHome(i);
+    if (probe_ != nullptr) popped_.push_back(home(i));
+  }
   drop(slots);
   return home(depth());
 }

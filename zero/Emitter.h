@@ -19,11 +19,23 @@ struct Operand {
   Slot bits;
 };
 
+// The registers that an operation, or what follows it, will read.
+struct RegisterUse {
+  size_t operation;              // its index
+  std::vector<uint16_t> needed;  // besides the locals that later instructions load
+  uint32_t end;                  // from here on they are a callee's
+};
+
 class Emitter {
  public:
-  explicit Emitter(Translation& out) : out_(out), stackBase_(out.localCount + ZeroFrame::slots) {}
+  // It fills in `probe`, if there is one, when it emits that operation.
+  explicit Emitter(Translation& out, RegisterUse* probe = nullptr)
+      : out_(out), stackBase_(out.localCount + ZeroFrame::slots), probe_(probe) {}
 
-  void setBci(uint32_t bci) { bci_ = static_cast<uint16_t>(bci); }
+  void setBci(uint32_t bci) {
+    bci_ = static_cast<uint16_t>(bci);
+    popped_.clear();
+  }
   [[nodiscard]] uint16_t depth() const { return static_cast<uint16_t>(stack_.size()); }
   [[nodiscard]] uint16_t home(size_t depth) const { return static_cast<uint16_t>(stackBase_ + depth); }
 
@@ -54,11 +66,14 @@ class Emitter {
   void push(Operand operand, unsigned slots);
   void sendHome(size_t depth);
   void copy(uint16_t to, const Operand& from);
+  void describe(Opcode opcode, uint16_t b, uint16_t c) const;
   [[nodiscard]] bool isReferredTo(uint16_t where) const;
 
   Translation& out_;
   uint32_t stackBase_;
+  RegisterUse* probe_;
   std::vector<Operand> stack_;
+  std::vector<uint16_t> popped_;  // by this instruction, if there is a probe
   uint16_t bci_ = 0;
   // What may still be changed about the last operation.
   enum class Last : uint8_t { Fixed, Result, Move } last_ = Last::Fixed;

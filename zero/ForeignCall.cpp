@@ -93,10 +93,11 @@ struct Downcall : MethodInfo {
     std::array<Slot, 2> results{};
     const std::optional<size_t> errorBuffer = shape.find(ForeignShape::ErrorBuffer);
     const Slot function = values[shape.parameters.find(ForeignShape::Function)];
-    thread.freeze();
-    ffi_call(&interface.cif, reinterpret_cast<void (*)()>(static_cast<uintptr_t>(function)), results.data(), addresses);
-    if (errorBuffer) std::memcpy(fromSlot<void*>(values[*errorBuffer]), &errno, sizeof(int));
-    thread.thaw();
+    thread.callNative([&] {
+      ffi_call(&interface.cif, reinterpret_cast<void (*)()>(static_cast<uintptr_t>(function)), results.data(),
+               addresses);
+      if (errorBuffer) std::memcpy(fromSlot<void*>(values[*errorBuffer]), &errno, sizeof(int));
+    });
     if (const std::optional<size_t> buffer = shape.find(ForeignShape::ResultBuffer)) {
       std::memcpy(fromSlot<void*>(values[*buffer]), &results[0], sizeof(Slot));
       std::memcpy(fromSlot<char*>(values[*buffer]) + shape.offsetOfSecondResult(), &results[1], sizeof(Slot));
@@ -110,12 +111,13 @@ struct Downcall : MethodInfo {
 
 struct Upcall {
   static void run(ffi_cif* /*cif*/, void* result, void** arguments, void* self) {
-    static_cast<const Upcall*>(self)->call(static_cast<Slot*>(result), arguments);
+    const auto& upcall = *static_cast<const Upcall*>(self);
+    Thread& thread = upcall.enter();
+    thread.mutator.callFromNative([&] { upcall.call(thread, static_cast<Slot*>(result), arguments); });
   }
 
   // The Java side may free this very upcall, so nothing of it is used afterwards.
-  void call(Slot* results, void** arguments) const {
-    Thread& thread = enter();
+  void call(Thread& thread, Slot* results, void** arguments) const {
     const std::vector<BasicType>& types = interface.signature.parameters;
     const BasicType resultType = interface.signature.result;
     const std::span slots(static_cast<Slot*>(alloca((types.size() + 1) * sizeof(Slot))), types.size() + 1);

@@ -2,7 +2,7 @@
 //  - An operation reads all its operands before it writes its result, which may go to the same register.
 //  - It stores its position in the frame before anything that can run Java, raise or block.
 //  - Calls between interpreted methods push a frame and jump: only native and compiled callees nest in C++.
-//  - It never polls but when a countdown ends, or at a native call.
+//  - It never polls but when a countdown ends, at a native call, and for an exception.
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -11,11 +11,14 @@
 #include "vm/code/Arithmetic.h"
 #include "vm/code/Invoke.h"
 #include "vm/heap/Allocation.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/ValueStackExtension.h"
+#include "zero/DeadRegisters.h"
+#include "zero/HiddenFrame.h"
 #include "zero/NativeCall.h"
 #include "zero/SlowPaths.h"
 #include "zero/Translator.h"
@@ -23,6 +26,8 @@
 
 namespace thresher::zero {
 namespace {
+
+constexpr size_t loopFrameBytes = 2048;  // of the stack that a compiled loop runs on, as a rule
 
 template <class T>
 Slot read(void* place) {
@@ -54,9 +59,16 @@ bool countDown(std::atomic<int32_t>& countdown) {
   return left < 0;
 }
 
-Slot enterLoop(Thread& thread, Code& code, Slot* registers) {
+// The compiled code's frame takes the place of this one, whose locals are no roots once the code has loaded them.
+[[gnu::noinline]] Slot enterLoop(Thread& thread, Code& code, ZeroFrame& frame) {
   const EngineScope engine(thread, false);
-  return code.entry(&thread, &code, reinterpret_cast<Word>(registers), 0, 0, 0, 0, 0, 0, 0);
+  const ZeroFrame saved = frame;
+  thread.topFrame = frame.previous;
+  Slot* const top = std::exchange(thread.valueTop, frame.registers);
+  const Slot result = code.entry(&thread, &code, reinterpret_cast<Word>(saved.registers), 0, 0, 0, 0, 0, 0, 0);
+  thread.valueTop = top;
+  frame = saved;
+  return result;
 }
 
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
@@ -127,7 +139,8 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
 
 // Runs until the frame above `boundary` is left: from the top frame if `callee` is null, else from a call to it.
 // With no thread, it only publishes its handlers.
-Slot execute(Thread* running, Frame* const boundary, Method* callee, Slot* arguments) {
+[[gnu::noinline]] Slot execute(Thread* running, Frame* const boundary, Method* callee, Slot* arguments,
+                               uintptr_t scannedEnd) {
   static const void* const table[] = {
 #define OPERATION(name) &&name,
 #define UNARY(name, from, expression) &&name,
@@ -382,7 +395,9 @@ call: {
     code = callee->code.load(std::memory_order_acquire);
   }
   if (code != &callee->interpreted) {
-    result = invoke(thread, *code, arguments);
+    thread.valueTop = arguments;  // they are the callee's to keep or drop
+    result = callHidingInterpreter(thread, scannedEnd,
+                                   [running, code, arguments] { return invoke(*running, *code, arguments); });
     if (thread.exception != nullptr) goto threw;
     goto returned;
   }
@@ -425,13 +440,15 @@ returned:
   branches = frame->translation->branches;
   ip = frame->operation();
   thread.valueTop = registers + frame->translation->registerCount;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
   A = result;
   NEXT();
 
 Native:
   SAVE();
-  A = static_cast<NativeCall*>(ip->pointer)->call(thread, registers);
+  A = 0;
+  A = callHidingInterpreter(thread, scannedEnd, [running, ip, registers] {
+    return static_cast<NativeCall*>(ip->pointer)->call(*running, registers);
+  });
   if (thread.exception != nullptr) [[unlikely]]
     goto unwind;
   NEXT();
@@ -457,9 +474,9 @@ Abstract:
 hotLoop: {
   Code* code = ATTEMPT(prepareRepeat(thread, *frame));
   if (code == nullptr) goto Jump;
-  // The compiled code's frame takes this one's place.
-  thread.topFrame = frame->previous;
-  result = enterLoop(thread, *code, registers);
+  heap::wipeStackAndGive<loopFrameBytes>(0);
+  result =
+      callHidingInterpreter(thread, scannedEnd, [running, code, frame] { return enterLoop(*running, *code, *frame); });
   if (thread.resumption == nullptr) {
     if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
     goto leave;
@@ -483,6 +500,7 @@ divisionByZero:
   RAISE(thread.raiseMessage(Error::Arithmetic, "/ by zero"));
 
 unwind:
+  thread.poll();  // handlers alone can make a loop
   ip = findHandler(thread, *frame);
   if (ip != nullptr) {
     registers = frame->registers;
@@ -501,6 +519,7 @@ threw:
 
 Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, double f0, double f1, double f2,
                double f3) {
+  __builtin_unwind_init();
   const EngineScope engine(*thread, true);
   Method& method = *code->method;
   Slot* arguments = thread->valueTop;
@@ -509,14 +528,17 @@ Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, d
     return 0;
   }
   thread->valueTop = arguments + method.signature->slotCount;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  receiveArguments(*thread, *method.signature, {w0, w1, w2, w3}, {f0, f1, f2, f3}, arguments);
-  const Slot result = thread->checkStack().ok() ? execute(thread, thread->topFrame, &method, arguments) : 0;
+  std::array<Word, wordArguments> words{w0, w1, w2, w3};
+  receiveArguments(*thread, *method.signature, words, {f0, f1, f2, f3}, arguments);
+  for (volatile Word& word : words) word = 0;  // this frame is scanned for as long as the method runs
+  const Slot result =
+      thread->checkStack().ok() ? execute(thread, thread->topFrame, &method, arguments, endOfScannedStack()) : 0;
   thread->valueTop = arguments;
   return result;
 }
 
-Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
+[[gnu::noinline]] Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
+  __builtin_unwind_init();
   const EngineScope engine(thread, true);
   Frame* boundary = thread.topFrame;
   Slot* base = thread.valueTop;
@@ -526,7 +548,7 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
     extension.emplace(thread, 2 * room);
   pushResumedFrames(thread, *resumption, thread.valueTop);
   resumption.reset();
-  const Slot result = execute(&thread, boundary, nullptr, nullptr);
+  const Slot result = execute(&thread, boundary, nullptr, nullptr, endOfScannedStack());
   thread.valueTop = base;
   return result;
 }
@@ -534,9 +556,10 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {
 }  // namespace
 
 void install() {
-  execute(nullptr, nullptr, nullptr, nullptr);
+  execute(nullptr, nullptr, nullptr, nullptr, 0);
   engines.interpret = interpret;
   engines.resume = resume;
+  engines.clearDeadRegisters = clearDeadRegisters;
 }
 
 }  // namespace thresher::zero

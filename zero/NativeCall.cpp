@@ -81,9 +81,7 @@ Slot NativeCall::callJni(Thread& thread, void* function, const Slot* locals) {
 
   const uint32_t localCount = thread.localCount;
   NativeValue result{};
-  thread.freeze();
-  ffi_call(&interface_, reinterpret_cast<void (*)()>(function), &result, addresses);
-  thread.thaw();
+  thread.callNative([&] { ffi_call(&interface_, reinterpret_cast<void (*)()>(function), &result, addresses); });
   const Slot slot = resultOf(thread, method_.signature->result, result);
   thread.localCount = localCount;
   return slot;

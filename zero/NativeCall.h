@@ -14,7 +14,7 @@ class NativeCall final : public Attachment {
   explicit NativeCall(Method& method);
 
   // The method's frame is on top. Binds the method if need be, and leaves any exception pending.
-  Slot call(Thread& thread, const Slot* locals);
+  [[gnu::noinline]] Slot call(Thread& thread, const Slot* locals);
 
  private:
   Slot callJni(Thread& thread, void* function, const Slot* locals);

@@ -70,7 +70,7 @@ ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot*
 
 std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& frame) {
   std::unique_ptr<Resumption> resumption(std::exchange(thread.resumption, nullptr));
-  resumption->values[0] = methodOf(frame).is(acc::Synchronized) ? toSlot(frame.lock) : 0;
+  resumption->values[0] = toSlot(frame.lock);
   return resumption;
 }
 
@@ -210,7 +210,7 @@ Operation* findHandler(Thread& thread, ZeroFrame& frame) {
 }
 
 Result<void> unlockMethod(Thread& thread, ZeroFrame& frame) {
-  if (!methodOf(frame).is(acc::Synchronized) || frame.lock == nullptr) return {};
+  if (frame.lock == nullptr) return {};
   return unlock(thread, *std::exchange(frame.lock, nullptr));
 }
 

@@ -12,12 +12,12 @@ namespace thresher::zero {
 inline ZeroFrame* pushFrame(Thread& thread, Frame* previous, Method& method, Translation& translation,
                             Slot* registers) {
   thread.valueTop = registers + translation.registerCount;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
   auto* frame = reinterpret_cast<ZeroFrame*>(registers + translation.localCount);
   frame->previous = previous;
   frame->code = &method.interpreted;
   frame->registers = registers;
   frame->translation = &translation;
+  frame->lock = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);  // for the sampler
   thread.topFrame = frame;
   return frame;

@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -87,6 +88,12 @@ struct SwitchTable {
   std::vector<Operation*> targets;  // then the default
 };
 
+// At one operation.
+struct DeadRegisters {
+  std::vector<uint16_t> always;
+  std::vector<uint16_t> unread;  // locals that hold a reference which the method will not read again
+};
+
 struct Translation final : Attachment {
   struct Label {
     uint16_t bci;
@@ -110,11 +117,13 @@ struct Translation final : Attachment {
   std::unique_ptr<Attachment> nativeCall;
   // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
   std::atomic<Translation*> plain{nullptr};
+  bool isPlain = false;
+  std::map<const Operation*, DeadRegisters> deadRegisters;  // where collections have found a frame
 };
 
 struct ZeroFrame : InterpretedFrame {
   Translation* translation;
-  Object* lock;  // what a synchronized method holds; unset in other methods
+  Object* lock;  // what a synchronized method holds, or null
 
   static constexpr uint32_t slots = 6;
   Slot* operandStack() { return reinterpret_cast<Slot*>(this) + slots; }

@@ -4,10 +4,8 @@
 
 #include "vm/classes/Loading.h"
 #include "vm/code/Engines.h"
-#include "vm/code/FlowMap.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/threads/Thread.h"
-#include "zero/Emitter.h"
 #include "zero/NativeCall.h"
 
 namespace thresher::zero {
@@ -29,14 +27,13 @@ Opcode arithmeticOpcode(Bytecode bytecode) {
 
 class Translator {
  public:
-  Translator(Method& method, const FlowMap& flow, Translation& out, bool plain)
+  Translator(Method& method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
       : method_(method),
         file_(*method.holder->file),
         flow_(flow),
         profile_(Profile::of(method)),
         out_(out),
-        emitter_(out),
-        plain_(plain) {}
+        emitter_(out, probe) {}
 
   void run() {
     const Bytes code = method_.info->code;
@@ -47,7 +44,7 @@ class Translator {
     bool fallsIn = false;
     for (uint32_t bci = 0; bci < code.size(); bci++) {
       if (!flow_.isReachable(bci)) continue;
-      const bool isLabel = plain_ || flow_.isTarget(bci);
+      const bool isLabel = out_.isPlain || flow_.isTarget(bci);
       if (isLabel && fallsIn) emitter_.flush();
       emitter_.setBci(bci);
       if (isLabel) emitter_.label(flow_.depthAt(bci));
@@ -289,7 +286,6 @@ class Translator {
   Profile& profile_;
   Translation& out_;
   Emitter emitter_;
-  bool plain_;
   std::vector<Jump> jumps_;  // of branches and switches
   std::vector<Jump> gotos_;
 };
@@ -314,6 +310,12 @@ void translateWithoutBytecode(Method& method, Translation& out, MathFunction fun
   emitter.emit(Opcode::Return, 0, emitter.home(0));
 }
 
+void prepare(Translation& out, const Method& method, bool plain) {
+  out.localCount = method.info->maxLocals;
+  out.registerCount = out.localCount + ZeroFrame::slots + method.info->maxStack + spareRegisters;
+  out.isPlain = plain;
+}
+
 Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, bool plain) {
   auto out = std::make_unique<Translation>();
   const MathFunction function = plain ? nullptr : mathFunctionOf(method);
@@ -321,8 +323,7 @@ Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, b
     translateWithoutBytecode(method, *out, function);
     return out;
   }
-  out->localCount = method.info->maxLocals;
-  out->registerCount = out->localCount + ZeroFrame::slots + method.info->maxStack + spareRegisters;
+  prepare(*out, method, plain);
   if (out->localCount + method.info->maxStack > largestInterpretedFrame) {
     return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
                         method.qualifiedName(), largestInterpretedFrame);
@@ -332,7 +333,7 @@ Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, b
     return thread.raise(Error::Internal, "{} has no single operand stack depth at each instruction",
                         method.qualifiedName());
   }
-  Translator(method, flow, *out, plain).run();
+  Translator(method, flow, *out).run();
   return out;
 }
 
@@ -351,6 +352,14 @@ Result<Translation*> translateOnce(Thread& thread, Method& method, std::atomic<S
 const Translation::Label* Translation::labelAt(uint32_t bci) const {
   const auto found = std::ranges::lower_bound(labels, bci, {}, &Label::bci);
   return found != labels.end() && found->bci == bci ? &*found : nullptr;
+}
+
+RegisterUse registerUseAt(Method& method, const FlowMap& flow, bool plain, size_t operation) {
+  RegisterUse use{operation};
+  Translation again;
+  prepare(again, method, plain);
+  Translator(method, flow, again, &use).run();
+  return use;
 }
 
 Result<Translation*> translationOf(Thread& thread, Method& method) {

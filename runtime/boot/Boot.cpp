@@ -7,6 +7,7 @@
 
 #include "runtime/attach/Attach.h"
 #include "runtime/boot/Crash.h"
+#include "runtime/boot/Exit.h"
 #include "runtime/boot/OutOfMemory.h"
 #include "runtime/boot/Signals.h"
 #include "runtime/jni/Functions.h"
@@ -132,8 +133,11 @@ Thread& boot() {
   setJniFunctions(&jniFunctions());
   startProfilers();
   Thread& thread = attachThread(false);
-  if (!startLibrary(thread).ok() || !listenIfUnsignalled(thread).ok()) exitAfterFailedBoot(thread);
+  thread.mutator.callFromNative([&] {
+    if (!startLibrary(thread).ok() || !listenIfUnsignalled(thread).ok()) exitAfterFailedBoot(thread);
+  });
   shark::install();
+  installExitHook();
   return thread;
 }
 

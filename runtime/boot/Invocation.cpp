@@ -1,11 +1,9 @@
 #include "runtime/boot/Invocation.h"
 
-#include <cstdlib>
-
 #include "runtime/boot/Boot.h"
+#include "runtime/boot/Exit.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Deferred.h"
-#include "shark/Shark.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -31,8 +29,12 @@ jint attach(JavaVM* vm, void** env, void* rawArguments) {
   const JavaVMAttachArgs arguments =
       given != nullptr && isSupportedJniVersion(given->version) ? *given : JavaVMAttachArgs{};
   Thread& thread = attachThread(daemon);
-  if (!createThreadObject(thread, decodeHandle(thread, arguments.group), arguments.name, daemon).ok()) {
+  const bool hasObject = thread.mutator.callFromNative([&] {
+    const bool isMade = createThreadObject(thread, decodeHandle(thread, arguments.group), arguments.name, daemon).ok();
     thread.takeException();
+    return isMade;
+  });
+  if (!hasObject) {
     detachThread(thread);
     return JNI_ERR;
   }
@@ -57,12 +59,15 @@ jint destroy(JavaVM* vm) {
   Thread& thread = threadOf(static_cast<JNIEnv*>(env));
   if (thread.topFrame != nullptr) return JNI_ERR;
   awaitOtherThreads(thread);
-  thread.takeException();
-  leavePending(deferred::Shutdown_shutdown.call(thread));
-  thread.takeException();
+  thread.mutator.callFromNative([&] {
+    thread.takeException();
+    leavePending(deferred::Shutdown_shutdown.call(thread));
+    thread.takeException();
+  });
   life = Life::Over;
-  shark::shutDown();
-  return detach(vm);
+  detachThread(thread);
+  endVm();
+  return JNI_OK;
 }
 
 // What JNI 1.1 passed in place of JavaVMInitArgs. The launcher still asks through it for the main thread's stack size.
@@ -122,14 +127,6 @@ JVM_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize room, jsize* count) {
   if (exists && room > 0) *vms = &javaVm();
   if (count != nullptr) *count = exists ? 1 : 0;
   return JNI_OK;
-}
-
-JVM_EXPORT void JVM_BeforeHalt() {}
-
-JVM_EXPORT void JVM_Halt(jint status) {
-  if (options.exitHook != nullptr) options.exitHook(status);
-  shark::shutDown();
-  std::exit(status);
 }
 
 }  // namespace thresher

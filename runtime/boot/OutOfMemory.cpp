@@ -10,7 +10,7 @@
 
 #include "runtime/options/Options.h"
 #include "vm/support/Split.h"
-#include "vm/threads/Threads.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 namespace {
@@ -35,8 +35,7 @@ void runInShell(const std::string& command) {
           posix_spawn(&shell, "/bin/sh", nullptr, nullptr, const_cast<char**>(arguments.data()), environ)) {
     return fmt::print(stderr, "Thresher warning: cannot run /bin/sh: {}\n", std::strerror(error));
   }
-  const FrozenScope frozen(Thread::current());
-  while (waitpid(shell, nullptr, 0) < 0 && errno == EINTR) continue;
+  whileBlocked([&] { TEMP_FAILURE_RETRY(waitpid(shell, nullptr, 0)); });
 }
 
 }  // namespace

@@ -55,11 +55,8 @@ bool isIgnored(int signal) {
 
 bool isShutdown(int signal) { return signal == SIGHUP || signal == SIGINT || signal == SIGTERM; }
 
-// Crash reports, thread dumps, and the two by which the collector stops and restarts threads.
-bool isTheVms(int signal) {
-  return signal == SIGSEGV || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT || signal == SIGPWR ||
-         signal == SIGXCPU;
-}
+// For crash reports and thread dumps.
+bool isTheVms(int signal) { return signal == SIGSEGV || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT; }
 
 void dispatch(Thread& thread) {
   // Whatever mask the process inherited, one thread takes these.

@@ -145,6 +145,7 @@ class Explanation {
 }  // namespace
 
 JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable handle) {
+  const VmEntry inVm(env);
   Object& exception = *objectOf(env, handle);
   // A deserialised exception has no trace of the VM's.
   if (library::Throwable_backtrace.get(exception) == nullptr || library::Throwable_depth.get(exception) == 0)

@@ -13,10 +13,11 @@ namespace {
 
 bool checkRegion(JNIEnv* env, Array& array, jsize start, jsize count) {
   if (start >= 0 && count >= 0 && start <= array.length() - count) return true;
-  Thread& thread = threadOf(env);
-  leavePending(count < 0 ? thread.raise(Error::ArrayIndexOutOfBounds, "Length {} is negative", count)
-                         : thread.raise(Error::ArrayIndexOutOfBounds, "Array region {}..{} out of bounds for length {}",
-                                        start, int64_t{start} + count, array.length()));
+  raiseFromNative(env, [=, &array](Thread& thread) {
+    return count < 0 ? thread.raise(Error::ArrayIndexOutOfBounds, "Length {} is negative", count)
+                     : thread.raise(Error::ArrayIndexOutOfBounds, "Array region {}..{} out of bounds for length {}",
+                                    start, int64_t{start} + count, array.length());
+  });
   return false;
 }
 
@@ -40,7 +41,7 @@ struct PrimitiveArray {
     const auto elements = arrayOf(env, handle)->template elements<T>();
     auto* copy = static_cast<T*>(std::malloc(std::max<size_t>(elements.size_bytes(), 1)));
     if (copy == nullptr) {
-      leavePending(raiseOutOfMemory(threadOf(env), "C heap space"));
+      raiseFromNative(env, raiseOutOfNativeMemory);
       return nullptr;
     }
     moveWhole(copy, elements.data(), elements.size_bytes());
@@ -87,7 +88,7 @@ Result<void> setElement(Thread& thread, Array& array, jsize index, Object* value
 void addArrayFunctions(JNINativeInterface_& table) {
 #define ARRAYS(Name, T)                                             \
   using Name##Array = PrimitiveArray<T, T##Array, BasicType::Name>; \
-  table.New##Name##Array = Name##Array::create;                     \
+  table.New##Name##Array = inVm<Name##Array::create>;               \
   table.Get##Name##ArrayRegion = Name##Array::getRegion;            \
   table.Set##Name##ArrayRegion = Name##Array::setRegion;            \
   table.Get##Name##ArrayElements = Name##Array::getElements;        \
@@ -95,15 +96,15 @@ void addArrayFunctions(JNINativeInterface_& table) {
   JNI_PRIMITIVES(ARRAYS)
 #undef ARRAYS
   table.GetArrayLength = [](JNIEnv* env, jarray array) { return arrayOf(env, array)->length(); };
-  table.NewObjectArray = [](JNIEnv* env, jsize length, jclass element, jobject initial) {
+  table.NewObjectArray = inVm<[](JNIEnv* env, jsize length, jclass element, jobject initial) {
     return local<jobjectArray>(env, enter(env, newObjectArray, length, classOf(env, element), objectOf(env, initial)));
-  };
-  table.GetObjectArrayElement = [](JNIEnv* env, jobjectArray array, jsize index) {
+  }>;
+  table.GetObjectArrayElement = inVm<[](JNIEnv* env, jobjectArray array, jsize index) {
     return local(env, getElement(threadOf(env), *arrayOf(env, array), index));
-  };
-  table.SetObjectArrayElement = [](JNIEnv* env, jobjectArray array, jsize index, jobject value) {
+  }>;
+  table.SetObjectArrayElement = inVm<[](JNIEnv* env, jobjectArray array, jsize index, jobject value) {
     leavePending(setElement(threadOf(env), *arrayOf(env, array), index, objectOf(env, value)));
-  };
+  }>;
   table.GetPrimitiveArrayCritical = [](JNIEnv* env, jarray array, jboolean* isCopy) -> void* {
     if (isCopy != nullptr) *isCopy = JNI_FALSE;
     return arrayOf(env, array)->data<char>();

@@ -1,4 +1,7 @@
-// Between JNI's types and the VM's, for the JNI functions and the JVM_* entries. These run frozen (see Thread).
+// Between JNI's types and the VM's, for the JNI functions and the JVM_* entries.
+//
+// Native code calls these in the safe state (vm/threads/Safepoints.h). One may stay so if it only reads or writes
+// primitives of an object whose handle it is given, since objects never move. Any other enters the VM first.
 #pragma once
 
 #include <jni.h>
@@ -14,6 +17,23 @@ namespace thresher {
 
 inline Thread& threadOf(JNIEnv* env) { return *reinterpret_cast<Thread*>(env); }
 inline JNIEnv* envOf(Thread& thread) { return reinterpret_cast<JNIEnv*>(&thread); }
+
+// The first line of a JVM_* entry. The JDK calls those on the thread's own stack, so the collector can scan right
+// through its frames, and no StackSegment is needed.
+class VmEntry {
+ public:
+  explicit VmEntry(JNIEnv* env) : VmEntry(threadOf(env)) {}
+  explicit VmEntry(Thread& thread) : mutator_(thread.mutator), top_(mutator_.safeTop.load(std::memory_order_relaxed)) {
+    if (top_ != 0) mutator_.startRunning(top_);
+  }
+  VmEntry(const VmEntry&) = delete;
+  VmEntry& operator=(const VmEntry&) = delete;
+  ~VmEntry() { mutator_.becomeSafe(top_); }
+
+ private:
+  Mutator& mutator_;
+  uintptr_t top_;
+};
 
 inline Object* objectOf(JNIEnv* env, jobject handle) { return decodeHandle(threadOf(env), handle); }
 inline Array* arrayOf(JNIEnv* env, jobject handle) { return static_cast<Array*>(objectOf(env, handle)); }

@@ -80,26 +80,30 @@ Result<Slot> invoke(Thread& thread, Invoke how, Object* subject, Method* method,
   return how == Invoke::New ? toSlot(subject) : result;
 }
 
-template <class Arguments>
-Slot callWith(JNIEnv* env, Invoke how, jobject subject, jmethodID method, Arguments&& arguments) {
-  return enter(env, invoke<Arguments>, how, objectOf(env, subject), &methodOf(method), arguments);
+template <class R, class Arguments>
+R callWith(JNIEnv* env, Invoke how, jobject subject, jmethodID method, Arguments& arguments) {
+  return threadOf(env).mutator.callFromNative([=, &arguments] {
+    return toJni<R>(env, enter(env, invoke<Arguments>, how, objectOf(env, subject), &methodOf(method), arguments));
+  });
 }
 
 // The three forms of one function. Only the non-virtual ones take the `Unused` class.
 template <class R, Invoke how, class Subject, class... Unused>
 struct Forms {
   static R withArray(JNIEnv* env, Subject subject, Unused... /*type*/, jmethodID method, const jvalue* values) {
-    return toJni<R>(env, callWith(env, how, subject, method, ArrayArguments(values)));
+    ArrayArguments arguments(values);
+    return callWith<R>(env, how, subject, method, arguments);
   }
   static R withList(JNIEnv* env, Subject subject, Unused... /*type*/, jmethodID method, va_list list) {
-    return toJni<R>(env, callWith(env, how, subject, method, ListArguments(list)));
+    ListArguments arguments(list);
+    return callWith<R>(env, how, subject, method, arguments);
   }
   static R variadic(JNIEnv* env, Subject subject, Unused... /*type*/, jmethodID method, ...) {
     va_list list;
     va_start(list, method);
-    const Slot result = callWith(env, how, subject, method, ListArguments(list));
+    ListArguments arguments(list);
     va_end(list);
-    return toJni<R>(env, result);
+    return callWith<R>(env, how, subject, method, arguments);
   }
 };
 
@@ -120,9 +124,8 @@ void addCallFunctions(JNINativeInterface_& table) {
   FORMS(NewObject, jobject, Invoke::New, jclass)
 #undef CALLS
 #undef FORMS
-  table.AllocObject = [](JNIEnv* env, jclass type) {
-    return local(env, enter(env, allocateUnconstructed, classOf(env, type)));
-  };
+  table.AllocObject =
+      inVm<[](JNIEnv* env, jclass type) { return local(env, enter(env, allocateUnconstructed, classOf(env, type))); }>;
 }
 
 }  // namespace thresher::jni

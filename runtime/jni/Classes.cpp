@@ -125,45 +125,48 @@ Result<Object*> moduleOf(Thread& thread, Object* mirror) {
 }  // namespace
 
 void addClassFunctions(JNINativeInterface_& table) {
-  table.FindClass = [](JNIEnv* env, const char* name) { return local<jclass>(env, enter(env, findInContext, name)); };
-  table.DefineClass = [](JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
+  table.FindClass =
+      inVm<[](JNIEnv* env, const char* name) { return local<jclass>(env, enter(env, findInContext, name)); }>;
+  table.DefineClass = inVm<[](JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
     return local<jclass>(env, enter(env, define, name, objectOf(env, loader), bytes, length));
-  };
-  table.GetSuperclass = [](JNIEnv* env, jclass handle) {
+  }>;
+  table.GetSuperclass = inVm<[](JNIEnv* env, jclass handle) {
     const Class& type = classOf(env, handle);
     return local<jclass>(env, type.isInterface() ? nullptr : type.super);
-  };
+  }>;
   table.IsAssignableFrom = [](JNIEnv* env, jclass from, jclass to) -> jboolean {
     return classOf(env, from).isSubtypeOf(classOf(env, to));
   };
-  table.GetObjectClass = [](JNIEnv* env, jobject object) { return local<jclass>(env, &objectOf(env, object)->type()); };
-  table.IsInstanceOf = [](JNIEnv* env, jobject handle, jclass type) -> jboolean {
+  table.GetObjectClass =
+      inVm<[](JNIEnv* env, jobject object) { return local<jclass>(env, &objectOf(env, object)->type()); }>;
+  table.IsInstanceOf = inVm<[](JNIEnv* env, jobject handle, jclass type) -> jboolean {
     const Object* object = objectOf(env, handle);
     return object == nullptr || object->type().isSubtypeOf(classOf(env, type));
-  };
-  table.GetModule = [](JNIEnv* env, jclass type) { return local(env, enter(env, moduleOf, objectOf(env, type))); };
+  }>;
+  table.GetModule =
+      inVm<[](JNIEnv* env, jclass type) { return local(env, enter(env, moduleOf, objectOf(env, type))); }>;
 
-  table.GetMethodID = methodId<false>;
-  table.GetStaticMethodID = methodId<true>;
-  table.GetFieldID = fieldId<false>;
-  table.GetStaticFieldID = fieldId<true>;
-  table.FromReflectedMethod = [](JNIEnv* env, jobject method) {
+  table.GetMethodID = inVm<methodId<false>>;
+  table.GetStaticMethodID = inVm<methodId<true>>;
+  table.GetFieldID = inVm<fieldId<false>>;
+  table.GetStaticFieldID = inVm<fieldId<true>>;
+  table.FromReflectedMethod = inVm<[](JNIEnv* env, jobject method) {
     return initializedId<jmethodID>(env, methodOfReflected(*objectOf(env, method)));
-  };
-  table.FromReflectedField = [](JNIEnv* env, jobject field) {
+  }>;
+  table.FromReflectedField = inVm<[](JNIEnv* env, jobject field) {
     return initializedId<jfieldID>(env, fieldOfReflected(*objectOf(env, field)));
-  };
-  table.ToReflectedMethod = [](JNIEnv* env, jclass, jmethodID id, jboolean) {
+  }>;
+  table.ToReflectedMethod = inVm<[](JNIEnv* env, jclass, jmethodID id, jboolean) {
     return local(env, enter(env, reflectMethod, methodOf(id)));
-  };
-  table.ToReflectedField = [](JNIEnv* env, jclass, jfieldID id, jboolean) {
+  }>;
+  table.ToReflectedField = inVm<[](JNIEnv* env, jclass, jfieldID id, jboolean) {
     return local(env, enter(env, reflectField, fieldOf(id)));
-  };
+  }>;
 
-  table.RegisterNatives = [](JNIEnv* env, jclass type, const JNINativeMethod* natives, jint count) {
+  table.RegisterNatives = inVm<[](JNIEnv* env, jclass type, const JNINativeMethod* natives, jint count) {
     return enterForStatus(env, registerNatives, classOf(env, type), std::span(natives, std::max(count, 0)));
-  };
-  table.UnregisterNatives = unregisterNatives;
+  }>;
+  table.UnregisterNatives = inVm<unregisterNatives>;
 }
 
 }  // namespace thresher::jni

@@ -54,8 +54,11 @@ void addFieldFunctions(JNINativeInterface_& table) {
   table.GetStatic##Name##Field = getStatic<T>; \
   table.SetStatic##Name##Field = setStatic<T>;
   JNI_PRIMITIVES(FIELDS)
-  FIELDS(Object, jobject)
 #undef FIELDS
+  table.GetObjectField = inVm<getField<jobject>>;
+  table.SetObjectField = inVm<setField<jobject>>;
+  table.GetStaticObjectField = inVm<getStatic<jobject>>;
+  table.SetStaticObjectField = inVm<setStatic<jobject>>;
 }
 
 }  // namespace thresher::jni

@@ -48,17 +48,17 @@ void describeException(JNIEnv* env) {
 }
 
 void addExceptionFunctions(JNINativeInterface_& table) {
-  table.Throw = [](JNIEnv* env, jthrowable throwable) {
+  table.Throw = inVm<[](JNIEnv* env, jthrowable throwable) {
     threadOf(env).exception = objectOf(env, throwable);
     return JNI_OK;
-  };
-  table.ThrowNew = [](JNIEnv* env, jclass type, const char* message) {
+  }>;
+  table.ThrowNew = inVm<[](JNIEnv* env, jclass type, const char* message) {
     return enterForStatus(env, throwNew, classOf(env, type), message);
-  };
-  table.ExceptionOccurred = [](JNIEnv* env) { return local<jthrowable>(env, threadOf(env).exception); };
+  }>;
+  table.ExceptionOccurred = inVm<[](JNIEnv* env) { return local<jthrowable>(env, threadOf(env).exception); }>;
   table.ExceptionCheck = [](JNIEnv* env) -> jboolean { return threadOf(env).exception != nullptr; };
-  table.ExceptionClear = [](JNIEnv* env) { threadOf(env).takeException(); };
-  table.ExceptionDescribe = describeException;
+  table.ExceptionClear = inVm<[](JNIEnv* env) { threadOf(env).takeException(); }>;
+  table.ExceptionDescribe = inVm<describeException>;
   table.FatalError = [](JNIEnv* env, const char* message) { abortInNativeMethod(threadOf(env), message); };
 }
 
@@ -90,17 +90,17 @@ Object* directBuffer(JNIEnv* env, jobject handle) {
 }
 
 void addBufferFunctions(JNINativeInterface_& table) {
-  table.NewDirectByteBuffer = [](JNIEnv* env, void* address, jlong capacity) {
+  table.NewDirectByteBuffer = inVm<[](JNIEnv* env, void* address, jlong capacity) {
     return local(env, enter(env, newDirectBuffer, address, capacity));
-  };
-  table.GetDirectBufferAddress = [](JNIEnv* env, jobject handle) {
+  }>;
+  table.GetDirectBufferAddress = inVm<[](JNIEnv* env, jobject handle) {
     Object* buffer = directBuffer(env, handle);
     return buffer == nullptr ? nullptr : fromSlot<void*>(library::Buffer_address.get(*buffer));
-  };
-  table.GetDirectBufferCapacity = [](JNIEnv* env, jobject handle) -> jlong {
+  }>;
+  table.GetDirectBufferCapacity = inVm<[](JNIEnv* env, jobject handle) -> jlong {
     Object* buffer = directBuffer(env, handle);
     return buffer == nullptr ? -1 : library::Buffer_capacity.get(*buffer);
-  };
+  }>;
 }
 
 JNINativeInterface_ makeTable() {
@@ -110,12 +110,10 @@ JNINativeInterface_ makeTable() {
     *vm = &javaVm();
     return JNI_OK;
   };
-  table.MonitorEnter = [](JNIEnv* env, jobject object) {
-    return enterForStatus(env, enterMonitor, objectOf(env, object));
-  };
-  table.MonitorExit = [](JNIEnv* env, jobject object) {
-    return enterForStatus(env, exitMonitor, objectOf(env, object));
-  };
+  table.MonitorEnter =
+      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, enterMonitor, objectOf(env, object)); }>;
+  table.MonitorExit =
+      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, exitMonitor, objectOf(env, object)); }>;
   addExceptionFunctions(table);
   addBufferFunctions(table);
   addClassFunctions(table);
@@ -127,6 +125,11 @@ JNINativeInterface_ makeTable() {
   return table;
 }
 
+jboolean isVirtualThreadHandle(JNIEnv* env, jobject handle) {
+  const Object* object = objectOf(env, handle);
+  return object != nullptr && isVirtualThread(*object);
+}
+
 // What later releases added comes after GetModule, the last entry that every jni.h has.
 struct WholeTable {
   WholeTable() {
@@ -135,10 +138,7 @@ struct WholeTable {
   }
 
   std::array<char, offsetof(JNINativeInterface_, GetModule) + sizeof(void*)> common{};
-  jboolean (*isVirtual)(JNIEnv*, jobject) = [](JNIEnv* env, jobject handle) -> jboolean {
-    const Object* object = objectOf(env, handle);
-    return object != nullptr && isVirtualThread(*object);
-  };
+  jboolean (*isVirtual)(JNIEnv*, jobject) = inVm<isVirtualThreadHandle>;
   jlong (*utfLengthAsLong)(JNIEnv*, jstring) = [](JNIEnv* env, jstring string) {
     return static_cast<jlong>(toUtf8(*objectOf(env, string)).size());
   };

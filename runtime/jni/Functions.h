@@ -37,6 +37,29 @@ void addStringFunctions(JNINativeInterface_& table);
   X(Float, jfloat)        \
   X(Double, jdouble)
 
+template <auto function>
+struct InVm;
+
+template <class R, class... Parameters, R (*function)(JNIEnv*, Parameters...)>
+struct InVm<function> {
+  static R call(JNIEnv* env, Parameters... arguments) {
+    return threadOf(env).mutator.callFromNative([=] { return function(env, arguments...); });
+  }
+};
+
+// The JNI function that enters the VM and calls this function or lambda.
+template <auto function>
+constexpr auto inVm = InVm<+function>::call;
+
+// For a function that stays safe unless it fails.
+template <class Raise>
+void raiseFromNative(JNIEnv* env, const Raise& raise) {
+  Thread& thread = threadOf(env);
+  thread.mutator.callFromNative([&] { leavePending(raise(thread)); });
+}
+
+inline Thrown raiseOutOfNativeMemory(Thread& thread) { return raiseOutOfMemory(thread, "C heap space"); }
+
 inline Method& methodOf(jmethodID id) { return *reinterpret_cast<Method*>(id); }
 inline Field& fieldOf(jfieldID id) { return *reinterpret_cast<Field*>(id); }
 

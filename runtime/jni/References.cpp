@@ -4,30 +4,18 @@
 namespace thresher::jni {
 namespace {
 
-// Stands among the local references where a frame begins.
-Object* frameMarker() {
-  alignas(8) static char marker = 0;
-  return reinterpret_cast<Object*>(&marker);
-}
-
 // The references grow on demand, so any capacity that makes sense is there.
 jint ensureCapacity(JNIEnv* /*env*/, jint capacity) { return capacity < 0 ? JNI_ERR : JNI_OK; }
 
 jint pushFrame(JNIEnv* env, jint capacity) {
   if (ensureCapacity(env, capacity) != JNI_OK) return JNI_ERR;
-  newLocalHandle(threadOf(env), frameMarker());
+  pushLocalFrame(threadOf(env));
   return JNI_OK;
 }
 
 jobject popFrame(JNIEnv* env, jobject handle) {
-  Thread& thread = threadOf(env);
   Object* result = objectOf(env, handle);
-  for (uint32_t index = thread.localCount; index-- > 0;) {
-    if (thread.locals[index] == frameMarker()) {
-      thread.localCount = index;
-      break;
-    }
-  }
+  popLocalFrame(threadOf(env));
   return local(env, result);
 }
 
@@ -46,22 +34,20 @@ void deleteReference(JNIEnv* env, jobject handle) { deleteHandle(threadOf(env), 
 
 void addReferenceFunctions(JNINativeInterface_& table) {
   table.EnsureLocalCapacity = ensureCapacity;
-  table.PushLocalFrame = pushFrame;
-  table.PopLocalFrame = popFrame;
-  table.NewLocalRef = [](JNIEnv* env, jobject handle) { return local(env, objectOf(env, handle)); };
-  table.NewGlobalRef = [](JNIEnv* env, jobject handle) {
-    return static_cast<jobject>(newGlobalHandle(objectOf(env, handle)));
-  };
-  table.NewWeakGlobalRef = [](JNIEnv* env, jobject handle) {
-    return static_cast<jweak>(newWeakHandle(objectOf(env, handle)));
-  };
-  table.DeleteLocalRef = deleteReference;
+  table.PushLocalFrame = inVm<pushFrame>;
+  table.PopLocalFrame = inVm<popFrame>;
+  table.NewLocalRef = inVm<[](JNIEnv* env, jobject handle) { return local(env, objectOf(env, handle)); }>;
+  table.NewGlobalRef =
+      inVm<[](JNIEnv* env, jobject handle) { return static_cast<jobject>(newGlobalHandle(objectOf(env, handle))); }>;
+  table.NewWeakGlobalRef =
+      inVm<[](JNIEnv* env, jobject handle) { return static_cast<jweak>(newWeakHandle(objectOf(env, handle))); }>;
+  table.DeleteLocalRef = inVm<deleteReference>;
   table.DeleteGlobalRef = deleteReference;
   table.DeleteWeakGlobalRef = deleteReference;
   table.GetObjectRefType = referenceType;
-  table.IsSameObject = [](JNIEnv* env, jobject one, jobject other) -> jboolean {
+  table.IsSameObject = inVm<[](JNIEnv* env, jobject one, jobject other) -> jboolean {
     return objectOf(env, one) == objectOf(env, other);
-  };
+  }>;
 }
 
 }  // namespace thresher::jni

@@ -10,7 +10,7 @@ namespace {
 template <class T>
 T* allocateCopy(JNIEnv* env, size_t length, jboolean* isCopy) {
   auto* copy = static_cast<T*>(std::calloc(length + 1, sizeof(T)));
-  if (copy == nullptr) leavePending(raiseOutOfMemory(threadOf(env), "C heap space"));
+  if (copy == nullptr) raiseFromNative(env, raiseOutOfNativeMemory);
   if (isCopy != nullptr) *isCopy = JNI_TRUE;
   return copy;
 }
@@ -38,7 +38,7 @@ const char* getUtf(JNIEnv* env, jstring handle, jboolean* isCopy) {
 bool getRegion(JNIEnv* env, jstring handle, jsize start, jsize count, FunctionRef<char16_t*()> destination) {
   Object& string = *objectOf(env, handle);
   if (start < 0 || count < 0 || start > stringLength(string) - count) {
-    leavePending(threadOf(env).raise(Error::StringIndexOutOfBounds));
+    raiseFromNative(env, [](Thread& thread) { return thread.raise(Error::StringIndexOutOfBounds); });
     return false;
   }
   copyStringChars(string, start, count, destination());
@@ -60,13 +60,13 @@ void getUtfRegion(JNIEnv* env, jstring handle, jsize start, jsize count, char* o
 }  // namespace
 
 void addStringFunctions(JNINativeInterface_& table) {
-  table.NewString = [](JNIEnv* env, const jchar* chars, jsize length) {
+  table.NewString = inVm<[](JNIEnv* env, const jchar* chars, jsize length) {
     const std::u16string_view text(reinterpret_cast<const char16_t*>(chars), length);
     return local<jstring>(env, newString(threadOf(env), text));
-  };
-  table.NewStringUTF = [](JNIEnv* env, const char* text) {
+  }>;
+  table.NewStringUTF = inVm<[](JNIEnv* env, const char* text) {
     return text == nullptr ? nullptr : local<jstring>(env, newString(threadOf(env), text));
-  };
+  }>;
   table.GetStringLength = [](JNIEnv* env, jstring string) { return stringLength(*objectOf(env, string)); };
   table.GetStringUTFLength = [](JNIEnv* env, jstring string) {
     return static_cast<jsize>(std::min<size_t>(toUtf8(*objectOf(env, string)).size(), INT32_MAX));

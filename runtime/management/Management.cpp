@@ -20,6 +20,7 @@ jlong getVersion(JNIEnv* /*env*/) { return interfaceVersion; }
 
 // What has no builtin ends up here.
 jlong unsupported(JNIEnv* env) {
+  const VmEntry inVm(env);
   Thread& thread = threadOf(env);
   leavePending(thread.raise(Error::UnsupportedOperation, "Thresher does not implement {}",
                             thread.topFrame->code->method->qualifiedName()));

@@ -59,7 +59,7 @@ void listWantedLocks(Snapshot& snapshot) {
 Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
   const Field& synchronizerOwner = *TRY(deferred::Synchronizer_owner.find(thread));
   Snapshot snapshot;
-  withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
+  withThreadsPaused([&](std::span<Thread* const> threads) {
     std::unordered_map<uint32_t, Object*> byLockWord;
     for (const Thread* other : threads) {
       // One that is attaching has no name until its constructor has run.
@@ -84,7 +84,7 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
 std::vector<std::vector<const ThreadSnapshot*>> findDeadlocks(const Snapshot& snapshot, bool monitorsOnly) {
   auto index = indexByObject(snapshot);
   const auto blockerOf = [&](const ThreadSnapshot& seen) -> const ThreadSnapshot* {
-    // A frozen thread may be seen between taking a monitor and saying so.
+    // A blocked thread may be seen between taking a monitor and saying so.
     if (seen.status == ThreadStatus::Blocked) return seen.owner == seen.object ? nullptr : index[seen.owner];
     return seen.isParked() && !monitorsOnly ? index[seen.owner] : nullptr;
   };

@@ -76,8 +76,8 @@ int64_t cpuNanos(const Carrier& carrier, Counted counted) {
   return (int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
 }
 
-void measure(Thread& thread, Counted counted, std::span<const int64_t> ids, int64_t* times) {
-  withThreads(&thread, [&](std::span<Thread* const> threads) {
+void measure(Counted counted, std::span<const int64_t> ids, int64_t* times) {
+  withThreads([&](std::span<Thread* const> threads) {
     std::unordered_map<int64_t, const Carrier*> byId;
     for (const Thread* other : threads) {
       if (other->object != nullptr) byId[idOf(*other->object)] = other->carrier;
@@ -91,21 +91,21 @@ template <Counted counted>
 int64_t cpuTime(Thread& thread, int64_t id) {
   if (id == 0) return cpuNanos(*thread.carrier, counted);
   int64_t time = unknown;
-  measure(thread, counted, {&id, 1}, &time);
+  measure(counted, {&id, 1}, &time);
   return time;
 }
 
 template <Counted counted>
-void cpuTimes(Thread& thread, Array& ids, Array& times) {
-  measure(thread, counted, ids.elements<int64_t>(), times.data<int64_t>());
+void cpuTimes(Thread& /*thread*/, Array& ids, Array& times) {
+  measure(counted, ids.elements<int64_t>(), times.data<int64_t>());
 }
 
 template <class T, uint64_t ThreadCounts::* which>
-T count(Thread& thread) {
-  return static_cast<T>(threadCounts(&thread).*which);
+T count(Thread& /*thread*/) {
+  return static_cast<T>(threadCounts().*which);
 }
 
-void resetPeak(Thread& thread) { resetPeakThreadCount(&thread); }
+void resetPeak(Thread& /*thread*/) { resetPeakThreadCount(); }
 bool isCpuTimeEnabled(Thread& /*thread*/) { return measuresCpuTime; }
 bool isAllocationCounted(Thread& /*thread*/) { return false; }
 void enableCpuTime(Thread& /*thread*/, bool on) { measuresCpuTime = on; }
@@ -113,8 +113,8 @@ bool isContentionMeasured(Thread& /*thread*/) { return Contention::isMeasured; }
 void measureContention(Thread& /*thread*/, bool on) { Contention::isMeasured = on; }
 
 // 0 is every thread.
-void resetContention(Thread& thread, int64_t id) {
-  withThreads(&thread, [&](std::span<Thread* const> threads) {
+void resetContention(Thread& /*thread*/, int64_t id) {
+  withThreads([&](std::span<Thread* const> threads) {
     for (const Thread* other : threads) {
       if (id == 0 || (other->object != nullptr && idOf(*other->object) == id)) other->carrier->contention.reset();
     }

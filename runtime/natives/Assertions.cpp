@@ -50,10 +50,12 @@ Result<Object*> assertionDirectives(Thread& thread) {
 }  // namespace
 
 JVM_EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv* env, jclass /*unused*/, jclass type) {
+  const VmEntry inVm(env);
   return assertionsEnabled(classOf(env, type));
 }
 
 JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv* env, jclass /*unused*/) {
+  const VmEntry inVm(env);
   return local(env, assertionDirectives(threadOf(env)));
 }
 

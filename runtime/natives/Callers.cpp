@@ -123,16 +123,25 @@ void addStackBuiltins() {
   builtin<doNothing>("java/security/AccessController", "ensureMaterializedForStackWalk");
 }
 
-JVM_EXPORT jobject JVM_GetCallerClass(JNIEnv* env) { return local(env, callerClass(threadOf(env))); }
-JVM_EXPORT jobject JVM_GetClassContext(JNIEnv* env) { return local(env, classContext(threadOf(env))); }
+JVM_EXPORT jobject JVM_GetCallerClass(JNIEnv* env) {
+  const VmEntry inVm(env);
+  return local(env, callerClass(threadOf(env)));
+}
+JVM_EXPORT jobject JVM_GetClassContext(JNIEnv* env) {
+  const VmEntry inVm(env);
+  return local(env, classContext(threadOf(env)));
+}
 JVM_EXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv* env) {
+  const VmEntry inVm(env);
   return local(env, latestUserDefinedLoader(threadOf(env)));
 }
 JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv* env) {
+  const VmEntry inVm(env);
   return local(env, stackAccessContext(threadOf(env)));
 }
 
 JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv* env) {
+  const VmEntry inVm(env);
   return local(env, library::Thread_inheritedAccessControlContext.get(*threadOf(env).object));
 }
 

@@ -16,8 +16,12 @@ JVM_EXPORT void JVM_DefineArchivedModules() {}
 JVM_EXPORT void JVM_LogLambdaFormInvoker() {}
 
 JVM_EXPORT void JVM_DumpDynamicArchive(JNIEnv* env) {
+  const VmEntry inVm(env);
   leavePending(threadOf(env).raise(Error::UnsupportedOperation, "Thresher has no class-data sharing"));
 }
-JVM_EXPORT void JVM_DumpClassListToFile(JNIEnv* env) { JVM_DumpDynamicArchive(env); }
+JVM_EXPORT void JVM_DumpClassListToFile(JNIEnv* env) {
+  const VmEntry inVm(env);
+  JVM_DumpDynamicArchive(env);
+}
 
 }  // namespace thresher

@@ -9,6 +9,7 @@
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
 #include "vm/classes/BootPath.h"
+#include "vm/support/ExitHook.h"
 #include "vm/support/Machine.h"
 
 namespace thresher {
@@ -46,19 +47,27 @@ Result<void> addAgentProperties(Thread& thread, Object* properties) {
 }  // namespace
 
 JVM_EXPORT jobject JVM_GetProperties(JNIEnv* env) {
+  const VmEntry inVm(env);
   std::vector<std::string> namesAndValues;
   for (const auto& [name, value] : options.properties) namesAndValues.insert(namesAndValues.end(), {name, value});
   return platformStrings(env, namesAndValues);
 }
 
-JVM_EXPORT jobject JVM_GetVmArguments(JNIEnv* env) { return platformStrings(env, options.arguments); }
+JVM_EXPORT jobject JVM_GetVmArguments(JNIEnv* env) {
+  const VmEntry inVm(env);
+  return platformStrings(env, options.arguments);
+}
 
 JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
+  const VmEntry inVm(env);
   leavePending(addAgentProperties(threadOf(env), objectOf(env, properties)));
   return properties;
 }
 
-JVM_EXPORT jobject JVM_GetTemporaryDirectory(JNIEnv* env) { return local(env, newString(threadOf(env), "/tmp")); }
+JVM_EXPORT jobject JVM_GetTemporaryDirectory(JNIEnv* env) {
+  const VmEntry inVm(env);
+  return local(env, newString(threadOf(env), "/tmp"));
+}
 JVM_EXPORT jint JVM_ActiveProcessorCount() { return static_cast<jint>(settings.processorCount); }
 JVM_EXPORT jboolean JVM_IsUseContainerSupport() { return options.useContainerSupport; }
 JVM_EXPORT jboolean JVM_IsPreviewEnabled() { return settings.enablePreview; }
@@ -76,8 +85,11 @@ JVM_EXPORT char* JVM_NativePath(char* path) { return path; }
 JVM_EXPORT void* JVM_LoadLibrary(const char* path, jboolean raiseOnFailure) {
   void* library = dlopen(path, RTLD_LAZY);
   if (library == nullptr && raiseOnFailure != 0) {
-    leavePending(Thread::current()->raise(Error::UnsatisfiedLink, "{}: {}", path, dlerror()));
+    Thread& thread = *Thread::current();
+    const VmEntry inVm(thread);
+    leavePending(thread.raise(Error::UnsatisfiedLink, "{}: {}", path, dlerror()));
   }
+  if (library != nullptr) renewExitHook();
   return library;
 }
 

@@ -9,6 +9,7 @@
 #include "vm/heap/Allocation.h"
 #include "vm/library/Values.h"
 #include "vm/support/Clock.h"
+#include "vm/threads/Monitors.h"
 
 namespace thresher {
 namespace {
@@ -30,7 +31,7 @@ int64_t nanoTimeAdjustment(Thread& thread, int64_t offsetSeconds) {
 }
 
 Class* classOfObject(Thread& /*thread*/, Object& self) { return &self.type(); }
-int32_t hashCode(Thread& /*thread*/, Object* object) { return object == nullptr ? 0 : object->identityHash(); }
+int32_t hashCode(Thread& /*thread*/, Object* object) { return object == nullptr ? 0 : identityHash(*object); }
 Object* intern(Thread& /*thread*/, Object& self) { return internString(self); }
 bool isBigEndian(Thread& /*thread*/) { return std::endian::native == std::endian::big; }
 
@@ -93,24 +94,37 @@ void addSystemBuiltins() {
   builtin<counterFrequency>(perf, "highResFrequency");
 }
 
-JVM_EXPORT jint JVM_IHashCode(JNIEnv* env, jobject object) { return hashCode(threadOf(env), objectOf(env, object)); }
-JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv* env, jclass /*unused*/) { return currentTimeMillis(threadOf(env)); }
-JVM_EXPORT jlong JVM_NanoTime(JNIEnv* env, jclass /*unused*/) { return nanoTime(threadOf(env)); }
+JVM_EXPORT jint JVM_IHashCode(JNIEnv* env, jobject object) {
+  const VmEntry inVm(env);
+  return hashCode(threadOf(env), objectOf(env, object));
+}
+JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv* env, jclass /*unused*/) {
+  const VmEntry inVm(env);
+  return currentTimeMillis(threadOf(env));
+}
+JVM_EXPORT jlong JVM_NanoTime(JNIEnv* env, jclass /*unused*/) {
+  const VmEntry inVm(env);
+  return nanoTime(threadOf(env));
+}
 
 JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv* env, jclass /*unused*/, jlong offsetSeconds) {
+  const VmEntry inVm(env);
   return nanoTimeAdjustment(threadOf(env), offsetSeconds);
 }
 
 JVM_EXPORT jobject JVM_Clone(JNIEnv* env, jobject object) {
+  const VmEntry inVm(env);
   return local(env, cloneObject(threadOf(env), *objectOf(env, object)));
 }
 
 JVM_EXPORT jobject JVM_InternString(JNIEnv* env, jstring string) {
+  const VmEntry inVm(env);
   return local(env, internString(*objectOf(env, string)));
 }
 
 JVM_EXPORT void JVM_ArrayCopy(JNIEnv* env, jclass /*unused*/, jobject from, jint fromIndex, jobject to, jint toIndex,
                               jint length) {
+  const VmEntry inVm(env);
   leavePending(copyArray(threadOf(env), objectOf(env, from), fromIndex, objectOf(env, to), toIndex, length));
 }
 

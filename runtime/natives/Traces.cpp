@@ -78,9 +78,9 @@ struct Sighting {
 };
 
 // Nothing unless the thread is alive.
-std::optional<Sighting> sight(Thread& thread, Object& target) {
+std::optional<Sighting> sight(Object& target) {
   std::optional<Sighting> seen;
-  withThreadsPaused(&thread, [&](std::span<Thread* const> /*threads*/) {
+  withThreadsPaused([&](std::span<Thread* const> /*threads*/) {
     if (const Thread* other = contextOf(target)) {
       seen = {captureTrace(*other, traceLimit()), static_cast<ThreadStatus>(library::Thread_threadStatus.get(target)),
               other->carrier->monitor, library::Thread_parkBlocker.get(target)};
@@ -90,7 +90,7 @@ std::optional<Sighting> sight(Thread& thread, Object& target) {
 }
 
 Result<Array*> traceOfThread(Thread& thread, Object& target) {
-  const std::optional<Sighting> seen = sight(thread, target);
+  const std::optional<Sighting> seen = sight(target);
   return seen ? traceElements(thread, seen->trace) : nullptr;
 }
 
@@ -98,7 +98,7 @@ Result<Array*> traceOfThread(Thread& thread, Object& target) {
 Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
   using namespace deferred;
   enum class Blocker : uint8_t { Parked, Entering, Waiting };
-  const std::optional<Sighting> seen = sight(thread, target);
+  const std::optional<Sighting> seen = sight(target);
   if (!seen) return nullptr;
   Object* snapshot = TRY(Snapshot_name.allocateHolder(thread));
   Array* trace = TRY(traceElements(thread, seen->trace));
@@ -118,7 +118,7 @@ Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
 Result<Array*> dumpThreads(Thread& thread, Array& objects) {
   std::unordered_map<Object*, std::optional<Trace>> traces;
   for (Object* object : objects.elements<Object*>()) traces[object];
-  withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
+  withThreadsPaused([&](std::span<Thread* const> threads) {
     for (Thread* other : threads) {
       if (traces.contains(other->object)) traces[other->object] = captureTrace(*other, traceLimit());
     }
@@ -181,10 +181,12 @@ void addTraceBuiltins() {
 }
 
 JVM_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
+  const VmEntry inVm(env);
   fillInStackTrace(threadOf(env), *objectOf(env, throwable));
 }
 
 JVM_EXPORT jobject JVM_DumpThreads(JNIEnv* env, jclass /*unused*/, jobjectArray threads) {
+  const VmEntry inVm(env);
   return local(env, dumpThreads(threadOf(env), *arrayOf(env, threads)));
 }
 

@@ -299,7 +299,7 @@ std::vector<Option> diagnosticOptions() {
       {"SharkVerify", "", &settings.verifyGraphs,
        "Check the compiler's graph after parsing and after each pass, and abort at a fault."},
       {"SharkStressSeed", "<n>", Count{&settings.stressSeed},
-       "Stress: make some choices of inlining and pruning at random, from this seed; 0 for none."},
+       "Stress: make some choices of inlining, pruning and polling at random, from this seed; 0 for none."},
       {"DeoptimizeEvery", "<n>", Count{&settings.deoptimizeEvery}, "Stress: make every nth guard fail."},
       {"CollectEvery", "<n>", Count{&settings.collectEvery},
        "Stress: collect at every nth allocation that leaves the inline path."},

@@ -68,7 +68,7 @@ Activity currentActivity(const Thread* thread) {
   const std::string_view name = buffer.data();
   if (heap::isCollecting() || (thread == nullptr && name.starts_with("GC-"))) return Activity::Collector;
   if (thread == nullptr) return name.starts_with("Shark") ? Activity::Compilers : Activity::Native;
-  if (thread->frozen.load(std::memory_order_relaxed) != 0) return Activity::Native;
+  if (thread->mutator.isSafe()) return Activity::Native;
   return thread->isInZero.load(std::memory_order_relaxed) ? Activity::Zero : Activity::OptimizedCode;
 }
 

@@ -103,31 +103,38 @@ Result<Array*> newReflectedArray(Thread& thread, Class& component, int32_t lengt
 Result<int32_t> reflectedLength(Thread& thread, Object* array) { return TRY(asArray(thread, array))->length(); }
 
 JVM_EXPORT jint JVM_GetArrayLength(JNIEnv* env, jobject array) {
+  const VmEntry inVm(env);
   return leavePending(reflectedLength(threadOf(env), objectOf(env, array)));
 }
 
 JVM_EXPORT jobject JVM_GetArrayElement(JNIEnv* env, jobject array, jint index) {
+  const VmEntry inVm(env);
   return local(env, getBoxed(threadOf(env), objectOf(env, array), index));
 }
 
 JVM_EXPORT void JVM_SetArrayElement(JNIEnv* env, jobject array, jint index, jobject value) {
+  const VmEntry inVm(env);
   leavePending(setBoxed(threadOf(env), objectOf(env, array), index, objectOf(env, value)));
 }
 
 // In these two, `type` is a `newarray` code.
 JVM_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv* env, jobject array, jint index, jint type) {
+  const VmEntry inVm(env);
   return leavePending(getPrimitive(threadOf(env), objectOf(env, array), index, static_cast<BasicType>(type)));
 }
 
 JVM_EXPORT void JVM_SetPrimitiveArrayElement(JNIEnv* env, jobject array, jint index, jvalue value, unsigned char type) {
+  const VmEntry inVm(env);
   leavePending(setPrimitive(threadOf(env), objectOf(env, array), index, value, static_cast<BasicType>(type)));
 }
 
 JVM_EXPORT jobject JVM_NewArray(JNIEnv* env, jclass component, jint length) {
+  const VmEntry inVm(env);
   return local(env, newSimpleArray(threadOf(env), objectOf(env, component), length));
 }
 
 JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv* env, jclass component, jintArray dimensions) {
+  const VmEntry inVm(env);
   return local(env, newMultiArray(threadOf(env), objectOf(env, component), arrayOf(env, dimensions)));
 }
 

@@ -66,6 +66,7 @@ Result<Class*> defineBeside(Thread& thread, Object* lookupMirror, std::string_vi
 }  // namespace
 
 JVM_EXPORT jobject JVM_FindPrimitiveClass(JNIEnv* env, const char* name) {
+  const VmEntry inVm(env);
   for (const char letter : std::string_view("ZCFDBSIJV")) {
     Class& type = primitiveClass(basicTypeOf(letter));
     if (type.name->text() == name) return local(env, &type);
@@ -76,36 +77,43 @@ JVM_EXPORT jobject JVM_FindPrimitiveClass(JNIEnv* env, const char* name) {
 
 // Null, with nothing pending, if there is no such class.
 JVM_EXPORT jobject JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) {
+  const VmEntry inVm(env);
   return local(env, findClass(threadOf(env), bootLoader(), textOf(name)));
 }
 
 JVM_EXPORT jobject JVM_FindClassFromCaller(JNIEnv* env, const char* name, jboolean initialize, jobject loader,
                                            jclass caller) {
+  const VmEntry inVm(env);
   return local(env,
                forName(threadOf(env), textOf(name), initialize != 0, objectOf(env, loader), objectOf(env, caller)));
 }
 
 JVM_EXPORT jobject JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean initialize, jclass from) {
+  const VmEntry inVm(env);
   return local(env, loadFrom(threadOf(env), textOf(name), initialize != 0, objectOf(env, from)));
 }
 
 JVM_EXPORT jobject JVM_FindLoadedClass(JNIEnv* env, jobject loader, jstring name) {
+  const VmEntry inVm(env);
   return local(env, alreadyLoaded(threadOf(env), objectOf(env, loader), objectOf(env, name)));
 }
 
 JVM_EXPORT jobject JVM_DefineClassWithSource(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes,
                                              jsize length, jobject domain, const char* source) {
+  const VmEntry inVm(env);
   return local(env, defineIn(threadOf(env), objectOf(env, loader), textOf(name), bytesOf(bytes, length),
                              objectOf(env, domain), textOf(source)));
 }
 
 JVM_EXPORT jobject JVM_DefineClass(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length,
                                    jobject domain) {
+  const VmEntry inVm(env);
   return JVM_DefineClassWithSource(env, name, loader, bytes, length, domain, nullptr);
 }
 
 JVM_EXPORT jobject JVM_LookupDefineClass(JNIEnv* env, jclass lookup, const char* name, const jbyte* bytes, jsize length,
                                          jobject domain, jboolean initialize, int flags, jobject classData) {
+  const VmEntry inVm(env);
   return local(env, defineBeside(threadOf(env), objectOf(env, lookup), textOf(name), bytesOf(bytes, length),
                                  objectOf(env, domain), initialize != 0, flags, objectOf(env, classData)));
 }

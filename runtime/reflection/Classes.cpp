@@ -62,51 +62,81 @@ void addClassBuiltins() {
   builtin<constructReflected>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0");
 }
 
-JVM_EXPORT jboolean JVM_IsInterface(JNIEnv* env, jclass type) { return classOf(env, type).isInterface(); }
-JVM_EXPORT jboolean JVM_IsArrayClass(JNIEnv* env, jclass type) { return classOf(env, type).isArray(); }
-JVM_EXPORT jboolean JVM_IsPrimitiveClass(JNIEnv* env, jclass type) { return classOf(env, type).isPrimitive(); }
-JVM_EXPORT jboolean JVM_IsHiddenClass(JNIEnv* env, jclass type) { return classOf(env, type).isHidden; }
-JVM_EXPORT jboolean JVM_IsRecord(JNIEnv* env, jclass type) { return classOf(env, type).isRecord(); }
-JVM_EXPORT jint JVM_GetClassModifiers(JNIEnv* env, jclass type) { return modifiersOf(classOf(env, type)); }
-JVM_EXPORT jint JVM_GetClassAccessFlags(JNIEnv* env, jclass type) { return accessFlagsOf(classOf(env, type)); }
+JVM_EXPORT jboolean JVM_IsInterface(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).isInterface();
+}
+JVM_EXPORT jboolean JVM_IsArrayClass(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).isArray();
+}
+JVM_EXPORT jboolean JVM_IsPrimitiveClass(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).isPrimitive();
+}
+JVM_EXPORT jboolean JVM_IsHiddenClass(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).isHidden;
+}
+JVM_EXPORT jboolean JVM_IsRecord(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).isRecord();
+}
+JVM_EXPORT jint JVM_GetClassModifiers(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return modifiersOf(classOf(env, type));
+}
+JVM_EXPORT jint JVM_GetClassAccessFlags(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return accessFlagsOf(classOf(env, type));
+}
 
 JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv* env, jclass handle) {
+  const VmEntry inVm(env);
   const ClassFile* file = classOf(env, handle).file.get();
   return file == nullptr ? currentRelease().classVersion() : file->minor << 16 | file->major;
 }
 
 JVM_EXPORT jobject JVM_InitClassName(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, initClassName(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetClassInterfaces(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, arrayOfMirrors(threadOf(env), classOf(env, type).interfaces));
 }
 
 JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, classOf(env, type).protectionDomain());
 }
 
 JVM_EXPORT jobject JVM_GetClassSigners(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   Object* signers = *signersOf(classOf(env, type));
   return signers == nullptr ? nullptr : local(env, cloneObject(threadOf(env), *signers));
 }
 
 JVM_EXPORT void JVM_SetClassSigners(JNIEnv* env, jclass handle, jobjectArray signers) {
+  const VmEntry inVm(env);
   const Class& type = classOf(env, handle);
   if (type.file != nullptr) storeReference(signersOf(type), objectOf(env, signers), std::memory_order_release);
 }
 
 JVM_EXPORT jobject JVM_GetClassSignature(JNIEnv* env, jclass handle) {
+  const VmEntry inVm(env);
   const Class& type = classOf(env, handle);
   return type.file == nullptr ? nullptr : local(env, stringOf(threadOf(env), type.file->genericSignature));
 }
 
 JVM_EXPORT jobject JVM_GetClassAnnotations(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, attributeBytes(threadOf(env), annotationsOf(classOf(env, type)).visible));
 }
 
 JVM_EXPORT jobject JVM_GetClassTypeAnnotations(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, attributeBytes(threadOf(env), annotationsOf(classOf(env, type)).types));
 }
 

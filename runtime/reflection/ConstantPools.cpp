@@ -107,15 +107,18 @@ Result<Object*> poolOf(Thread& thread, const Class& type) {
 }  // namespace
 
 JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, poolOf(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv* env, jobject /*pool*/, jobject mirror) {
+  const VmEntry inVm(env);
   return static_cast<jint>(classOf(env, mirror).file->constants.size());
 }
 
 #define POOL_ENTRY(Type, name, answer)                                                                   \
   JVM_EXPORT Type JVM_ConstantPoolGet##name(JNIEnv* env, jobject /*pool*/, jobject mirror, jint index) { \
+    const VmEntry inVm(env);                                                                             \
     PoolEntry entry(env, mirror, index);                                                                 \
     return answer;                                                                                       \
   }

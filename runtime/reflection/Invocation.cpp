@@ -72,11 +72,13 @@ Result<Object*> constructReflected(Thread& thread, Object& constructor, Array* a
 }
 
 JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject method, jobject receiver, jobjectArray arguments) {
+  const VmEntry inVm(env);
   return local(
       env, invokeReflected(threadOf(env), *objectOf(env, method), objectOf(env, receiver), arrayOf(env, arguments)));
 }
 
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv* env, jobject constructor, jobjectArray arguments) {
+  const VmEntry inVm(env);
   return local(env, constructReflected(threadOf(env), *objectOf(env, constructor), arrayOf(env, arguments)));
 }
 

@@ -181,31 +181,38 @@ Method& methodOfReflected(Object& executable) {
 }
 
 JVM_EXPORT jobject JVM_GetClassDeclaredFields(JNIEnv* env, jclass type, jboolean publicOnly) {
+  const VmEntry inVm(env);
   return local(env, declaredFields(threadOf(env), classOf(env, type), publicOnly != 0));
 }
 
 JVM_EXPORT jobject JVM_GetClassDeclaredMethods(JNIEnv* env, jclass type, jboolean publicOnly) {
+  const VmEntry inVm(env);
   return local(env, declaredMethods(threadOf(env), classOf(env, type), publicOnly != 0, *library::ReflectMethod_class));
 }
 
 JVM_EXPORT jobject JVM_GetClassDeclaredConstructors(JNIEnv* env, jclass type, jboolean publicOnly) {
+  const VmEntry inVm(env);
   return local(env,
                declaredMethods(threadOf(env), classOf(env, type), publicOnly != 0, *library::ReflectConstructor_class));
 }
 
 JVM_EXPORT jobject JVM_GetRecordComponents(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, recordComponents(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetMethodParameters(JNIEnv* env, jobject executable) {
+  const VmEntry inVm(env);
   return local(env, parametersOf(threadOf(env), *objectOf(env, executable)));
 }
 
 JVM_EXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv* env, jobject field) {
+  const VmEntry inVm(env);
   return local(env, attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).info->annotations.types));
 }
 
 JVM_EXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv* env, jobject executable) {
+  const VmEntry inVm(env);
   return local(env,
                attributeBytes(threadOf(env), methodOfReflected(*objectOf(env, executable)).info->annotations.types));
 }

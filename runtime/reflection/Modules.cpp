@@ -89,6 +89,7 @@ std::vector<std::string_view> systemPackages() {
 
 JVM_EXPORT void JVM_DefineModule(JNIEnv* env, jobject module, jboolean isOpen, jstring version, jstring location,
                                  jobjectArray packages) {
+  const VmEntry inVm(env);
   leavePending(defineFromLibrary(threadOf(env), objectOf(env, module),
                                  {.version = textOrEmpty(objectOf(env, version)),
                                   .location = textOrEmpty(objectOf(env, location)),
@@ -97,34 +98,41 @@ JVM_EXPORT void JVM_DefineModule(JNIEnv* env, jobject module, jboolean isOpen, j
 }
 
 JVM_EXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv* env, jobject module) {
+  const VmEntry inVm(env);
   bootLoader().unnamedModule.object = objectOf(env, module);
   Lifetime::permanent().retain(objectOf(env, module));
 }
 
 JVM_EXPORT void JVM_AddModuleExportsToAll(JNIEnv* env, jobject from, jstring name) {
+  const VmEntry inVm(env);
   leavePending(changeExports(threadOf(env), objectOf(env, from), objectOf(env, name),
                              [](Package& package) { package.exportedToAll = true; }));
 }
 
 JVM_EXPORT void JVM_AddModuleExportsToAllUnnamed(JNIEnv* env, jobject from, jstring name) {
+  const VmEntry inVm(env);
   leavePending(changeExports(threadOf(env), objectOf(env, from), objectOf(env, name),
                              [](Package& package) { package.exportedToUnnamed = true; }));
 }
 
 JVM_EXPORT void JVM_AddModuleExports(JNIEnv* env, jobject from, jstring name, jobject to) {
+  const VmEntry inVm(env);
   leavePending(exportTo(threadOf(env), objectOf(env, from), objectOf(env, name), objectOf(env, to)));
 }
 
 JVM_EXPORT void JVM_AddReadsModule(JNIEnv* env, jobject from, jobject to) {
+  const VmEntry inVm(env);
   leavePending(addReads(threadOf(env), objectOf(env, from), objectOf(env, to)));
 }
 
 JVM_EXPORT jobject JVM_GetSystemPackage(JNIEnv* env, jstring name) {
+  const VmEntry inVm(env);
   const std::string_view location = systemPackageLocation(toUtf8(*objectOf(env, name)));
   return location.empty() ? nullptr : local(env, newString(threadOf(env), location));
 }
 
 JVM_EXPORT jobject JVM_GetSystemPackages(JNIEnv* env) {
+  const VmEntry inVm(env);
   return local(env, stringArray(threadOf(env), systemPackages()));
 }
 

@@ -84,14 +84,17 @@ Result<Array*> permittedSubclasses(Thread& thread, Class& type) {
 }  // namespace
 
 JVM_EXPORT jobject JVM_GetDeclaredClasses(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, declaredClasses(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetDeclaringClass(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, declaringClass(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetSimpleBinaryName(JNIEnv* env, jclass handle) {
+  const VmEntry inVm(env);
   const Class& type = classOf(env, handle);
   const InnerClass* entry = innerClassEntry(type, type);
   if (entry == nullptr || entry->name == 0) return nullptr;
@@ -99,22 +102,27 @@ JVM_EXPORT jobject JVM_GetSimpleBinaryName(JNIEnv* env, jclass handle) {
 }
 
 JVM_EXPORT jobject JVM_GetEnclosingMethodInfo(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, enclosingMethod(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv* env, jclass one, jclass other) {
+  const VmEntry inVm(env);
   return leavePending(areNestmates(threadOf(env), classOf(env, one), classOf(env, other)));
 }
 
 JVM_EXPORT jobject JVM_GetNestHost(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, nestHostOf(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetNestMembers(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, nestMembers(threadOf(env), classOf(env, type)));
 }
 
 JVM_EXPORT jobject JVM_GetPermittedSubclasses(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return local(env, permittedSubclasses(threadOf(env), classOf(env, type)));
 }
 

@@ -18,24 +18,34 @@ Object* referentOf(JNIEnv* env, jobject reference) {
 }  // namespace
 
 JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv* env) {
+  const VmEntry inVm(env);
   return local(env, heap::takePendingReferences());
 }
 
 JVM_EXPORT jboolean JVM_HasReferencePendingList(JNIEnv* /*env*/) { return heap::hasPendingReferences(); }
 
-JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv* env) { heap::awaitPendingReferences(threadOf(env)); }
+JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv* env) {
+  const VmEntry inVm(env);
+  heap::awaitPendingReferences(threadOf(env));
+}
 
-JVM_EXPORT jobject JVM_ReferenceGet(JNIEnv* env, jobject self) { return local(env, referentOf(env, self)); }
+JVM_EXPORT jobject JVM_ReferenceGet(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
+  return local(env, referentOf(env, self));
+}
 
 JVM_EXPORT jboolean JVM_ReferenceRefersTo(JNIEnv* env, jobject self, jobject object) {
+  const VmEntry inVm(env);
   return referentOf(env, self) == objectOf(env, object);
 }
 
 JVM_EXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv* env, jobject self, jobject object) {
+  const VmEntry inVm(env);
   return JVM_ReferenceRefersTo(env, self, object);
 }
 
 JVM_EXPORT void JVM_ReferenceClear(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   library::Reference_referent.set(*objectOf(env, self), nullptr);
 }
 

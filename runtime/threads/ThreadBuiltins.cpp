@@ -18,8 +18,7 @@ namespace {
 Object* currentThread(Thread& thread) { return thread.object; }
 
 void yield(Thread& thread) {
-  const FrozenScope frozen(&thread);
-  sched_yield();
+  blockThread(thread, [] { sched_yield(); });
 }
 
 void interrupt(Thread& /*thread*/, Object& self) { wakeInterrupted(self); }
@@ -74,7 +73,8 @@ bool closeScope(Thread& thread) {
   std::vector<Thread*> suspects;
   for (bool isFirst = true; isFirst || !suspects.empty(); isFirst = false) {
     if (!isFirst) yield(thread);
-    withThreadsPaused(&thread, [&](std::span<Thread* const> threads) {
+    withThreadsPaused([&](std::span<Thread* const> threads) {
+      closedScopes++;
       if (isFirst) suspects.assign(threads.begin(), threads.end());
       std::erase_if(suspects, [&](Thread* other) { return other == &thread || !isInScopedAccess(*other); });
     });

@@ -18,7 +18,7 @@ namespace {
 
 Result<Array*> allThreads(Thread& thread) {
   RootVector<Object*> objects;
-  withThreads(&thread, [&](std::span<Thread* const> threads) {
+  withThreads([&](std::span<Thread* const> threads) {
     for (const Thread* each : threads) {
       if (each->carrier->kind == ThreadKind::Virtual) continue;
       // One that is attaching has no name until its constructor has run.
@@ -34,34 +34,48 @@ Result<Array*> allThreads(Thread& thread) {
 }  // namespace
 
 JVM_EXPORT void JVM_StartThread(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   leavePending(startThread(threadOf(env), *objectOf(env, self)));
 }
 
 JVM_EXPORT void JVM_StopThread(JNIEnv* env, jobject self, jobject throwable) {
+  const VmEntry inVm(env);
   if (throwable == nullptr) return leavePending(threadOf(env).raise(Error::NullPointer));
   leavePending(stopThread(threadOf(env), *objectOf(env, self), *objectOf(env, throwable)));
 }
 
-JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv* env, jobject self) { return contextOf(*objectOf(env, self)) != nullptr; }
+JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
+  return contextOf(*objectOf(env, self)) != nullptr;
+}
 
 JVM_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   setSuspended(threadOf(env), *objectOf(env, self), true);
 }
 
 JVM_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   setSuspended(threadOf(env), *objectOf(env, self), false);
 }
 
 // As in HotSpot on Linux, the scheduler is not told.
 JVM_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject self, jint priority) {
+  const VmEntry inVm(env);
   library::Thread_priority.set(*objectOf(env, self), priority);
 }
 
 JVM_EXPORT void JVM_Yield(JNIEnv* /*env*/, jclass /*type*/) { sched_yield(); }
 
-JVM_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*type*/, jlong millis) { leavePending(sleepFor(threadOf(env), millis)); }
+JVM_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*type*/, jlong millis) {
+  const VmEntry inVm(env);
+  leavePending(sleepFor(threadOf(env), millis));
+}
 
-JVM_EXPORT jobject JVM_CurrentThread(JNIEnv* env, jclass /*type*/) { return local(env, threadOf(env).object); }
+JVM_EXPORT jobject JVM_CurrentThread(JNIEnv* env, jclass /*type*/) {
+  const VmEntry inVm(env);
+  return local(env, threadOf(env).object);
+}
 
 // The address of the next Thread.threadId. The library gives the first thread one of the numbers below it.
 JVM_EXPORT jlong JVM_GetNextThreadIdOffset() {
@@ -73,31 +87,40 @@ JVM_EXPORT jlong JVM_GetNextThreadIdOffset() {
 JVM_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
 JVM_EXPORT void JVM_RegisterContinuationMethods() {}
 
-JVM_EXPORT void JVM_Interrupt(JNIEnv* env, jobject self) { wakeInterrupted(*objectOf(env, self)); }
+JVM_EXPORT void JVM_Interrupt(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
+  wakeInterrupted(*objectOf(env, self));
+}
 
 JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv* env, jclass /*type*/, jobject object) {
+  const VmEntry inVm(env);
   if (object != nullptr) return holdsLock(threadOf(env), *objectOf(env, object));
   leavePending(threadOf(env).raise(Error::NullPointer));
   return JNI_FALSE;
 }
 
 JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*type*/) {
+  const VmEntry inVm(env);
   return local<jobjectArray>(env, allThreads(threadOf(env)));
 }
 
 JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv* env, jobject self, jstring name) {
+  const VmEntry inVm(env);
   if (objectOf(env, self) == threadOf(env).object) setNativeThreadName(*objectOf(env, name));
 }
 
 JVM_EXPORT void JVM_MonitorWait(JNIEnv* env, jobject self, jlong millis) {
+  const VmEntry inVm(env);
   leavePending(waitOn(threadOf(env), *objectOf(env, self), millis));
 }
 
 JVM_EXPORT void JVM_MonitorNotify(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   leavePending(notify(threadOf(env), *objectOf(env, self), false));
 }
 
 JVM_EXPORT void JVM_MonitorNotifyAll(JNIEnv* env, jobject self) {
+  const VmEntry inVm(env);
   leavePending(notify(threadOf(env), *objectOf(env, self), true));
 }
 

@@ -47,84 +47,106 @@ jint modifiersAmong(const std::vector<Member>& members, NameAndType wanted) {
 
 }  // namespace
 
-JVM_EXPORT const char* JVM_GetClassNameUTF(JNIEnv* env, jclass type) { return classOf(env, type).name->cString(); }
+JVM_EXPORT const char* JVM_GetClassNameUTF(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
+  return classOf(env, type).name->cString();
+}
 
 JVM_EXPORT void JVM_ReleaseUTF(const char* /*text*/) {}
 
 JVM_EXPORT jboolean JVM_IsSameClassPackage(JNIEnv* env, jclass one, jclass other) {
+  const VmEntry inVm(env);
   return classOf(env, one).inSamePackageAs(classOf(env, other));
 }
 
 JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return static_cast<jint>(fileOf(env, type).constants.size());
 }
 
 JVM_EXPORT void JVM_GetClassCPTypes(JNIEnv* env, jclass type, unsigned char* tags) {
+  const VmEntry inVm(env);
   for (const Constant& constant : fileOf(env, type).constants) *tags++ = static_cast<unsigned char>(constant.tag);
 }
 
 JVM_EXPORT const char* JVM_GetCPClassNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return classNameAt(env, type, index);
 }
 
 JVM_EXPORT const char* JVM_GetCPFieldClassNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return holderNameAt(env, type, index);
 }
 
 JVM_EXPORT const char* JVM_GetCPMethodClassNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return holderNameAt(env, type, index);
 }
 
 JVM_EXPORT const char* JVM_GetCPFieldNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return memberAt(env, type, index).name->cString();
 }
 
 JVM_EXPORT const char* JVM_GetCPMethodNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return memberAt(env, type, index).name->cString();
 }
 
 JVM_EXPORT const char* JVM_GetCPFieldSignatureUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return memberAt(env, type, index).descriptor->cString();
 }
 
 JVM_EXPORT const char* JVM_GetCPMethodSignatureUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return memberAt(env, type, index).descriptor->cString();
 }
 
 // These two give -1 unless `holder` itself declares the member.
 JVM_EXPORT jint JVM_GetCPFieldModifiers(JNIEnv* env, jclass type, jint index, jclass holder) {
+  const VmEntry inVm(env);
   return modifiersAmong(fileOf(env, holder).fields, memberAt(env, type, index));
 }
 
 JVM_EXPORT jint JVM_GetCPMethodModifiers(JNIEnv* env, jclass type, jint index, jclass holder) {
+  const VmEntry inVm(env);
   return modifiersAmong(fileOf(env, holder).methods, memberAt(env, type, index));
 }
 
 JVM_EXPORT jint JVM_GetClassFieldsCount(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return static_cast<jint>(fileOf(env, type).fields.size());
 }
 
 JVM_EXPORT jint JVM_GetFieldIxModifiers(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return fileOf(env, type).fields[index].access;
 }
 
 JVM_EXPORT jint JVM_GetClassMethodsCount(JNIEnv* env, jclass type) {
+  const VmEntry inVm(env);
   return static_cast<jint>(fileOf(env, type).methods.size());
 }
 
 JVM_EXPORT const char* JVM_GetMethodIxNameUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).name->cString();
 }
 
 JVM_EXPORT const char* JVM_GetMethodIxSignatureUTF(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).descriptor->cString();
 }
 
 JVM_EXPORT jint JVM_GetMethodIxModifiers(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).access;
 }
 
 JVM_EXPORT jboolean JVM_IsConstructorIx(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).name->text() == "<init>";
 }
 
@@ -132,43 +154,52 @@ JVM_EXPORT jboolean JVM_IsConstructorIx(JNIEnv* env, jclass type, jint index) {
 JVM_EXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv* /*env*/, jclass /*type*/, jint /*index*/) { return JNI_FALSE; }
 
 JVM_EXPORT jint JVM_GetMethodIxArgsSize(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   const MethodInfo& method = methodAt(env, type, index);
   const unsigned parameters = parameterSlots(method.descriptor->text(), fileOf(env, type).major).value_or(0);
   return static_cast<jint>(parameters) + ((method.access & acc::Static) != 0 ? 0 : 1);
 }
 
 JVM_EXPORT jint JVM_GetMethodIxLocalsCount(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).maxLocals;
 }
 
 JVM_EXPORT jint JVM_GetMethodIxMaxStack(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return methodAt(env, type, index).maxStack;
 }
 
 JVM_EXPORT jint JVM_GetMethodIxByteCodeLength(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return static_cast<jint>(methodAt(env, type, index).code.size());
 }
 
 JVM_EXPORT void JVM_GetMethodIxByteCode(JNIEnv* env, jclass type, jint index, unsigned char* code) {
+  const VmEntry inVm(env);
   std::ranges::copy(methodAt(env, type, index).code, code);
 }
 
 JVM_EXPORT jint JVM_GetMethodIxExceptionsCount(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   const Bytes table = methodAt(env, type, index).exceptions;
   return table.empty() ? 0 : readU16(table.data());
 }
 
 JVM_EXPORT void JVM_GetMethodIxExceptionIndexes(JNIEnv* env, jclass type, jint index, unsigned short* classes) {
+  const VmEntry inVm(env);
   const Bytes table = methodAt(env, type, index).exceptions;
   for (size_t at = 2; at < table.size(); at += 2) *classes++ = readU16(&table[at]);
 }
 
 JVM_EXPORT jint JVM_GetMethodIxExceptionTableLength(JNIEnv* env, jclass type, jint index) {
+  const VmEntry inVm(env);
   return static_cast<jint>(methodAt(env, type, index).handlers.size());
 }
 
 JVM_EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv* env, jclass type, jint index, jint which,
                                                    ExceptionTableEntry* entry) {
+  const VmEntry inVm(env);
   const ExceptionHandler& handler = methodAt(env, type, index).handlers[which];
   *entry = {handler.start, handler.end, handler.handler, handler.catchType};
 }

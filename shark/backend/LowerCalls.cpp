@@ -37,7 +37,7 @@ void Lowering::testStackLimit(int32_t position, llvm::BasicBlock* thrown) {
   unlessRare(
       ir_.CreateICmpUGE(frame(), limit), [] { return nullptr; },
       [&] {
-        expect(ir_.CreateIsNotNull(callRareHelper(Helper::StackLimit, position, {})), true, thrown);
+        expect(ir_.CreateIsNotNull(callRareHelper(Helper::StackLimit, position, {ir_.getInt64(0)})), true, thrown);
         return nullptr;
       });
 }

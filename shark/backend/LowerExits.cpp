@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "shark/backend/Lowering.h"
+#include "vm/code/Code.h"
 
 namespace thresher::shark {
 
@@ -22,13 +23,16 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
   unlessRare(
       test, [] { return nullptr; },
       [&] {
-        llvm::Value* leaves = callRareHelper(helper, node.position, {ir_.getInt64(node.inLoop ? 1 : 0)});
+        llvm::Value* leaves =
+            callRareHelper(helper, node.position, {ir_.getInt64(node.inLoop || node.watchesScopes ? 1 : 0)});
         if (node.state != nullptr) expect(ir_.CreateIsNull(leaves), true, exitBlock(*node.state));
         return nullptr;
       });
 }
 
-llvm::Value* Lowering::spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values) {
+llvm::Value* Lowering::exitBuffer() { return exitValues_ != nullptr ? exitValues_ : overflowSlot(0); }
+
+llvm::Value* Lowering::spill(llvm::Value* buffer, const std::vector<Node*>& values) {
   for (size_t i = 0; i < values.size(); i++) {
     if (values[i]->op != Op::Undefined)
       store(toSlot(valueOf(values[i])), at(buffer, static_cast<int64_t>(i * sizeof(Slot))), Alias::Thread);
@@ -57,15 +61,18 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
   if (exitIndex_ == nullptr) {
     size_t most = 1;
     for (const FrameState* each : graph_.exits) most = std::max(most, each->passed.size());
-    exitValues_ = newStackSlots(slot_, most);
+    if (most > overflowSlots) exitValues_ = newStackSlots(slot_, most);
     ir_.SetInsertPoint(newBlock());
     exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");
-    llvm::CallInst* result = callHelper(Helper::Deoptimize, exitIndex_, {exitValues_});
+    if (graph_.linksFrame) unlinkFrame();
+    llvm::CallInst* result = callHelper(Helper::Deoptimize, exitIndex_, {exitBuffer()});
+    // The interpreter may run for long, and what is left in this frame would stay alive.
+    result->setTailCall(exitValues_ == nullptr);
     result->addFnAttr(llvm::Attribute::Cold);
     ir_.CreateRet(result);
   }
   ir_.SetInsertPoint(block = newBlock());
-  spill(exitValues_, state.passed);
+  spill(exitBuffer(), state.passed);
   exitIndex_->addIncoming(ir_.getInt64(state.exit), block);
   ir_.CreateBr(exitIndex_->getParent());
   return block;

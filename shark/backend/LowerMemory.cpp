@@ -46,8 +46,13 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     case Op::Fence: return ir_.CreateFence(atomicOrderingOf(node.ordering));
     case Op::Publish: orderStores(); return nullptr;
     case Op::KeepAlive:
-      store(input(node, 0), newStackSlots(pointer_, 1), Alias::Thread)->setVolatile(true);
+      store(input(node, 0), at(thread_, layout_.threadSink), Alias::Thread)->setVolatile(true);
       return nullptr;
+    case Op::SaveRegisters:
+      for (const Node* kept : node.inputs)
+        store(valueOf(kept), newStackSlots(pointer_, 1), Alias::Thread)->setVolatile(true);
+      ir_.CreateIntrinsic(ir_.getVoidTy(), llvm::Intrinsic::eh_unwind_init, {});
+      return ir_.CreateStackSave();
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
     case Op::Tally: {
       llvm::Value* counter = placeOf(node);

@@ -2,6 +2,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "shark/backend/Lowering.h"
+#include "vm/threads/LockWord.h"
 
 namespace thresher::shark {
 namespace {
@@ -20,6 +21,7 @@ llvm::Value* Lowering::lowerObject(const Node& node) {
       return length;
     }
     case Op::InstanceOf: return lowerInstanceOf(node);
+    case Op::IdentityHash: return lowerIdentityHash(node);
     case Op::IsArray: return lowerIsArray(node);
     case Op::VirtualMethod: return load(pointer_, at(input(node, 0), node.offset), Alias::Immutable);
     case Op::New:
@@ -43,6 +45,24 @@ llvm::Value* Lowering::lowerIsArray(const Node& node) {
     return kind == BasicType::Byte ? ir_.CreateOr(is(kind), is(BasicType::Boolean)) : is(kind);
   };
   return unlessRare(ir_.CreateIsNotNull(object), hasElements, [&] { return ir_.getTrue(); });
+}
+
+llvm::Value* Lowering::lowerIdentityHash(const Node& node) {
+  llvm::Value* object = input(node, 0);
+  const auto ofObject = [&] {
+    llvm::LoadInst* word = load(ir_.getInt32Ty(), at(object, layout_.objectLock), Alias::Thread);
+    if (optimized_) word->setAtomic(llvm::AtomicOrdering::Unordered);
+    return unlessRare(
+        ir_.CreateICmpEQ(ir_.CreateAnd(word, lockword::tagMask), ir_.getInt32(lockword::hashedTag)),
+        [&] {
+          llvm::Value* seed = ir_.CreateLShr(word, lockword::tagBits);
+          return ir_.CreateAnd(ir_.CreateMul(seed, ir_.getInt32(lockword::hashMultiplier)), INT32_MAX);
+        },
+        [&] {
+          return ir_.CreateTrunc(callRareHelper(Helper::IdentityHash, node.position, {object}), ir_.getInt32Ty());
+        });
+  };
+  return unlessRare(ir_.CreateIsNotNull(object), ofObject, [&] { return ir_.getInt32(0); });
 }
 
 llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node, size_t inputs) {
@@ -70,8 +90,8 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
   llvm::Value* cell = load(pointer_, head, Alias::Thread);
   const auto pop = [&] {
     llvm::Value* next = load(pointer_, cell, Alias::Header);
-    store(next, head, Alias::Thread)->setVolatile(true);
-    store(input(node, 0), cell, Alias::Header)->setVolatile(true);
+    store(next, head, Alias::Thread);
+    store(input(node, 0), cell, Alias::Header);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
     if (optimized_) {
@@ -160,7 +180,7 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
       [&] { return callFallibleHelper(Helper::SelectMethod, node, 2); });
 }
 
-// See vm/threads/Monitors.h.
+// See vm/threads/LockWord.h.
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
   llvm::Value* object = input(node, 0);

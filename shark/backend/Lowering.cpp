@@ -80,7 +80,9 @@ void Lowering::lowerPrologue() {
   }
   if (!graph_.linksFrame) return;
   linkFrame();
-  testStackLimit(0, unwindBlock());
+  // A loop is entered in the middle of its method, where nothing may be raised outside the handlers. And no root
+  // holds the locals until they are loaded.
+  if (!graph_.entersAtLoop) testStackLimit(0, unwindBlock());
 }
 
 llvm::Value* Lowering::lower(const Node& node) {

@@ -68,7 +68,8 @@ class Lowering {
   void lowerPoll(const Node& node);
   void lowerCount(const Node& node);
   void reportUnless(llvm::Value* test, Helper helper, const Node& node);
-  llvm::Value* spill(llvm::AllocaInst* buffer, const std::vector<Node*>& values);
+  llvm::Value* exitBuffer();
+  llvm::Value* spill(llvm::Value* buffer, const std::vector<Node*>& values);
   void leave(llvm::Value* result);
   llvm::BasicBlock* unwindBlock();
   llvm::BasicBlock* exitBlock(const FrameState& state);
@@ -90,6 +91,7 @@ class Lowering {
   // LowerObjects.cpp
   llvm::Value* lowerObject(const Node& node);
   llvm::Value* lowerIsArray(const Node& node);
+  llvm::Value* lowerIdentityHash(const Node& node);
   llvm::Value* lowerAllocation(const Node& node);
   llvm::Value* lowerBox(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
@@ -126,7 +128,7 @@ class Lowering {
   std::vector<llvm::BasicBlock*> exits_;   // by exit
   llvm::BasicBlock* unwind_ = nullptr;
   llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
-  llvm::AllocaInst* exitValues_ = nullptr;
+  llvm::Value* exitValues_ = nullptr;   // unless they fit the thread's overflow slots
   std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // position, details
   std::map<Alias, llvm::MDNode*> tags_;
   std::map<int64_t, llvm::Function*> snippetFunctions_;  // by snippet

@@ -19,6 +19,7 @@
 #include "shark/verifier/Verifier.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {
@@ -65,6 +66,7 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   graph.orderBlocks();
   LoadedProgram program(oracle);
   const auto verify = [&](std::string_view step) {
+    pollSafepoint();
     if (!settings.verifyGraphs) return;
     try {
       verifyGraph(graph, &program);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <system_error>
 #include <thread>
@@ -12,7 +13,9 @@
 #include "shark/driver/Plugin.h"
 #include "shark/driver/Remote.h"
 #include "vm/heap/Heap.h"
+#include "vm/support/ExitHook.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {
@@ -58,7 +61,7 @@ void CompileQueue::add(const Task& task) {
   methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
     try {
-      std::thread([this] { work(); }).detach();
+      std::thread([this] { runAsMutator([this] { work(); }); }).detach();
       threads_++;
     } catch (const std::system_error&) {
       // With no thread to be had, the method waits for the next time that it is hot.
@@ -129,13 +132,15 @@ std::string CompileQueue::describeWork() {
 // The thread holds no lock in LLVM, and collections go on without it. After shutDown it stops here. Otherwise it
 // counts as in LLVM until its task ends, so that what it makes reaches the cache.
 void CompileQueue::inLlvm(FunctionRef<void()> action) {
-  heap::whileBlocked([&] {
+  whileBlocked([&] {
     std::unique_lock guard(lock_);
     finished_.wait(guard, [&] { return hasEnteredLlvm || (!closed_ && threadsInLlvm_ < llvmThreadLimit()); });
     if (!std::exchange(hasEnteredLlvm, true)) threadsInLlvm_++;
     guard.unlock();
     const std::shared_lock alongside = shareLlvm();
     action();
+    // LLVM registers most of its destructors during its first uses.
+    if (std::has_single_bit(++usesOfLlvm_)) renewExitHook();
   });
 }
 
@@ -159,10 +164,9 @@ void CompileQueue::awaitTasks() {
 
 void CompileQueue::work() {
   pthread_setname_np(pthread_self(), "Shark");
-  heap::registerThread();
   std::optional<Backend*> backend;  // opened when the cache first fails
   while (true) {
-    heap::whileBlocked([&] { awaitTasks(); });
+    whileBlocked([&] { awaitTasks(); });
     compileHottest([&](const Graph& graph, const BackendOptions& options) {
       std::optional<Emitted> emitted = compileRemotely(graph, options);
       if (emitted) return emitted;

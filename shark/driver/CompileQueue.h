@@ -51,6 +51,7 @@ class CompileQueue {
   uint64_t idleThreads_ = 0;
   uint64_t threadsInLlvm_ = 0;
   bool closed_ = false;
+  std::atomic<uint64_t> usesOfLlvm_{0};
   std::atomic<uint64_t> nanosSpent_{0};
 };
 

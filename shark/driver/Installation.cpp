@@ -7,6 +7,7 @@
 #include "shark/support/Placement.h"
 #include "vm/code/MachineCode.h"
 #include "vm/code/Observers.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 
@@ -21,7 +22,8 @@ std::string nameOf(const Task& task) {
 
 std::string installProduct(const Task& task, uint64_t number, Product product, const Oracle& oracle) {
   Method& method = *task.method;
-  const Placement placed = place(product.image);
+  Placement placed;
+  whileBlocked([&] { placed = place(product.image); });
   if (placed.entry == nullptr) return placed.error;
   auto description = std::make_unique<Description>(Identity{number, &method, task.loop, task.tier}, *task.entryPoint);
   description->machineCode = placed.memory;
@@ -35,11 +37,13 @@ std::string installProduct(const Task& task, uint64_t number, Product product, c
   for (const Ref ref : product.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
   description->firstRef = static_cast<uint32_t>(slots.size());
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
-  publishMachineCode(placed.memory);
-  for (CodeObserver* observer : codeObservers) {
-    observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry,
-                      placed.memory.subspan(product.image.unwindOffset, product.image.unwindSize)});
-  }
+  whileBlocked([&] {
+    publishMachineCode(placed.memory);
+    for (CodeObserver* observer : codeObservers) {
+      observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry,
+                        placed.memory.subspan(product.image.unwindOffset, product.image.unwindSize)});
+    }
+  });
 
   CompiledCode* code =
       CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);

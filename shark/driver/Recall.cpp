@@ -12,6 +12,7 @@
 #include "shark/store/Store.h"
 #include "shark/support/Description.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {
@@ -89,7 +90,8 @@ Attempt attempt(const Task& task, std::string entry, bool isStranger) {
 }
 
 Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool isStranger) {
-  std::optional<std::string> entry = Store::read(candidate);
+  std::optional<std::string> entry;
+  whileBlocked([&] { entry = Store::read(candidate); });
   if (!entry) {
     logOutcome(task, "not used", "it is damaged");
     return Attempt::Spent;

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "shark/driver/Recall.h"
-#include "vm/heap/Heap.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 
@@ -17,7 +17,7 @@ void RecallQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
   if (!hasThread_) {
     try {
-      std::thread([this] { work(); }).detach();
+      std::thread([this] { runAsMutator([this] { work(); }); }).detach();
       hasThread_ = true;
     } catch (const std::system_error&) {
       return task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
@@ -50,9 +50,8 @@ void RecallQueue::awaitTasks() {
 
 void RecallQueue::work() {
   pthread_setname_np(pthread_self(), "Shark");
-  heap::registerThread();
   while (true) {
-    heap::whileBlocked([&] { awaitTasks(); });
+    whileBlocked([&] { awaitTasks(); });
     recallAll();
   }
 }

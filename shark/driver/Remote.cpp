@@ -12,8 +12,8 @@
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Fingerprint.h"
 #include "shark/remote/Server.h"
-#include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {
@@ -52,7 +52,7 @@ std::optional<Emitted> compileRemotely(const Graph& graph, const BackendOptions&
   // A snippet was tried on this process's LLVM, for this very processor, and a worker has neither.
   if (settings.server.empty() || !graph.snippets.empty()) return emitted;
   bool isNeeded = false;
-  heap::whileBlocked([&] {
+  whileBlocked([&] {
     if (server() == nullptr) return;
     isNeeded = !hasOwnBackend();
     while (!(emitted = server()->compile(graph, options)) && isNeeded && settings.backgroundCompilation)
@@ -65,7 +65,7 @@ std::optional<Emitted> compileRemotely(const Graph& graph, const BackendOptions&
 std::vector<std::string> fetchShared(const Digest& key) {
   std::vector<std::string> payloads;
   if (settings.server.empty()) return payloads;
-  heap::whileBlocked([&] {
+  whileBlocked([&] {
     if (server() != nullptr) payloads = server()->fetch(key);
   });
   return payloads;

@@ -66,9 +66,6 @@ Parser::Intrinsic Parser::accessUtf16(const MethodFacts& callee, const Arguments
 
 void Parser::moveElements(BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex,
                           Node* count) {
-  // The function may keep only pointers past the end.
-  add({.op = Op::KeepAlive, .inputs = {source}});
-  add({.op = Op::KeepAlive, .inputs = {target}});
   Node* bytes = operation(Op::Multiply, convert(count, BasicType::Long),
                           graph.constant(Type::Long, static_cast<int64_t>(sizeOf(type))));
   const auto addressOf = [&](Node* array, Node* index) {

@@ -92,15 +92,6 @@ Node* Builder::callFunction(Op op, Ref function, const std::vector<Node*>& argum
   return add(std::move(call));
 }
 
-// As Object::identityHash; null's is 0.
-Node* Builder::identityHash(Node* object) {
-  Node* address =
-      operation(Op::ShiftUnsigned, reinterpret(object, Type::Long), graph.constant(Type::Long, Object::hashShift));
-  Node* mixed = operation(Op::Multiply, convert(address, BasicType::Int),
-                          intConstant(static_cast<int32_t>(Object::hashMultiplier)));
-  return operation(Op::ShiftUnsigned, mixed, intConstant(1));
-}
-
 Block* Builder::newBlock(Block* dominator) {
   Block* block = graph.newBlock();
   block->dominator = dominator;

@@ -84,7 +84,7 @@ class Builder {
   // CallPure or CallLeaf, of a function whose parameters and result have the widest of Java's types.
   Node* callFunction(Op op, Ref function, const std::vector<Node*>& arguments, Type result,
                      Alias changes = Alias::Immutable);
-  Node* identityHash(Node* object);
+  Node* identityHash(Node* object) { return add({.op = Op::IdentityHash, .type = Type::Int, .inputs = {object}}); }
 
   // Ends the block. `probability` is of the condition, and negative if unknown. A side that cannot be taken has no
   // block.

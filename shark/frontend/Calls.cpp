@@ -48,7 +48,10 @@ void Parser::parseInvoke(const Instruction& instruction) {
   Node* result = nullptr;
   const MethodFacts callee = oracle.methodFacts(facts ? facts->method : Oracle::root);
   if (!facts || (callee.is(acc::Static) && !oracle.isInitialized(callee.holder))) {
+    Node* receiver = onReceiver ? arguments[0] : nullptr;
     result = callUnready(instruction, signature, std::move(arguments));
+    // It may be a constructor: see keepConstructed.
+    if (instruction.bytecode() == Bytecode::invokespecial) add({.op = Op::KeepAlive, .inputs = {receiver}});
   } else {
     if (onReceiver) checkReceiver(arguments[0], callee);
     if (facts->appendix != Ref::None) arguments.push_back(constant({.object = facts->appendix}, BasicType::Reference));
@@ -207,9 +210,18 @@ Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
     const double frequency = path.frequency;
     Node* result = parseScope(scope, arguments);
     path.frequency = frequency;
+    keepConstructed(callee, arguments);
     return result;
   }
-  return call(graph.known(ref), callee, arguments);
+  Node* result = call(graph.known(ref), callee, arguments);
+  keepConstructed(callee, arguments);
+  return result;
+}
+
+// JLS 12.6: no object is finalized before its constructor ends.
+void Parser::keepConstructed(const MethodFacts& callee, const Arguments& arguments) {
+  if (isLive() && callee.name() == "<init>" && oracle.classFacts(callee.holder).hasFinalizer)
+    add({.op = Op::KeepAlive, .inputs = {arguments[0]}});
 }
 
 Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {

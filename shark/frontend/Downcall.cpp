@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "vm/threads/Thread.h"
+#include "shark/frontend/Transitions.h"
 
 namespace thresher::shark {
 namespace {
@@ -45,21 +45,13 @@ void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature&
     call.inputs.push_back(parameter ? builder.reinterpret(word(*parameter), typeOf(type)) : number(0));
     call.parameterTypes.push_back(type);
   }
-  // C may hold only a pointer past an array's end.
-  for (Node* parameter : parameters) {
-    if (parameter->type == Type::Reference) builder.add({.op = Op::KeepAlive, .inputs = {parameter}});
-  }
-
-  builder.store(builder.threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Release),
-                builder.intConstant(1));
+  enterNative(builder, parameters);
   Node* result = builder.add(std::move(call));
   if (shape.find(ForeignShape::ErrorBuffer)) {
     builder.callFunction(Op::CallLeaf, builder.oracle.function("saveErrno", reinterpret_cast<void*>(saveErrno)),
                          {address(ForeignShape::ErrorBuffer)}, Type::Void, Alias::Any);
   }
-  builder.store(builder.threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Opaque),
-                builder.intConstant(0));
-  builder.add({.op = Op::Poll});
+  leaveNative(builder);
   if (signature.result == BasicType::Void) return builder.finish({.op = Op::Return});
   builder.finish({.op = Op::Return, .inputs = {fromRegister(builder, result, signature.result)}});
 }

@@ -24,7 +24,7 @@ FrameState* Parser::captureState(uint8_t blame) {
     state->values.push_back(scope->lock);
     const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
     for (size_t i = 0; i < live.size(); i++)
-      state->values.push_back(live[i] == Type::Void ? nullptr : scope->locals[i]);
+      state->values.push_back(live[i] == BasicType::Void ? nullptr : scope->locals[i]);
     state->values.insert(state->values.end(), stack.begin(), stack.end());
   }
   return state;

@@ -95,7 +95,8 @@ std::optional<FrameShape> LoadedProgram::shapeAt(Ref method, uint32_t bci) {
   const Body& body = bodyOf(method);
   if (bci >= body.blockAt.size() || body.blockAt[bci] == nullptr || !body.flow.isReachable(bci)) return std::nullopt;
   const Method& code = oracle_.method(method);
-  Liveness locals = body.map.liveBefore(*body.blockAt[bci], bci);
+  std::vector<Type> locals;
+  for (const BasicType type : body.map.liveBefore(*body.blockAt[bci], bci)) locals.push_back(typeOf(type));
   // See Scope::hasRawLocals.
   if (!body.map.returnPoints().empty())
     std::ranges::replace_if(locals, [](Type type) { return type != Type::Void; }, Type::Long);

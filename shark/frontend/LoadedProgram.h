@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "shark/frontend/BlockMap.h"
 #include "shark/oracle/Oracle.h"
 #include "shark/verifier/Program.h"
+#include "vm/code/BlockMap.h"
 
 namespace thresher::shark {
 

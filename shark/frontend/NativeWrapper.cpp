@@ -2,6 +2,7 @@
 #include "shark/frontend/Convention.h"
 #include "shark/frontend/Downcall.h"
 #include "shark/frontend/Frontend.h"
+#include "shark/frontend/Transitions.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark {
@@ -80,13 +81,9 @@ class NativeWrapper : Builder {
 
     const Place localCount = threadField(offsetof(Thread, localCount), BasicType::Int);
     Node* localsBefore = load(localCount);
-    store(threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Release), intConstant(1));
+    enterNative(*this, arguments);
     Node* result = add(std::move(call));
-    store(threadField(offsetof(Thread, frozen), BasicType::Int, Ordering::Opaque), intConstant(0));
-    add({.op = Op::Poll});
-    for (Node* argument : arguments) {
-      if (argument->type == Type::Reference) add({.op = Op::KeepAlive, .inputs = {argument}});
-    }
+    leaveNative(*this);
     if (type == BasicType::Boolean) result = asInt(!equal(result, intConstant(0)));
     if (type == BasicType::Reference) result = callHelper(Helper::DecodeHandle, {result}, Type::Reference);
     store(localCount, localsBefore);

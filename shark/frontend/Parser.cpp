@@ -34,6 +34,7 @@ Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
 
 void Parser::run() {
   Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy_.loop.value_or(0));
+  if (byChance(2)) graph.roundsInStrip = 3;
   graph.entersAtLoop = strategy_.loop.has_value();
   Node* result = parseScope(root, strategy_.loop ? Arguments{} : receiveParameters(*this, root.method));
   finish({.op = Op::Return, .inputs = result != nullptr ? std::vector{result} : std::vector<Node*>{}});
@@ -92,9 +93,9 @@ void Parser::enterLoopFromInterpreter() {
   Node* slots = add({.op = Op::Parameter, .type = Type::Address});
   const Liveness& live = scope_->map.blocks().front()->liveIn;
   for (size_t i = 0; i < live.size(); i++) {
-    if (live[i] == Type::Void) continue;
+    if (live[i] == BasicType::Void) continue;
     Node* bits = load(raw(slots, i * sizeof(Slot), BasicType::Long, Alias::Any));
-    scope_->locals[i] = scope_->hasRawLocals ? bits : reinterpret(bits, live[i]);
+    scope_->locals[i] = scope_->hasRawLocals ? bits : reinterpret(bits, typeOf(live[i]));
   }
   if (scope_->method.name() == "<init>") scope_->constructs = null();
 }
@@ -157,14 +158,14 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   scope.stackBefore = scope.stack;
   add({.op = strategy_.counts ? Op::Count : Op::Poll,
        .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr,
-       .inLoop = true});
+       .inLoop = strategy_.counts});
 }
 
 void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector<Node*>& stack) {
   if (!isLive()) return;
   std::vector<Node*> values = scope.locals;
   for (size_t i = 0; i < values.size(); i++) {
-    if (target.liveIn[i] == Type::Void) values[i] = nullptr;
+    if (target.liveIn[i] == BasicType::Void) values[i] = nullptr;
   }
   values.insert(values.end(), stack.begin(), stack.end());
   const auto loop = scope.loops.find(target.order);

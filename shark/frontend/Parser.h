@@ -11,9 +11,9 @@
 #include <random>
 #include <vector>
 
-#include "shark/frontend/BlockMap.h"
 #include "shark/frontend/Builder.h"
 #include "shark/frontend/Frontend.h"
+#include "vm/code/BlockMap.h"
 
 namespace thresher::shark {
 
@@ -162,6 +162,7 @@ class Parser : Builder {
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);
   Node* callDirect(Ref callee, const Arguments& arguments);
+  void keepConstructed(const MethodFacts& callee, const Arguments& arguments);
   Node* callLinker(const MethodFacts& linker, Arguments arguments);
   Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);
   Node* call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder = {});

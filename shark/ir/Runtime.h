@@ -10,8 +10,8 @@ namespace thresher::shark {
 //   Slot helper(Thread*, CompiledCode*, Slot position, Slot...)
 // and shows the calling frame, at that position, to whatever it runs.
 enum class Helper : uint8_t {
-  StackLimit,
-  Poll,              // (whether in a loop) gives whether an exception waits to be delivered
+  StackLimit,        // (0) gives whether nothing was raised
+  Poll,              // (whether it watches scopes) gives whether to leave for the interpreter
   Count,             // (whether in a loop), when the countdown ends; gives whether to leave for the interpreter
   Raise,             // (failure, detail, detail)
   Deoptimize,        // (values); the position is the index of the exit. Gives the method's result.
@@ -24,6 +24,7 @@ enum class Helper : uint8_t {
   Unlock,            // (object)
   CopyArray,         // as System.arraycopy
   Clone,             // (object)
+  IdentityHash,      // (object)
   // For the instruction at the position, which was not ready to run when it was compiled.
   ResolveClass,
   ResolveConstant,
@@ -58,6 +59,7 @@ struct Layout {
   uint32_t threadThinLock;
   uint32_t threadFreeLists;
   uint32_t threadOverflow;
+  uint32_t threadSink;
   uint32_t objectLock;
   uint32_t arrayLength;
   uint32_t arrayData;

@@ -61,6 +61,7 @@ Layout hostLayout() {
           .threadThinLock = offsetof(Thread, thinLock),
           .threadFreeLists = offsetof(Thread, freeLists),
           .threadOverflow = offsetof(Thread, overflow),
+          .threadSink = offsetof(Thread, sink),
           .objectLock = Object::lockOffset,
           .arrayLength = Array::lengthOffset,
           .arrayData = Array::dataOffset,
@@ -86,12 +87,13 @@ ClassFacts Oracle::classFacts(Ref ref) {
       known.file != nullptr && !known.is(acc::Abstract | acc::Interface) && &known != library::Class_class,
       known.hasNoSubtypes(),
       inDisplay,
+      known.hasFinalizer,
       known.elementType,
       known.slot,
       known.isArray() ? FreeLists::indexFor(known.cellKind, 0) : known.freeList};
   uint64_t bits = uint64_t{facts.slot} << 24 | uint64_t{facts.freeList} << 8 | static_cast<uint8_t>(facts.elementType);
   for (const bool fact : {facts.isInterface, facts.isPrimitive, facts.isArray, facts.isInstantiable,
-                          facts.hasNoSubtypes, facts.slotDecides})
+                          facts.hasNoSubtypes, facts.slotDecides, facts.hasFinalizer})
     bits = bits << 1 | uint64_t{fact};
   answer({Question::ClassFacts, ref}, bits);
   return facts;

@@ -6,6 +6,7 @@
 #include "shark/oracle/Oracle.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/support/ThisLibrary.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {
@@ -59,6 +60,7 @@ bool Oracle::bind(Ref ref, const Found& found) {
 }
 
 Oracle::Answer Oracle::answer(const Asked& asked, uint64_t bits, std::initializer_list<Found> found) {
+  pollSafepoint();  // a compilation asks often, and has no other polls while it parses
   Answer result;
   if (expected_ != nullptr) {
     bool isSame = bits == expected_->bits;

@@ -14,20 +14,8 @@ namespace thresher::shark {
 namespace {
 
 constexpr int64_t largestLongCounter = int64_t{1} << 61;
-constexpr int64_t longestLongLoop = int64_t{1} << 34;  // it has no poll
+constexpr int64_t longestLongLoop = int64_t{1} << 34;
 constexpr int64_t largestFactor = int64_t{1} << 24;
-
-// The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
-struct Counting {
-  Node* counter;
-  Node* step;    // the Add or Subtract that gives the next value
-  Node* stride;  // its other operand
-  int64_t bias;
-  Node* limit;
-  bool up;
-  bool inclusive;
-  Block* body;
-};
 
 // The one Add or Subtract that gives a loop's phi its next value, or null.
 Node* stepOf(const Node& phi) {
@@ -95,11 +83,12 @@ class CountedLoop {
  public:
   CountedLoop(const Loop& loop, const Counting& counting) : loop_(loop), graph_(*loop.graph), counting_(counting) {}
 
-  void run() {
+  // False if the counter may wrap.
+  bool run() {
     const Node& stride = *counting_.stride;
     const bool cannotWrap =
         (stride.isConstant(1) || stride.isConstant(-1)) && !counting_.inclusive && counting_.bias == 0;
-    if (!cannotWrap && loop_.entryState == nullptr) return;
+    if (!cannotWrap && loop_.entryState == nullptr) return false;
     if (loop_.entryState != nullptr) findBounds();
     const bool isLong = counting_.counter->type == Type::Long;
     if (isLong) {
@@ -108,12 +97,12 @@ class CountedLoop {
       guardAgainstWrapping();
     }
     if (counting_.body->dominates(counting_.step->block)) stepWithoutWrapping();
-    std::erase_if(loop_.header->nodes, [](const Node* node) { return node->op == Op::Poll; });
-    if (loop_.entryState == nullptr) return;
+    if (loop_.entryState == nullptr) return true;
     if (!isLong && (stride.isConstant(1) || stride.isConstant(-1))) replaceOtherCounters();
     for (Block* block : loop_.blocks) {
       if (counting_.body->dominates(block)) removeChecks(*block);
     }
+    return true;
   }
 
  private:
@@ -348,8 +337,9 @@ class CountedLoop {
 
 }  // namespace
 
-void optimizeCountedLoop(const Loop& loop) {
-  if (const std::optional<Counting> counting = findCounting(loop)) CountedLoop(loop, *counting).run();
+std::optional<Counting> optimizeCountedLoop(const Loop& loop) {
+  const std::optional<Counting> counting = findCounting(loop);
+  return counting && CountedLoop(loop, *counting).run() ? counting : std::nullopt;
 }
 
 }  // namespace thresher::shark

@@ -28,8 +28,7 @@ class Hoisting {
       if (!loop_.isInvariant(node.inputs[0])) return;
       if (always && loop_.mayGuess(node)) return hoistAsGuard(node, node.inputs[0], node.expected);
       passedTest_ = true;
-    } else if (node.info().nature == Nature::Pure || node.op == Op::KeepAlive) {
-      // What is kept alive stays so until the method returns.
+    } else if (node.info().nature == Nature::Pure) {
       if (std::ranges::all_of(node.inputs, [&](const Node* x) { return loop_.isInvariant(x); })) loop_.hoist(node);
     } else if (node.info().nature == Nature::Costly && always && mayRunEarly(node) &&
                std::ranges::all_of(node.inputs, [&](const Node* x) { return canBeInvariant(*x); })) {

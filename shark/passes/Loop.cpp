@@ -11,6 +11,10 @@ namespace {
 
 constexpr double busyFrequency = 3;
 
+bool isInnermost(const Loop& loop) {
+  return std::ranges::none_of(loop.blocks, [&](const Block* x) { return x->isLoopHeader && x != loop.header; });
+}
+
 }  // namespace
 
 Loop::Loop(Graph& graph, Block& header)
@@ -83,15 +87,26 @@ Node* Loop::guard(Node* test) const {
 }
 
 void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled) {
-  for (Loop& loop : Loop::findAll(graph)) {
+  const auto optimize = [&](Loop& loop) {
     if (!enabled.loopChecks) loop.entryState = nullptr;
     graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
       return x->frequency >= busyFrequency;
     });
     hoistInvariants(loop, knowledge);
-    optimizeCountedLoop(loop);
-    // It may have lost its poll.
-    if (loop.has(changesAtPolls)) hoistInvariants(loop, knowledge);
+    return optimizeCountedLoop(loop);
+  };
+  // Mining strips adds blocks, so the loops around the innermost are found again.
+  std::set<const Block*> outerHeaders;
+  for (Loop& loop : Loop::findAll(graph)) {
+    if (!isInnermost(loop)) {
+      outerHeaders.insert(loop.header);
+    } else if (const std::optional<Counting> counting = optimize(loop)) {
+      mineStrips(loop, *counting, knowledge);
+    }
+  }
+  graph.orderBlocks();
+  for (Loop& loop : outerHeaders.empty() ? std::vector<Loop>() : Loop::findAll(graph)) {
+    if (outerHeaders.contains(loop.header)) optimize(loop);
   }
   for (Block* block : graph.blocks)
     std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::LoopEntry; });

@@ -1,6 +1,7 @@
 // A natural loop of a graph, and the block before it where hoisted work goes.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -14,7 +15,7 @@ class Loop {
   // The loops that have one way in, inner ones first.
   static std::vector<Loop> findAll(Graph& graph);
 
-  [[nodiscard]] bool contains(const Block* block) const { return members_[block->id]; }
+  [[nodiscard]] bool contains(const Block* block) const { return block->id < members_.size() && members_[block->id]; }
   [[nodiscard]] bool isInvariant(const Node* node) const { return node->block == nullptr || !contains(node->block); }
   [[nodiscard]] bool runsEveryIteration(const Block* block) const;
   [[nodiscard]] bool has(bool (*test)(const Node&)) const;
@@ -47,7 +48,21 @@ class Loop {
 bool changesAtPolls(const Node& node);
 void hoistInvariants(const Loop& loop, Knowledge& knowledge);
 
-// If the loop counts towards an invariant limit, removes its poll and what range checks it can.
-void optimizeCountedLoop(const Loop& loop);
+// The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
+struct Counting {
+  Node* counter;
+  Node* step;    // the Add or Subtract that gives the next value
+  Node* stride;  // its other operand
+  int64_t bias;
+  Node* limit;
+  bool up;
+  bool inclusive;
+  Block* body;
+};
+
+// If the loop counts towards an invariant limit, removes what range checks it can, and says how it counts.
+std::optional<Counting> optimizeCountedLoop(const Loop& loop);
+// Takes the poll out of such a loop, if it is tight and has no other. The graph's blocks must then be ordered again.
+void mineStrips(const Loop& loop, const Counting& counting, Knowledge& knowledge);
 
 }  // namespace thresher::shark

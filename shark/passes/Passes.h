@@ -28,7 +28,7 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled);
 bool unboxVectors(Graph& graph, Knowledge& knowledge);
 
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
-// the loop, and removes the poll from loops that are counted.
+// the loop, and has tight counted loops poll only every few thousand rounds.
 void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled);
 
 }  // namespace thresher::shark

@@ -43,7 +43,8 @@ class GraphCoder {
   // target: no size_t.
   void describe(Graph& graph) {
     auto layout = std::bit_cast<std::array<uint32_t, sizeof(Layout) / sizeof(uint32_t)>>(graph.layout);
-    archive_(layout, graph.slotCount, graph.linksFrame, graph.overflowReferences, graph.hasTightLoops, graph.snippets);
+    archive_(layout, graph.slotCount, graph.entersAtLoop, graph.linksFrame, graph.overflowReferences,
+             graph.hasTightLoops, graph.snippets);
     if constexpr (reads) graph.layout = std::bit_cast<Layout>(layout);
     mention(graph.blocks, graph.exits);
   }

@@ -108,7 +108,6 @@ class Rebuilding {
 
 std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit, const Slot* passed) {
   Description& description = Description::of(code);
-  if (code.linksFrame) thread.topFrame = thread.topFrame->previous;
   for (CodeObserver* observer : codeObservers) observer->deoptimized(*code.method);
   thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
   Rebuilding rebuilding(code, exit, passed);
@@ -127,13 +126,14 @@ Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values)
   const bool enteredAtLoop = Description::of(*code).identity.loop.has_value();
   std::unique_ptr<Resumption> resumption =
       leave(*thread, *code, Description::of(*code).exits.list[exitIndex], fromSlot<const Slot*>(values));
+  thread->overflow = {};
   Slot result = 0;
   if (enteredAtLoop) {
     thread->resumption = resumption.release();
   } else {
     result = engines.resume(*thread, std::move(resumption));
   }
-  heap::keepAlive(code);  // the caller's machine code is still to return
+  heap::keepAlive(code);  // the caller's machine code may be still to return
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include "shark/support/Deoptimization.h"
 #include "shark/support/Description.h"
 #include "vm/heap/Allocation.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/library/Library.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
@@ -13,6 +14,7 @@
 #include "vm/natives/Handles.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Monitors.h"
+#include "vm/threads/Threads.h"
 
 namespace thresher::shark {
 namespace {
@@ -77,25 +79,22 @@ class NativeFrame {
   Frame frame_;
 };
 
-// Code that links its frame tests the limit only on entry, before any handler is in force. A loop is entered in the
-// middle of its method, so nothing may be raised there: the loop's next call or poll raises it, within the handlers.
-bool stackLimit(const Caller& caller) {
-  const bool entersLoop = caller.code.linksFrame && Description::of(caller.code).identity.loop;
-  if (!entersLoop) return caller.thread.stackLimitReached().ok();
-  caller.thread.poll();
-  return true;
-}
+bool stackLimit(const Caller& caller, bool /*unused*/) { return caller.thread.stackLimitReached().ok(); }
 
-bool poll(const Caller& caller, bool /*inLoop*/) {
+bool poll(const Caller& caller, bool watchesScopes) {
+  const uint32_t closedBefore = closedScopes.load(std::memory_order_relaxed);
   caller.thread.poll();
-  return caller.thread.isPollRequested();
+  if (!watchesScopes || closedScopes.load(std::memory_order_relaxed) == closedBefore)
+    return caller.thread.hasExceptionWaiting();
+  Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);  // it is no wrong guess
+  return true;
 }
 
 bool count(const Caller& caller, bool inLoop) {
   const bool shouldLeave = engines.compiler->countdownEnded(caller.thread, caller.code, inLoop);
   // Leaving for that reason is no wrong guess.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
-  return poll(caller, inLoop) || shouldLeave;
+  return poll(caller, false) || shouldLeave;
 }
 
 Result<Method*> resolveCallee(const Caller& caller, Object* receiver) {
@@ -216,6 +215,22 @@ void* entry() {
   return entryOf<function>(function);
 }
 
+template <bool (*function)(const Caller&, bool)>
+[[gnu::noinline]] Slot answerApart(Thread* thread, CompiledCode* code, Slot position, Slot argument) {
+  return toSlot(function(Caller(*thread, *code, position), fromSlot<bool>(argument)));
+}
+
+// See Thread::wipingPolls.
+template <bool (*function)(const Caller&, bool)>
+void* wipingEntry() {
+  Slot (*const entry)(Thread*, CompiledCode*, Slot, Slot) = [](Thread* thread, CompiledCode* code, Slot position,
+                                                               Slot argument) {
+    constexpr size_t bytes = 2048;
+    return heap::wipeStackAndGive<bytes>(answerApart<function>(thread, code, position, argument));
+  };
+  return reinterpret_cast<void*>(entry);
+}
+
 // These are busy, and most often show their caller to no one.
 Slot searchQuickly(Thread* /*thread*/, CompiledCode* /*code*/, Slot /*position*/, Slot type, Slot super) {
   return toSlot(fromSlot<Class*>(type)->searchSupertypes(*fromSlot<Class*>(super)));
@@ -243,10 +258,14 @@ Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Sl
   return toSlot(unlockSlowly(*thread, *fromSlot<Object*>(object)));
 }
 
+Slot hashQuickly(Thread* /*thread*/, CompiledCode* /*code*/, Slot /*position*/, Slot object) {
+  return toSlot(identityHash(*fromSlot<Object*>(object)));
+}
+
 void* entryFor(Helper helper) {
   switch (helper) {
-    case Helper::StackLimit: return entry<stackLimit>();
-    case Helper::Poll: return entry<poll>();
+    case Helper::StackLimit: return wipingEntry<stackLimit>();
+    case Helper::Poll: return wipingEntry<poll>();
     case Helper::Count: return entry<count>();
     case Helper::Raise: return entry<raise>();
     case Helper::Deoptimize: return reinterpret_cast<void*>(deoptimize);
@@ -259,6 +278,7 @@ void* entryFor(Helper helper) {
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return entry<clone>();
+    case Helper::IdentityHash: return reinterpret_cast<void*>(hashQuickly);
     case Helper::ResolveClass: return entry<classOperand>();
     case Helper::ResolveConstant: return entry<constantOperand>();
     case Helper::ResolveField: return entry<fieldOperand>();

@@ -3,6 +3,8 @@ public class LoopChecks {
   // CHECK-LABEL: graph LoopChecks::subjectLinear
   // CHECK: Phi
   // CHECK-NOT: {{Check |Guard|Poll}}
+  // CHECK: Element
+  // CHECK-NOT: {{Check |Guard}}
   // OFF-LABEL: graph LoopChecks::subjectLinear
   // OFF: Phi
   // OFF: Check {{.*}} failure=range
@@ -15,6 +17,8 @@ public class LoopChecks {
   // CHECK-LABEL: graph LoopChecks::subjectSecondCounter
   // CHECK: Phi
   // CHECK-NOT: {{Check |Guard|Poll}}
+  // CHECK: Element
+  // CHECK-NOT: {{Check |Guard}}
   static void subjectSecondCounter(int[] values, int at, int count) {
     for (int i = 0; i < count; i++) values[at++] = i;
   }
@@ -22,6 +26,8 @@ public class LoopChecks {
   // CHECK-LABEL: graph LoopChecks::subjectString
   // CHECK: Phi
   // CHECK-NOT: {{Check |Guard|Poll}}
+  // CHECK: Element
+  // CHECK-NOT: {{Check |Guard}}
   static int subjectString(String text, int count) {
     int sum = 0;
     for (int i = 0; i < count; i++) sum += text.charAt(i);

@@ -237,6 +237,35 @@ case_whole_elements() {
   done
 }
 
+# Usage: compile_with_library NAME
+compile_with_library() {
+  compile "$1"
+  "$THRESHER_CC" -shared -fPIC -I"$THRESHER_JDK/include"{,/linux} "$programs/$1.c" -o "lib$1.so"
+}
+
+case_threads_stop_before_destructors() {
+  compile_with_library LateCalls
+  local ending
+  for ending in system native return; do
+    thresher --enable-native-access=ALL-UNNAMED -Djava.library.path=. LateCalls $ending | diff - <(echo stopped)
+  done
+}
+
+case_dropped_references() {
+  compile DroppedReferences
+  like_hotspot 0 -Xmx64m -Xint DroppedReferences
+  thresher -Xmx64m -Xbatch -XX:CompileThreshold=100 DroppedReferences | diff hotspot.out -
+}
+
+case_without_membarrier() {
+  [[ -z ${THRESHER_EMULATE:-} ]] || skip "the emulator has no seccomp"
+  "$THRESHER_CC" "$programs/NoMembarrier.c" -o restricted
+  programs=$tests/java compile_with_library UndisturbedNatives
+  ./restricted "$THRESHER_IMAGE/bin/java" --enable-native-access=ALL-UNNAMED -Djava.library.path=. -Xmx32m -Xbatch \
+    -XX:CompileThreshold=100 UndisturbedNatives >out
+  holds out '^20 24260$'
+}
+
 case_finalization() {
   compile Finalized
   thresher Finalized >out

@@ -53,7 +53,7 @@ case_gdb() {
   compile Deep
   local round
   for round in first second; do
-    gdb -nx -batch -ex 'set breakpoint pending on' -ex 'handle SIGPWR SIGXCPU nostop noprint' -ex 'break JVM_Halt' \
+    gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break JVM_Halt' \
       -ex run -ex backtrace -ex 'info sharedlibrary' -ex continue \
       --args "$THRESHER_IMAGE/bin/java" -XX:+SharkGdb -Xcomp '-XX:SharkCompileOnly=Deep::*' Deep >"$round" 2>&1
     diff <(grep '^#' "$round" | grep -oE 'Deep::[a-z]+|start_thread') \

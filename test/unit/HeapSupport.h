@@ -25,7 +25,7 @@ inline void onThreads(int count, FunctionRef<void(Thread&, int)> body) {
   for (int index = 0; index < count; index++) {
     threads.emplace_back([body, index] {
       Thread& thread = attachThread(false);
-      thread.thaw();
+      thread.mutator.startRunning();
       body(thread, index);
       detachThread(thread);
     });

@@ -92,6 +92,7 @@ TEST_CASE("A context's value stack and handles are roots") {
   startHeap();
   Watch held, dropped;
   Thread& thread = attachThread(false);
+  thread.mutator.startRunning();
   repeatElsewhere([&] {
     *thread.valueTop++ = toSlot(held.add(newCell())->address<char>(16));
     newLocalHandle(thread, held.add(newCell()));
@@ -106,8 +107,8 @@ TEST_CASE("A context's value stack and handles are roots") {
   detachThread(thread);
 }
 
-// What a thread is doing when a collection comes. Boehm gets at its registers in a different way for each.
-enum class Occupation : uint8_t { Running, Collecting, Blocked };
+// What a thread is doing when a collection comes.
+enum class Occupation : uint8_t { Polling, InNative, Collecting, Blocked };
 
 // How many cells die in a collection while a thread holds their addresses, times `scale`, in registers.
 size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
@@ -122,22 +123,22 @@ size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
   });
   std::atomic<bool> waiting{false};
   Numbers returned{};
-  onThreads(occupation == Occupation::Collecting ? 1 : 2, [&](Thread& /*thread*/, int index) {
-    const auto block = [&] {
-      heap::whileBlocked([&] {
-        for (waiting = true; waiting;) std::this_thread::yield();
-      });
-    };
+  onThreads(occupation == Occupation::Collecting ? 1 : 2, [&](Thread& thread, int index) {
     if (index == 1) {
       while (!waiting) std::this_thread::yield();
       heap::collect();
       waiting = false;
-    } else if (occupation == Occupation::Running) {
-      returned = holdSpinning(width, addresses, scale, waiting);
-    } else {
-      returned =
-          holdAcross(width, addresses, scale, [&] { occupation == Occupation::Blocked ? block() : heap::collect(); });
+      return;
     }
+    const auto wait = [&] {
+      for (waiting = true; waiting;) occupation == Occupation::Polling ? thread.poll() : std::this_thread::yield();
+    };
+    returned = holdAcross(width, addresses, scale, [&] {
+      if (occupation == Occupation::Polling) wait();
+      if (occupation == Occupation::InNative) thread.callNative(wait);
+      if (occupation == Occupation::Collecting) heap::collect();
+      if (occupation == Occupation::Blocked) whileBlocked(wait);
+    });
   });
   CHECK(returned == addresses);
   return watch.dead();
@@ -145,7 +146,8 @@ size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
 
 TEST_CASE("A reference in a vector or floating-point register keeps its cell") {
   startHeap();
-  for (const Occupation occupation : {Occupation::Running, Occupation::Collecting, Occupation::Blocked}) {
+  for (const Occupation occupation :
+       {Occupation::Polling, Occupation::InNative, Occupation::Collecting, Occupation::Blocked}) {
     for (const Width width : {Width::Scalar, Width::Vector}) {
       CAPTURE(occupation, width);
       CHECK(deadWhileHeld(occupation, width, std::numeric_limits<double>::denorm_min()) == 0);

@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Passes, "A load stays in a loop that stores to its field") {
   CHECK((all(Op::LoadField).at(0)->block == entry) == (stored != 16));
 }
 
-TEST_CASE_METHOD(Passes, "A counted loop loses its poll, and the range checks of linear indexes") {
+TEST_CASE_METHOD(Passes, "A counted loop polls between strips, and loses the range checks of linear indexes") {
   const bool isLinear = GENERATE(true, false);
   Node* array = parameter(Type::Reference, {ints, true, true});
   countTo(parameter(Type::Int), true, [&](Node* counter) {
@@ -151,7 +151,8 @@ TEST_CASE_METHOD(Passes, "A counted loop loses its poll, and the range checks of
     return element(array, index, guard(compare(Op::Below, index, length(array))));
   });
   runLoops();
-  CHECK(all(Op::Poll).empty());
+  REQUIRE(all(Op::Poll).size() == 1);
+  CHECK(!all(Op::Poll)[0]->block->dominates(all(Op::LoadElement).at(0)->block));
   REQUIRE(all(Op::Guard).size() == 1);
   CHECK((all(Op::Guard)[0]->block == entry) == isLinear);
   CHECK(all(Op::LoadElement).at(0)->inputs[2]->op == (isLinear ? Op::Predicated : Op::Guard));

@@ -38,35 +38,11 @@ void across(Numbers& numbers, double scale, FunctionRef<void()> call, std::index
   }(scaled<Value>(numbers, index, hidden)...);
 }
 
-// Each round multiplies by a volatile 1, so the values have to be where the arithmetic is done.
-template <class Value, size_t... index>
-void spin(Numbers& numbers, double scale, std::atomic<bool>& spinning, std::index_sequence<index...> /*unused*/) {
-  const volatile double hidden = scale;
-  const volatile double one = 1;
-  [&](auto... held) {
-    volatile int round = 0;
-    do {
-      const double factor = one;
-      ((held *= factor), ...);
-      if (round == 1) spinning.store(true, std::memory_order_relaxed);
-      if (round < 2) round = round + 1;
-    } while (round < 2 || spinning.load(std::memory_order_relaxed));
-    const double divisor = hidden;
-    (setValueAt(numbers, index, held / divisor), ...);
-  }((valueAt<Value>(numbers, index) * scale)...);
-}
-
 }  // namespace
 
 Numbers holdAcross(Width width, Numbers numbers, double scale, FunctionRef<void()> call) {
   width == Width::Vector ? across<Pair>(numbers, scale, call, Indices())
                          : across<double>(numbers, scale, call, Indices());
-  return numbers;
-}
-
-Numbers holdSpinning(Width width, Numbers numbers, double scale, std::atomic<bool>& spinning) {
-  width == Width::Vector ? spin<Pair>(numbers, scale, spinning, Indices())
-                         : spin<double>(numbers, scale, spinning, Indices());
   return numbers;
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,11 +19,8 @@ using Numbers = std::array<double, 2 * heldRegisters>;
 
 constexpr size_t heldNumbers(Width width) { return width == Width::Vector ? 2 * heldRegisters : heldRegisters; }
 
-// These hold the first heldNumbers() of `numbers`, each times `scale`, and return them as they were.
-
-// Across a call, so in the registers that a callee must preserve, if there are any.
+// Holds the first heldNumbers() of `numbers`, each times `scale`, across a call, and returns them as they were. They
+// are then in the registers that a callee must preserve, if there are any.
 Numbers holdAcross(Width width, Numbers numbers, double scale, FunctionRef<void()> call);
-// In a loop with no call, which sets `spinning` and ends when another thread clears it.
-Numbers holdSpinning(Width width, Numbers numbers, double scale, std::atomic<bool>& spinning);
 
 }  // namespace thresher::test

@@ -185,7 +185,7 @@ struct Sketch {
     Block* header = jump();
     Node* counter = phi({number(0)});
     Node* total = phi({number(0)});
-    add({.op = Op::Poll, .inLoop = true});
+    add({.op = Op::Poll});
     Block* after = branch(compare(Op::Less, counter, limit));
     total->inputs.push_back(sum(total, body(counter)));
     counter->inputs.push_back(sum(counter, number(1)));

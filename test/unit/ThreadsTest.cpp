@@ -3,6 +3,7 @@
 
 #include "test/unit/HeapSupport.h"
 #include "vm/heap/Roots.h"
+#include "vm/threads/LockWord.h"
 #include "vm/threads/Monitors.h"
 
 namespace thresher::test {
@@ -11,6 +12,7 @@ namespace {
 TEST_CASE("A lock counts its entries, past what a thin word holds") {
   startHeap();
   Thread& thread = attachThread(false);
+  thread.mutator.startRunning();
   for (const int depth : {1, 2, 256, 257, 5000}) {
     Object& object = *newCell();
     for (int i = 0; i < depth; i++) lock(thread, object);
@@ -86,7 +88,7 @@ TEST_CASE("Paused threads stand still, whether they poll or go in and out of nat
     }
     while (running != 2) std::this_thread::yield();
     for (int i = 0; i < 100; i++) {
-      withThreadsPaused(&thread, [&](std::span<Thread* const> /*threads*/) {
+      withThreadsPaused([&](std::span<Thread* const> /*threads*/) {
         const uint64_t before = steps;
         std::this_thread::sleep_for(std::chrono::microseconds(100));
         moved += steps == before ? 0 : 1;
@@ -98,15 +100,30 @@ TEST_CASE("Paused threads stand still, whether they poll or go in and out of nat
   CHECK(moved == 0);
 }
 
+TEST_CASE("A collection deflates a monitor that is idle, and keeps one that is held") {
+  startHeap();
+  onThread([](Thread& thread) {
+    Object& object = *newCell();
+    lock(thread, object);
+    const int32_t hash = identityHash(object);
+    heap::collect();
+    const bool wasKept = lockword::isInflated(object.lockWord()) && unlockSlowly(thread, object);
+    heap::collect();
+    CHECK(wasKept);
+    CHECK(lockword::isHashed(object.lockWord()));
+    CHECK(identityHash(object) == hash);
+  });
+}
+
 TEST_CASE("Contexts are reused, even those of threads that never detach") {
   startHeap();
-  const uint64_t before = threadCounts(nullptr).live;
+  const uint64_t before = threadCounts().live;
   uint32_t first = 0, second = 0;
   std::thread([&] { first = attachThread(false).thinLock; }).join();
   onThread([&](Thread& thread) { second = thread.thinLock; });
   heap::collect();
   CHECK(first == second);
-  CHECK(threadCounts(nullptr).live == before);
+  CHECK(threadCounts().live == before);
 }
 
 }  // namespace

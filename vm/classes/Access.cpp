@@ -8,6 +8,7 @@
 #include "vm/code/Call.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Resolution.h"
+#include "vm/threads/Monitors.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -26,7 +27,7 @@ bool isExportedTo(const Package& package, const Module& from) {
 
 std::string describe(const Module& module) {
   if (module.isNamed()) return "module " + module.name;
-  return fmt::format("unnamed module @{:#x}", module.object == nullptr ? 0 : module.object->identityHash());
+  return fmt::format("unnamed module @{:#x}", module.object == nullptr ? 0 : identityHash(*module.object));
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ class Method;
 class Thread;
 
 // Calls exactly `method`: the caller has selected it and initialised its class. One Slot for each argument, the
-// receiver first, a long or a double too. No exception is pending. Works from native code as well (see Thread::frozen).
+// receiver first, a long or a double too. No exception is pending.
 Result<Slot> callMethod(Thread& thread, Method& method, std::span<const Slot> arguments);
 
 template <class R = void, class... Arguments>

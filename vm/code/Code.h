@@ -23,6 +23,7 @@ constexpr unsigned wordArguments = 4;
 constexpr unsigned floatArguments = 4;
 // Compiled code numbers the places: words, floats, and from here on the overflow.
 constexpr unsigned firstOverflow = wordArguments + floatArguments;
+constexpr unsigned overflowSlots = 256;
 
 using Entry = Slot (*)(Thread*, Code*, Word, Word, Word, Word, double, double, double, double);
 

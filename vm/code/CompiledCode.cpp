@@ -6,7 +6,6 @@
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/Roots.h"
-#include "vm/threads/Threads.h"
 
 namespace thresher {
 
@@ -76,13 +75,10 @@ class CodeTable final : public heap::WeakTable {
     }
   }
 
+  // A thread stops only where a frame record holds its code, so none is in code that was found dead.
   void release() override {
     CodeDescription* dead = nullptr;
     heap::withoutCollection([&] { dead = std::exchange(dead_, nullptr); });
-    if (dead == nullptr) return;
-    // A thread may be in the last instructions of code whose buffer it no longer needs. It cannot call or poll
-    // without the buffer, so it has left by the time that it answers.
-    withThreadsPaused(Thread::current(), [](std::span<Thread* const> /*threads*/) {});
     while (dead != nullptr) delete std::exchange(dead, dead->next_);
   }
 

@@ -14,6 +14,7 @@
 #include "vm/code/Observers.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 namespace {
@@ -91,10 +92,12 @@ std::span<uint8_t> allocateMachineCode(size_t bytes) {
 void publishMachineCode(std::span<uint8_t> code) {
   char* start = reinterpret_cast<char*>(code.data());
   __builtin___clear_cache(start, start + code.size());
-  // Other cores may have fetched what was there before. Kernels lack this command where they need none.
+  // Other cores may have fetched what was there before. Where the kernel does not see to that, a stop does: each
+  // running thread then makes a system call.
   static const bool canSynchronize =
       syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) == 0;
-  if (canSynchronize) syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
+  if (!canSynchronize || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) != 0)
+    stopTheWorld([] {});
 }
 
 void freeMachineCode(std::span<uint8_t> code) {

@@ -4,7 +4,6 @@
 
 #include "vm/classes/Loading.h"
 #include "vm/heap/Allocation.h"
-#include "vm/heap/Heap.h"
 #include "vm/support/WholeMoves.h"
 #include "vm/threads/Thread.h"
 
@@ -86,9 +85,6 @@ bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t t
   const size_t size = sizeOf(type.elementType);
   moverFor(size)(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size),
                  static_cast<int64_t>(length * size));
-  // The loops may have kept only pointers past the arrays' ends.
-  heap::keepAlive(source);
-  heap::keepAlive(target);
   return true;
 }
 

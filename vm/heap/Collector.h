@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "vm/code/Engines.h"
 #include "vm/heap/Heap.h"
 
 namespace thresher::heap {
@@ -55,6 +56,8 @@ void keepBlocks();
 
 // Roots.cpp
 void installRoots();
+// With the world stopped, before any tracing.
+void clearDeadRoots(KeptLocals kept);
 // With the world stopped, after all tracing.
 void spareFreeLists();
 

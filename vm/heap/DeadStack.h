@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 namespace thresher::heap {
@@ -12,6 +13,14 @@ template <size_t Bytes>
 [[gnu::noinline]] void wipeStackBelow() {
   std::array<std::byte, Bytes> below;
   explicit_bzero(below.data(), below.size());
+}
+
+// The same, and gives `result`. It saves no register, so as a tail call it leaves nothing at all behind.
+template <size_t Bytes>
+[[gnu::noinline]] uint64_t wipeStackAndGive(uint64_t result) {
+  std::array<uintptr_t, Bytes / sizeof(uintptr_t)> below;
+  for (volatile uintptr_t& word : below) word = 0;
+  return result;
 }
 
 }  // namespace thresher::heap

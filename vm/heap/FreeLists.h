@@ -1,6 +1,5 @@
 // A thread's supply of small cells, one list for each kind and size. A cell is zero but for its first word, the
-// link. Both engines pop inline; the pop is stored before the header, because the collector may stop the thread
-// between the two and walk the list.
+// link. Both engines pop inline.
 #pragma once
 
 #include <array>
@@ -33,10 +32,8 @@ struct FreeLists {
   // Null if the list is empty. The caller overwrites the link with the class.
   void* pop(size_t index) {
     void* cell = heads[index];
-    if (cell != nullptr) [[likely]] {
+    if (cell != nullptr) [[likely]]
       heads[index] = *static_cast<void**>(cell);
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-    }
     return cell;
   }
 

@@ -1,12 +1,16 @@
-// Sets Boehm up, and tells it about threads.
+// Sets Boehm up. It knows no thread but its markers, so it sends no signal: the VM stops the world for it, and gives it
+// the stacks as roots.
 #include "vm/heap/Heap.h"
+
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <string_view>
+#include <vector>
 
 #include "vm/heap/Collector.h"
-#include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::heap {
@@ -31,46 +35,59 @@ void createKinds() {
   for (const int kind : kinds) keepAlive(GC_generic_malloc(FreeLists::granule, kind));
 }
 
+// Boehm reads variables named GC_* as it starts. Those are meant for some other program.
+void withoutBoehmVariables(FunctionRef<void()> start) {
+  // Never freed, since another thread may be reading it.
+  auto& others = *new std::vector<char*>;
+  char** const all = environ;
+  char** end = all;
+  for (; end != nullptr && *end != nullptr; end++) {
+    if (!std::string_view(*end).starts_with("GC_")) others.push_back(*end);
+  }
+  if (std::ssize(others) == end - all) return start();
+  others.push_back(nullptr);
+  environ = others.data();
+  start();
+  environ = all;
+}
+
+// Boehm takes two signals as it starts, and unblocks them. They go back to the program.
+void keepingSignals(FunctionRef<void()> start) {
+  const std::array signals{GC_get_suspend_signal(), GC_get_thr_restart_signal()};
+  std::array<struct sigaction, 2> actions{};
+  sigset_t mask;
+  for (size_t i = 0; i < signals.size(); i++) sigaction(signals[i], nullptr, &actions[i]);
+  pthread_sigmask(SIG_SETMASK, nullptr, &mask);
+  start();
+  for (size_t i = 0; i < signals.size(); i++) sigaction(signals[i], &actions[i], nullptr);
+  pthread_sigmask(SIG_SETMASK, &mask, nullptr);
+}
+
 }  // namespace
 
 int boehmKind(CellKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
 void initialize() {
-  if (GC_is_init_called() != 0) return registerThread();
+  if (GC_is_init_called() != 0) return;
   GC_set_all_interior_pointers(0);
   GC_set_no_dls(1);
   GC_set_pages_executable(0);
   GC_set_dont_precollect(1);
   GC_set_handle_fork(0);
   GC_set_markers_count(std::clamp<uint64_t>(settings.processorCount, 1, maxMarkers));
-  GC_init();
+  withoutBoehmVariables([] { keepingSignals([] { GC_init(); }); });
   GC_set_warn_proc(GC_ignore_warn_proc);
   GC_set_disable_automatic_collection(1);
+  GC_disable();  // but while the world is stopped
   GC_clear_roots();
   // This also starts the markers: Boehm has no way to allow threads without them.
   GC_allow_register_threads();
+  GC_unregister_my_thread();
   createKinds();
   installRoots();
   installMarking();
   startSizing();
-  registerThread();
 }
-
-void registerThread() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, GC_get_suspend_signal());
-  sigaddset(&signals, GC_get_thr_restart_signal());
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-
-  GC_stack_base base;
-  VM_CHECK(GC_get_stack_base(&base) == GC_SUCCESS);
-  GC_register_my_thread(&base);
-}
-
-void unregisterThread() { GC_unregister_my_thread(); }
-
-void whileBlocked(FunctionRef<void()> wait) { GC_do_blocking(runAction, &wait); }
 
 void withoutCollection(FunctionRef<void()> action) {
   if (holdsCollectorLock) return action();

@@ -13,18 +13,14 @@ class Thread;
 
 namespace thresher::heap {
 
-// Reads `settings`, and registers the calling thread.
+// Reads `settings`.
 void initialize();
-
-// A thread that handles references or allocates must be registered, Java thread or not. Registering twice does
-// no harm.
-void registerThread();
-void unregisterThread();
 
 // Between these, the collector scans the context and spares its free lists.
 void addContext(Thread& thread);
 void removeContext(Thread& thread);
 
+// The caller of these is a running mutator.
 // Zeroed memory, or null if the heap is full even without its soft referents.
 void* allocateCell(size_t bytes, CellKind kind);
 // The same, even past the heap's limit. It is a fatal error if the system has no memory for it.
@@ -42,9 +38,6 @@ class Overdraft {
   static bool isActive();
 };
 
-// Runs `wait` with the thread excused from collections. It must not touch the heap or hold references of its own.
-void whileBlocked(FunctionRef<void()> wait);
-
 // Runs `action` while no collection is under way, and one such action at a time: the way to change what a
 // WeakTable reads. It must not allocate in the heap. Calls may nest.
 void withoutCollection(FunctionRef<void()> action);
@@ -56,8 +49,8 @@ bool isCollecting();
 // Keeps the cell at `address` alive up to this point.
 inline void keepAlive(const void* address) { [[maybe_unused]] const void* volatile kept = address; }
 
-// A table outside the heap that refers into it weakly. The world is stopped in `trace` and `sweep`, and any thread
-// may hold any lock: they take none, and neither allocate nor free.
+// A table outside the heap that refers into it weakly. The world is stopped in `trace` and `sweep`, and a stopped
+// thread may hold any lock of the VM's, so they take none.
 class WeakTable {
  public:
   virtual ~WeakTable() = default;
@@ -66,7 +59,7 @@ class WeakTable {
   virtual bool trace() { return false; }
   // Forgets what is not isLive().
   virtual void sweep() = 0;
-  // Called on the VM's service thread some time after a collection, with the world running: frees what sweep found.
+  // Called some time after a collection, on the VM's service thread, which is no mutator: frees what sweep found.
   virtual void release() {}
 };
 void addWeakTable(WeakTable& table);

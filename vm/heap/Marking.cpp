@@ -1,46 +1,17 @@
 // The end of a collection: Boehm has marked what the roots reach, and the world is still stopped. Its marker cannot be
 // restarted from here, so what lives only conditionally is traced by a small one of our own.
 #include <pthread.h>
-#include <sys/mman.h>
 
 #include <span>
 #include <vector>
 
 #include "vm/heap/Collector.h"
-#include "vm/support/Fatal.h"
 #include "vm/threads/Event.h"
 
 namespace thresher::heap {
 namespace {
 
-// Cells that are marked and not yet scanned. A stopped thread may hold malloc's lock, so the kernel supplies the room.
-class MarkStack {
- public:
-  [[nodiscard]] bool empty() const { return size_ == 0; }
-  void* pop() { return cells_[--size_]; }
-  void push(void* cell) {
-    if (size_ * sizeof(void*) == bytes_) grow();
-    cells_[size_++] = cell;
-  }
-
- private:
-  static constexpr size_t firstBytes = size_t{1} << 18;
-
-  void grow() {
-    const size_t bytes = bytes_ == 0 ? firstBytes : 2 * bytes_;
-    void* memory = bytes_ == 0 ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                               : mremap(static_cast<void*>(cells_), bytes_, bytes, MREMAP_MAYMOVE);
-    if (memory == MAP_FAILED) fatalMessage("no native memory for the mark stack");
-    cells_ = static_cast<void**>(memory);
-    bytes_ = bytes;
-  }
-
-  void** cells_ = nullptr;
-  size_t size_ = 0;
-  size_t bytes_ = 0;
-};
-
-MarkStack markStack;
+auto& markStack = *new std::vector<void*>;    // cells that are marked and not yet scanned
 auto& tables = *new std::vector<WeakTable*>;  // changed under Boehm's lock
 Event releaseWanted;
 bool serviceThreadStarted = false;
@@ -50,7 +21,7 @@ void mark(void* word) {
   if (GC_base(word) != word || GC_is_marked(word) != 0) return;
   GC_set_mark_bit(word);
   __builtin_prefetch(word);
-  markStack.push(word);
+  markStack.push_back(word);
 }
 
 void traceConditionally() {
@@ -81,9 +52,8 @@ void GC_CALLBACK onCollectionEvent(GC_EventType event) {
 
 void* serve(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "Service Thread");
-  registerThread();
   for (;;) {
-    whileBlocked([] { releaseWanted.take(); });
+    releaseWanted.take();
     lifetimes::destroyDead([] {
       std::vector<WeakTable*> known;
       withoutCollection([&] { known = tables; });
@@ -115,7 +85,8 @@ bool isLive(const void* cell) {
 void traceFrom(const void* cell) {
   mark(const_cast<void*>(cell));
   while (!markStack.empty()) {
-    void* next = markStack.pop();
+    void* next = markStack.back();
+    markStack.pop_back();
     size_t bytes = 0;
     const int kind = GC_get_kind_and_size(next, &bytes);
     if (kind == boehmKind(CellKind::Scanned)) {

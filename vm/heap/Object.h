@@ -19,18 +19,11 @@ class Object {
  public:
   static constexpr size_t lockOffset = sizeof(void*);
   static constexpr size_t headerSize = lockOffset + sizeof(uint32_t);
-  static constexpr uint32_t hashMultiplier = 0x9E3779B1;
-  static constexpr unsigned hashShift = 3;
 
   Object() = delete;
 
   [[nodiscard]] Class& type() const { return **reinterpret_cast<Class* const*>(this); }
   std::atomic<uint32_t>& lockWord() { return *address<std::atomic<uint32_t>>(lockOffset); }
-
-  [[nodiscard]] int32_t identityHash() const {
-    const auto bits = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this) >> hashShift);
-    return static_cast<int32_t>(bits * hashMultiplier >> 1);
-  }
 
   template <class T>
   T* address(size_t offset) {

@@ -100,13 +100,7 @@ int createKind() { return GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(GC_new_pr
 
 size_t cellSize(size_t objectSize) { return alignUp(objectSize, sizeof(void*)) + sizeof(uintptr_t); }
 
-void stampNewCell(void* cell) {
-  const auto stamp = stampOf(wordsOf(cell));
-  for (uintptr_t written = 0; written != collection.load();) {
-    written = collection.load();
-    stamp.store(written);
-  }
-}
+void stampNewCell(void* cell) { stampOf(wordsOf(cell)).store(collection.load()); }
 
 void setSoftLifespan(int64_t millis) { softLifespan = millis; }
 

@@ -1,4 +1,4 @@
-// The roots that Boehm does not find for itself. They change only under its lock.
+// The roots. Those that a thread may change while it is safe change only under Boehm's lock.
 #include "vm/heap/Roots.h"
 
 #include <algorithm>
@@ -11,6 +11,8 @@
 namespace thresher::heap {
 namespace {
 
+constexpr uint8_t wipingPollsPerCollection = 64;
+
 // Stands before each piece of root memory, in a ring.
 struct alignas(std::max_align_t) RootHeader {
   RootHeader* previous;
@@ -20,7 +22,6 @@ struct alignas(std::max_align_t) RootHeader {
 
 RootHeader ring{&ring, &ring, 0};
 auto& contexts = *new std::vector<Thread*>;
-GC_push_other_roots_proc pushNativeStacks;
 
 void pushLikeStack(void* begin, size_t bytes) { GC_push_all_eager(begin, static_cast<char*>(begin) + bytes); }
 
@@ -37,14 +38,20 @@ void GC_CALLBACK pushRoots() {
   references::pushPending();
   for (RootHeader* header = ring.next; header != &ring; header = header->next) pushLikeStack(header + 1, header->bytes);
   for (Thread* thread : contexts) pushContext(*thread);
-  pushNativeStacks();
+  forEachStackRange([](uintptr_t low, uintptr_t high) { pushLikeStack(reinterpret_cast<void*>(low), high - low); });
 }
 
 }  // namespace
 
-void installRoots() {
-  pushNativeStacks = GC_get_push_other_roots();
-  GC_set_push_other_roots(pushRoots);
+void installRoots() { GC_set_push_other_roots(pushRoots); }
+
+void clearDeadRoots(KeptLocals kept) {
+  withoutCollection([&] {
+    for (Thread* thread : contexts) {
+      thread->wipingPolls = wipingPollsPerCollection;
+      if (thread->topFrame != nullptr) engines.clearDeadRegisters(*thread, kept);
+    }
+  });
 }
 
 void spareFreeLists() {

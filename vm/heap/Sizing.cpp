@@ -14,6 +14,7 @@
 #include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher::heap {
 namespace {
@@ -35,6 +36,7 @@ constexpr uint64_t stepsPerHeap = 16;
 // The heap counts as full after this many collections in a row have each gained less than this part of it.
 constexpr unsigned maxBarrenCollections = 4;
 constexpr uint64_t barrenFraction = 128;
+constexpr size_t ownFrameBytes = 1024;  // between a request and the stop
 constexpr size_t boehmFrameBytes = size_t{16} << 10;
 constexpr int64_t softMillisPerFreeMegabyte = 1000;
 
@@ -45,7 +47,7 @@ std::atomic<uint64_t> slowAllocations{0};
 std::atomic<bool> isInBoehm{false};
 
 // Held to collect or reserve, and to change what follows.
-std::mutex collecting;
+Mutex collecting;
 std::atomic<uint64_t> threshold{0};         // of GC_get_bytes_since_gc
 std::atomic<uint64_t> ceiling{UINT64_MAX};  // of occupiedBytes
 Statistics history{};                       // but for usedBytes and keptBytes
@@ -127,10 +129,15 @@ void runCollection(const char* cause, SoftReferents soft, DeadBlocks dead = Dead
   const double bytesPerNano =
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   retention::plan(dead == DeadBlocks::MayKeep);
-  isInBoehm.store(true, std::memory_order_relaxed);
-  wipeStackBelow<boehmFrameBytes>();  // Boehm scans its own frames too
-  GC_gcollect();
-  isInBoehm.store(false, std::memory_order_relaxed);
+  stopTheWorld([&] {
+    clearDeadRoots(soft == SoftReferents::Clear ? KeptLocals::Live : KeptLocals::All);
+    isInBoehm.store(true, std::memory_order_relaxed);
+    wipeStackBelow<boehmFrameBytes>();  // Boehm scans some of its own frames
+    GC_enable();
+    GC_gcollect();
+    GC_disable();
+    isInBoehm.store(false, std::memory_order_relaxed);
+  });
   const double wished = bytesPerNano * runningPerPause * static_cast<double>(monotonicNanos() - start);
   planNextCollection(static_cast<uint64_t>(std::min<double>(wished, largestExtraBudget)), density);
   // Kept blocks serve only their own lists. If the program turns to others, a collection frees them before the heap
@@ -178,7 +185,7 @@ struct Request {
   }
 };
 
-bool collectAndSatisfy(const Request& request) {
+[[gnu::noinline]] bool collectAndSatisfy(const Request& request) {
   const std::scoped_lock lock(collecting);
   if (!isCollectionDue() && request.tryGrowing()) return true;
 
@@ -203,10 +210,12 @@ void collectIfStressed() {
 }
 
 bool satisfy(const Request& request) {
+  VM_CHECK(Mutator::current() == nullptr || !Mutator::current()->isSafe());
   if (overdrawing) return request.tryWithin(limit + overdraftBytes);
   if (request.bytes > limit) return false;
   collectIfStressed();
   if (request.bytes < smallestReservation && !isCollectionDue() && request.tryWithin(limit)) return true;
+  wipeStackBelow<ownFrameBytes>();
   return collectAndSatisfy(request);
 }
 
@@ -254,7 +263,6 @@ bool refill(FreeLists& lists, size_t bytes, CellKind kind) {
   const size_t index = FreeLists::indexFor(kind, bytes);
   if (supplier::deliver(lists, index)) return true;
   retention::countTaken(index, 1);
-  // Boehm stores the list before it lets a collection start, so the cells are never out of spareFreeLists' sight.
   void*& head = lists.heads[index];
   return satisfy(
       {bytes, head, [&] { GC_generic_malloc_many(alignUp(bytes, FreeLists::granule), boehmKind(kind), &head); }});

@@ -19,7 +19,7 @@ constexpr size_t cacheLineBytes = 64;  // the usual; only a hint depends on it
 constexpr uint32_t usedPerOrdered = 4;
 constexpr uint32_t smallestOrder = 16;
 constexpr uint32_t largestOrder = 256;
-// A stopped thread may have read a link or two ahead of its list's head.
+// So that a list that is little used needs no new block after each collection.
 constexpr size_t sparedCells = 32;
 
 struct Order {
@@ -80,7 +80,7 @@ bool fillNextOrder(uint64_t room) {
   return true;
 }
 
-// No collection sees this thread with a cell in hand, so it is not registered.
+// No collection sees this thread with a cell in hand, so it is no mutator.
 void* supply(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "GC-supplier");
   for (;;) {

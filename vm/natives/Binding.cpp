@@ -94,7 +94,10 @@ Result<void*> findInLibraries(Thread& thread, const Method& method, bool overloa
 Result<void*> findFunction(Thread& thread, Method& method) {
   if (method.holder->loader == &bootLoader()) {
     for (const bool overloaded : {false, true}) {
-      if (void* function = dlsym(libjava(), nativeSymbol(method, overloaded).c_str())) return function;
+      void* function = nullptr;
+      // The dynamic linker's lock is held while a library's constructors run.
+      whileBlocked([&] { function = dlsym(libjava(), nativeSymbol(method, overloaded).c_str()); });
+      if (function != nullptr) return function;
     }
   }
   void* function = TRY(findInLibraries(thread, method, false));

@@ -72,31 +72,59 @@ CellPool& pool() {
 void growLocals(Thread& thread) {
   if (thread.localCapacity >= UINT32_MAX >> (handleTagBits + 1)) fatal("a thread has too many JNI local references");
   const uint32_t capacity = std::max(firstLocalCapacity, 2 * thread.localCapacity);
-  heap::withoutCollection([&] {
-    void* grown = std::realloc(static_cast<void*>(thread.locals), capacity * sizeof(Object*));
-    if (grown == nullptr) fatal("no native memory for {} JNI local references", capacity);
-    thread.locals = static_cast<Object**>(grown);
-    thread.localCapacity = capacity;
-  });
+  void* grown = std::realloc(static_cast<void*>(thread.locals), capacity * sizeof(Object*));
+  if (grown == nullptr) fatal("no native memory for {} JNI local references", capacity);
+  thread.locals = static_cast<Object**>(grown);
+  thread.localCapacity = capacity;
 }
 
 void deleteLocal(Thread& thread, uintptr_t index) {
-  if (index >= thread.localCount) return;
-  thread.locals[index] = nullptr;
-  // A loop that deletes what it makes stays in place.
-  while (thread.localCount > 0 && thread.locals[thread.localCount - 1] == nullptr) thread.localCount--;
+  if (index >= thread.localCount || std::exchange(thread.locals[index], nullptr) == nullptr) return;
+  if (index < thread.localFloor) return;
+  index + 1 == thread.localCount ? void(thread.localCount--) : thread.deletedLocals.push_back(index);
 }
+
+uint32_t takeLocalSlot(Thread& thread) {
+  // A native method may have returned without popping its frames.
+  thread.localFloor = std::min(thread.localFloor, thread.localCount);
+  for (std::vector<uint32_t>& deleted = thread.deletedLocals;
+       !deleted.empty() && deleted.back() >= thread.localFloor;) {
+    const uint32_t index = deleted.back();
+    deleted.pop_back();
+    if (index < thread.localCount) return index;  // or else its frame has ended
+  }
+  if (thread.localCount == thread.localCapacity) growLocals(thread);
+  return thread.localCount++;
+}
+
+// Stands among the local references where a frame begins, and holds the floor of the one before. No object is odd.
+Object* frameMarker(uint32_t floor) { return reinterpret_cast<Object*>(uintptr_t{floor} << 1 | 1); }
 
 }  // namespace
 
 Handle newLocalHandle(Thread& thread, Object* object) {
   if (object == nullptr) return nullptr;
-  if (thread.localCount == thread.localCapacity) growLocals(thread);
-  // The count comes first: the collector must see the slot by the time that it alone holds the object.
-  const uintptr_t index = thread.localCount++;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  VM_CHECK(!thread.mutator.isSafe());
+  const uintptr_t index = takeLocalSlot(thread);
   thread.locals[index] = object;
   return reinterpret_cast<Handle>(index << handleTagBits | static_cast<uintptr_t>(HandleKind::Local));
+}
+
+void pushLocalFrame(Thread& thread) {
+  const uint32_t outerFloor = std::exchange(thread.localFloor, thread.localCount);
+  const uint32_t index = takeLocalSlot(thread);
+  thread.locals[index] = frameMarker(outerFloor);
+  thread.localFloor = index + 1;
+}
+
+void popLocalFrame(Thread& thread) {
+  for (uint32_t index = thread.localCount; index-- > 0;) {
+    const auto bits = reinterpret_cast<uintptr_t>(thread.locals[index]);
+    if (bits % 2 == 0) continue;
+    thread.localCount = index;
+    thread.localFloor = bits >> 1;
+    return;
+  }
 }
 
 Handle newGlobalHandle(Object* object) { return pool<HandleKind::Global>().take(object); }

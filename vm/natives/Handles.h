@@ -39,4 +39,7 @@ Handle newGlobalHandle(Object* object);
 Handle newWeakHandle(Object* object);
 void deleteHandle(Thread& thread, Handle handle);
 
+void pushLocalFrame(Thread& thread);
+void popLocalFrame(Thread& thread);
+
 }  // namespace thresher

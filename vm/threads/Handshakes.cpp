@@ -1,14 +1,8 @@
 // Getting another thread's attention. The requester states its reason and then raises the thread's stack limit; the
 // thread lowers the limit and then looks for reasons. So none is missed.
-#include <linux/membarrier.h>
-#include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <condition_variable>
 #include <mutex>
 
-#include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/Threads.h"
@@ -17,52 +11,32 @@
 namespace thresher {
 namespace {
 
-constexpr unsigned yieldsBeforeSleeping = 100;
-constexpr useconds_t napMicros = 100;
-
-std::atomic<bool> pausing{false};
-thread_local bool isRequester = false;
-
-// For threads that stay at a poll: `pausing` and Carrier::suspended turn false under this lock.
+// Carrier::suspended turns false under this lock.
 std::mutex resumeMutex;
 auto& resumed = *new std::condition_variable;
 
-void release(std::atomic<bool>& reason) {
+void resume(Carrier& carrier) {
   const std::scoped_lock lock(resumeMutex);
-  reason = false;
+  carrier.suspended = false;
   resumed.notify_all();
-}
-
-// The fence that Thread::thaw leaves out, run on every thread.
-void fenceAllThreads() {
-  static const bool available = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-  // Stopping the world has the same effect, at a price.
-  if (!available || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) heap::collect();
-}
-
-void awaitFrozen(const Thread& thread) {
-  for (unsigned tries = 0; thread.frozen.load() == 0; tries++) {
-    tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
-  }
 }
 
 }  // namespace
 
 void Thread::answerPoll() {
-  const auto mustStay = [&] { return !isRequester && (pausing || carrier->suspended); };
-  const uint32_t wasFrozen = frozen.load(std::memory_order_relaxed);
   stackLimit = carrier->stackLimit;
-  while (mustStay()) {
-    frozen = 1;
-    {
+  pollSafepoint();
+  while (carrier->suspended) {
+    whileBlocked([&] {
       std::unique_lock lock(resumeMutex);
-      resumed.wait(lock, [&] { return !mustStay(); });
-    }
-    frozen = wasFrozen;
-    stackLimit = carrier->stackLimit;
+      resumed.wait(lock, [&] { return !carrier->suspended; });
+    });
   }
-  if (sentException != nullptr || carrier->suspended || hasMappedFault()) stackLimit = pollRequested;
+  if (wipingPolls != 0) wipingPolls--;
+  if (wipingPolls != 0 || hasExceptionWaiting()) stackLimit = pollRequested;
 }
+
+bool Thread::hasExceptionWaiting() const { return sentException != nullptr || hasMappedFault(); }
 
 Result<void> Thread::stackLimitReached() {
   if (isPollRequested()) {
@@ -77,26 +51,17 @@ Result<void> Thread::stackLimitReached() {
   return {};
 }
 
-void withThreadsPaused(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action) {
-  withThreads(requester, [&](std::span<Thread* const> threads) {
-    isRequester = true;
-    pausing = true;
-    for (Thread* thread : threads) thread->stackLimit = Thread::pollRequested;
-    fenceAllThreads();
-    for (const Thread* thread : threads) awaitFrozen(*thread);
-    action(threads);
-    release(pausing);
-    isRequester = false;
-  });
+void withThreadsPaused(FunctionRef<void(std::span<Thread* const>)> action) {
+  withThreads([&](std::span<Thread* const> threads) { stopTheWorld([&] { action(threads); }); });
 }
 
 Result<void> stopThread(Thread& thread, Object& target, Object& throwable) {
   if (&target == thread.object) return thread.raise(throwable);
-  withThreads(&thread, [&](auto /*threads*/) {
+  withThreads([&](auto /*threads*/) {
     Thread* victim = contextOf(target);
     if (victim == nullptr) return library::Thread_stillborn.set(target, true);
     victim->sentException = &throwable;
-    victim->stackLimit = Thread::pollRequested;
+    victim->stackLimit = pollRequested;
     // A wait ends as if interrupted, and the exception arrives in the constructor of InterruptedException.
     library::Thread_interrupted.atomic(target).store(true);
     wakeInterrupted(target);
@@ -108,12 +73,12 @@ void setSuspended(Thread& thread, Object& target, bool suspended) {
   const auto change = [&](std::span<Thread* const> /*threads*/) {
     Thread* subject = contextOf(target);
     if (subject == nullptr) return;
-    if (!suspended) return release(subject->carrier->suspended);
+    if (!suspended) return resume(*subject->carrier);
     subject->carrier->suspended = true;
-    subject->stackLimit = Thread::pollRequested;
+    subject->stackLimit = pollRequested;
   };
   // A suspended thread has stopped by the time this returns.
-  suspended ? withThreadsPaused(&thread, change) : withThreads(&thread, change);
+  suspended ? withThreadsPaused(change) : withThreads(change);
   thread.poll();
 }
 

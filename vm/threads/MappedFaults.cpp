@@ -44,7 +44,7 @@ thread_local std::atomic<bool> faulted{false};
 }  // namespace
 
 bool absorbMappedFault(Thread& thread, void* address) {
-  if (thread.frozen != 0) return false;
+  if (thread.mutator.isSafe()) return false;
   void* page = pageOf(address);
   const std::scoped_lock lock(standInMutex);
   if (std::ranges::find(standIns, page, &StandIn::page) == standIns.end()) {
@@ -53,7 +53,7 @@ bool absorbMappedFault(Thread& thread, void* address) {
     if (!oldest.cover(page)) return false;
   }
   faulted = true;
-  thread.stackLimit = Thread::pollRequested;
+  thread.stackLimit = pollRequested;
   return true;
 }
 

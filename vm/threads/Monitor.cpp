@@ -18,18 +18,6 @@ void relax() {
 #endif
 }
 
-// Shows the thread as held up by `object` while `wait` runs.
-void blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait) {
-  thread.carrier->monitor = &object;
-  setStatus(thread, status);
-  blockThread(thread, [&] {
-    wait();
-    setStatus(thread, ThreadStatus::Runnable);
-    thread.carrier->monitor = nullptr;
-  });
-  heap::keepAlive(&object);
-}
-
 }  // namespace
 
 bool spinUntil(FunctionRef<bool()> attempt) {
@@ -57,6 +45,20 @@ void Monitor::Queue::remove(Node& node) {
   else
     node.previous->next = node.next;
   (node.next == nullptr ? last : node.next->previous) = node.previous;
+}
+
+// Shows the thread as held up by `object` while `wait` runs.
+void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait) {
+  blocked_++;
+  thread.carrier->monitor = &object;
+  setStatus(thread, status);
+  blockThread(thread, [&] {
+    wait();
+    setStatus(thread, ThreadStatus::Runnable);
+    thread.carrier->monitor = nullptr;
+  });
+  blocked_--;
+  heap::keepAlive(&object);
 }
 
 bool Monitor::tryAcquire(const Thread& thread) {

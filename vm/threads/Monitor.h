@@ -1,12 +1,13 @@
 // An inflated lock. Taking and leaving it uncontended touch `owner_` alone. A thread that leaves wakes one entrant,
 // the heir, which must still compete for the lock; until it has, no other is woken. `notify` moves a waiter to the
-// entrants without waking it. Monitors are reused but never freed, so a thread may finish leaving one that has died.
+// entrants without waking it. Monitors are reused but never freed.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <mutex>
 
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Event.h"
 #include "vm/threads/Thread.h"
 
@@ -23,6 +24,9 @@ class Monitor {
     reentries_ = reentries;
   }
   [[nodiscard]] uint32_t owner() const { return owner_.load(std::memory_order_relaxed); }
+
+  // With the world stopped: whether no thread holds it, wants it or waits on it.
+  [[nodiscard]] bool isIdle() const { return blocked_ == 0 && owner_ == 0; }
 
   void enter(Thread& thread, Object& object);
 
@@ -51,12 +55,14 @@ class Monitor {
     Node* last = nullptr;
   };
 
+  void blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait);
   bool tryAcquire(const Thread& thread);
   void release();
   void compete(Node& node);
   bool awaitNotification(Node& node, const Deadline& deadline);
 
   std::atomic<uint32_t> owner_{0};
+  std::atomic<uint32_t> blocked_{0};  // threads in blockOn
   std::atomic<bool> hasHeir_{false};
   uint64_t reentries_ = 0;
   std::mutex queueMutex_;

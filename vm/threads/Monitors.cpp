@@ -2,25 +2,23 @@
 #include "vm/threads/Monitors.h"
 
 #include <array>
+#include <random>
 
 #include "vm/heap/Heap.h"
 #include "vm/support/Fatal.h"
+#include "vm/threads/LockWord.h"
 #include "vm/threads/Monitor.h"
 #include "vm/threads/Waiting.h"
 
 namespace thresher {
 namespace {
 
-constexpr uint32_t inflatedBit = 1;
-constexpr uint32_t oneEntry = 2;
-constexpr uint32_t ownerMask = ~uint32_t{0} << thinOwnerShift;
-constexpr uint32_t entriesMask = ~ownerMask & ~inflatedBit;
-
-bool isInflated(uint32_t word) { return (word & inflatedBit) != 0; }
+using namespace lockword;
 
 struct TableEntry {
   Monitor monitor;
-  Object* object = nullptr;  // null while the entry is free
+  Object* object = nullptr;           // null while the entry is free
+  std::atomic<uint32_t> idleWord{0};  // the lock word without the monitor: unlocked or hashed
   uint32_t nextFree = 0;
 };
 
@@ -30,7 +28,7 @@ std::array<TableEntry*, size_t{1} << 18> chunks;
 TableEntry& entryAt(uint32_t index) { return chunks[index / chunkSize][index % chunkSize]; }
 Monitor& monitorOf(uint32_t word) { return entryAt(word >> 1).monitor; }
 
-// Hands out the entries, and takes them back when their objects die.
+// Hands out the entries, and takes them back when they are idle or their objects die.
 class MonitorTable final : public heap::WeakTable {
  public:
   static MonitorTable& instance() {
@@ -53,7 +51,13 @@ class MonitorTable final : public heap::WeakTable {
 
   void sweep() override {
     for (uint32_t index = 0; index < size_; index++) {
-      if (!heap::isLive(entryAt(index).object)) free(index);
+      const TableEntry& entry = entryAt(index);
+      if (entry.object == nullptr) continue;
+      if (heap::isLive(entry.object)) {
+        if (!entry.monitor.isIdle()) continue;
+        entry.object->lockWord().store(entry.idleWord, std::memory_order_relaxed);
+      }
+      free(index);
     }
   }
 
@@ -79,18 +83,27 @@ class MonitorTable final : public heap::WeakTable {
 
 uint32_t loadWord(Object& object) { return object.lockWord().load(std::memory_order_acquire); }
 
-// Any thread may do this: the monitor takes over the thin word's owner and count.
+// Any thread may do this: the monitor takes over a thin word's owner and count, or the hash.
 Monitor& inflate(Object& object) {
   uint32_t word = loadWord(object);
   if (isInflated(word)) return monitorOf(word);
   const uint32_t index = MonitorTable::instance().take(object);
   Monitor& monitor = entryAt(index).monitor;
   while (!isInflated(word)) {
-    monitor.reset(word & ownerMask, (word & entriesMask) / oneEntry);
+    const uint32_t thin = isThin(word) ? word : 0;
+    monitor.reset(thin & ownerMask, (thin & entriesMask) / oneEntry);
+    entryAt(index).idleWord.store(word - thin, std::memory_order_relaxed);
     if (object.lockWord().compare_exchange_weak(word, index << 1 | inflatedBit)) return monitor;
   }
   MonitorTable::instance().giveBack(index);
   return monitorOf(word);
+}
+
+// Each thread draws from a sequence of its own, which is the same in each run.
+uint32_t newHashedWord() {
+  static std::atomic<uint32_t> sequences{0};
+  thread_local std::minstd_rand random(++sequences * hashMultiplier);
+  return static_cast<uint32_t>(random()) << tagBits | hashedTag;
 }
 
 Result<void> checkOwner(Thread& thread, Object& object) {
@@ -103,7 +116,7 @@ Result<void> checkOwner(Thread& thread, Object& object) {
 void lockSlowly(Thread& thread, Object& object) {
   std::atomic<uint32_t>& lockWord = object.lockWord();
   uint32_t word = loadWord(object);
-  if (isInflated(word)) return monitorOf(word).enter(thread, object);
+  if (!isThin(word)) return inflate(object).enter(thread, object);
   if ((word & ownerMask) == thread.thinLock) {
     if ((word & entriesMask) != entriesMask && lockWord.compare_exchange_strong(word, word + oneEntry)) return;
   } else {
@@ -120,21 +133,31 @@ void lockSlowly(Thread& thread, Object& object) {
 bool unlockSlowly(Thread& thread, Object& object) {
   uint32_t word = loadWord(object);
   while (!isInflated(word)) {
-    if ((word & ownerMask) != thread.thinLock) return false;
+    if (isHashed(word) || (word & ownerMask) != thread.thinLock) return false;
     if (object.lockWord().compare_exchange_weak(word, (word & entriesMask) == 0 ? 0 : word - oneEntry)) return true;
   }
   Monitor& monitor = monitorOf(word);
   if (monitor.owner() != thread.thinLock) return false;
   monitor.exit();
-  heap::keepAlive(&object);
   return true;
 }
 
 uint32_t lockOwner(Object& object) {
   const uint32_t word = loadWord(object);
-  const uint32_t owner = isInflated(word) ? monitorOf(word).owner() : word & ownerMask;
-  heap::keepAlive(&object);
-  return owner;
+  if (isInflated(word)) return monitorOf(word).owner();
+  return isHashed(word) ? 0 : word & ownerMask;
+}
+
+int32_t identityHash(Object& object) {
+  uint32_t word = loadWord(object);
+  if (word == 0) {
+    if (const uint32_t hashed = newHashedWord(); object.lockWord().compare_exchange_strong(word, hashed)) word = hashed;
+  }
+  if (isHashed(word)) return hashOf(word);
+  inflate(object);
+  std::atomic<uint32_t>& kept = entryAt(loadWord(object) >> 1).idleWord;
+  if (uint32_t none = 0; kept == 0) kept.compare_exchange_strong(none, newHashedWord());
+  return hashOf(kept);
 }
 
 bool holdsLock(Thread& thread, Object& object) { return lockOwner(object) == thread.thinLock; }
@@ -153,7 +176,6 @@ Result<void> notify(Thread& thread, Object& object, bool all) {
   TRY(checkOwner(thread, object));
   // Nobody waits on a thin lock.
   if (const uint32_t word = loadWord(object); isInflated(word)) monitorOf(word).notify(all);
-  heap::keepAlive(&object);
   return {};
 }
 

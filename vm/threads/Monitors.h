@@ -1,10 +1,6 @@
-// Object locks. A lock is thin until two threads want it or one waits on it: then the word names a Monitor, for as
-// long as the object lives. Since a contender may inflate a thin lock, even its owner changes the word only by
-// compare-and-swap.
-//
-//   unlocked   0
-//   thin       owner (23 bits) | times entered - 1 (8 bits) | 0
-//   inflated   index of the monitor (31 bits)               | 1
+// Object locks and identity hashes, which share the word of LockWord.h. A lock is thin until two threads want it or one
+// waits on it: then the word names a Monitor, until a collection finds that idle. Since a contender may inflate a thin
+// lock, even its owner changes the word only by compare-and-swap.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +9,6 @@
 #include "vm/threads/Thread.h"
 
 namespace thresher {
-
-constexpr unsigned thinOwnerShift = 9;
 
 void lockSlowly(Thread& thread, Object& object);
 // False, with nothing raised, if the thread does not own the lock.
@@ -36,6 +30,9 @@ inline Result<void> unlock(Thread& thread, Object& object) {
   }
   return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
 }
+
+// A random number, drawn when it is first asked for.
+int32_t identityHash(Object& object);
 
 bool holdsLock(Thread& thread, Object& object);
 // Object.wait, notify and notifyAll, with their exceptions.

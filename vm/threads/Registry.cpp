@@ -11,7 +11,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
 #include "vm/threads/Carrier.h"
-#include "vm/threads/Monitors.h"
+#include "vm/threads/LockWord.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -23,7 +23,7 @@ constexpr size_t valueStackSlack = size_t{64} << 10;
 
 const void* jniFunctions = nullptr;
 
-std::mutex mutex;
+Mutex mutex;
 auto& threadEnded = *new std::condition_variable;
 auto& live = *new std::vector<Thread*>;
 auto& unused = *new std::vector<Thread*>;  // each keeps its carrier and its thinLock
@@ -36,7 +36,7 @@ Thread* reuseOrMakeContext() {
     thread->carrier->permit.tryTake();
     return thread;
   }
-  const uint64_t thinLock = (live.size() + uint64_t{1}) << thinOwnerShift;
+  const uint64_t thinLock = (live.size() + uint64_t{1}) << lockword::ownerShift;
   if (thinLock > UINT32_MAX) return nullptr;
   auto* thread = new Thread;
   thread->thinLock = thinLock;
@@ -48,7 +48,8 @@ Thread* reuseOrMakeContext() {
 void clear(Thread& thread) {
   munmap(thread.valueBase, thread.carrier->valueStackBytes);
   std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));
-  thread.localCount = thread.localCapacity = 0;
+  thread.localCount = thread.localCapacity = thread.localFloor = 0;
+  thread.deletedLocals = std::vector<uint32_t>();
   thread.exception = thread.object = thread.scopedValueCache = nullptr;
   thread.sentException = nullptr;
   thread.topFrame = nullptr;
@@ -65,14 +66,13 @@ void clear(Thread& thread) {
 
 }  // namespace
 
-Thread* registry::createContext(Thread* creator, ThreadKind kind, uint64_t stackBytes) {
+Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
   const size_t valueBytes = std::max(stackBytes, smallestValueStack);
   const size_t mappedBytes = valueBytes + valueStackSlack;
   void* values = mmap(nullptr, mappedBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (values == MAP_FAILED) return nullptr;
 
-  const FrozenScope frozen(creator);
   const std::scoped_lock lock(mutex);
   Thread* thread = reuseOrMakeContext();
   if (thread == nullptr) {
@@ -80,8 +80,7 @@ Thread* registry::createContext(Thread* creator, ThreadKind kind, uint64_t stack
     return nullptr;
   }
   thread->jniFunctions = jniFunctions;
-  thread->stackLimit = Thread::pollRequested;  // the first poll fetches the carrier's
-  thread->freeze();
+  thread->stackLimit = pollRequested;  // the first poll fetches the carrier's
   thread->valueTop = thread->valueBase = static_cast<Slot*>(values);
   thread->valueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
   thread->carrier->valueStackBytes = mappedBytes;
@@ -108,14 +107,13 @@ void registry::destroyContext(Thread& thread) {
 }
 
 void setJniFunctions(const void* functions) {
-  withThreads(Thread::current(), [&](std::span<Thread* const> threads) {
+  withThreads([&](std::span<Thread* const> threads) {
     jniFunctions = functions;
     for (Thread* thread : threads) thread->jniFunctions = functions;
   });
 }
 
-void withThreads(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action) {
-  const FrozenScope frozen(requester);
+void withThreads(FunctionRef<void(std::span<Thread* const>)> action) {
   const std::scoped_lock lock(mutex);
   action(live);
 }
@@ -123,21 +121,21 @@ void withThreads(Thread* requester, FunctionRef<void(std::span<Thread* const>)> 
 void awaitOtherThreads(Thread& thread) {
   const uint64_t self = thread.carrier->kind == ThreadKind::User ? 1 : 0;
   blockThread(thread, [&] {
-    std::unique_lock lock(mutex);
+    std::unique_lock lock(mutex.plain);
     threadEnded.wait(lock, [&] { return counts.live - counts.daemons == self; });
   });
 }
 
 Thread* contextOf(Object& object) { return fromSlot<Thread*>(library::Thread_eetop.atomic(object).load()); }
 
-ThreadCounts threadCounts(Thread* requester) {
+ThreadCounts threadCounts() {
   ThreadCounts copy;
-  withThreads(requester, [&](auto /*threads*/) { copy = counts; });
+  withThreads([&](auto /*threads*/) { copy = counts; });
   return copy;
 }
 
-void resetPeakThreadCount(Thread* requester) {
-  withThreads(requester, [](auto /*threads*/) { counts.peak = counts.live; });
+void resetPeakThreadCount() {
+  withThreads([](auto /*threads*/) { counts.peak = counts.live; });
 }
 
 }  // namespace thresher

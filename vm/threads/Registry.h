@@ -1,4 +1,4 @@
-// The list of live contexts, for Threads.cpp. Its lock is held through each handshake, so a thread takes it frozen.
+// The list of live contexts, for Threads.cpp. Its lock is held through each handshake.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,10 @@
 
 namespace thresher::registry {
 
-// A frozen context in the list, known to the collector, whose value stack suits a native one of `stackBytes`.
+// A context in the list, known to the collector, whose value stack suits a native one of `stackBytes`.
 // Null if the system has no room for it.
-Thread* createContext(Thread* creator, ThreadKind kind, uint64_t stackBytes);
-// The calling thread is frozen.
+Thread* createContext(ThreadKind kind, uint64_t stackBytes);
+// Its mutator is not attached.
 void destroyContext(Thread& thread);
 
 }  // namespace thresher::registry

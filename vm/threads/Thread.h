@@ -9,12 +9,14 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "vm/heap/FreeLists.h"
 #include "vm/heap/Object.h"
 #include "vm/library/Errors.h"
 #include "vm/support/Result.h"
 #include "vm/threads/Frame.h"
+#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 
@@ -23,9 +25,6 @@ struct Resumption;
 
 class Thread {
  public:
-  // A stack limit above every stack pointer: another thread wants this one's attention.
-  static constexpr uintptr_t pollRequested = UINTPTR_MAX;
-
   // Null on an OS thread that is not attached.
   static Thread* current();
 
@@ -63,27 +62,28 @@ class Thread {
       answerPoll();
   }
   void answerPoll();
+  // Whether the next checkStack will raise something.
+  [[nodiscard]] bool hasExceptionWaiting() const;
 
-  // While a thread is frozen it leaves its frames alone, so another may walk them. It is frozen in native code,
-  // JNI functions included, and while it blocks. The requester of a handshake pays for the fences.
-  void freeze() { frozen.store(1, std::memory_order_release); }
-  void thaw() {
-    frozen.store(0, std::memory_order_relaxed);
-    std::atomic_signal_fence(std::memory_order_seq_cst);
+  // Runs a function that may call back through JNI. Collections and handshakes go on without the thread.
+  void callNative(FunctionRef<void()> function) {
+    mutator.callNative(function);
     poll();
   }
 
-  const void* jniFunctions = nullptr;  // first: the thread's address is its JNIEnv*
-  std::atomic<uintptr_t> stackLimit{0};
+  const void* jniFunctions = nullptr;    // first: the thread's address is its JNIEnv*
+  std::atomic<uintptr_t> stackLimit{0};  // the poll word too: pollRequested is above every stack pointer
   Object* exception = nullptr;
   Frame* topFrame = nullptr;
-  Object* object = nullptr;  // the java.lang.Thread
-  uint32_t thinLock = 0;     // the lock word of an object that this thread has locked once
-  std::atomic<uint32_t> frozen{0};
-
+  Object* object = nullptr;           // the java.lang.Thread
+  uint32_t thinLock = 0;              // the lock word of an object that this thread has locked once
   std::atomic<bool> isInZero{false};  // for the sampler: compiled code need not link a frame
+  // After a collection the thread takes this many polls, at which compiled code wipes the stack below it. So a word
+  // that a rare call left there is gone before the next, even if it lies where later frames never write.
+  uint8_t wipingPolls = 0;
+  Mutator mutator;
 
-  // Zero's frames. `valueTop` is raised before anything above it is written.
+  // Zero's frames.
   Slot* valueTop = nullptr;
   Slot* valueBase = nullptr;
   Slot* valueLimit = nullptr;
@@ -94,13 +94,16 @@ class Thread {
   Object** locals = nullptr;
   uint32_t localCount = 0;
   uint32_t localCapacity = 0;
+  uint32_t localFloor = 0;              // those below belong to outer frames
+  std::vector<uint32_t> deletedLocals;  // to be used again; the outermost frame's first
 
   std::atomic<Object*> sentException{nullptr};  // by Thread.stop; raised by the next checkStack
 
   Carrier* carrier = nullptr;
   Object* scopedValueCache = nullptr;
   FreeLists freeLists;
-  std::array<Slot, 256> overflow{};  // see Code.h
+  std::array<Slot, overflowSlots> overflow{};  // see Code.h
+  Object* volatile sink = nullptr;  // no root: compiled code stores an object here to keep it alive until then
 };
 
 // Notes which engine a thread is in, for a scope.
@@ -116,24 +119,6 @@ class EngineScope {
  private:
   std::atomic<bool>& flag_;
   bool before_;
-};
-
-// Freezes the current thread for a scope, and then leaves it as it was.
-class FrozenScope {
- public:
-  // `thread` is null on an OS thread that is not attached.
-  explicit FrozenScope(Thread* thread)
-      : thawed_(thread != nullptr && thread->frozen.load(std::memory_order_relaxed) == 0 ? thread : nullptr) {
-    if (thawed_ != nullptr) thawed_->freeze();
-  }
-  FrozenScope(const FrozenScope&) = delete;
-  FrozenScope& operator=(const FrozenScope&) = delete;
-  ~FrozenScope() {
-    if (thawed_ != nullptr) thawed_->thaw();
-  }
-
- private:
-  Thread* thawed_;
 };
 
 }  // namespace thresher

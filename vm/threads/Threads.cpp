@@ -13,7 +13,6 @@
 #include "vm/classes/Class.h"
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
-#include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
 #include "vm/support/Fatal.h"
@@ -43,35 +42,44 @@ uint64_t stackSizeFor(int64_t requested) {
                     largestStack);
 }
 
-uintptr_t findStackLimit(uint64_t mostForJava) {
+struct StackBounds {
+  uintptr_t low;
+  uintptr_t high;
+};
+
+StackBounds boundsOfOwnStack() {
   pthread_attr_t attributes;
   void* lowest = nullptr;
   size_t size = 0;
   VM_CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
-  const auto bottom = reinterpret_cast<uintptr_t>(lowest);
+  return {reinterpret_cast<uintptr_t>(lowest), reinterpret_cast<uintptr_t>(lowest) + size};
+}
+
+uintptr_t findStackLimit(uintptr_t bottom, uint64_t mostForJava) {
   const size_t unused = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - bottom;
   const size_t forJava = std::min<uint64_t>(unused - std::min(nativeReserve, unused / 2), mostForJava);
   return bottom + unused - forJava;
 }
 
 void carry(Thread& thread, uint64_t mostForJava) {
-  heap::registerThread();
+  const StackBounds stack = boundsOfOwnStack();
+  thread.carrier->stackLimit = findStackLimit(stack.low, mostForJava);
+  thread.mutator.attach(&thread.stackLimit, stack.high);
   currentThread = &thread;
-  thread.carrier->stackLimit = findStackLimit(mostForJava);
   thread.carrier->handle = pthread_self();
   thread.carrier->osId = gettid();
 }
 
-// The collector cannot stop a thread that is gone, so one that ends while attached is detached. This waits for the
+// The collector cannot scan a stack that is gone, so a thread that ends while attached is detached. This waits for the
 // last round of destructors, since the program's own may do it.
 pthread_key_t forgottenDetachKey() {
   static const pthread_key_t key = [] {
     pthread_key_t created;
     VM_CHECK(pthread_key_create(&created, [](void* value) {
                const auto round = reinterpret_cast<uintptr_t>(value);
-               if (currentThread == nullptr) return;
+               if (currentThread == nullptr || isWorldHalted()) return;
                if (round + 1 >= PTHREAD_DESTRUCTOR_ITERATIONS) return detachThread(*currentThread);
                pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(round + 1));
              }) == 0);
@@ -94,6 +102,7 @@ pthread_key_t forgottenDetachKey() {
 void* runThread(void* context) {
   Thread& thread = *static_cast<Thread*>(context);
   carry(thread, largestStack);
+  thread.mutator.startRunning();
   runBody(thread);
   detachThread(thread);
   return nullptr;
@@ -115,13 +124,12 @@ Result<void> start(Thread& starter, Object& object, void (*body)(Thread&)) {
   const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
   ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
   if (isVirtualThread(object)) kind = ThreadKind::Virtual;
-  if (Thread* thread = registry::createContext(&starter, kind, stackSize)) {
+  if (Thread* thread = registry::createContext(kind, stackSize)) {
     thread->carrier->body = body;
     adoptThreadObject(*thread, object);
     if (createOsThread(*thread, stackSize)) return {};
     setStatus(*thread, ThreadStatus::New);
     library::Thread_eetop.atomic(object).store(0);
-    const FrozenScope frozen(&starter);
     registry::destroyContext(*thread);
   }
   return starter.raise(Error::OutOfMemory,
@@ -153,28 +161,27 @@ void endJavaLife(Thread& thread) {
 Thread* Thread::current() { return currentThread; }
 
 Thread& attachThread(bool daemon) {
-  Thread* thread = registry::createContext(nullptr, daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
+  Thread* thread = registry::createContext(daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
   if (thread == nullptr) fatal("no native memory to attach a thread");
   carry(*thread, std::max(foreignStack, stackSizeFor(0)));
   pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(1));
-  thread->poll();
   return *thread;
 }
 
 void adoptThreadObject(Thread& thread, Object& object) {
   // The context is listed already, and whoever goes through the list reads its object.
-  withThreads(Thread::current(), [&](auto /*threads*/) { thread.object = &object; });
+  withThreads([&](auto /*threads*/) { thread.object = &object; });
   setStatus(thread, ThreadStatus::Runnable);
   library::Thread_eetop.atomic(object).store(static_cast<int64_t>(toSlot(&thread)));
 }
 
 void detachThread(Thread& thread) {
+  if (thread.mutator.isSafe()) thread.mutator.startRunning();
   for (Object* locked : thread.carrier->lockedByJni) std::ignore = unlockSlowly(thread, *locked);
   if (thread.object != nullptr) endJavaLife(thread);
-  thread.freeze();
   currentThread = nullptr;
+  thread.mutator.detach();
   registry::destroyContext(thread);
-  heap::unregisterThread();
 }
 
 bool isVirtualThread(const Object& object) {

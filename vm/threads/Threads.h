@@ -12,7 +12,7 @@ namespace thresher {
 // Every thread's JNIEnv points to this table.
 void setJniFunctions(const void* functions);
 
-// Gives the calling OS thread a context, frozen, and registers it with the collector. It has no object yet.
+// Gives the calling OS thread a context, and leaves it safe. It has no object yet.
 Thread& attachThread(bool daemon);
 // Makes `object`, a java.lang.Thread, the thread's own: alive and runnable.
 void adoptThreadObject(Thread& thread, Object& object);
@@ -32,15 +32,18 @@ Result<void> startThread(Thread& starter, Object& object);
 // Starts a daemon Java thread in the system group, which runs `body` in place of Thread.run.
 Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&));
 
-// Runs `wait`, which blocks in C++, frozen and excused from collections. It must not touch the heap.
+// As whileBlocked, and then answers handshakes.
 void blockThread(Thread& thread, FunctionRef<void()> wait);
 
-// Runs `action` with every other Java thread frozen or waiting at a poll; none starts or ends meanwhile.
-// `requester` is null on an OS thread that is not attached. `action` runs no Java.
-void withThreadsPaused(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action);
+// Runs `action` with the world stopped; no thread starts or ends meanwhile. `action` neither allocates in the heap nor
+// runs Java.
+void withThreadsPaused(FunctionRef<void(std::span<Thread* const>)> action);
 
 // Runs `action` with the other threads running; none starts or ends meanwhile. `action` runs no Java.
-void withThreads(Thread* requester, FunctionRef<void(std::span<Thread* const>)> action);
+void withThreads(FunctionRef<void(std::span<Thread* const>)> action);
+
+// Counts, with the world stopped, the closings of memory segments' scopes.
+inline std::atomic<uint32_t> closedScopes{0};
 
 // The context of a java.lang.Thread, or null unless it is alive. Contexts are reused but never freed: outside
 // withThreads and withThreadsPaused, the result may already be another thread's.
@@ -59,7 +62,7 @@ struct ThreadCounts {
   uint64_t peak;
   uint64_t started;
 };
-ThreadCounts threadCounts(Thread* requester);
-void resetPeakThreadCount(Thread* requester);
+ThreadCounts threadCounts();
+void resetPeakThreadCount();
 
 }  // namespace thresher

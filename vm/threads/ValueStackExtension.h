@@ -2,7 +2,6 @@
 // the frames that it gives back to the interpreter may find it full, and they must run all the same.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 
 #include "vm/heap/Roots.h"
@@ -10,7 +9,6 @@
 
 namespace thresher {
 
-// A collection may stop the thread anywhere, so `topBeforeExtension` is set for as long as `valueTop` is elsewhere.
 class ValueStackExtension {
  public:
   ValueStackExtension(Thread& thread, size_t slotCount)
@@ -20,7 +18,6 @@ class ValueStackExtension {
         limit_(thread.valueLimit),
         isFirst_(thread.topBeforeExtension == nullptr) {
     if (isFirst_) thread.topBeforeExtension = top_;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
     thread.valueTop = slots_.data();
     thread.valueLimit = slots_.data() + slots_.size();
   }
@@ -29,7 +26,6 @@ class ValueStackExtension {
   ~ValueStackExtension() {
     thread_.valueTop = top_;
     thread_.valueLimit = limit_;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
     if (isFirst_) thread_.topBeforeExtension = nullptr;
   }
 

@@ -2,7 +2,6 @@
 
 #include <sched.h>
 
-#include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
 #include "vm/threads/Threads.h"
 
@@ -29,8 +28,8 @@ Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
 }  // namespace
 
 void blockThread(Thread& thread, FunctionRef<void()> wait) {
-  const FrozenScope frozen(&thread);
-  heap::whileBlocked(wait);
+  whileBlocked(wait);
+  if (!thread.mutator.isSafe()) thread.poll();
 }
 
 // This and isInterrupted are safe during a collection: the object is a root, and the fields are not references.

@@ -28,17 +28,18 @@ VerifyFunction verifyFunction() {
 }  // namespace
 
 std::optional<Rejection> verifyByInference(Thread& thread, Class& type) {
-  const VerifyFunction verify = verifyFunction();
+  VerifyFunction verify = nullptr;
+  whileBlocked([&] { verify = verifyFunction(); });
   if (verify == nullptr) {
     return Rejection{Rejection::Kind::Verify, "Could not link verifier: " + settings.javaHome + "/lib/libverify.so"};
   }
 
   std::string message(type.name->text().size() + messageRoom, '\0');
   const uint32_t localCount = thread.localCount;
-  const Verdict verdict = [&] {
-    const FrozenScope frozen(&thread);
-    return verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
-  }();
+  Verdict verdict{};
+  thread.callNative([&] {
+    verdict = verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
+  });
   thread.localCount = localCount;
 
   if (verdict == Verdict::OutOfMemory) leavePending(raiseOutOfMemory(thread, "Out of memory in the verifier"));

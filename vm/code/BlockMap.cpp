@@ -1,10 +1,11 @@
-#include "shark/frontend/BlockMap.h"
+#include "vm/code/BlockMap.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
-namespace thresher::shark {
+namespace thresher {
 namespace {
 
 template <class Visit>
@@ -24,14 +25,14 @@ std::vector<BytecodeBlock*> allSuccessors(const BytecodeBlock& block) {
 
 bool isStore(Bytecode bytecode) { return inRange(bytecode, Bytecode::istore, Bytecode::astore); }
 
-Type typeRead(Bytecode bytecode) {
-  if (bytecode == Bytecode::iinc || bytecode == Bytecode::ret) return Type::Int;
-  return inRange(bytecode, Bytecode::iload, Bytecode::aload) ? typeOf(basicTypeOf(infoOf(bytecode).pushes[0]))
-                                                             : Type::Void;
+BasicType typeRead(Bytecode bytecode) {
+  if (bytecode == Bytecode::iinc || bytecode == Bytecode::ret) return BasicType::Int;
+  return inRange(bytecode, Bytecode::iload, Bytecode::aload) ? basicTypeOf(infoOf(bytecode).pushes[0])
+                                                             : BasicType::Void;
 }
 
 void include(Liveness& into, const Liveness& from) {
-  for (size_t i = 0; i < into.size(); i++) into[i] = std::max(into[i], from[i]);
+  for (size_t i = 0; i < into.size(); i++) into[i] = std::min(into[i], from[i]);  // Void is the greatest
 }
 
 }  // namespace
@@ -140,13 +141,18 @@ void BlockMap::findLoops() {
   }
 }
 
+const BytecodeBlock& BlockMap::containing(uint32_t bci) const {
+  while (byStart_[bci] == nullptr) bci--;
+  return *byStart_[bci];
+}
+
 Liveness BlockMap::liveBefore(const BytecodeBlock& block, uint32_t bci) const {
-  Liveness live(method_.maxLocals);
+  Liveness live(method_.maxLocals, BasicType::Void);
   for (const BytecodeBlock* successor : block.successors) include(live, successor->liveIn);
   std::vector<bool> decided(method_.maxLocals);
   forEachInstruction(method_.code, bci, block.end, [&](const Instruction& instruction) {
-    const Type read = typeRead(instruction.bytecode());
-    if ((read == Type::Void && !isStore(instruction.bytecode())) || decided[instruction.index()]) return;
+    const BasicType read = typeRead(instruction.bytecode());
+    if ((read == BasicType::Void && !isStore(instruction.bytecode())) || decided[instruction.index()]) return;
     decided[instruction.index()] = true;
     live[instruction.index()] = read;
   });
@@ -155,7 +161,7 @@ Liveness BlockMap::liveBefore(const BytecodeBlock& block, uint32_t bci) const {
 }
 
 void BlockMap::findLiveness() {
-  for (BytecodeBlock* block : order_) block->liveIn.resize(method_.maxLocals);
+  for (BytecodeBlock* block : order_) block->liveIn.resize(method_.maxLocals, BasicType::Void);
   const bool hasLoops = std::ranges::any_of(order_, &BytecodeBlock::isLoopHeader);
   for (bool changed = true; changed;) {
     changed = false;
@@ -167,4 +173,4 @@ void BlockMap::findLiveness() {
   }
 }
 
-}  // namespace thresher::shark
+}  // namespace thresher

@@ -3,16 +3,17 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
-#include "shark/ir/Graph.h"
+#include "vm/classfile/BasicType.h"
 #include "vm/classfile/Bytecodes.h"
 #include "vm/code/FlowMap.h"
 
-namespace thresher::shark {
+namespace thresher {
 
 // For each local, the type that it will next be read as; Void if it will not be.
-using Liveness = std::vector<Type>;
+using Liveness = std::vector<BasicType>;
 
 struct BytecodeBlock {
   uint32_t start = 0;
@@ -34,6 +35,7 @@ class BlockMap {
   // In reverse postorder.
   [[nodiscard]] const std::vector<BytecodeBlock*>& blocks() const { return order_; }
   [[nodiscard]] BytecodeBlock& startingAt(uint32_t bci) const { return *byStart_[bci]; }
+  [[nodiscard]] const BytecodeBlock& containing(uint32_t bci) const;
   [[nodiscard]] Liveness liveBefore(const BytecodeBlock& block, uint32_t bci) const;
   // Whether each loop is entered at its header alone.
   [[nodiscard]] bool isReducible() const { return reducible_; }
@@ -55,4 +57,4 @@ class BlockMap {
   bool reducible_ = true;
 };
 
-}  // namespace thresher::shark
+}  // namespace thresher

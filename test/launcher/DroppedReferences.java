@@ -1,0 +1,54 @@
+import java.io.ByteArrayOutputStream;
+import java.lang.ref.WeakReference;
+
+/** Each part fits a heap of 64 MB only if what it has let go is collected. */
+public class DroppedReferences {
+  static final class Cell {
+    Cell rest;
+
+    Cell rest() {
+      return rest = new Cell();
+    }
+  }
+
+  static int walk(Cell cell, int count) {
+    for (int i = 0; i < count; i++) cell = cell.rest();
+    return count;
+  }
+
+  static long phases(int length) {
+    long sum = 0;
+    long[] values = new long[length];
+    for (int i = 0; i < length; i++) sum += values[i] += sum ^ i;
+    values = null;
+    values = new long[length];
+    for (int i = 0; i < length; i++) sum += values[i] += sum ^ i;
+    values = null;
+    values = new long[length];
+    for (int i = 0; i < length; i++) sum += values[i] += sum ^ i;
+    return sum;
+  }
+
+  static int grow(int megabytes) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    byte[] chunk = new byte[1 << 16];
+    for (int i = 0; i < megabytes * 16; i++) out.write(chunk, 0, chunk.length);
+    return out.toByteArray().length;
+  }
+
+  // While there is room, a variable in scope keeps its object, as on HotSpot's interpreter.
+  static boolean keepsVariable() {
+    Object variable = new Object();
+    WeakReference<Object> watched = new WeakReference<>(variable);
+    System.gc();
+    return watched.get() != null;
+  }
+
+  public static void main(String[] args) {
+    System.out.println(keepsVariable());
+    System.out.println(walk(new Cell(), 6_000_000));
+    for (int i = 0; i < 3000; i++) phases(5);
+    System.out.println(phases(3_000_000));
+    for (int i = 0; i < 6; i++) System.out.println(grow(15));
+  }
+}

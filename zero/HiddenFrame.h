@@ -1,0 +1,37 @@
+// The interpreter's C++ frame and registers hold copies of whatever it has lately handled, and would keep that alive
+// through a long call. It needs none of them, so it hides them from the collector while it calls out.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "vm/threads/Thread.h"
+
+namespace thresher::zero {
+
+// An address below the caller's frame. That caller, which is about to call the interpreter, has saved its own caller's
+// registers with __builtin_unwind_init.
+[[gnu::noinline]] inline uintptr_t endOfScannedStack() {
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+}
+
+// Zeros that are live across the call take the callee-saved registers, of which most targets have no more.
+inline std::array<volatile uintptr_t, 12> registerFillers{};
+
+// `call` keeps no reference in its own variables.
+template <class Call>
+[[gnu::noinline]] Slot callHidingInterpreter(Thread& thread, uintptr_t scannedEnd, Call call) {
+  const StackSegment segment{thread.mutator.segment, scannedEnd};
+  thread.mutator.segment = &segment;
+  const auto use = [&](uintptr_t zero) { thread.sink = reinterpret_cast<Object*>(zero); };
+  const Slot result = [&]<size_t... index>(std::index_sequence<index...>) {
+    const std::array zeros{registerFillers[index]...};
+    const Slot returned = call();
+    (use(zeros[index]), ...);
+    return returned;
+  }(std::make_index_sequence<registerFillers.size()>());
+  thread.mutator.segment = segment.previous;
+  return result;
+}
+
+}  // namespace thresher::zero
