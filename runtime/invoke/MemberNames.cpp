@@ -60,12 +60,13 @@ Bytecode instructionFor(RefKind kind) {
 Result<bool> tryToResolve(Thread& thread, Object& memberName, Class* caller, int32_t lookupMode) {
   Class& named = Class::ofMirror(*library::MemberName_clazz.get(memberName));
   Class& referenced = named.isArray() ? *library::Object_class : named;
-  const Symbol* name = Symbol::find(toUtf8(*library::MemberName_name.get(memberName)));
+  SymbolOwner symbols;
+  const Symbol* name = symbols.find(toUtf8(*library::MemberName_name.get(memberName)));
   if (name == nullptr || name->text() == "<clinit>") return false;
   const std::string type = descriptorOfType(*library::MemberName_type.get(memberName));
-  const Symbol* descriptor = Symbol::find(type);
+  const Symbol* descriptor = symbols.find(type);
   const bool polymorphic = !isField(memberName) && lookupPolymorphic(referenced, name, descriptor) != nullptr;
-  if (polymorphic) descriptor = Symbol::intern(type);
+  if (polymorphic) descriptor = symbols.intern(type);
   if (descriptor == nullptr) return false;
 
   // The library checks access to fields itself.
@@ -92,8 +93,9 @@ Thrown raiseMissing(Thread& thread, Object& memberName) {
   if (isField(memberName)) return thread.raiseMessage(Error::NoSuchField, name);
   const Class& referenced = Class::ofMirror(*library::MemberName_clazz.get(memberName));
   const std::string descriptor = descriptorOfType(*library::MemberName_type.get(memberName));
+  SymbolOwner symbols;
   return thread.raise(Error::NoSuchMethod, "'{}'",
-                      externalMethodName(&referenced, Symbol::intern(name), Symbol::intern(descriptor)));
+                      externalMethodName(&referenced, symbols.intern(name), symbols.intern(descriptor)));
 }
 
 }  // namespace

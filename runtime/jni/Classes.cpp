@@ -30,7 +30,8 @@ Result<Class*> findInContext(Thread& thread, const char* name) {
   std::string_view text = name;
   if (text.size() > 2 && text.starts_with('L') && text.ends_with(';')) text = text.substr(1, text.size() - 2);
   if (text.size() > UINT16_MAX) return thread.raiseMessage(Error::NoClassDefFound, text);
-  Class* type = TRY(loadClass(thread, *TRY(contextLoader(thread)), Symbol::intern(text)));
+  SymbolOwner symbols;
+  Class* type = TRY(loadClass(thread, *TRY(contextLoader(thread)), symbols.intern(text)));
   TRY(initializeClass(thread, *type));
   return type;
 }
@@ -43,8 +44,9 @@ Result<Class*> define(Thread& thread, const char* name, Object* loader, const jb
 Result<Method*> findMethod(Thread& thread, Class& type, const char* name, const char* descriptor, bool isStatic) {
   TRY(initializeClass(thread, type));
   if (name == nullptr) name = "<init>";
-  const Symbol* nameSymbol = Symbol::find(name);
-  const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  SymbolOwner symbols;
+  const Symbol* nameSymbol = symbols.find(name);
+  const Symbol* descriptorSymbol = symbols.find(descriptor);
   const bool isKnown = nameSymbol != nullptr && descriptorSymbol != nullptr;
   Method* method = isKnown ? lookupMethod(type, nameSymbol, descriptorSymbol) : nullptr;
   if (method == nullptr || method->is(acc::Static) != isStatic ||
@@ -56,8 +58,9 @@ Result<Method*> findMethod(Thread& thread, Class& type, const char* name, const 
 
 Result<Field*> findField(Thread& thread, Class& type, const char* name, const char* descriptor, bool isStatic) {
   TRY(initializeClass(thread, type));
-  const Symbol* nameSymbol = Symbol::find(name);
-  const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  SymbolOwner symbols;
+  const Symbol* nameSymbol = symbols.find(name);
+  const Symbol* descriptorSymbol = symbols.find(descriptor);
   if (nameSymbol == nullptr || descriptorSymbol == nullptr) return thread.raiseMessage(Error::NoSuchField, name);
   const auto declaredBy = [&](Class& holder) {
     Field* field = holder.findField(nameSymbol, descriptorSymbol);

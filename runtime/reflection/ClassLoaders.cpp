@@ -28,13 +28,15 @@ Result<Class*> forName(Thread& thread, std::string_view name, bool initialize, O
 
 Result<Class*> loadFrom(Thread& thread, std::string_view name, bool initialize, Object* from) {
   Loader& loader = from == nullptr ? bootLoader() : *Class::ofMirror(*from).loader;
-  Class* type = TRY(loadClass(thread, loader, Symbol::intern(name)));
+  SymbolOwner symbols;
+  Class* type = TRY(loadClass(thread, loader, symbols.intern(name)));
   if (initialize) TRY(initializeClass(thread, *type));
   return type;
 }
 
 Result<Class*> alreadyLoaded(Thread& thread, Object* classLoader, Object* name) {
-  const Symbol* symbol = name == nullptr ? nullptr : Symbol::find(withSlashes(toUtf8(*name)));
+  SymbolOwner symbols;
+  const Symbol* symbol = name == nullptr ? nullptr : symbols.find(withSlashes(toUtf8(*name)));
   if (symbol == nullptr) return nullptr;
   return findLoadedClass(*TRY(loaderOf(thread, classLoader)), symbol);
 }

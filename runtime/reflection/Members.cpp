@@ -103,8 +103,8 @@ Result<Object*> reflectComponent(Thread& thread, Class& record, const FieldInfo&
   RecordComponent_clazz.set(result, record.mirror);
   RecordComponent_name.set(result, TRY(stringOf(thread, component.name)));
   RecordComponent_type.set(result, TRY(mirrorOf(thread, record, component.descriptor->text())));
-  const Symbol* accessorType = Symbol::intern(fmt::format("(){}", component.descriptor->text()));
-  if (Method* accessor = record.findMethod(component.name, accessorType);
+  const std::string accessorType = fmt::format("(){}", component.descriptor->text());
+  if (Method* accessor = record.findMethod(component.name->text(), accessorType);
       accessor != nullptr && !accessor->is(acc::Static)) {
     RecordComponent_accessor.set(result, TRY(reflectMethod(thread, *accessor)));
   }

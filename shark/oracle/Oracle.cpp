@@ -160,7 +160,8 @@ std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {
       &box != library::Character_class)
     return std::nullopt;
   const std::string_view boxName = box.name->text();
-  const Symbol* holderName = Symbol::find(fmt::format("{}${}Cache", boxName, boxName.substr(boxName.rfind('/') + 1)));
+  SymbolOwner symbols;
+  const Symbol* holderName = symbols.find(fmt::format("{}${}Cache", boxName, boxName.substr(boxName.rfind('/') + 1)));
   Class* holder = holderName == nullptr ? nullptr : findLoadedClass(bootLoader(), holderName);
   if (holder == nullptr || !holder->isInitialized()) return std::nullopt;
   const auto fieldOf = [](const Class& owner, std::string_view field) {
@@ -180,7 +181,8 @@ Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
   if (descriptor[dimensions] != 'L') {
     found = &primitiveClass(basicTypeOf(descriptor[dimensions]));
   } else {
-    const Symbol* symbol = Symbol::find(descriptor.substr(dimensions + 1, descriptor.size() - dimensions - 2));
+    SymbolOwner symbols;
+    const Symbol* symbol = symbols.find(descriptor.substr(dimensions + 1, descriptor.size() - dimensions - 2));
     found = symbol == nullptr ? nullptr : foreseeClass(*method(from).holder->loader, symbol);
     if (found != nullptr && found->isInterface()) found = nullptr;
   }

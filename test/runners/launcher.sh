@@ -251,6 +251,11 @@ case_threads_stop_before_destructors() {
   done
 }
 
+case_unloaded_names() {
+  compile UnloadedNames
+  thresher -Xmx64m UnloadedNames >out
+}
+
 case_dropped_references() {
   compile DroppedReferences
   like_hotspot 0 -Xmx64m -Xint DroppedReferences

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <catch2/catch.hpp>
+#include <memory>
 #include <string>
 #include <thread>
 #include <vector>
@@ -9,9 +10,9 @@
 using namespace thresher;
 
 TEST_CASE("Equal texts are one symbol") {
-  CHECK(Symbol::find("a text that only this test has") == nullptr);
+  CHECK(SymbolOwner().find("a text that only this test has") == nullptr);
   const Symbol* symbol = Symbol::intern("a text that only this test has");
-  CHECK(Symbol::find(std::string(symbol->cString())) == symbol);
+  CHECK(SymbolOwner().find(std::string(symbol->cString())) == symbol);
   CHECK(Symbol::intern("a text that only this test") != symbol);
   CHECK(Symbol::intern("")->text().empty());
 }
@@ -19,7 +20,7 @@ TEST_CASE("Equal texts are one symbol") {
 TEST_CASE("An unlisted symbol leaves nothing in the table") {
   std::pmr::monotonic_buffer_resource memory;
   CHECK(Symbol::unlisted("a name that is never listed", memory)->text() == "a name that is never listed");
-  CHECK(Symbol::find("a name that is never listed") == nullptr);
+  CHECK(SymbolOwner().find("a name that is never listed") == nullptr);
 }
 
 TEST_CASE("Threads agree on symbols while the table grows") {
@@ -32,6 +33,32 @@ TEST_CASE("Threads agree on symbols while the table grows") {
   internAll(seen[0]);
   other.join();
   CHECK(bool{seen[0] == seen[1]});
-  CHECK(Symbol::find("symbol0") == seen[0].front());
+  CHECK(SymbolOwner().find("symbol0") == seen[0].front());
   CHECK(seen[0].back()->text() == "symbol149999");
+}
+
+TEST_CASE("A symbol dies with the last of its owners") {
+  constexpr std::string_view text = "(La/descriptor/of/unloaded/Classes;)V";
+  auto first = std::make_unique<SymbolOwner>();
+  const Symbol* symbol = first->intern(text);
+  {
+    SymbolOwner second;
+    CHECK(second.find(text) == symbol);
+    CHECK(second.intern(text) == symbol);
+    first = nullptr;
+    CHECK(SymbolOwner().find(text) == symbol);
+    CHECK(symbol->text() == text);
+  }
+  CHECK(SymbolOwner().find(text) == nullptr);
+}
+
+TEST_CASE("An owned symbol that becomes permanent is the same symbol") {
+  constexpr std::string_view text = "a name that a built-in loader comes to use";
+  const Symbol* symbol = nullptr;
+  {
+    SymbolOwner owner;
+    symbol = owner.intern(text);
+    CHECK(Symbol::intern(text) == symbol);
+  }
+  CHECK(SymbolOwner().find(text) == symbol);
 }

@@ -31,6 +31,7 @@ struct Class::Bookkeeping {
   Package* package = nullptr;  // null for primitives and their arrays
   MemberIndex methodIndex;
   MemberIndex fieldIndex;
+  SymbolOwner symbols;  // an array class's name
   Gaps gaps{};
   uint32_t staticsEnd = 0;  // the size of the mirror
   uint32_t height = 0;      // the longest chain of supertypes above it

@@ -52,8 +52,9 @@ Method* Class::findMethod(const Symbol* name, const Symbol* descriptor) const {
 }
 
 Method* Class::findMethod(std::string_view name, std::string_view descriptor) const {
-  const Symbol* nameSymbol = Symbol::find(name);
-  const Symbol* descriptorSymbol = Symbol::find(descriptor);
+  SymbolOwner symbols;
+  const Symbol* nameSymbol = symbols.find(name);
+  const Symbol* descriptorSymbol = symbols.find(descriptor);
   return nameSymbol == nullptr || descriptorSymbol == nullptr ? nullptr : findMethod(nameSymbol, descriptorSymbol);
 }
 

@@ -34,6 +34,7 @@ Class* recorded(const Loader& loader, const Symbol* name) {
 std::shared_ptr<Constraint>& constraintOn(Loader& loader, const Symbol* name) {
   std::shared_ptr<Constraint>& constraint = loader.constraints[name];
   if (constraint == nullptr) {
+    loader.keep(name->text());
     constraint = std::make_shared<Constraint>();
     if (const Class* type = recorded(loader, name)) constraint->definer = type->loader->identity;
   }
@@ -86,12 +87,14 @@ Result<void> constrainOverride(Thread& thread, const Method& method, const Class
 
 std::optional<std::string_view> constrainLoaders(Loader& one, Loader& other, const Symbol* descriptor) {
   if (&one == &other) return std::nullopt;
-  return firstDisputed(descriptor, [&](std::string_view name) { return agreeOn(one, other, Symbol::intern(name)); });
+  SymbolOwner symbols;
+  return firstDisputed(descriptor, [&](std::string_view name) { return agreeOn(one, other, symbols.intern(name)); });
 }
 
 bool loadersAlreadyAgree(Loader& one, Loader& other, const Symbol* descriptor) {
   const auto isLoadedInBoth = [&](std::string_view name) {
-    const Symbol* symbol = Symbol::find(name);
+    SymbolOwner symbols;
+    const Symbol* symbol = symbols.find(name);
     const Class* type = symbol == nullptr ? nullptr : findLoadedClass(one, symbol);
     return type != nullptr && type == findLoadedClass(other, symbol);
   };

@@ -123,15 +123,16 @@ Result<Supertypes> loadSupertypes(Thread& thread, const Definition& definition, 
   return result;
 }
 
+bool isWeak(const Definition& definition) { return definition.hidden != nullptr && !definition.hidden->isStrong; }
+
 // Makes the class and its methods, with all that the checks on its supertypes read.
 Result<Class*> assemble(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
                         Supertypes supertypes) {
   Loader& loader = definition.loader;
-  const bool isWeak = definition.hidden != nullptr && !definition.hidden->isStrong;
-  Lifetime* lifetime = isWeak ? Lifetime::createMortal() : loader.lifetime;
+  Lifetime* lifetime = isWeak(definition) ? Lifetime::createMortal() : loader.lifetime;
   if (lifetime == nullptr) return raiseOutOfMemory(thread);
   const Symbol* name =
-      definition.hidden == nullptr || definition.name.empty() ? file->name() : Symbol::intern(definition.name);
+      definition.hidden == nullptr || definition.name.empty() ? file->name() : file->symbols.intern(definition.name);
   Package& package = packageIn(loader, packageOf(name->text()));
 
   std::vector<Method*> methods;
@@ -201,6 +202,7 @@ ParseOptions parseOptionsFor(const Definition& definition) {
       .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
       .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
       .enablePreview = settings.enablePreview,
+      .mortal = isWeak(definition) || loader.lifetime->isMortal(),
       .newestVersion = currentRelease().classVersion()};
   options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
   return options;

@@ -29,6 +29,10 @@ Loader::Loader(Kind kind, Lifetime& lifetime, Object* object) : kind(kind), life
   if (object != nullptr) unnamedModule.object = library::ClassLoader_unnamedModule.get(*object);
 }
 
+const Symbol* Loader::keep(std::string_view text) {
+  return lifetime->isMortal() ? symbols_.intern(text) : Symbol::intern(text);
+}
+
 Loader& bootLoader() {
   static auto* loader = new Loader(Loader::Kind::Boot, Lifetime::permanent(), nullptr);
   return *loader;

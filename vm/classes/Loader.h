@@ -9,13 +9,13 @@
 
 #include "vm/classes/Module.h"
 #include "vm/support/Result.h"
+#include "vm/support/Symbol.h"
 
 namespace thresher {
 
 class Class;
 class Lifetime;
 class Object;
-class Symbol;
 class Thread;
 struct Constraint;
 
@@ -33,6 +33,9 @@ class Loader {
   // Whether it may define java.* classes, and use the JDK's annotations for the VM.
   [[nodiscard]] bool isPrivileged() const { return kind == Kind::Boot || kind == Kind::Platform; }
 
+  // A symbol that lives as long as the loader, for a key of its tables.
+  const Symbol* keep(std::string_view text);
+
   const Kind kind;
   Lifetime* const lifetime;
   Object* const object;
@@ -43,6 +46,9 @@ class Loader {
   std::unordered_map<const Symbol*, std::shared_ptr<Constraint>> constraints;
   std::unordered_map<std::string_view, Package> packages;
   std::forward_list<Module> modules;
+
+ private:
+  SymbolOwner symbols_;
 };
 
 Loader& bootLoader();

@@ -98,7 +98,8 @@ Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) 
 }
 
 Class* findRecorded(Loader& loader, std::string_view name) {
-  const Symbol* symbol = Symbol::find(name);
+  SymbolOwner symbols;
+  const Symbol* symbol = symbols.find(name);
   return symbol == nullptr ? nullptr : findLoadedClass(loader, symbol);
 }
 
@@ -187,8 +188,8 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   std::copy_n(object.vtable(), object.vtableLength, type->vtable());
   type->vtableLength = object.vtableLength;
   const std::string name = "[" + descriptorOf(component);
-  type->name =
-      component.innermostElement().isHidden ? Symbol::unlisted(name, type->bookkeeping->arena) : Symbol::intern(name);
+  type->name = component.innermostElement().isHidden ? Symbol::unlisted(name, type->bookkeeping->arena)
+                                                     : type->bookkeeping->symbols.intern(name);
   type->component = &component;
   type->elementType = component.basicType;
   type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Scanned;

@@ -26,7 +26,7 @@ std::string enter(Module& module, std::span<const std::string> packages, Module*
                        module.name, owner.isNamed() ? "another module, " + owner.name + "," : "the unnamed module");
   }
   entered = isBase ? &(javaBase() = std::move(module)) : &loader.modules.emplace_front(std::move(module));
-  for (const std::string& name : packages) loader.packages[Symbol::intern(name)->text()].module = entered;
+  for (const std::string& name : packages) loader.packages[loader.keep(name)->text()].module = entered;
   return {};
 }
 
@@ -84,7 +84,8 @@ Result<void> defineModule(Thread& thread, Object& object, Module module, std::sp
 
 Package& packageIn(Loader& loader, std::string_view name) {
   const std::scoped_lock guard(classLock());
-  Package& package = loader.packages[name];
+  const auto known = loader.packages.find(name);
+  Package& package = known != loader.packages.end() ? known->second : loader.packages[loader.keep(name)->text()];
   if (package.module == nullptr) package.module = isJavaBaseDefined() ? &loader.unnamedModule : &javaBase();
   return package;
 }

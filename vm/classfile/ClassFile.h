@@ -140,6 +140,7 @@ struct InnerClass {
 
 struct ClassFile {
   std::vector<uint8_t> bytes;
+  SymbolOwner symbols;
   uint16_t major = 0;
   uint16_t minor = 0;
   std::vector<Constant> constants;

@@ -6,12 +6,14 @@
 #include <memory_resource>
 #include <mutex>
 #include <new>
+#include <unordered_map>
 #include <vector>
 
 namespace thresher {
 
-// Open addressing, at most half full. Nothing is ever removed, so a look-up takes no lock: a slot changes once, from
-// null to its symbol, and an outgrown array stays readable.
+// The permanent symbols are found by open addressing, in an array that is at most half full. None is ever removed, so
+// a look-up takes no lock: a slot changes once, from null to its symbol, and an outgrown array stays readable. The
+// mortal ones are counted in a map of their own.
 class SymbolTable {
  public:
   static SymbolTable& instance() {
@@ -22,12 +24,10 @@ class SymbolTable {
   static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
 
   static const Symbol* make(std::string_view text, uint32_t hash, std::pmr::memory_resource& arena) {
-    const size_t size = sizeof(Symbol) + text.size() + 1;
-    using Signatures = Symbol::Signatures;
-    void* start = text.starts_with('(')
-                      ? new (arena.allocate(sizeof(Signatures) + size, alignof(Signatures))) Signatures{} + 1
-                      : arena.allocate(size, alignof(Symbol));
-    auto* memory = static_cast<char*>(start);
+    const Layout layout(text);
+    auto* memory = static_cast<char*>(arena.allocate(layout.size, layout.alignment));
+    if (layout.prefix != 0) new (memory) Symbol::Signatures{};
+    memory += layout.prefix;
     text.copy(memory + sizeof(Symbol), text.size());
     memory[sizeof(Symbol) + text.size()] = '\0';
     return new (memory) Symbol(hash, static_cast<uint32_t>(text.size()));
@@ -55,7 +55,54 @@ class SymbolTable {
     return addLocked(text, hash);
   }
 
+  // Enters a mortal symbol in `held`. Null if there is no symbol, and none is to be made.
+  const Symbol* hold(std::string_view text, bool mayMake, std::vector<const Symbol*>& held) {
+    const uint32_t hash = hashOf(text);
+    if (const Symbol* permanent = find(text, hash)) return permanent;
+    const std::scoped_lock lock(mutex_);
+    if (const Symbol* permanent = find(text, hash)) return permanent;
+    auto entry = mortals_.find(text);
+    if (entry == mortals_.end()) {
+      if (!mayMake) return nullptr;
+      const Symbol* made = make(text, hash, *std::pmr::new_delete_resource());
+      entry = mortals_.try_emplace(made->text(), made).first;
+    }
+    entry->second.holds++;
+    return held.emplace_back(entry->second.symbol);
+  }
+
+  void release(std::span<const Symbol* const> held) {
+    const std::scoped_lock lock(mutex_);
+    for (const Symbol* symbol : held) {
+      const auto entry = mortals_.find(symbol->text());
+      // It may have become permanent since.
+      if (entry == mortals_.end() || --entry->second.holds != 0) continue;
+      mortals_.erase(entry);
+      const Layout layout(symbol->text());
+      std::pmr::new_delete_resource()->deallocate(reinterpret_cast<char*>(const_cast<Symbol*>(symbol)) - layout.prefix,
+                                                  layout.size, layout.alignment);
+    }
+  }
+
  private:
+  struct Layout {
+    explicit Layout(std::string_view text)
+        : prefix(text.starts_with('(') ? sizeof(Symbol::Signatures) : 0),
+          size(prefix + sizeof(Symbol) + text.size() + 1),
+          alignment(prefix != 0 ? alignof(Symbol::Signatures) : alignof(Symbol)) {}
+
+    size_t prefix;
+    size_t size;
+    size_t alignment;
+  };
+
+  struct Mortal {
+    explicit Mortal(const Symbol* symbol) : symbol(symbol) {}
+
+    const Symbol* symbol;
+    size_t holds = 0;
+  };
+
   using Slots = std::vector<std::atomic<const Symbol*>>;
   // Room for all that a boot interns.
   static constexpr size_t initialSlots = size_t{1} << 17;
@@ -81,7 +128,8 @@ class SymbolTable {
     const Place place = probe(slots, text, hash);
     if (place.symbol != nullptr) return place.symbol;
 
-    const Symbol* symbol = make(text, hash, arena_);
+    const auto mortal = mortals_.extract(text);
+    const Symbol* symbol = mortal ? mortal.mapped().symbol : make(text, hash, arena_);
     slots[place.index].store(symbol, std::memory_order_release);
     if (++count_ * 2 > slots.size()) grow();
     return symbol;
@@ -107,6 +155,7 @@ class SymbolTable {
   std::vector<std::unique_ptr<Slots>> generations_;
   std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
   size_t count_ = 0;
+  std::unordered_map<std::string_view, Mortal> mortals_;
 };
 
 const Symbol* Symbol::intern(std::string_view text) {
@@ -122,8 +171,14 @@ const Symbol* Symbol::unlisted(std::string_view text, std::pmr::memory_resource&
   return SymbolTable::make(text, SymbolTable::hashOf(text), memory);
 }
 
-const Symbol* Symbol::find(std::string_view text) {
-  return SymbolTable::instance().find(text, SymbolTable::hashOf(text));
+const Symbol* SymbolOwner::intern(std::string_view text) { return SymbolTable::instance().hold(text, true, held_); }
+
+void SymbolOwner::internAll(std::span<Symbol::Request> requests) {
+  for (const Symbol::Request& request : requests) *request.result = intern(request.text);
 }
+
+const Symbol* SymbolOwner::find(std::string_view text) { return SymbolTable::instance().hold(text, false, held_); }
+
+void SymbolOwner::release() { SymbolTable::instance().release(held_); }
 
 }  // namespace thresher

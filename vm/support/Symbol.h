@@ -1,4 +1,6 @@
-// Names and descriptors, in modified UTF-8. Equal texts are one Symbol, so pointers compare. They never die.
+// Names and descriptors, in modified UTF-8. Equal texts are one Symbol, so pointers compare.
+//
+// A symbol is permanent once Symbol::intern has given it. Any other lives for as long as some SymbolOwner holds it.
 #pragma once
 
 #include <array>
@@ -7,6 +9,7 @@
 #include <memory_resource>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace thresher {
 
@@ -26,8 +29,6 @@ class Symbol {
   static const Symbol* intern(std::string_view text);
   // Quicker than one at a time, since the misses of the processor's cache overlap.
   static void internAll(std::span<Request> requests);
-  // Null if nothing has interned the text: looking up a name that does not exist then leaves nothing behind.
-  static const Symbol* find(std::string_view text);
   // A symbol that equals no other and dies with `memory`, for a name that nothing may look up.
   static const Symbol* unlisted(std::string_view text, std::pmr::memory_resource& memory);
 
@@ -44,6 +45,27 @@ class Symbol {
 
   uint32_t hash_;
   uint32_t length_;  // the text follows, with a terminating zero
+};
+
+// Keeps the symbols that it has given alive until it is destroyed. Thread-safe.
+class SymbolOwner {
+ public:
+  SymbolOwner() = default;
+  SymbolOwner(const SymbolOwner&) = delete;
+  SymbolOwner& operator=(const SymbolOwner&) = delete;
+  ~SymbolOwner() {
+    if (!held_.empty()) release();
+  }
+
+  const Symbol* intern(std::string_view text);
+  void internAll(std::span<Symbol::Request> requests);
+  // Null if no symbol has the text, in which case no class or member has it as its name.
+  const Symbol* find(std::string_view text);
+
+ private:
+  void release();
+
+  std::vector<const Symbol*> held_;  // once for each time that it was given; guarded by the table's lock
 };
 
 }  // namespace thresher

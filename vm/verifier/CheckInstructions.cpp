@@ -30,7 +30,7 @@ void MethodChecker::checkInstruction(const Instruction& instruction) {
       pop(Type::Int);
       const Type array = popArray(bytecode, element);
       if (element != 'L') return push(Type::of(element));
-      return push(array == Type::Null ? array : Type::of(array.component()));
+      return push(array == Type::Null ? array : types_.typeOf(array.component()));
     }
     case Bytecode::iastore... Bytecode::sastore: {
       const char element = elementLetterOf(bytecode);
@@ -195,14 +195,14 @@ void MethodChecker::checkNewArray(const Instruction& instruction) {
   if (instruction.bytecode() == Bytecode::newarray) {
     const auto element = static_cast<BasicType>(instruction.value());
     if (element < BasicType::Boolean || element > BasicType::Long) reject("Illegal newarray instruction");
-    type = Type(Symbol::intern(std::string{'[', descriptorLetter(element)}));
+    type = types_.named(std::string{'[', descriptorLetter(element)});
   } else if (instruction.bytecode() == Bytecode::anewarray) {
     const Type component = classAt(instruction.index());
     const std::string name(component.name()->text());
     if (dimensionsOf(component) >= maxArrayDimensions) {
       reject("Illegal anewarray instruction, array has more than 255 dimensions");
     }
-    type = Type(Symbol::intern(component.isArray() ? '[' + name : "[L" + name + ';'));
+    type = types_.named(component.isArray() ? '[' + name : "[L" + name + ';');
   } else {
     type = classAt(instruction.index());
     counts = instruction.value();

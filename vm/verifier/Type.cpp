@@ -6,11 +6,6 @@
 
 namespace thresher::verifier {
 
-Type Type::of(std::string_view descriptor) {
-  if (descriptor.front() == 'L') return Type(Symbol::intern(descriptor.substr(1, descriptor.size() - 2)));
-  return descriptor.front() == '[' ? Type(Symbol::intern(descriptor)) : of(descriptor.front());
-}
-
 std::string Type::describe() const {
   static constexpr std::array simpleNames{
       "top", "integer", "float", "long", "long_2nd", "double", "double_2nd", "null", "uninitializedThis"};

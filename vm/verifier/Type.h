@@ -19,8 +19,6 @@ class Type {
   explicit Type(const Symbol* name) : bits_(reinterpret_cast<uintptr_t>(name)) {}
   // The result of the `new` at `bci`.
   static Type uninitialized(uint32_t bci) { return Type(uintptr_t{bci} << tagBits | newTag); }
-  // Of a field descriptor.
-  static Type of(std::string_view descriptor);
   // Of a primitive's descriptor.
   static constexpr Type of(char letter) {
     return letter == 'J' ? Long : letter == 'D' ? Double : letter == 'F' ? Float : Int;

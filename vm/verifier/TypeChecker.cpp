@@ -46,11 +46,11 @@ void MethodChecker::enter() {
   if ((method_->access & acc::Static) == 0)
     locals_.push_back(thisUninitialized_ ? Type::UninitializedThis : types_.self);
   const std::string_view result = forEachParameter(method_->descriptor->text(), [this](std::string_view descriptor) {
-    const Type type = Type::of(descriptor);
+    const Type type = types_.typeOf(descriptor);
     locals_.push_back(type);
     if (type.isWide()) locals_.push_back(type.secondHalf());
   });
-  result_ = result == "V" ? Type::Top : Type::of(result);
+  result_ = result == "V" ? Type::Top : types_.typeOf(result);
 }
 
 void MethodChecker::findInstructions() {

@@ -28,6 +28,11 @@ TypeSystem::TypeSystem(const ClassFile& file, const Symbol* name, Hierarchy& hie
   types_.reserve(file.constants.size());
 }
 
+Type TypeSystem::typeOf(std::string_view descriptor) {
+  if (descriptor.front() == 'L') return named(descriptor.substr(1, descriptor.size() - 2));
+  return descriptor.front() == '[' ? named(descriptor) : Type::of(descriptor.front());
+}
+
 // The types differ.
 bool TypeSystem::isSubtype(Type from, Type to) {
   if (!to.isNamed()) return false;
@@ -40,8 +45,8 @@ bool TypeSystem::isSubtype(Type from, Type to) {
       target.remove_prefix(1);
     }
     if (source.size() == 1 || target.size() == 1) return false;
-    from = Type::of(source);
-    to = Type::of(target);
+    from = typeOf(source);
+    to = typeOf(target);
   }
   if (to == known.object) return true;
   if (to.isArray()) return false;
@@ -61,9 +66,9 @@ TypeSystem::MemberType TypeSystem::typeOfMember(uint16_t index) {
     range.start = static_cast<uint32_t>(types_.size());
     std::string_view descriptor = file_.constants[text].symbol->text();
     if (descriptor.front() == '(') {
-      descriptor = forEachParameter(descriptor, [this](std::string_view each) { types_.push_back(Type::of(each)); });
+      descriptor = forEachParameter(descriptor, [this](std::string_view each) { types_.push_back(typeOf(each)); });
     }
-    types_.push_back(descriptor == "V" ? Type::Top : Type::of(descriptor));
+    types_.push_back(descriptor == "V" ? Type::Top : typeOf(descriptor));
     range.end = static_cast<uint32_t>(types_.size());
   }
   return {std::span(types_).subspan(range.start, range.end - range.start - 1), types_[range.end - 1]};

@@ -34,6 +34,9 @@ class TypeSystem {
   // Whether protected members may be used on it. Here an Object does not pass for an interface.
   bool isSelfOrSubclass(Type type);
 
+  Type named(std::string_view name) { return Type(symbols_.intern(name)); }
+  // Of a field descriptor.
+  Type typeOf(std::string_view descriptor);
   // Of a Class constant.
   [[nodiscard]] Type typeOfClass(uint16_t index) const {
     return index == file_.thisClass ? self : Type(file_.constants[index].symbol);
@@ -57,6 +60,7 @@ class TypeSystem {
 
   const ClassFile& file_;
   Hierarchy& hierarchy_;
+  SymbolOwner symbols_;
   std::vector<Range> descriptors_;  // by the index of the text
   std::vector<Type> types_;
 };
