@@ -50,7 +50,7 @@ endforeach()
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Boehm REQUIRED IMPORTED_TARGET bdw-gc)
+include(cmake/Boehm.cmake)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
 
@@ -85,7 +85,9 @@ function(thresher_room name kind)
 endfunction()
 
 thresher_room(thresher_vm STATIC vm)
-target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE PkgConfig::Boehm Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(thresher_vm SYSTEM PRIVATE ${Boehm_INCLUDE_DIRS})
+add_dependencies(thresher_vm thresher-gc)
 
 # It compiles Java, and its HotSpot says what the tests should print.
 if(CMAKE_CROSSCOMPILING)

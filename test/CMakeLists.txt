@@ -12,6 +12,7 @@ if(THRESHER_SHARK)
   add_dependencies(thresher_unit_tests thresher-llvm)
   target_compile_definitions(thresher_unit_tests PRIVATE THRESHER_BACKEND="$<TARGET_FILE:thresher-llvm>")
 endif()
+target_compile_definitions(thresher_unit_tests PRIVATE THRESHER_VM_DIRECTORY="${THRESHER_IMAGE}/lib/server")
 # Optimising Catch2's macros costs minutes of every build, and saves milliseconds.
 target_compile_options(thresher_unit_tests PRIVATE -O0)
 

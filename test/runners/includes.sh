@@ -13,7 +13,7 @@ rules='
 ^"test/                ^test/
 ^[<"]llvm(-c)?/        ^shark/backend/
 ^[<"]gc[/.]            ^vm/heap/
-^"vm/heap/Collector.h  ^vm/heap/
+^"vm/heap/(Boehm|Collector)[.]  ^vm/heap/
 ^"(.*/)?[.][.]/        ^$
 ^<(tools|runtime|zero|shark|vm|test)/  ^$'
 

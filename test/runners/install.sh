@@ -61,7 +61,7 @@ case_deb() {
   if ((EUID != 0)) || ! unshare --mount true; then skip "dpkg needs root, and a mount namespace"; fi
   cpack --config "$build/CPackConfig.cmake" -G DEB -B . >log
   dpkg-deb --field thresher_*.deb Depends >depends
-  holds depends '^openjdk-[0-9]+-jre-headless, .*libgc1'
+  holds depends '^openjdk-[0-9]+-jre-headless, .*libffi'
   unshare --mount --propagation private "$tests/runners/install.sh" --layered
 }
 

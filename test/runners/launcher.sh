@@ -238,9 +238,10 @@ case_whole_elements() {
 }
 
 # Usage: compile_with_library NAME
+# Usage: compile_with_library NAME [LIBRARY...]
 compile_with_library() {
   compile "$1"
-  "$THRESHER_CC" -shared -fPIC -I"$THRESHER_JDK/include"{,/linux} "$programs/$1.c" -o "lib$1.so"
+  "$THRESHER_CC" -shared -fPIC -I"$THRESHER_JDK/include"{,/linux} "$programs/$1.c" -o "lib$1.so" "${@:2}"
 }
 
 case_threads_stop_before_destructors() {
@@ -254,6 +255,14 @@ case_threads_stop_before_destructors() {
 case_unloaded_names() {
   compile UnloadedNames
   thresher -Xmx64m UnloadedNames >out
+}
+
+case_other_boehm() {
+  compile_with_library OtherBoehm -lgc
+  local program=(--enable-native-access=ALL-UNNAMED -Djava.library.path=. OtherBoehm)
+  like_hotspot 0 "${program[@]}"
+  # As if the program that starts the VM were linked to it.
+  [[ -n ${THRESHER_EMULATE:-} ]] || LD_PRELOAD=libgc.so.1 thresher "${program[@]}" | diff hotspot.out -
 }
 
 case_dropped_references() {

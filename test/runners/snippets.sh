@@ -53,7 +53,7 @@ step_unavailable() {
   refuses '.* they need -XX:\+EnableCodeSnippets$' thresher
   refuses 'code snippets need the Thresher VM .* this is OpenJDK' hotspot -XX:+EnableCodeSnippets
   mkdir alone
-  cp "$THRESHER_IMAGE/lib/server/libjvm.so" alone
+  cp "$THRESHER_IMAGE/lib/server/"lib{jvm,thresher-gc}.so alone
   refuses 'code snippets need LLVM: .*libthresher-llvm' thresher "-XXaltjvm=$PWD/alone" -XX:+EnableCodeSnippets -Xint
 }
 

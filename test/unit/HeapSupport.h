@@ -15,6 +15,7 @@ constexpr size_t heapLimit = size_t{64} << 20;
 inline void startHeap(size_t limit = heapLimit) {
   settings.maxHeapSize = limit;
   settings.processorCount = 2;
+  settings.vmDirectory = THRESHER_VM_DIRECTORY;
   heap::initialize();
 }
 

@@ -1,16 +1,11 @@
 // What the files of vm/heap share among themselves, Boehm's interface included.
 #pragma once
 
-#define GC_THREADS
-#define GC_NO_THREAD_REDIRECTS
-#include <gc/gc.h>
-#include <gc/gc_inline.h>
-#include <gc/gc_mark.h>
-
 #include <cstddef>
 #include <cstdint>
 
 #include "vm/code/Engines.h"
+#include "vm/heap/Boehm.h"
 #include "vm/heap/Heap.h"
 
 namespace thresher::heap {

@@ -68,7 +68,7 @@ void keepingSignals(FunctionRef<void()> start) {
 int boehmKind(CellKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
 void initialize() {
-  if (GC_is_init_called() != 0) return;
+  if (!openBoehm()) return;
   GC_set_all_interior_pointers(0);
   GC_set_no_dls(1);
   GC_set_pages_executable(0);

@@ -17,7 +17,7 @@ Event releaseWanted;
 bool serviceThreadStarted = false;
 
 void mark(void* word) {
-  if (word < GC_least_plausible_heap_addr || word > GC_greatest_plausible_heap_addr) return;
+  if (!mayBeInHeap(word)) return;
   if (GC_base(word) != word || GC_is_marked(word) != 0) return;
   GC_set_mark_bit(word);
   __builtin_prefetch(word);

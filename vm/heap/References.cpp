@@ -67,7 +67,9 @@ bool holdsWeakly(Object& reference) {
 
 // Markers run this in parallel, and perhaps twice for one cell.
 GC_ms_entry* markReference(GC_word* cell, GC_ms_entry* top, GC_ms_entry* limit, GC_word /*environment*/) {
-  references::scan(cell, [&](void* word) { top = GC_MARK_AND_PUSH(word, top, limit, reinterpret_cast<void**>(cell)); });
+  references::scan(cell, [&](void* word) {
+    if (mayBeInHeap(word)) top = GC_mark_and_push(word, top, limit, reinterpret_cast<void**>(cell));
+  });
   return top;
 }
 
