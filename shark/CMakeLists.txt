@@ -4,7 +4,7 @@ target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads
 
 # All that decides what a graph means, and what code is made of it.
 set(fingerprinted shark/backend/* shark/ir/* shark/remote/* cmake/targets.txt vm/classfile/BasicType.h vm/code/Code.h
-  vm/threads/LockWord.h)
+  vm/code/FrameMap.h vm/threads/LockWord.h)
 list(TRANSFORM fingerprinted PREPEND "${PROJECT_SOURCE_DIR}/")
 file(GLOB fingerprinted CONFIGURE_DEPENDS ${fingerprinted})
 list(FILTER fingerprinted INCLUDE REGEX "/[^./]+\\.(cpp|h|def|txt)$")
@@ -29,6 +29,8 @@ if(THRESHER_SHARK)
   thresher_room(thresher-llvm MODULE shark/backend)
   file(GLOB lowering backend/Lower*.cpp)
   set_source_files_properties(${lowering} PROPERTIES UNITY_GROUP lowering)
+  set_source_files_properties(backend/CallSites.cpp backend/DeadRegisters.cpp backend/DeadSlots.cpp backend/Generator.cpp
+    PROPERTIES UNITY_GROUP machine)
   target_include_directories(thresher-llvm SYSTEM PRIVATE "${THRESHER_LLVM}/include" "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(thresher-llvm PRIVATE thresher_fingerprint "${THRESHER_LLVM_LIBRARY}")
   target_link_options(thresher-llvm PRIVATE LINKER:-z,defs)

@@ -95,7 +95,7 @@ if(THRESHER_SHARK AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 if(NOT THRESHER_SHARK)
-  set(needingShark llvm_when_hot perf_map compile_commands)
+  set(needingShark llvm_when_hot perf_map jlink compile_commands)
 endif()
 thresher_run_cases(launcher ${needingShark})
 

@@ -22,6 +22,7 @@
 #include "zero/NativeCall.h"
 #include "zero/SlowPaths.h"
 #include "zero/Translator.h"
+#include "zero/UnstructuredLocking.h"
 #include "zero/Zero.h"
 
 namespace thresher::zero {
@@ -346,12 +347,13 @@ Throw:
   goto unwind;
 MonitorEnter:
   SAVE();
-  lock(thread, *NON_NULL(B));
+  enterMonitor(thread, *NON_NULL(B), frame->code->method);
   NEXT();
 MonitorExit: {
   Object* object = NON_NULL(B);
   SAVE();
-  if (!unlock(thread, *object).ok()) [[unlikely]]
+  if (!(frame->translation->checksMonitors ? exitOwnMonitor(thread, *object) : exitMonitor(thread, *object)).ok())
+      [[unlikely]]
     RAISE(Thrown{});
   NEXT();
 }
@@ -407,8 +409,7 @@ call: {
     if (translation == nullptr) goto threw;
   }
   if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount)) [[unlikely]] {
-    leavePending(raiseStackOverflow(thread));
-    goto threw;
+    if (!valueLimitReached(thread, *callee, arguments + translation->registerCount).ok()) goto threw;
   }
   frame = pushFrame(thread, frame, *callee, *translation, arguments);
   registers = arguments;
@@ -417,16 +418,23 @@ call: {
   DISPATCH();
 }
 
+BeginMonitors:
+  beginMonitors(thread, *frame);
+  NEXT();
+EndMonitors:
+  SAVE();
+  if (!endMonitors(thread, *frame).ok()) goto unwind;
+  NEXT();
 LockMethod: {
-  const Method& method = *frame->code->method;
+  Method& method = *frame->code->method;
   frame->lock = method.is(acc::Static) ? method.holder->mirror : fromSlot<Object*>(registers[0]);
   SAVE();
-  lock(thread, *frame->lock);
+  enterMonitor(thread, *frame->lock, &method);
   NEXT();
 }
 UnlockMethod:
   SAVE();
-  if (!unlock(thread, *frame->lock).ok()) [[unlikely]]
+  if (!exitMonitor(thread, *frame->lock).ok()) [[unlikely]]
     goto pop;
   NEXT();
 Return:
@@ -507,7 +515,7 @@ unwind:
     branches = frame->translation->branches;
     DISPATCH();
   }
-  leavePending(unlockMethod(thread, *frame));
+  leavePending(frame->translation->checksMonitors ? abandonMonitors(thread, *frame) : unlockMethod(thread, *frame));
 pop:
   frame = static_cast<ZeroFrame*>(frame->previous);
   thread.topFrame = frame;
@@ -517,24 +525,33 @@ threw:
   goto unwind;
 }
 
+// This frame is scanned for as long as the method runs, so it is not the one that had the arguments.
+[[gnu::noinline]] Slot interpretReceived(Thread& thread, Method& method) {
+  __builtin_unwind_init();
+  const EngineScope engine(thread, true);
+  Slot* arguments = thread.valueTop;
+  thread.valueTop = arguments + method.signature->slotCount;
+  const Slot result =
+      thread.checkStack(&method).ok() ? execute(&thread, thread.topFrame, &method, arguments, endOfScannedStack()) : 0;
+  thread.valueTop = arguments;
+  return result;
+}
+
+[[gnu::noinline]] Slot interpretAtLimit(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, double f0,
+                                        double f1, double f2, double f3) {
+  Method& method = *code->method;
+  if (!valueLimitReached(*thread, method, thread->valueTop + method.signature->slotCount).ok()) return 0;
+  receiveArguments(*thread, *method.signature, {w0, w1, w2, w3}, {f0, f1, f2, f3}, thread->valueTop);
+  return interpretReceived(*thread, method);
+}
+
 Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, double f0, double f1, double f2,
                double f3) {
-  __builtin_unwind_init();
-  const EngineScope engine(*thread, true);
   Method& method = *code->method;
-  Slot* arguments = thread->valueTop;
-  if (thread->valueLimit - arguments <= method.signature->slotCount) {
-    leavePending(raiseStackOverflow(*thread));
-    return 0;
-  }
-  thread->valueTop = arguments + method.signature->slotCount;
-  std::array<Word, wordArguments> words{w0, w1, w2, w3};
-  receiveArguments(*thread, *method.signature, words, {f0, f1, f2, f3}, arguments);
-  for (volatile Word& word : words) word = 0;  // this frame is scanned for as long as the method runs
-  const Slot result =
-      thread->checkStack().ok() ? execute(thread, thread->topFrame, &method, arguments, endOfScannedStack()) : 0;
-  thread->valueTop = arguments;
-  return result;
+  if (thread->valueLimit - thread->valueTop <= method.signature->slotCount) [[unlikely]]
+    return interpretAtLimit(thread, code, w0, w1, w2, w3, f0, f1, f2, f3);
+  receiveArguments(*thread, *method.signature, {w0, w1, w2, w3}, {f0, f1, f2, f3}, thread->valueTop);
+  return interpretReceived(*thread, method);
 }
 
 [[gnu::noinline]] Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption) {

@@ -2,6 +2,8 @@
 
 #include <alloca.h>
 
+#include <cfenv>
+
 #include "vm/classes/Class.h"
 #include "vm/natives/Binding.h"
 #include "vm/natives/Handles.h"
@@ -50,6 +52,7 @@ Slot resultOf(Thread& thread, BasicType type, const NativeValue& value) {
 }  // namespace
 
 NativeCall::NativeCall(Method& method) : method_(method), types_(method.is(acc::Static) ? 2 : 1, &ffi_type_pointer) {
+  loadsLibraries_ = loadsLibraries(method.holder->name->text(), method.name->text());
   for (const BasicType type : method.signature->parameters) types_.push_back(ffiTypeOf(type));
   const ffi_status status = ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()),
                                          ffiTypeOf(method.signature->result), types_.data());
@@ -81,7 +84,12 @@ Slot NativeCall::callJni(Thread& thread, void* function, const Slot* locals) {
 
   const uint32_t localCount = thread.localCount;
   NativeValue result{};
-  thread.callNative([&] { ffi_call(&interface_, reinterpret_cast<void (*)()>(function), &result, addresses); });
+  thread.callNative([&] {
+    std::fenv_t environment{};
+    if (loadsLibraries_) std::fegetenv(&environment);
+    ffi_call(&interface_, reinterpret_cast<void (*)()>(function), &result, addresses);
+    if (loadsLibraries_) std::fesetenv(&environment);
+  });
   const Slot slot = resultOf(thread, method_.signature->result, result);
   thread.localCount = localCount;
   return slot;

@@ -20,6 +20,7 @@ class NativeCall final : public Attachment {
   Slot callJni(Thread& thread, void* function, const Slot* locals);
 
   Method& method_;
+  bool loadsLibraries_ = false;
   std::vector<ffi_type*> types_;
   ffi_cif interface_{.abi = FFI_DEFAULT_ABI};
 };

@@ -7,6 +7,7 @@
 #include "vm/linking/Execution.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Monitors.h"
+#include "vm/threads/StackReserve.h"
 #include "zero/Translator.h"
 
 namespace thresher::zero {
@@ -74,8 +75,14 @@ std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& 
   return resumption;
 }
 
+Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot* end) {
+  const auto excess = static_cast<size_t>(end - thread.valueLimit) * sizeof(Slot);
+  return excess <= stackReserveBytes && mayUseStackReserve(thread, &callee) ? Result<void>()
+                                                                            : raiseStackOverflow(thread);
+}
+
 Result<void> prepareEntry(Thread& thread, Method& method) {
-  TRY(thread.checkStack());
+  TRY(thread.checkStack(&method));
   if (engines.compiler != nullptr) {
     engines.compiler->methodEntered(thread, method);
   } else {
@@ -211,7 +218,7 @@ Operation* findHandler(Thread& thread, ZeroFrame& frame) {
 
 Result<void> unlockMethod(Thread& thread, ZeroFrame& frame) {
   if (frame.lock == nullptr) return {};
-  return unlock(thread, *std::exchange(frame.lock, nullptr));
+  return exitMonitor(thread, *std::exchange(frame.lock, nullptr));
 }
 
 }  // namespace thresher::zero

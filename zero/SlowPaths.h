@@ -30,6 +30,9 @@ ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot*
 // Takes the thread's resumption. Its outermost frame takes over the lock of `frame`, which had entered a compiled loop.
 std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& frame);
 
+// The callee needs the value stack up to `end`, which is past its limit.
+Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot* end);
+
 // The countdowns have ended: these answer handshakes and tell the compiler.
 Result<void> prepareEntry(Thread& thread, Method& method);
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame);

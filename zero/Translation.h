@@ -118,6 +118,7 @@ struct Translation final : Attachment {
   // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
   std::atomic<Translation*> plain{nullptr};
   bool isPlain = false;
+  bool checksMonitors = false;                              // see UnstructuredLocking.h
   std::map<const Operation*, DeadRegisters> deadRegisters;  // where collections have found a frame
 };
 

@@ -4,6 +4,7 @@
 
 #include "vm/classes/Loading.h"
 #include "vm/code/Engines.h"
+#include "vm/code/MonitorCounts.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/threads/Thread.h"
 #include "zero/NativeCall.h"
@@ -40,6 +41,8 @@ class Translator {
     out_.branches = profile_.branches.data();
     out_.types = profile_.types.data();
     out_.operations.reserve((code.size() / 2) + 2);
+    out_.checksMonitors = hasUnstructuredLocking(file_, *method_.info);
+    if (out_.checksMonitors) emitter_.emit(Opcode::BeginMonitors);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
     bool fallsIn = false;
     for (uint32_t bci = 0; bci < code.size(); bci++) {
@@ -188,6 +191,7 @@ class Translator {
     if (type != BasicType::Void) narrow(type);
     const uint16_t result = type == BasicType::Void ? 0 : emitter_.popRegister(slotsOf(type));
     if (method_.isConstructor() && file_.hasFinalInstanceFields()) emitter_.emit(Opcode::Publish);
+    if (out_.checksMonitors) emitter_.emit(Opcode::EndMonitors);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
     emitter_.emit(Opcode::Return, 0, result);
   }

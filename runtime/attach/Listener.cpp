@@ -20,6 +20,7 @@
 #include "runtime/attach/Operations.h"
 #include "runtime/options/Options.h"
 #include "vm/classes/Class.h"
+#include "vm/support/Print.h"
 #include "vm/support/Split.h"
 #include "vm/threads/Threads.h"
 
@@ -109,7 +110,7 @@ int openListener() {
       listen(listener, waitingClients) == 0 && rename(draft.c_str(), socketPath().c_str()) == 0) {
     return listener;
   }
-  fmt::print(stderr, "Thresher warning: cannot listen at {}: {}\n", socketPath(), std::strerror(errno));
+  printTo(stderr, "Thresher warning: cannot listen at {}: {}\n", socketPath(), std::strerror(errno));
   unlink(draft.c_str());
   if (listener >= 0) close(listener);
   return -1;
@@ -146,7 +147,7 @@ bool answerTool(Thread& thread) {
   if (options.disableAttach || !(hasToolLeftSign(".") || hasToolLeftSign("/tmp"))) return false;
   if (newestListener >= 0 && access(socketPath().c_str(), F_OK) == 0) return false;
   if (startListener(thread).ok()) return true;
-  fmt::print(stderr, "Thresher warning: {} while starting to listen\n", thread.takeException()->type().externalName());
+  printTo(stderr, "Thresher warning: {} while starting to listen\n", thread.takeException()->type().externalName());
   close(newestListener.exchange(-1));
   unlink(socketPath().c_str());
   return true;

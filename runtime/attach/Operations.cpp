@@ -24,7 +24,9 @@ namespace {
 using Words = std::span<const std::string_view>;
 using Text = Result<std::string>;
 
-Text printThreads(Thread& thread, Words /*given*/) { return threadDump(thread); }
+Text printThreads(Thread& thread, Words given) {
+  return threadDump(thread, std::ranges::count(given, "-l") + std::ranges::count(given, "-l=true") != 0);
+}
 
 Text printVersion(Thread& thread, Words /*given*/) {
   Object* name = TRY(newString(thread, "java.version"));
@@ -97,7 +99,8 @@ constexpr std::array diagnosticCommands{
     DiagnosticCommand{"GC.class_histogram", printHistogram, "-all -parallel",
                       "Collect, and count the objects of each class. The flags change nothing."},
     DiagnosticCommand{"GC.run", collectNow, "", "Collect."},
-    DiagnosticCommand{"Thread.print", printThreads, "-l -e", "Print each thread's stack. The flags change nothing."},
+    DiagnosticCommand{"Thread.print", printThreads, "-l -e",
+                      "Print each thread's stack. -l adds the locks of java.util.concurrent, and -e nothing."},
     DiagnosticCommand{"VM.command_line", printCommandLine, "", "Print the VM's options and the program's arguments."},
     DiagnosticCommand{"VM.flags", printGivenFlags, "-all", "Print the -XX: flags that were given, or all of them."},
     DiagnosticCommand{"VM.system_properties", printProperties, "", "Print the system properties."},
@@ -143,7 +146,8 @@ Answer runCommand(Thread& thread, std::string_view line) {
 
 Answer perform(Thread& thread, std::string_view operation, std::span<const std::string_view, 3> arguments) {
   if (operation == "jcmd") return runCommand(thread, arguments[0]);
-  if (operation == "threaddump") return runCommand(thread, "Thread.print");
+  if (operation == "threaddump")
+    return runCommand(thread, arguments[0].starts_with("-l") ? "Thread.print -l" : "Thread.print");
   if (operation == "properties") return runCommand(thread, "VM.system_properties");
   if (operation == "agentProperties") return conclude(thread, serialized(thread, deferred::VMSupport_agentProperties));
   if (operation == "inspectheap") {

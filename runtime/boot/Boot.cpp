@@ -87,6 +87,7 @@ Result<void> startLibrary(Thread& thread) {
   using namespace library;
   TRY(bootstrapClasses(thread));
   TRY(initializeClass(thread, *String_class));
+  TRY(deferred::String_compact.set(thread, nullptr, settings.compactStrings));
   TRY(describeMachine(thread));
   TRY(initializeClasses(thread, {System_class, Class_class, ThreadGroup_class, Thread_class}));
   TRY(createMainThread(thread));

@@ -1,6 +1,8 @@
 #include "runtime/boot/Crash.h"
 
 #include <execinfo.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/boot/SignalChain.h"
 #include "runtime/natives/Traces.h"
 #include "runtime/options/Options.h"
 #include "shark/Shark.h"
@@ -15,6 +18,8 @@
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
 #include "vm/support/ExpendableReading.h"
+#include "vm/support/Machine.h"
+#include "vm/support/Print.h"
 #include "vm/threads/MappedFaults.h"
 
 namespace thresher {
@@ -26,10 +31,10 @@ constexpr unsigned secondsForReport = 10;
 void printJavaStack(FILE* out, const Thread& thread) {
   int left = framesShown;
   walkFrames(thread.topFrame, [&](Method& method, int32_t bci) {
-    fmt::print(out, "\tat {}\n", describeFrame({&method, bci}));
+    printTo(out, "\tat {}\n", describeFrame({&method, bci}));
     return --left > 0;
   });
-  if (left == 0) fmt::print(out, "\t...\n");
+  if (left == 0) printTo(out, "\t...\n");
 }
 
 [[noreturn]] void abortQuietly() {
@@ -38,33 +43,61 @@ void printJavaStack(FILE* out, const Thread& thread) {
   std::abort();
 }
 
+void describeCrash(FILE* out, int signal, const siginfo_t* details) {
+  printTo(out, "#\n# Thresher received the fatal signal SIG{}", sigabbrev_np(signal));
+  if (details->si_code > 0) printTo(out, " at address {}", details->si_addr);
+  printTo(out, ", pid={}, tid={}\n#\nNative stack:\n", getpid(), gettid());
+  std::array<void*, framesShown> frames{};
+  backtrace_symbols_fd(frames.data(), backtrace(frames.data(), framesShown), fileno(out));
+  if (const Thread* thread = Thread::current()) {
+    Object* name = thread->object == nullptr ? nullptr : library::Thread_name.get(*thread->object);
+    printTo(out, "Java stack of \"{}\":\n", name == nullptr ? "" : toUtf8(*name));
+    printJavaStack(out, *thread);
+  }
+  const std::string compiling = shark::describeCompilations();
+  printTo(out, "Being compiled: {}\n", compiling.empty() ? "nothing" : compiling);
+}
+
+// Null if there is no place for it. Only a file that the user has named is written over.
+FILE* createErrorFile() {
+  const std::string usual = withProcessId("hs_err_pid%p.log");
+  const std::pair<std::string, int> choices[] = {
+      {withProcessId(options.errorFile), O_TRUNC}, {"./" + usual, O_EXCL}, {"/tmp/" + usual, O_EXCL}};
+  for (const auto& [path, flag] : choices) {
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flag, S_IRUSR | S_IWUSR);
+    if (file < 0) continue;
+    printTo(stderr, "# An error report file is saved as {}\n", path);
+    return fdopen(file, "w");
+  }
+  return nullptr;
+}
+
 // Little of this is safe in a handler, but there is nothing left to lose: a second fault or the alarm ends it.
 [[noreturn]] void report(int signal, const siginfo_t* details) {
   std::signal(signal, SIG_DFL);
   std::signal(SIGALRM, SIG_DFL);
   alarm(secondsForReport);
-  fmt::print(stderr, "#\n# Thresher received the fatal signal SIG{}", sigabbrev_np(signal));
-  if (details->si_code > 0) fmt::print(stderr, " at address {}", details->si_addr);
-  fmt::print(stderr, ", pid={}, tid={}\n#\nNative stack:\n", getpid(), gettid());
-  std::array<void*, framesShown> frames{};
-  backtrace_symbols_fd(frames.data(), backtrace(frames.data(), framesShown), STDERR_FILENO);
-  if (const Thread* thread = Thread::current()) {
-    Object* name = thread->object == nullptr ? nullptr : library::Thread_name.get(*thread->object);
-    fmt::print(stderr, "Java stack of \"{}\":\n", name == nullptr ? "" : toUtf8(*name));
-    printJavaStack(stderr, *thread);
+  if (FILE* file = createErrorFile()) {
+    std::setvbuf(file, nullptr, _IONBF, 0);
+    describeCrash(file, signal, details);
+    printTo(file, "\nvm_info: {} {}\njvm_args: {}\njava_command: {}\n\nDynamic libraries:\n{}",
+            options.property("java.vm.name"), options.property("java.vm.version"), fmt::join(options.arguments, " "),
+            options.property("sun.java.command"), readFile("/proc/self/maps").value_or(""));
   }
-  const std::string compiling = shark::describeCompilations();
-  fmt::print(stderr, "Being compiled: {}\n", compiling.empty() ? "nothing" : compiling);
+  describeCrash(stderr, signal, details);
   abortQuietly();
 }
 
-void handleFault(int signal, siginfo_t* details, void* /*context*/) {
+bool absorbFault(int signal, const siginfo_t& details) {
+  if (signal != SIGBUS || details.si_code != BUS_ADRERR) return false;
+  Thread* thread = Thread::current();
+  return ExpendableReading::absorbFault(details.si_addr) ||
+         (thread != nullptr && absorbMappedFault(*thread, details.si_addr));
+}
+
+void handleFault(int signal, siginfo_t* details, void* context) {
   const int saved = errno;
-  if (signal != SIGBUS || details->si_code != BUS_ADRERR) report(signal, details);
-  if (!ExpendableReading::absorbFault(details->si_addr)) {
-    Thread* thread = Thread::current();
-    if (thread == nullptr || !absorbMappedFault(*thread, details->si_addr)) report(signal, details);
-  }
+  if (!absorbFault(signal, *details) && !passToHost(signal, details, context)) report(signal, details);
   errno = saved;
 }
 
@@ -72,30 +105,29 @@ void handleFault(int signal, siginfo_t* details, void* /*context*/) {
 
 void installCrashHandlers() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
-    struct sigaction action{};
-    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_sigaction = handleFault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(signal, &action, nullptr);
+    // The VM needs only SIGBUS. The host's other handlers stay in place.
+    struct sigaction present{};
+    sigaction(signal, nullptr, &present);
+    if (signal == SIGBUS || present.sa_handler == SIG_DFL) installChained(signal, handleFault, SA_ONSTACK);
   }
 }
 
 void abortInNativeMethod(Thread& thread, const char* message) {
-  fmt::print("FATAL ERROR in native method: {}\n", message);
+  printTo(stdout, "FATAL ERROR in native method: {}\n", message);
   printJavaStack(stdout, thread);
   std::fflush(stdout);
   abortQuietly();
 }
 
 void exitAfterFailedBoot(Thread& thread) {
-  fmt::print("Error occurred during initialization of VM\n");
+  printTo(stdout, "Error occurred during initialization of VM\n");
   const char* introduction = "";
   for (Object* throwable = thread.exception; throwable != nullptr; introduction = "Caused by: ") {
     Object* message = library::Throwable_detailMessage.get(*throwable);
-    fmt::print("{}{}{}\n", introduction, throwable->type().externalName(),
-               message == nullptr ? "" : ": " + toUtf8(*message));
+    printTo(stdout, "{}{}{}\n", introduction, throwable->type().externalName(),
+            message == nullptr ? "" : ": " + toUtf8(*message));
     for (int32_t i = 0; i < library::Throwable_depth.get(*throwable); i++) {
-      fmt::print("\tat {}\n", describeFrame(stackTraceEntry(*throwable, i)));
+      printTo(stdout, "\tat {}\n", describeFrame(stackTraceEntry(*throwable, i)));
     }
     Object* cause = library::Throwable_cause.get(*throwable);
     throwable = cause == throwable ? nullptr : cause;

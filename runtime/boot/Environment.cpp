@@ -11,6 +11,8 @@
 #include "runtime/boot/Boot.h"
 #include "vm/classes/BootPath.h"
 #include "vm/library/Release.h"
+#include "vm/support/Machine.h"
+#include "vm/support/Split.h"
 
 namespace thresher {
 namespace {
@@ -55,6 +57,16 @@ std::string libraryPath() {
                      users == nullptr ? "" : users, users == nullptr ? "" : ":", THRESHER_MULTIARCH);
 }
 
+// Programs read the VM's version as the JDK's, and give it to Runtime.Version.parse.
+std::string jdkVersion() {
+  constexpr std::string_view key = "JAVA_VERSION=\"";
+  const std::string release = readFile(settings.javaHome + "/release").value_or("");
+  for (const std::string_view line : split(release, '\n')) {
+    if (line.starts_with(key)) return std::string(splitOnce(line.substr(key.size()), '"').first);
+  }
+  return std::to_string(settings.release);
+}
+
 const char* modeName() {
   switch (settings.mode) {
     case ExecutionMode::Interpreted: return "interpreted mode";
@@ -90,13 +102,13 @@ Refusal describeEnvironment() {
   const std::pair<const char*, const char*> facts[] = {
       {"java.vm.name", sizeof(void*) == 8 ? "Thresher 64-Bit Server VM" : "Thresher Server VM"},
       {"java.vm.vendor", "Thresher"},
-      {"java.vm.version", THRESHER_VERSION},
       {"java.vm.info", modeName()},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"jdk.debug", "release"},
   };
   for (const auto& [name, value] : facts) properties[name] = value;
+  properties["java.vm.version"] = jdkVersion() + "+0-thresher-" THRESHER_VERSION;
   properties["java.vm.specification.version"] = std::to_string(settings.release);
   if (settings.mode != ExecutionMode::Interpreted) properties["sun.management.compiler"] = "Shark";
   std::string& bootLibraries = properties["sun.boot.library.path"];

@@ -4,6 +4,7 @@
 #include "runtime/boot/Exit.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Deferred.h"
+#include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -110,7 +111,7 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* rawArguments) {
   Refusal refusal = readOptions(arguments);
   if (!refusal) refusal = describeEnvironment();
   if (refusal) {
-    fmt::print(stderr, "{}\n", *refusal);
+    printTo(stderr, "{}\n", *refusal);
     options = {};
     settings = {};
     life = Life::Unborn;

@@ -9,31 +9,21 @@
 #include <cstring>
 
 #include "runtime/options/Options.h"
+#include "vm/support/Print.h"
 #include "vm/support/Split.h"
 #include "vm/threads/Safepoints.h"
 
 namespace thresher {
 namespace {
 
-// %p is the process's id, and %% a percent sign.
-std::string expandCommand(std::string_view command) {
-  std::string text;
-  for (size_t i = 0; i < command.size(); i++) {
-    const std::string_view pair = command.substr(i, 2);
-    text += pair == "%p" ? std::to_string(getpid()) : std::string(1, command[i]);
-    if (pair == "%p" || pair == "%%") i++;
-  }
-  return text;
-}
-
 void runInShell(const std::string& command) {
-  fmt::print("#   Executing /bin/sh -c \"{}\"...\n", command);
+  printTo(stdout, "#   Executing /bin/sh -c \"{}\"...\n", command);
   std::fflush(stdout);
   const std::array<const char*, 4> arguments{"sh", "-c", command.c_str(), nullptr};
   pid_t shell = 0;
   if (const int error =
           posix_spawn(&shell, "/bin/sh", nullptr, nullptr, const_cast<char**>(arguments.data()), environ)) {
-    return fmt::print(stderr, "Thresher warning: cannot run /bin/sh: {}\n", std::strerror(error));
+    return printTo(stderr, "Thresher warning: cannot run /bin/sh: {}\n", std::strerror(error));
   }
   whileBlocked([&] { TEMP_FAILURE_RETRY(waitpid(shell, nullptr, 0)); });
 }
@@ -44,12 +34,12 @@ void reportOutOfMemory(const char* message) {
   static std::atomic_flag reported;
   if (reported.test_and_set()) return;
   if (!options.onOutOfMemory.empty()) {
-    fmt::print("#\n# java.lang.OutOfMemoryError: {}\n# -XX:OnOutOfMemoryError=\"{}\"\n", message,
-               options.onOutOfMemory);
-    for (const std::string_view command : split(options.onOutOfMemory, ';')) runInShell(expandCommand(command));
+    printTo(stdout, "#\n# java.lang.OutOfMemoryError: {}\n# -XX:OnOutOfMemoryError=\"{}\"\n", message,
+            options.onOutOfMemory);
+    for (const std::string_view command : split(options.onOutOfMemory, ';')) runInShell(withProcessId(command));
   }
   if (options.crashOnOutOfMemory) {
-    fmt::print("Aborting due to java.lang.OutOfMemoryError: {}\n", message);
+    printTo(stdout, "Aborting due to java.lang.OutOfMemoryError: {}\n", message);
     std::fflush(stdout);
     std::abort();
   }

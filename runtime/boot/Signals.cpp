@@ -8,10 +8,12 @@
 #include <cstring>
 
 #include "runtime/attach/Attach.h"
+#include "runtime/boot/SignalChain.h"
 #include "runtime/jni/Bridge.h"
 #include "runtime/management/ThreadDump.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
+#include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -72,8 +74,8 @@ void dispatch(Thread& thread) {
         if (signal == SIGQUIT) {
           if (!answerTool(thread)) printThreadDump(thread);
         } else if (!deferred::Signal_dispatch.call(thread, signal).ok()) {
-          fmt::print(stderr, "Thresher warning: {} while dispatching signal {}\n",
-                     thread.takeException()->type().externalName(), signal);
+          printTo(stderr, "Thresher warning: {} while dispatching signal {}\n",
+                  thread.takeException()->type().externalName(), signal);
         }
       }
     }
@@ -84,7 +86,10 @@ void dispatch(Thread& thread) {
 
 Result<void> startSignalDispatcher(Thread& thread) {
   // Unlike SIG_IGN, a handler is not handed down to child processes.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) install(signal, [](int) {});
+  for (const int signal : {SIGPIPE, SIGXFSZ})
+    installChained(
+        signal, [](int number, siginfo_t* details, void* context) { passToHost(number, details, context); },
+        SA_RESTART | SA_ONSTACK);
   if (!options.reduceSignalUsage) install(SIGQUIT, count);
   return startDaemonThread(thread, "Signal Dispatcher", dispatch);
 }

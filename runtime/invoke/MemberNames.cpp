@@ -46,15 +46,6 @@ void fillField(Object& memberName, Field& field, bool isSetter) {
   fill(memberName, *field.holder, &field, flags, isSetter ? setter : getter);
 }
 
-Bytecode instructionFor(RefKind kind) {
-  switch (kind) {
-    case RefKind::InvokeStatic: return Bytecode::invokestatic;
-    case RefKind::InvokeVirtual: return Bytecode::invokevirtual;
-    case RefKind::InvokeInterface: return Bytecode::invokeinterface;
-    default: return Bytecode::invokespecial;
-  }
-}
-
 // False, with nothing raised, if there is no such member. The library looks for many that do not exist, and then
 // neither a symbol nor an exception is made.
 Result<bool> tryToResolve(Thread& thread, Object& memberName, Class* caller, int32_t lookupMode) {

@@ -14,6 +14,7 @@
 #include "vm/library/Release.h"
 #include "vm/library/Values.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/support/Print.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
@@ -36,7 +37,7 @@ Result<void> throwNew(Thread& thread, Class& type, const char* message) {
 
 Result<void> printStackTrace(Thread& thread, Object& throwable) {
   if (Object* name = thread.object == nullptr ? nullptr : library::Thread_name.get(*thread.object)) {
-    fmt::print(stderr, "Exception in thread \"{}\" ", toUtf8(*name));
+    printTo(stderr, "Exception in thread \"{}\" ", toUtf8(*name));
   }
   return call(thread, *TRY(selectMethod(thread, throwable.type(), *library::Throwable_printStackTrace)), &throwable);
 }
@@ -62,14 +63,14 @@ void addExceptionFunctions(JNINativeInterface_& table) {
   table.FatalError = [](JNIEnv* env, const char* message) { abortInNativeMethod(threadOf(env), message); };
 }
 
-Result<void> enterMonitor(Thread& thread, Object* object) {
+Result<void> enterByJni(Thread& thread, Object* object) {
   if (object == nullptr) return thread.raise(Error::NullPointer);
   lock(thread, *object);
   thread.carrier->lockedByJni.push_back(object);
   return {};
 }
 
-Result<void> exitMonitor(Thread& thread, Object* object) {
+Result<void> exitByJni(Thread& thread, Object* object) {
   if (object == nullptr) return thread.raise(Error::NullPointer);
   TRY(unlock(thread, *object));
   auto& locked = thread.carrier->lockedByJni;
@@ -111,9 +112,9 @@ JNINativeInterface_ makeTable() {
     return JNI_OK;
   };
   table.MonitorEnter =
-      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, enterMonitor, objectOf(env, object)); }>;
+      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, enterByJni, objectOf(env, object)); }>;
   table.MonitorExit =
-      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, exitMonitor, objectOf(env, object)); }>;
+      inVm<[](JNIEnv* env, jobject object) { return enterForStatus(env, exitByJni, objectOf(env, object)); }>;
   addExceptionFunctions(table);
   addBufferFunctions(table);
   addClassFunctions(table);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "runtime/natives/Deferred.h"
+#include "vm/heap/Census.h"
 #include "vm/library/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
@@ -22,6 +23,7 @@ ThreadSnapshot observe(const Thread& thread, size_t depth) {
       .blockedCount = carrier.blockedCount,
       .waitedCount = carrier.waitedCount,
       .trace = captureTrace(thread, depth),
+      .monitors = lockedMonitorsOf(thread, depth),
   };
   if (Contention::isMeasured) {
     carrier.contention.charge(seen.status);
@@ -43,21 +45,12 @@ auto indexByObject(Threads& snapshot) {
   return index;
 }
 
-void listWantedLocks(Snapshot& snapshot) {
-  auto index = indexByObject(snapshot);
-  std::unordered_set<Object*> listed;
-  for (const ThreadSnapshot& seen : snapshot) {
-    ThreadSnapshot* owner = index[seen.owner];
-    if (owner != nullptr && listed.insert(seen.awaited).second) {
-      (seen.isParked() ? owner->synchronizers : owner->monitors).push_back(seen.awaited);
-    }
-  }
-}
-
 }  // namespace
 
-Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
+Result<Snapshot> takeSnapshot(Thread& thread, size_t depth, bool withSynchronizers) {
   const Field& synchronizerOwner = *TRY(deferred::Synchronizer_owner.find(thread));
+  const RootVector<Object*> synchronizers =
+      withSynchronizers ? heap::findInstances(*synchronizerOwner.holder) : RootVector<Object*>();
   Snapshot snapshot;
   withThreadsPaused([&](std::span<Thread* const> threads) {
     std::unordered_map<uint32_t, Object*> byLockWord;
@@ -75,8 +68,12 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth) {
         seen.owner = seen.awaited->get<Object*>(synchronizerOwner.offset);
       }
     }
+    auto index = indexByObject(snapshot);
+    for (Object* lock : synchronizers) {
+      if (ThreadSnapshot* owner = index[lock->get<Object*>(synchronizerOwner.offset)])
+        owner->synchronizers.push_back(lock);
+    }
   });
-  listWantedLocks(snapshot);
   std::ranges::sort(snapshot, {}, [](const ThreadSnapshot& seen) { return library::Thread_tid.get(*seen.object); });
   return snapshot;
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/management/LockedMonitors.h"
 #include "runtime/natives/Traces.h"
 #include "vm/threads/Carrier.h"
 
@@ -22,8 +23,7 @@ struct ThreadSnapshot {
   Object* awaited;  // a monitor, or what the thread is parked for
   Object* owner;    // the java.lang.Thread that holds it
   Trace trace;
-  // The VM keeps no list of a thread's locks. These are the ones that some thread wants.
-  RootVector<Object*> monitors;
+  RootVector<LockedMonitor> monitors;
   RootVector<Object*> synchronizers;
 
   [[nodiscard]] bool isParked() const { return status == ThreadStatus::Parked || status == ThreadStatus::ParkedTimed; }
@@ -31,8 +31,8 @@ struct ThreadSnapshot {
 
 using Snapshot = RootVector<ThreadSnapshot>;
 
-// `depth` limits each trace.
-Result<Snapshot> takeSnapshot(Thread& thread, size_t depth);
+// `depth` limits each trace. Finding the synchronizers takes a collection and a walk of the heap.
+Result<Snapshot> takeSnapshot(Thread& thread, size_t depth, bool withSynchronizers);
 
 // Each is a cycle of threads, in which each wants a lock that the next holds.
 std::vector<std::vector<const ThreadSnapshot*>> findDeadlocks(const Snapshot& snapshot, bool monitorsOnly);

@@ -8,6 +8,7 @@
 #include "vm/classes/Class.h"
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
+#include "vm/support/Print.h"
 
 namespace thresher {
 namespace {
@@ -36,33 +37,42 @@ std::string describeLock(Object& lock) {
   return fmt::format("<{:#018x}> (a {})", toSlot(&lock), lock.type().externalName());
 }
 
-std::string describeThread(const ThreadSnapshot& seen) {
+std::string describeThread(const ThreadSnapshot& seen, bool withSynchronizers) {
   Object& object = *seen.object;
   const StatusWords words = wordsFor(seen.status);
   std::string text =
       fmt::format("\"{}\" #{} {}prio={} tid={:#018x} nid={:#x} {}\n   java.lang.Thread.State: {}\n", nameOf(object),
                   library::Thread_tid.get(object), library::Thread_daemon.get(object) ? "daemon " : "",
                   library::Thread_priority.get(object), toSlot(&object), seen.osId, words.activity, words.state);
+  auto next = seen.monitors.begin();
+  const auto listMonitors = [&](int32_t depth) {
+    for (; next != seen.monitors.end() && next->depth == depth; ++next)
+      text += fmt::format("\t- locked {}\n", describeLock(*next->object));
+  };
   for (const TraceEntry& frame : seen.trace) {
     text += fmt::format("\tat {}\n", describeFrame(frame));
     if (&frame == seen.trace.data() && seen.awaited != nullptr) {
       text += fmt::format("\t- {} {}\n", words.aboutLock, describeLock(*seen.awaited));
     }
+    listMonitors(static_cast<int32_t>(&frame - seen.trace.data()));
   }
-  for (const auto* locks : {&seen.monitors, &seen.synchronizers}) {
-    for (Object* lock : *locks) text += fmt::format("\t- locked {}\n", describeLock(*lock));
+  listMonitors(LockedMonitor::noFrame);
+  if (withSynchronizers) {
+    text += seen.synchronizers.empty() ? "\n   Locked ownable synchronizers:\n\t- None\n"
+                                       : "\n   Locked ownable synchronizers:\n";
+    for (Object* lock : seen.synchronizers) text += fmt::format("\t- {}\n", describeLock(*lock));
   }
   return text + '\n';
 }
 
 }  // namespace
 
-Result<std::string> threadDump(Thread& thread) {
-  const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit()));
+Result<std::string> threadDump(Thread& thread, bool withSynchronizers) {
+  const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit(), withSynchronizers));
   std::string text = fmt::format("{:%F %T}\nFull thread dump {} ({} {}):\n\n", fmt::localtime(std::time(nullptr)),
                                  options.property("java.vm.name"), options.property("java.vm.version"),
                                  options.property("java.vm.info"));
-  for (const ThreadSnapshot& seen : snapshot) text += describeThread(seen);
+  for (const ThreadSnapshot& seen : snapshot) text += describeThread(seen, withSynchronizers);
   const auto deadlocks = findDeadlocks(snapshot, false);
   for (const auto& cycle : deadlocks) {
     text += "Found one Java-level deadlock:\n=============================\n";
@@ -77,9 +87,9 @@ Result<std::string> threadDump(Thread& thread) {
 }
 
 void printThreadDump(Thread& thread) {
-  const Result<std::string> text = threadDump(thread);
-  fmt::print("{}",
-             text.ok() ? text.value() : "No thread dump: " + thread.takeException()->type().externalName() + '\n');
+  const Result<std::string> text = threadDump(thread, false);
+  printTo(stdout, "{}",
+          text.ok() ? text.value() : "No thread dump: " + thread.takeException()->type().externalName() + '\n');
   std::fflush(stdout);
 }
 

@@ -7,7 +7,7 @@
 
 namespace thresher {
 
-Result<std::string> threadDump(Thread& thread);
+Result<std::string> threadDump(Thread& thread, bool withSynchronizers);
 void printThreadDump(Thread& thread);
 
 }  // namespace thresher

@@ -21,16 +21,22 @@ std::atomic<bool> measuresCpuTime{true};
 
 int64_t idOf(Object& thread) { return library::Thread_tid.get(thread); }
 
-Result<Object*> describe(Thread& thread, const ThreadSnapshot& seen, bool withMonitors, bool withSynchronizers) {
-  const auto monitors = std::span(seen.monitors).first(withMonitors ? seen.monitors.size() : 0);
-  const auto synchronizers = std::span(seen.synchronizers).first(withSynchronizers ? seen.synchronizers.size() : 0);
+Result<Object*> describe(Thread& thread, const ThreadSnapshot& seen, bool withMonitors) {
+  RootVector<Object*> monitors;
+  std::vector<int32_t> frames;
+  for (const LockedMonitor& locked : seen.monitors) {
+    // One that the thread waits on has been given up.
+    if (!withMonitors || locked.object == seen.awaited) continue;
+    monitors.push_back(locked.object);
+    frames.push_back(locked.depth);
+  }
   Array* depths = TRY(newArrayOf(thread, primitiveClass(BasicType::Int), monitors.size()));
-  std::ranges::fill(depths->elements<int32_t>(), unknown);
+  std::ranges::copy(frames, depths->data<int32_t>());
   const int32_t state =
       static_cast<int32_t>(seen.status) | (seen.isSuspended ? suspendedFlag : 0) | (seen.isInNative ? inNativeFlag : 0);
   Array* trace = TRY(traceElements(thread, seen.trace));
   Array* monitorArray = TRY(objectArray(thread, *library::Object_class, monitors));
-  Array* synchronizerArray = TRY(objectArray(thread, *library::Object_class, synchronizers));
+  Array* synchronizerArray = TRY(objectArray(thread, *library::Object_class, seen.synchronizers));
   return deferred::ThreadInfo_create.construct(thread, seen.object, state, seen.awaited, seen.owner, seen.blockedCount,
                                                seen.blockedMillis, seen.waitedCount, seen.waitedMillis, trace,
                                                monitorArray, depths, synchronizerArray);
@@ -39,10 +45,8 @@ Result<Object*> describe(Thread& thread, const ThreadSnapshot& seen, bool withMo
 // Without IDs, of all threads. A negative depth is no limit.
 Result<Array*> dumpThreads(Thread& thread, Array* ids, bool withMonitors, bool withSynchronizers, int32_t depth) {
   Class& infoClass = *TRY(deferred::ThreadInfo_create.find(thread))->holder;
-  const Snapshot snapshot = TRY(takeSnapshot(thread, depth < 0 ? SIZE_MAX : depth));
-  const auto infoOf = [&](const ThreadSnapshot& seen) {
-    return describe(thread, seen, withMonitors, withSynchronizers);
-  };
+  const Snapshot snapshot = TRY(takeSnapshot(thread, depth < 0 ? SIZE_MAX : depth, withSynchronizers));
+  const auto infoOf = [&](const ThreadSnapshot& seen) { return describe(thread, seen, withMonitors); };
   if (ids == nullptr) return mapToArray(thread, infoClass, snapshot, infoOf);
   std::unordered_map<int64_t, const ThreadSnapshot*> byId;
   for (const ThreadSnapshot& seen : snapshot) byId[idOf(*seen.object)] = &seen;
@@ -56,7 +60,7 @@ Result<void> fillInfos(Thread& thread, Array& ids, int32_t depth, Array& infos) 
 
 template <bool monitorsOnly>
 Result<Array*> deadlockedThreads(Thread& thread) {
-  const Snapshot snapshot = TRY(takeSnapshot(thread, 0));
+  const Snapshot snapshot = TRY(takeSnapshot(thread, 0, false));
   RootVector<Object*> members;
   for (const auto& cycle : findDeadlocks(snapshot, monitorsOnly)) {
     for (const ThreadSnapshot* seen : cycle) members.push_back(seen->object);

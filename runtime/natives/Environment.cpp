@@ -68,7 +68,7 @@ JVM_EXPORT jobject JVM_GetTemporaryDirectory(JNIEnv* env) {
   const VmEntry inVm(env);
   return local(env, newString(threadOf(env), "/tmp"));
 }
-JVM_EXPORT jint JVM_ActiveProcessorCount() { return static_cast<jint>(settings.processorCount); }
+JVM_EXPORT jint JVM_ActiveProcessorCount() { return static_cast<jint>(activeProcessorCount()); }
 JVM_EXPORT jboolean JVM_IsUseContainerSupport() { return options.useContainerSupport; }
 JVM_EXPORT jboolean JVM_IsPreviewEnabled() { return settings.enablePreview; }
 JVM_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }

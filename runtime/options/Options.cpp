@@ -1,12 +1,19 @@
 #include "runtime/options/Options.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "runtime/options/Table.h"
+#include "vm/heap/Heap.h"
+#include "vm/support/Clock.h"
 #include "vm/support/Machine.h"
+#include "vm/support/Print.h"
+#include "vm/support/Split.h"
 
 namespace thresher {
 namespace {
@@ -22,7 +29,7 @@ bool given(std::string_view flag) { return options.flagsGiven.contains(flag); }
 Refusal applyEnvironment(const char* variable) {
   const char* text = secure_getenv(variable);
   if (text == nullptr) return std::nullopt;
-  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  printTo(stderr, "Picked up {}: {}\n", variable, text);
   return applyOptions(text);
 }
 
@@ -54,7 +61,8 @@ Refusal sizeHeap() {
     if (largest >= smallHeap) largest = std::max(shareOfRam(options.maxRamPercentage), smallHeap);
     largest = std::max({largest, initial, smallestHeap});
   }
-  if (!given("InitialHeapSize")) initial = std::min(shareOfRam(options.initialRamPercentage), largest);
+  if (!given("InitialHeapSize"))
+    initial = std::min(std::max(shareOfRam(options.initialRamPercentage), heap::smallestBudget), largest);
   if (largest < smallestHeap) return "Too small maximum heap";
   if (largest > SIZE_MAX / 2) return "The maximum heap size exceeds the address space";
   if (initial > largest) return "Initial heap size set to a larger value than the maximum heap size";
@@ -76,9 +84,9 @@ Refusal sizeStacks() {
 Refusal deriveTheRest() {
   const GroupLimits limits = options.useContainerSupport ? controlGroupLimits() : GroupLimits{};
   if (!given("MaxRAM")) options.maxRam = std::min(physicalMemory(), limits.memory);
-  if (!given("ActiveProcessorCount") || settings.processorCount == 0) {
-    settings.processorCount = std::min(schedulableProcessors(), limits.processors);
-  }
+  settings.processorCount = options.activeProcessorCount != 0 ? options.activeProcessorCount
+                                                              : std::min(schedulableProcessors(), limits.processors);
+  options.flagsDerived = {"MaxRAM", "MaxHeapSize", "InitialHeapSize"};
   if (settings.processorCount > INT32_MAX) return "Improperly specified VM option 'ActiveProcessorCount'";
   if (given("MaxDirectMemorySize")) {
     options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.maxDirectMemorySize);
@@ -87,7 +95,44 @@ Refusal deriveTheRest() {
   return sizeHeap();
 }
 
+// Programs that open many files count on this: the usual soft limit is 1,024.
+void raiseFileLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void warnOfManagementAgent() {
+  const auto first = options.properties.lower_bound("com.sun.management");
+  if (first != options.properties.end() && first->first.starts_with("com.sun.management"))
+    warnUnfulfilled("-D" + first->first);
+}
+
 }  // namespace
+
+uint64_t activeProcessorCount() {
+  if (options.activeProcessorCount != 0) return options.activeProcessorCount;
+  // Some libraries ask for each task, and the quota takes several files to read.
+  constexpr int64_t quotaLifeMillis = 20;
+  static std::atomic<uint64_t> quota{UINT64_MAX};
+  static std::atomic<int64_t> expiry{0};
+  if (options.useContainerSupport && monotonicMillis() >= expiry) {
+    quota = controlGroupLimits().processors;
+    expiry = monotonicMillis() + quotaLifeMillis;
+  }
+  return std::min(schedulableProcessors(), quota.load());
+}
+
+std::string withProcessId(std::string_view pattern) {
+  std::string text;
+  for (size_t i = 0; i < pattern.size(); i++) {
+    const std::string_view pair = pattern.substr(i, 2);
+    text += pair == "%p" ? std::to_string(getpid()) : std::string(1, pattern[i]);
+    if (pair == "%p" || pair == "%%") i++;
+  }
+  return text;
+}
 
 Refusal readOptions(const JavaVMInitArgs& arguments) {
   const std::span<const JavaVMOption> all(arguments.options, arguments.nOptions);
@@ -97,6 +142,11 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
         return argument.optionString == std::string_view("-XX:+IgnoreUnrecognizedVMOptions");
       });
 
+  // Every other option wins over those of this file.
+  for (const JavaVMOption& argument : all) {
+    const auto [name, path] = splitOnce(argument.optionString, '=');
+    if (Refusal refusal = name == "-XX:Flags" ? applyFlagsFile(path) : std::nullopt) return refusal;
+  }
   if (Refusal refusal = applyEnvironment("JAVA_TOOL_OPTIONS")) return refusal;
   for (const JavaVMOption& argument : all) {
     if (Refusal refusal = applyArgument(argument)) return refusal;
@@ -104,7 +154,9 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   if (Refusal refusal = applyEnvironment("_JAVA_OPTIONS")) return refusal;
   if (Refusal refusal = deriveTheRest()) return refusal;
 
-  if (options.printFlagsFinal) fmt::print("{}", flagTable());
+  warnOfManagementAgent();
+  if (options.raisesFileLimit) raiseFileLimit();
+  if (options.printFlagsFinal) printTo(stdout, "{}", flagTable());
   if (options.printOptions) printHelp();
   if (options.printOptionsManual) printManual();
   std::fflush(stdout);

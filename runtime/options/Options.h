@@ -31,6 +31,7 @@ struct Options {
   std::vector<std::string> arguments;  // as RuntimeMXBean.getInputArguments reports them
   std::map<std::string, std::string, std::less<>> properties;
   std::set<std::string_view> flagsGiven;
+  std::set<std::string_view> flagsDerived;           // from the machine
   std::map<std::string_view, unsigned> repetitions;  // of each module option
 
   bool userAssertions = false;
@@ -38,6 +39,7 @@ struct Options {
   std::vector<AssertionRule> classAssertions;  // a later rule wins
   std::vector<AssertionRule> packageAssertions;
 
+  uint64_t activeProcessorCount = 0;  // 0 unless it is given
   uint64_t maxRam = 0;
   double maxRamPercentage = 25;
   double minRamPercentage = 50;
@@ -46,6 +48,8 @@ struct Options {
   uint64_t threadStackKilobytes = Settings().threadStackSize / 1024;
   bool useContainerSupport = true;
   std::string onOutOfMemory;
+  std::string errorFile;
+  bool raisesFileLimit = true;
   bool crashOnOutOfMemory = false;
   bool disableExplicitGc = false;
   bool reduceSignalUsage = false;
@@ -70,6 +74,12 @@ inline Options& options = *new Options;
 
 // Why the VM cannot start, if it cannot.
 using Refusal = std::optional<std::string>;
+
+// %p becomes the process's id, and %% a percent sign.
+std::string withProcessId(std::string_view pattern);
+
+// What -XX:ActiveProcessorCount says, or else what the process's affinity and quota allow now.
+uint64_t activeProcessorCount();
 
 // Reads JAVA_TOOL_OPTIONS, the arguments and _JAVA_OPTIONS, in that order, and derives what they leave open.
 [[nodiscard]] Refusal readOptions(const JavaVMInitArgs& arguments);

@@ -6,6 +6,9 @@
 #include <charconv>
 
 #include "runtime/options/Table.h"
+#include "vm/support/FunctionRef.h"
+#include "vm/support/Machine.h"
+#include "vm/support/Print.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -51,12 +54,20 @@ struct Setter {
     *place = text;
     return true;
   }
+  bool operator()(Fraction target) const {
+    const std::optional<uint64_t> divisor = parseSize(text);
+    return divisor && *divisor != 0 && assign(target.percentage, std::optional(100 / static_cast<double>(*divisor)));
+  }
+  bool operator()(Lines target) const {
+    target.place->append(target.place->empty() ? "" : "\n").append(text);
+    return true;
+  }
   bool operator()(Fact /*fact*/) const { return true; }
   bool operator()(Action action) const { return !action(text); }
 };
 
-bool isIgnored(std::string_view name) {
-  return std::ranges::any_of(split(ignoredFlags, ' '), [&](std::string_view pattern) {
+bool isAmong(std::string_view patterns, std::string_view name) {
+  return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
     return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
   });
 }
@@ -67,8 +78,10 @@ Refusal applyFlag(std::string_view text) {
   const auto [name, value] = splitOnce(text.substr(isSwitch ? 1 : 0), '=');
   const Option* flag = findFlag(name);
   if (flag == nullptr) {
-    if (!options.ignoreUnrecognized && !isIgnored(name)) {
-      fmt::print(stderr, "Thresher warning: ignoring the unknown option -XX:{}\n", text);
+    if (isAmong(unfulfilledFlags, name)) {
+      if (!text.starts_with('-') && value != "off") warnUnfulfilled(fmt::format("-XX:{}", text));
+    } else if (!options.ignoreUnrecognized && !isAmong(ignoredFlags, name)) {
+      printTo(stderr, "Thresher warning: ignoring the unknown option -XX:{}\n", text);
     }
     return std::nullopt;
   }
@@ -80,13 +93,53 @@ Refusal applyFlag(std::string_view text) {
   return setFlag(*flag, isSwitch ? text.substr(0, 1) : value);
 }
 
-// The launcher's own are not the user's input.
-bool isFromLauncher(std::string_view text) {
-  return text.starts_with("-Djava.class.path") || text.starts_with("-Dsun.java.command") ||
-         text.starts_with("-Dsun.java.launcher");
+// The launcher's own are not the user's input, and a file of options is listed by what it holds.
+bool isUnlisted(std::string_view text) {
+  return text.starts_with("-XX:VMOptionsFile=") || text.starts_with("-Djava.class.path") ||
+         text.starts_with("-Dsun.java.command") || text.starts_with("-Dsun.java.launcher");
+}
+
+Refusal forEachWord(std::string_view text, FunctionRef<Refusal(std::string_view)> apply) {
+  std::string word;
+  for (size_t at = 0; at <= text.size(); at++) {
+    if (at == text.size() || std::isspace(static_cast<unsigned char>(text[at])) != 0) {
+      if (word.empty()) continue;
+      if (Refusal refusal = apply(std::exchange(word, {}))) return refusal;
+    } else if (text[at] == '"' || text[at] == '\'') {
+      const size_t close = text.find(text[at], at + 1);
+      if (close == std::string_view::npos) return fmt::format("Unmatched quote in {}", text);
+      word += text.substr(at + 1, close - at - 1);
+      at = close;
+    } else {
+      word += text[at];
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
+
+std::optional<std::string> readOptionsText(std::string_view path) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  std::optional<std::string> text = readFile(std::string(path));
+  if (text && text->starts_with(byteOrderMark)) text->erase(0, byteOrderMark.size());
+  return text;
+}
+
+void warnUnfulfilled(std::string_view option) {
+  printTo(stderr, "Thresher warning: {} is not supported, and has no effect\n", option);
+}
+
+Refusal applyFlagsFile(std::string_view path) {
+  const std::optional<std::string> text = readOptionsText(path);
+  if (!text) return fmt::format("Could not open flags file '{}'", path);
+  for (const std::string_view line : split(*text, '\n')) {
+    const std::string_view flags =
+        line.starts_with('#') ? "" : line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+    if (Refusal refusal = forEachWord(flags, [](std::string_view flag) { return applyFlag(flag); })) return refusal;
+  }
+  return std::nullopt;
+}
 
 Refusal setFlag(const Option& flag, std::string_view value) {
   if (!std::visit(Setter{value}, flag.target)) {
@@ -97,7 +150,7 @@ Refusal setFlag(const Option& flag, std::string_view value) {
 }
 
 Refusal applyOption(std::string_view text) {
-  if (!isFromLauncher(text)) options.arguments.emplace_back(text);
+  if (!isUnlisted(text)) options.arguments.emplace_back(text);
   for (const OptionGroup& group : optionGroups()) {
     for (const Option& option : group.options) {
       if (option.isFlag()) continue;
@@ -114,21 +167,7 @@ Refusal applyOption(std::string_view text) {
 }
 
 Refusal applyOptions(std::string_view text) {
-  std::string word;
-  for (size_t at = 0; at <= text.size(); at++) {
-    if (at == text.size() || std::isspace(static_cast<unsigned char>(text[at])) != 0) {
-      if (word.empty()) continue;
-      if (Refusal refusal = applyOption(std::exchange(word, {}))) return refusal;
-    } else if (text[at] == '"' || text[at] == '\'') {
-      const size_t close = text.find(text[at], at + 1);
-      if (close == std::string_view::npos) return fmt::format("Unmatched quote in {}", text);
-      word += text.substr(at + 1, close - at - 1);
-      at = close;
-    } else {
-      word += text[at];
-    }
-  }
-  return std::nullopt;
+  return forEachWord(text, [](std::string_view word) { return applyOption(word); });
 }
 
 }  // namespace thresher

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "runtime/options/Table.h"
+#include "vm/support/Print.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -15,9 +16,16 @@ struct Described {
 struct Describer {
   Described operator()(const bool* place) const { return {"bool", fmt::to_string(*place)}; }
   Described operator()(Bytes64 target) const { return {"size_t", fmt::to_string(*target.place)}; }
-  Described operator()(Count target) const { return {"intx", fmt::to_string(static_cast<int64_t>(*target.place))}; }
+  Described operator()(Count target) const {
+    return {"intx",
+            fmt::to_string(target.takesMinusOne && *target.place == 0 ? -1 : static_cast<int64_t>(*target.place))};
+  }
   Described operator()(Percentage target) const { return {"double", fmt::format("{:f}", *target.place)}; }
   Described operator()(const std::string* place) const { return {"ccstr", *place}; }
+  Described operator()(Fraction target) const {
+    return {"uintx", fmt::format("{:.0f}", *target.percentage == 0 ? 0 : 100 / *target.percentage)};
+  }
+  Described operator()(Lines target) const { return {"ccstrlist", *target.place}; }
   Described operator()(Fact fact) const { return {fact.type, std::string(fact.value)}; }
   Described operator()(Action /*action*/) const { return {}; }
 };
@@ -30,6 +38,11 @@ std::vector<std::string> spellings(const Option& option) {
   std::vector<std::string> all;
   for (const std::string_view name : split(option.names, '|')) all.push_back(fmt::format("{}{}", name, option.operand));
   return all;
+}
+
+std::string_view originOf(const Option& flag) {
+  if (options.flagsGiven.contains(flag.names)) return "command line";
+  return options.flagsDerived.contains(flag.names) ? "ergonomic" : "default";
 }
 
 constexpr std::string_view preface = R"(# Options
@@ -50,31 +63,34 @@ std::string flagTable() {
   std::string text = "[Global flags]\n";
   for (const Option* flag : allFlags()) {
     text += fmt::format("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), flag->names, flagValue(*flag),
-                        "{product}", options.flagsGiven.contains(flag->names) ? "command line" : "default");
+                        "{product}", originOf(*flag));
   }
   return text;
 }
 
 void printHelp() {
   for (const OptionGroup& group : optionGroups()) {
-    fmt::print("{}:\n", group.title);
+    printTo(stdout, "{}:\n", group.title);
     for (const Option& option : group.options) {
-      fmt::print("  {}\n        {}\n", fmt::join(spellings(option), "\n  "), option.help);
+      printTo(stdout, "  {}\n        {}\n", fmt::join(spellings(option), "\n  "), option.help);
     }
   }
 }
 
 void printManual() {
-  fmt::print("{}", preface);
+  printTo(stdout, "{}", preface);
   for (const OptionGroup& group : optionGroups()) {
-    fmt::print("\n## {}\n\n| Option | Meaning |\n|---|---|\n", group.title);
+    printTo(stdout, "\n## {}\n\n| Option | Meaning |\n|---|---|\n", group.title);
     for (const Option& option : group.options) {
       const std::string cell = fmt::format("`{}`", fmt::join(spellings(option), "`, `"));
-      fmt::print("| {} | {} |\n", fmt::join(split(cell, '|'), "\\|"), option.help);
+      printTo(stdout, "| {} | {} |\n", fmt::join(split(cell, '|'), "\\|"), option.help);
     }
   }
-  fmt::print("\nThese `-XX:` options of HotSpot are accepted silently, and have no effect:\n`{}`.\n",
-             fmt::join(split(ignoredFlags, ' '), "`, `"));
+  printTo(stdout, "\nThese `-XX:` options of HotSpot are accepted silently, and have no effect:\n`{}`.\n",
+          fmt::join(split(ignoredFlags, ' '), "`, `"));
+  printTo(stdout,
+          "\nThese have no effect either, and get a warning, as the properties `com.sun.management.*` do:\n`{}`.\n",
+          fmt::join(split(unfulfilledFlags, ' '), "`, `"));
 }
 
 }  // namespace thresher

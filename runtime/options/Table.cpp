@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/options/CompileCommands.h"
-#include "vm/support/Machine.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -33,6 +32,7 @@ Refusal setStackSize(std::string_view value) {
   if (setFlag({"ThreadStackSize", "", Bytes64{&bytes}, ""}, value)) {
     return fmt::format("Invalid thread stack size: -Xss{}", value);
   }
+  options.flagsGiven.insert("ThreadStackSize");
   options.threadStackKilobytes = (bytes / 1024) + (bytes % 1024 != 0 ? 1 : 0);
   return std::nullopt;
 }
@@ -86,6 +86,18 @@ Refusal setVerbose(std::string_view rest) {
   return std::nullopt;
 }
 
+Refusal setLogging(std::string_view rest) {
+  const auto [selection, output] = splitOnce(rest.substr(rest.empty() ? 0 : 1), ':');
+  const bool isOff = selection == "disable" || selection == "async" ||
+                     (selection.ends_with("=off") && selection.find(',') == std::string_view::npos);
+  if (rest.starts_with(':') && (selection == "gc" || selection == "gc*") && (output.empty() || output == "stdout")) {
+    settings.verboseGc = true;
+  } else if (!isOff) {
+    warnUnfulfilled(fmt::format("-Xlog{}", rest));
+  }
+  return std::nullopt;
+}
+
 Refusal setVerification(std::string_view rest) {
   if (!rest.empty() && rest != ":all" && rest != ":remote" && rest != ":none") {
     return fmt::format("Unrecognized verification option: -Xverify{}", rest);
@@ -114,7 +126,7 @@ Refusal setUnsafeAccess(std::string_view value) {
 Refusal readOptionsFile(std::string_view path) {
   static bool reading = false;
   if (reading) return "A VM options file may not refer to a VM options file.";
-  const auto text = readFile(std::string(path));
+  const auto text = readOptionsText(path);
   if (!text) return fmt::format("Could not open options file '{}'", path);
   reading = true;
   Refusal refusal = applyOptions(*text);
@@ -145,15 +157,19 @@ std::vector<Option> memoryOptions() {
        "The same where that gives a heap under 128m; 50 by default."},
       {"InitialRAMPercentage", "<percent>", Percentage{&options.initialRamPercentage},
        "The heap at the start, without -Xms."},
+      {"MaxRAMFraction", "<n>", Fraction{&options.maxRamPercentage}, "As MaxRAMPercentage, of 100/n."},
+      {"MinRAMFraction", "<n>", Fraction{&options.minRamPercentage}, "As MinRAMPercentage, of 100/n."},
+      {"InitialRAMFraction", "<n>", Fraction{&options.initialRamPercentage}, "As InitialRAMPercentage, of 100/n."},
       {"MaxDirectMemorySize", "<size>", Bytes64{&options.maxDirectMemorySize},
        "The limit on direct buffers; the largest heap by default."},
-      {"ActiveProcessorCount", "<n>", Count{&settings.processorCount, true}, "The number of processors to assume."},
+      {"ActiveProcessorCount", "<n>", Count{&options.activeProcessorCount, true},
+       "The number of processors to assume."},
       {"UseContainerSupport", "", &options.useContainerSupport,
        "Follow cgroup v1 and v2 limits on memory and processors; on by default."},
       {"ExitOnOutOfMemoryError", "", &settings.exitOnOutOfMemory, "Exit with status 3 when the heap is first full."},
       {"CrashOnOutOfMemoryError", "", &options.crashOnOutOfMemory, "Abort then, with a crash report."},
-      {"OnOutOfMemoryError", "<commands>", &options.onOutOfMemory,
-       "Shell commands to run then, separated by semicolons; %p is the process."},
+      {"OnOutOfMemoryError", "<commands>", Lines{&options.onOutOfMemory},
+       "Shell commands to run then, separated by semicolons; %p is the process. It may be repeated."},
       {"DisableExplicitGC", "", &options.disableExplicitGc, "Make System.gc do nothing."},
   };
 }
@@ -181,6 +197,10 @@ std::vector<Option> programOptions() {
       {"-Xrs", "", simply<[] { options.reduceSignalUsage = true; }>,
        "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone."},
       {"ReduceSignalUsage", "", &options.reduceSignalUsage, "As -Xrs."},
+      {"MaxFDLimit", "", &options.raisesFileLimit,
+       "Raise the soft limit on open files to the hard one; on by default."},
+      {"CompactStrings", "", &settings.compactStrings, "Keep Latin-1 strings in one byte a character; on by default."},
+      {"ShowHiddenFrames", "", &settings.showHiddenFrames, "Show the frames of lambdas and method handles in traces."},
       {"MaxJavaStackTraceDepth", "<n>", Count{&settings.maxStackTraceDepth},
        "The frames in an exception's trace; 1024 by default, and 0 for all."},
       {"ShowCodeDetailsInExceptionMessages", "", &options.showCodeDetails,
@@ -283,6 +303,12 @@ std::vector<Option> toolOptions() {
 std::vector<Option> diagnosticOptions() {
   return {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
+      {"-Xlog", "[:<selection>...]", setLogging,
+       "With gc or gc*, as -verbose:gc. Any other selection or output gets a warning."},
+      {"PrintGC", "", &settings.verboseGc, "As -verbose:gc."},
+      {"PrintGCDetails", "", &settings.verboseGc, "The same."},
+      {"ErrorFile", "<file>", &options.errorFile,
+       "Where a crash is reported; by default hs_err_pid%p.log, here or else in /tmp."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
       {"SharkPrintCache", "", &settings.printCache, "Log each cached entry that is used, and why another is not."},
       {"SharkPrintStatistics", "", &settings.printStatistics,
@@ -308,6 +334,7 @@ std::vector<Option> diagnosticOptions() {
       {"PrintOptionsManual", "", &options.printOptionsManual, "Print it as Markdown and exit."},
       {"IgnoreUnrecognizedVMOptions", "", &options.ignoreUnrecognized, "Say nothing of unknown options."},
       {"-XX:VMOptionsFile=", "<file>", readOptionsFile, "Read more options from a file."},
+      {"-XX:Flags=", "<file>", ignore, "On the command line: first read flags, without their -XX:, from a file."},
   };
 }
 
@@ -316,9 +343,11 @@ std::vector<Option> compatibilityOptions() {
       {"UseCompressedOops", "", Fact{"bool", "false"}, "Always off: a reference is an address."},
       {"UseCompressedClassPointers", "", Fact{"bool", "false"}, "Always off."},
       {"ObjectAlignmentInBytes", "<n>", Fact{"intx", sizeof(void*) == 8 ? "16" : "8"}, "Always two words."},
-      {"CompactStrings", "", Fact{"bool", "true"}, "Always on."},
-      {"-Xlog|-Xshare|-Xmn|-Xcheck:jni|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--illegal-access", "...",
-       ignore, "Accepted, with no effect."},
+      {"-Xcheck:jni", "", simply<[] { warnUnfulfilled("-Xcheck:jni"); }>,
+       "Accepted, with a warning that it has no effect."},
+      {"-Xshare|-Xmn|-Xmaxf|-Xminf|-Xmaxe|-Xmine|-Xoss|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--"
+       "illegal-access",
+       "...", ignore, "Accepted, with no effect."},
       {"-javaagent:|-agentlib:|-agentpath:|-Xrun", "<agent>", refuseAgent, "Refused: there are no agents."},
   };
 }
@@ -333,14 +362,19 @@ const std::string_view ignoredFlags =
     "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize "
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
     "UseLargePages UseTransparentHugePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
-    "MaxMetaspaceSize PermSize MaxPermSize CompressedClassSpaceSize ReservedCodeCacheSize InitialCodeCacheSize "
+    "PermSize MaxPermSize InitialCodeCacheSize "
     "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileThresholdScaling "
     "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
-    "DebugNonSafepoints SharedArchiveFile SharedClassListFile ArchiveClassesAtExit "
+    "DebugNonSafepoints SharedArchiveFile SharedClassListFile "
     "AutoCreateSharedArchive UseSharedSpaces "
-    "HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash NativeMemoryTracking PrintGC* "
+    "HeapDumpPath CreateCoredumpOnCrash PrintGC* "
     "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy "
     "ZGenerational UseCompactObjectHeaders EnableDynamicAgentLoading AOT*";
+
+const std::string_view unfulfilledFlags =
+    "MaxMetaspaceSize CompressedClassSpaceSize ReservedCodeCacheSize HeapDumpOnOutOfMemoryError HeapDumpBeforeFullGC "
+    "HeapDumpAfterFullGC ArchiveClassesAtExit DumpLoadedClassList NativeMemoryTracking StartFlightRecording "
+    "ManagementServer OnError LogFile";
 
 std::span<const OptionGroup> optionGroups() {
   static const auto& groups = *new std::vector<OptionGroup>{

@@ -22,6 +22,14 @@ struct Count {
 struct Percentage {
   double* place;
 };
+// HotSpot's older way to give a percentage: 4 is a quarter.
+struct Fraction {
+  double* percentage;
+};
+// Each use adds a line.
+struct Lines {
+  std::string* place;
+};
 // A fact about this VM that programs ask HotSpot for. Setting it changes nothing.
 struct Fact {
   std::string_view type;
@@ -34,7 +42,7 @@ struct Option {
   // A flag's name, such as "MaxHeapSize"; or the start of another option, such as "-Xmx", with "|" between synonyms.
   std::string_view names;
   std::string_view operand;  // how the help shows what follows the name; if empty, nothing may
-  std::variant<bool*, Bytes64, Count, Percentage, std::string*, Fact, Action> target;
+  std::variant<bool*, Bytes64, Count, Percentage, Fraction, std::string*, Lines, Fact, Action> target;
   std::string_view help;
 
   [[nodiscard]] bool isFlag() const { return !std::holds_alternative<Action>(target); }
@@ -53,11 +61,19 @@ const Option* findFlag(std::string_view name);
 
 // HotSpot's flags that are accepted silently, separated by spaces. One that ends in * is a prefix.
 extern const std::string_view ignoredFlags;
+// Likewise those that promise a file, a limit or a report which does not come. They get a warning.
+extern const std::string_view unfulfilledFlags;
+void warnUnfulfilled(std::string_view option);
+
+// A file of options, as an editor may save it.
+std::optional<std::string> readOptionsText(std::string_view path);
 
 // Parses and applies one option.
 [[nodiscard]] Refusal applyOption(std::string_view text);
 // The same for each word of `text`. Quotes keep a word together.
 [[nodiscard]] Refusal applyOptions(std::string_view text);
+// Flags without their "-XX:", and comments from # to the end of a line.
+[[nodiscard]] Refusal applyFlagsFile(std::string_view path);
 [[nodiscard]] Refusal setFlag(const Option& flag, std::string_view value);
 
 // In HotSpot's terms.

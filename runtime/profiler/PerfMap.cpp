@@ -9,6 +9,7 @@
 #include <string>
 
 #include "runtime/profiler/Names.h"
+#include "vm/support/Print.h"
 
 namespace thresher::profiler {
 namespace {
@@ -34,7 +35,7 @@ void writePerfMap() {
   const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
   unlink(path.c_str());
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (file < 0) return fmt::print(stderr, "Thresher: warning: cannot create {}: {}\n", path, std::strerror(errno));
+  if (file < 0) return printTo(stderr, "Thresher: warning: cannot create {}: {}\n", path, std::strerror(errno));
   codeObservers.push_back(new PerfMap(file));
 }
 

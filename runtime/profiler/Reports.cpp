@@ -1,7 +1,6 @@
 #include "runtime/profiler/Reports.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -13,9 +12,11 @@
 #include <map>
 #include <numeric>
 
+#include "runtime/options/Options.h"
 #include "runtime/profiler/Names.h"
 #include "vm/classes/Method.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Print.h"
 
 namespace thresher::profiler {
 namespace {
@@ -28,9 +29,7 @@ std::string_view wordFor(Activity activity) { return activityWords[static_cast<s
 // Never closed: threads run on while the process exits.
 class ReportFile {
  public:
-  explicit ReportFile(std::string path) : path_(std::move(path)) {
-    for (size_t at = 0; (at = path_.find("%p", at)) != std::string::npos;)
-      path_.replace(at, 2, std::to_string(getpid()));
+  explicit ReportFile(const std::string& path) : path_(withProcessId(path)) {
     file_ = std::fopen(path_.c_str(), "we");
     if (file_ != nullptr) return;
     complain();
@@ -43,7 +42,7 @@ class ReportFile {
   }
 
  private:
-  void complain() const { fmt::print(stderr, "Thresher: cannot write {}: {}\n", path_, std::strerror(errno)); }
+  void complain() const { printTo(stderr, "Thresher: cannot write {}: {}\n", path_, std::strerror(errno)); }
 
   std::string path_;
   FILE* file_;
@@ -58,9 +57,9 @@ class TimesReport final : public Report {
     const double total = std::max(1.0, std::accumulate(counts_.begin(), counts_.end(), 0.0));
     const auto printRow = [&](std::string_view title, auto... activities) {
       const double share = (counts_[static_cast<size_t>(activities)] + ...) / total;
-      fmt::print(stderr, "  {:14}{:8.2f} s {:5.1f}%\n", title, share * seconds, 100 * share);
+      printTo(stderr, "  {:14}{:8.2f} s {:5.1f}%\n", title, share * seconds, 100 * share);
     };
-    fmt::print(stderr, "Processor time: {:.2f} s\n", seconds);
+    printTo(stderr, "Processor time: {:.2f} s\n", seconds);
     printRow("Zero", Activity::Zero);
     printRow("Compiled code", Activity::QuickCode, Activity::OptimizedCode);
     printRow("Native code", Activity::Native);

@@ -26,6 +26,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/heap/Roots.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Print.h"
 #include "vm/threads/Event.h"
 #include "vm/threads/Thread.h"
 
@@ -78,8 +79,8 @@ void copyFrames(const Frame* top, Glimpse& glimpse) {
     Method* method = frame->code->method;
     if (frame->code != &method->interpreted && !method->is(acc::Native)) {
       const auto& positions = static_cast<CompiledCode*>(frame->code)->description->positions;
-      for (size_t at = frame->position; at < positions.size() && positions[at].caller != InlinedPosition::outermost;
-           at = positions[at].caller) {
+      for (size_t at = placeOfCall(frame->position);
+           at < positions.size() && positions[at].caller != InlinedPosition::outermost; at = positions[at].caller) {
         glimpse.push(positions[at].method);
       }
     }
@@ -131,7 +132,7 @@ class Sampler final : public CodeObserver {
     const std::scoped_lock guard(lock_);
     drain();
     for (Report* report : std::exchange(reports_, {})) report->finish();
-    if (lost_ != 0) fmt::print(stderr, "Thresher warning: {} of {} samples were lost\n", lost_.load(), taken_.load());
+    if (lost_ != 0) printTo(stderr, "Thresher warning: {} of {} samples were lost\n", lost_.load(), taken_.load());
   }
 
  private:

@@ -1,5 +1,4 @@
 // The plug-in: lowers, optimises, generates an object and links it.
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/CommandLine.h>
@@ -9,6 +8,7 @@
 #include <mutex>
 
 #include "shark/backend/Backend.h"
+#include "shark/backend/Generator.h"
 #include "shark/backend/Linker.h"
 #include "shark/backend/Lowering.h"
 #include "shark/backend/Pipeline.h"
@@ -21,25 +21,6 @@ namespace {
 
 // A context keeps every constant and metadata node that it has made.
 constexpr unsigned compilationsPerContext = 256;
-
-// Setting up the code generator's passes takes as long as running the quick ones, so they are kept.
-class Generator {
- public:
-  Generator(llvm::TargetMachine& machine, llvm::CodeGenFileType kind) {
-    machine.addPassesToEmitFile(passes_, stream_, nullptr, kind);
-  }
-
-  llvm::StringRef run(llvm::Module& module) {
-    output_.clear();
-    passes_.run(module);
-    return output_;
-  }
-
- private:
-  llvm::SmallString<0> output_;
-  llvm::raw_svector_ostream stream_{output_};
-  llvm::legacy::PassManager passes_;
-};
 
 std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext& context, const llvm::TargetMachine& machine) {
   auto module = std::make_unique<llvm::Module>("shark", context);
@@ -61,6 +42,14 @@ void makeWalkable(llvm::Function& function, const llvm::TargetMachine& machine, 
     function.addFnAttr("target-features", (machine.getTargetFeatureString() + ",+backchain").str());
 }
 
+// Such code is safe, and so open to the collector, outside of any call.
+bool callsNativeCode(const Graph& graph) {
+  return llvm::any_of(graph.blocks, [](const Block* block) {
+    return llvm::any_of(block->nodes,
+                        [](const Node* x) { return x->op == Op::CallNative || x->op == Op::CallForeign; });
+  });
+}
+
 // The code that another target would get, but for its offsets, which are this VM's.
 std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
@@ -74,7 +63,7 @@ std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   llvm::Function& function = Lowering(graph, *module, options.optimizes, target->keepsStoresInOrder()).run();
   if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops, options);
   target->completeBarriers(function);
-  const std::string listing = Generator(**machine, llvm::CodeGenFileType::AssemblyFile).run(*module).str();
+  const std::string listing = Generator(**machine, llvm::CodeGenFileType::AssemblyFile).generate(*module).str();
   return errors.empty() ? listing : errors;
 }
 
@@ -106,17 +95,18 @@ class LlvmBackend final : public Backend {
     llvm::raw_string_ostream listing(result.listing);
     if (options.printsLlvm) module->print(listing, nullptr);
     if (options.printsAssembly && options.printedTarget.empty()) {
-      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).run(*llvm::CloneModule(*module));
+      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).generate(*llvm::CloneModule(*module));
     } else if (options.printsAssembly) {
       listing << listForeignCode(graph, options);
     }
     const std::string symbol = function.getName().str();
     Generator& generator = options.optimizes ? optimizingGenerator_ : quickGenerator_;
-    const llvm::StringRef object = generator.run(*module);
+    const llvm::StringRef object = generator.generate(*module);
     if (!result.error.empty()) return result;
     if (options.disassembles) listing << disassemble(object, machine);
     if (llvm::Error error = linker_->link(object, symbol).moveInto(result.image))
       result.error = llvm::toString(std::move(error));
+    if (!callsNativeCode(graph)) result.image.frameMap = generator.takeFrameMap();
     return result;
   }
 

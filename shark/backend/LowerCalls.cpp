@@ -13,7 +13,10 @@ llvm::Attribute::AttrKind extensionOf(BasicType type) {
 }  // namespace
 
 llvm::Value* Lowering::frame() {
-  if (frame_ == nullptr) frame_ = newStackSlots(pointer_, 3);
+  if (frame_ == nullptr) {
+    frame_ = newStackSlots(pointer_, 3);
+    frame_->setName(frameRecordName);
+  }
   return frame_;
 }
 
@@ -28,6 +31,10 @@ void Lowering::unlinkFrame() {
   llvm::LoadInst* previous = load(pointer_, frame(), Alias::Thread);
   previous->setVolatile(true);
   store(previous, at(thread_, layout_.threadTopFrame), Alias::Thread)->setVolatile(true);
+}
+
+void Lowering::storeCallSite(llvm::Value* site) {
+  store(ir_.CreateTrunc(site, word_), at(frame(), int64_t{2} * layout_.wordSize), Alias::Thread)->setVolatile(true);
 }
 
 // It is the poll too.
@@ -59,7 +66,7 @@ llvm::Value* Lowering::lowerAnyCall(const Node& node) {
   std::vector<llvm::Value*> arguments;
   arguments.reserve(node.inputs.size());
   for (const Node* argument : node.inputs) arguments.push_back(valueOf(argument));
-  return fromSlot(callHelper(node.helper, ir_.getInt64(node.position), arguments), typeFor(node.type));
+  return fromSlot(callHelper(node.helper, helperSite(node.position), arguments), typeFor(node.type));
 }
 
 llvm::Value* Lowering::lowerCall(const Node& node) {
@@ -98,9 +105,11 @@ llvm::Value* Lowering::callMethod(const Node& node) {
     arguments.push_back(argument->op == Op::Undefined ? llvm::UndefValue::get(type)
                                                       : fromSlot(toSlot(valueOf(argument)), type));
   }
-  store(llvm::ConstantInt::get(word_, node.position), at(frame(), int64_t{2} * layout_.wordSize), Alias::Thread)
-      ->setVolatile(true);
-  return ir_.CreateCall(function_->getFunctionType(), entry, arguments);
+  const uintptr_t site = callSite(node.position, false);
+  storeCallSite(ir_.getInt64(site));
+  llvm::CallInst* call = ir_.CreateCall(function_->getFunctionType(), entry, arguments);
+  calls_.markSafepoint(*call, site);
+  return call;
 }
 
 llvm::Value* Lowering::lowerNativeCall(const Node& node) {
@@ -143,8 +152,17 @@ llvm::Value* Lowering::lowerForeignCall(const Node& node) {
   return nullptr;
 }
 
-llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments) {
-  std::vector<llvm::Value*> all{thread_, code_, position};
+llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* site, llvm::ArrayRef<llvm::Value*> arguments) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(site);
+  // Code that has not linked its record passes that, with the site in it, for the helper to link.
+  if (!graph_.linksFrame) storeCallSite(site);
+  llvm::CallInst* call = callHelperWith(helper, graph_.linksFrame ? site : toSlot(frame()), arguments);
+  calls_.markSafepoint(*call, constant != nullptr ? std::optional<uint32_t>(constant->getZExtValue()) : std::nullopt);
+  return call;
+}
+
+llvm::CallInst* Lowering::callHelperWith(Helper helper, llvm::Value* where, llvm::ArrayRef<llvm::Value*> arguments) {
+  std::vector<llvm::Value*> all{thread_, code_, where};
   for (llvm::Value* argument : arguments) all.push_back(toSlot(argument));
   std::vector<llvm::Type*> types(all.size(), slot_);
   types[0] = types[1] = pointer_;
@@ -156,7 +174,7 @@ llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* position, llvm:
 
 // For a helper that leaves alone whatever Java code can see.
 llvm::Value* Lowering::callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments) {
-  llvm::CallInst* call = callHelper(helper, ir_.getInt64(position), arguments);
+  llvm::CallInst* call = callHelper(helper, helperSite(position), arguments);
   call->addFnAttr(llvm::Attribute::Cold);
   call->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
   return call;

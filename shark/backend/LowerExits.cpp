@@ -65,7 +65,7 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
     ir_.SetInsertPoint(newBlock());
     exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");
     if (graph_.linksFrame) unlinkFrame();
-    llvm::CallInst* result = callHelper(Helper::Deoptimize, exitIndex_, {exitBuffer()});
+    llvm::CallInst* result = callHelperWith(Helper::Deoptimize, exitIndex_, {exitBuffer()});
     // The interpreter may run for long, and what is left in this frame would stay alive.
     result->setTailCall(exitValues_ == nullptr);
     result->addFnAttr(llvm::Attribute::Cold);
@@ -82,7 +82,7 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
 llvm::BasicBlock* Lowering::failureBlock(const Node& check) {
   if (check.failure == Failure::Pending) return unwindBlock();
   const auto failure = static_cast<size_t>(check.failure);
-  std::array<llvm::Value*, 3> operands{ir_.getInt64(check.position), input(check, 1), input(check, 2)};
+  std::array<llvm::Value*, 3> operands{helperSite(check.position), input(check, 1), input(check, 2)};
   std::array<llvm::PHINode*, 3>& phis = failures_[failure];
   if (phis[0] == nullptr) {
     const llvm::IRBuilderBase::InsertPointGuard restore(ir_);

@@ -180,7 +180,7 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
       [&] { return callFallibleHelper(Helper::SelectMethod, node, 2); });
 }
 
-// See vm/threads/LockWord.h.
+// See vm/threads/LockWord.h and HeldMonitors.h.
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
   llvm::Value* object = input(node, 0);
@@ -189,12 +189,26 @@ llvm::Value* Lowering::lowerLocking(const Node& node) {
   llvm::Value* exchange = ir_.CreateAtomicCmpXchg(
       at(object, layout_.objectLock), locks ? unlocked : mine, locks ? mine : unlocked, {},
       locks ? llvm::AtomicOrdering::Acquire : llvm::AtomicOrdering::Release, llvm::AtomicOrdering::Monotonic);
-  return unlessRare(
-      ir_.CreateExtractValue(exchange, 1), [&] { return ir_.getTrue(); },
-      [&] {
-        return ir_.CreateIsNotNull(
-            callHelper(locks ? Helper::Lock : Helper::Unlock, ir_.getInt64(node.position), {object}));
-      });
+  llvm::Value* isDone = ir_.CreateExtractValue(exchange, 1);
+  llvm::Value* topPlace = at(thread_, layout_.threadHeldTop);
+  llvm::Value* top = load(pointer_, topPlace, Alias::Thread);
+  llvm::Value* newTop = at(top, int64_t{locks ? 2 : -2} * layout_.wordSize);
+  llvm::Value* isSimple =
+      locks ? ir_.CreateICmpNE(newTop, load(pointer_, at(thread_, layout_.threadHeldLimit), Alias::Thread))
+            : ir_.CreateICmpEQ(load(pointer_, newTop, Alias::Thread), object);
+  const auto record = [&] {
+    if (locks) {
+      store(object, top, Alias::Thread);
+      store(input(node, 1), at(top, layout_.wordSize), Alias::Thread);
+    }
+    store(newTop, topPlace, Alias::Thread);
+    return ir_.getTrue();
+  };
+  return unlessRare(ir_.CreateAnd(isDone, isSimple), record, [&] {
+    llvm::Value* site = helperSite(node.position);
+    return ir_.CreateIsNotNull(locks ? callHelper(Helper::Lock, site, {object, isDone, input(node, 1)})
+                                     : callHelper(Helper::Unlock, site, {object, isDone}));
+  });
 }
 
 }  // namespace thresher::shark

@@ -29,6 +29,7 @@ Lowering::Lowering(const Graph& graph, llvm::Module& module, bool optimized, boo
       module_(module),
       context_(module.getContext()),
       ir_(context_),
+      calls_(module),
       pointer_(ir_.getPtrTy()),
       word_(ir_.getIntNTy(8 * layout_.wordSize)),
       slot_(ir_.getInt64Ty()),
@@ -51,6 +52,7 @@ llvm::Function& Lowering::run() {
     }
   }
   inlineSnippetFunctions();
+  calls_.markOthers(*function_);
   return *function_;
 }
 

@@ -8,7 +8,9 @@
 #include <map>
 #include <vector>
 
+#include "shark/backend/CallSites.h"
 #include "shark/ir/Graph.h"
+#include "vm/code/FrameMap.h"
 
 namespace thresher::shark {
 
@@ -55,13 +57,16 @@ class Lowering {
   llvm::Value* frame();
   void linkFrame();
   void unlinkFrame();
+  void storeCallSite(llvm::Value* site);
+  llvm::Value* helperSite(int32_t position) { return ir_.getInt64(callSite(position, true)); }
   void testStackLimit(int32_t position, llvm::BasicBlock* thrown);
   llvm::Value* lowerAnyCall(const Node& node);
   llvm::Value* lowerCall(const Node& node);
   llvm::Value* callMethod(const Node& node);
   llvm::Value* lowerNativeCall(const Node& node);
   llvm::Value* lowerForeignCall(const Node& node);
-  llvm::CallInst* callHelper(Helper helper, llvm::Value* position, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::CallInst* callHelper(Helper helper, llvm::Value* site, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::CallInst* callHelperWith(Helper helper, llvm::Value* where, llvm::ArrayRef<llvm::Value*> arguments);
   llvm::Value* callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments);
 
   // LowerExits.cpp
@@ -115,6 +120,7 @@ class Lowering {
   llvm::Module& module_;
   llvm::LLVMContext& context_;
   llvm::IRBuilder<> ir_;
+  CallMarker calls_;
   llvm::PointerType* pointer_;
   llvm::IntegerType* word_;
   llvm::IntegerType* slot_;
@@ -129,7 +135,7 @@ class Lowering {
   llvm::BasicBlock* unwind_ = nullptr;
   llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
   llvm::Value* exitValues_ = nullptr;   // unless they fit the thread's overflow slots
-  std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // position, details
+  std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // site, details
   std::map<Alias, llvm::MDNode*> tags_;
   std::map<int64_t, llvm::Function*> snippetFunctions_;  // by snippet
 };

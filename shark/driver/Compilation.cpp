@@ -18,6 +18,7 @@
 #include "shark/support/Description.h"
 #include "shark/verifier/Verifier.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Safepoints.h"
 
@@ -87,7 +88,7 @@ uint32_t sizeOf(const Graph& graph) {
 }
 
 void print(std::string_view text) {
-  fmt::print("{}", text);
+  printTo(stdout, "{}", text);
   std::fflush(stdout);
 }
 
@@ -122,7 +123,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
               settings.keepFramePointer, settings.describeToGdb, settings.printSnippets && !graph.snippets.empty()});
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
-    fmt::print(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
+    printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
     return tryToCompile(task, number, emit, false);
   }
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
@@ -137,7 +138,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
     error = installProduct(task, number, std::move(product), oracle);
   }
   if (error.empty()) return EntryPoint::State::Idle;
-  fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
+  printTo(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
   throw Refusal{"the back end failed"};
 }
 
@@ -155,7 +156,7 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
     return EntryPoint::State::Refused;
   } catch (const CompilerFault& fault) {
     if (settings.verifyGraphs) fatal("Shark is at fault in {}: {}", nameOf(task), fault.what());
-    fmt::print(stderr, "Thresher: warning: {} stays interpreted: {}\n", nameOf(task), fault.what());
+    printTo(stderr, "Thresher: warning: {} stays interpreted: {}\n", nameOf(task), fault.what());
     return EntryPoint::State::Refused;
   }
 }

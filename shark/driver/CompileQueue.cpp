@@ -14,6 +14,7 @@
 #include "shark/driver/Remote.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/ExitHook.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Safepoints.h"
 
@@ -49,7 +50,7 @@ Backend* openBackend() {
   Backend* backend = openPlugin(error);
   static std::atomic_flag warned;
   if (backend == nullptr && !warned.test_and_set())
-    fmt::print(stderr, "Thresher: warning: everything stays interpreted: {}\n", error);
+    printTo(stderr, "Thresher: warning: everything stays interpreted: {}\n", error);
   return backend;
 }
 

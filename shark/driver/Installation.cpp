@@ -27,6 +27,7 @@ std::string installProduct(const Task& task, uint64_t number, Product product, c
   if (placed.entry == nullptr) return placed.error;
   auto description = std::make_unique<Description>(Identity{number, &method, task.loop, task.tier}, *task.entryPoint);
   description->machineCode = placed.memory;
+  description->frameMap = product.image.frameMap;
   description->positions.reserve(product.positions.size());
   for (const Position& position : product.positions)
     description->positions.push_back({&oracle.method(position.method), position.bci, position.caller});

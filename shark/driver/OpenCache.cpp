@@ -8,6 +8,7 @@
 
 #include "shark/cache/Keys.h"
 #include "shark/store/Store.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::shark {
@@ -23,7 +24,7 @@ std::string usablePath(const std::string& path, bool isDefault) {
   const Folder folder(absolute, false);
   if (folder || folder.error() == ENOENT) return absolute;
   if (!isDefault || folder.error() == 0)
-    fmt::print(stderr, "Thresher: warning: the code cache '{}' is not used: {}\n", path, folder.problem());
+    printTo(stderr, "Thresher: warning: the code cache '{}' is not used: {}\n", path, folder.problem());
   return {};
 }
 
@@ -51,7 +52,7 @@ bool isCacheOpen() { return theStore != nullptr; }
 Store& cacheStore() { return *theStore; }
 
 void logCache(std::string_view line) {
-  fmt::print("[cache] {}\n", line);
+  printTo(stdout, "[cache] {}\n", line);
   std::fflush(stdout);
 }
 

@@ -12,6 +12,7 @@
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Fingerprint.h"
 #include "shark/remote/Server.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Safepoints.h"
 
@@ -33,7 +34,7 @@ Server* openServer() {
   std::string error = create == nullptr ? dlerror() : "";
   Server* opened =
       create == nullptr ? nullptr : reinterpret_cast<CreateServer*>(create)(backendFingerprint(), wanted, error);
-  if (opened == nullptr) fmt::print(stderr, "Thresher: warning: no compile server is used: {}\n", error);
+  if (opened == nullptr) printTo(stderr, "Thresher: warning: no compile server is used: {}\n", error);
   return opened;
 }
 

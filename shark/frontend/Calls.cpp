@@ -285,8 +285,10 @@ Node* Parser::call(Node* code, const Signature& signature, const Arguments& argu
 
 // `share` is the part of the current path's frequency that would reach the callee.
 bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments, double share) {
-  if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline) || !isCompilable(callee)) return false;
-  if (!strategy_.enabled.inlining) return false;
+  if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline)) return false;
+  if (!strategy_.enabled.inlining || (callee.info->code.size() > hotSize && !callee.hasHint(hint::ForceInline)))
+    return false;
+  if (!isCompilable(callee)) return false;
   const size_t size = callee.info->code.size();
   const size_t nodes = graph.cost();
   int nesting = 0;

@@ -28,7 +28,7 @@ struct Refusal {
   const char* reason;
 };
 
-// False for the few methods whose frames the VM must be able to read.
+// False for the few methods whose frames the VM must be able to read, or that only the interpreter can check.
 bool isCompilable(const MethodFacts& method);
 
 // Both build the graph of the oracle's root method.

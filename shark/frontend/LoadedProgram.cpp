@@ -3,57 +3,15 @@
 #include <algorithm>
 
 #include "vm/classes/Method.h"
+#include "vm/code/MonitorCounts.h"
 
 namespace thresher::shark {
-namespace {
-
-// As the parser sees it: a poll's exception is left to the interpreter.
-bool mayThrow(Bytecode bytecode) {
-  using enum Bytecode;
-  return inRange(bytecode, ldc, ldc2_w) || inRange(bytecode, iaload, saload) || inRange(bytecode, iastore, sastore) ||
-         bytecode == idiv || bytecode == ldiv || bytecode == irem || bytecode == lrem ||
-         inRange(bytecode, getstatic, monitorexit) || bytecode == multianewarray;
-}
-
-// Empty if two paths meet with different counts, or one leaves the method with a monitor held.
-std::vector<int> countMonitors(const MethodInfo& method, const BlockMap& map) {
-  std::vector<int> before(method.code.size());
-  std::vector<std::optional<int>> onEntry(map.blocks().size());
-  std::vector<const BytecodeBlock*> pending;
-  bool isStructured = true;
-  const auto reach = [&](const BytecodeBlock* block, int held) {
-    if (block != nullptr && !onEntry[block->order]) {
-      onEntry[block->order] = held;
-      pending.push_back(block);
-    }
-    isStructured &= held >= 0 && (block != nullptr ? onEntry[block->order] : 0) == held;
-  };
-  for (reach(map.blocks().front(), 0); !pending.empty();) {
-    const BytecodeBlock& block = *pending.back();
-    pending.pop_back();
-    int held = onEntry[block.order].value_or(0);
-    if (block.tests != nullptr && block.tests->catchType != 0) reach(block.onException, held);
-    for (uint32_t bci = block.start; bci < block.end;) {
-      const Instruction instruction(method.code, bci);
-      const Bytecode bytecode = instruction.bytecode();
-      before[bci] = held;
-      if (mayThrow(bytecode)) reach(block.onException, held);
-      if (inRange(bytecode, Bytecode::ireturn, Bytecode::return_)) reach(nullptr, held);
-      held += bytecode == Bytecode::monitorenter ? 1 : (bytecode == Bytecode::monitorexit ? -1 : 0);
-      bci = instruction.next();
-    }
-    for (const BytecodeBlock* next : block.successors) reach(next, held);
-  }
-  return isStructured ? before : std::vector<int>{};
-}
-
-}  // namespace
 
 LoadedProgram::Body::Body(const Method& method)
     : flow(*method.holder->file, *method.info),
       map(*method.info, flow, 0),
       blockAt(method.info->code.size()),
-      monitors(countMonitors(*method.info, map)) {
+      monitors(countMonitors(*method.info, map, true)) {
   for (const BytecodeBlock* block : map.blocks())
     std::fill(blockAt.begin() + block->start, blockAt.begin() + block->end, block);
 }

@@ -24,7 +24,7 @@ class NativeWrapper : Builder {
     const Ref builtin = oracle.builtinOf(Oracle::root);
     Node* function = builtin != Ref::None ? graph.known(builtin) : boundFunction();
 
-    if (method_.is(acc::Synchronized)) add({.op = Op::Lock, .inputs = {self}});
+    if (method_.is(acc::Synchronized)) add({.op = Op::Lock, .inputs = {self, graph.known(Oracle::root)}});
     Node* result = builtin != Ref::None ? callBuiltin(function, arguments) : callJni(function, self, arguments);
     if (method_.is(acc::Synchronized)) {
       check({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {self}})}, Failure::NotOwner);

@@ -20,7 +20,7 @@ void Parser::parseObjectInstruction(const Instruction& instruction) {
     store(pendingException(), object);
     throwPending();
   } else if (bytecode == monitorenter) {
-    add({.op = Op::Lock, .inputs = {object}});
+    add({.op = Op::Lock, .inputs = {object, graph.known(method())}});
   } else {
     require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {object}})}, Failure::NotOwner);
   }

@@ -4,6 +4,8 @@
 
 #include "shark/frontend/Convention.h"
 #include "vm/code/Engines.h"
+#include "vm/code/MonitorCounts.h"
+#include "vm/natives/Binding.h"
 
 namespace thresher::shark {
 namespace {
@@ -19,7 +21,10 @@ FlowMap consistentFlowOf(const MethodFacts& method) {
 // Access-control contexts and the bindings of scoped values come from their locals.
 bool isCompilable(const MethodFacts& method) {
   if (uint32_t{method.info->maxLocals} + method.info->maxStack > largestInterpretedFrame) return false;
-  return !method.isBoot || (method.name() != "executePrivileged" && method.name() != "runWith");
+  if (hasUnstructuredLocking(*method.file, *method.info)) return false;
+  if (!method.isBoot) return true;
+  return method.name() != "executePrivileged" && method.name() != "runWith" &&
+         !(method.is(acc::Native) && loadsLibraries(method.className, method.name()));
 }
 
 void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
@@ -63,7 +68,8 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       scope.lock = scope.method.is(acc::Static) ? mirrorOf(scope.method.holder) : arguments[0];
       for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
         scope.skipsLock |= strategy_.enabled.lockElision && outer->lock == scope.lock;
-      if (!scope.skipsLock && !cancelUnlock(scope.lock)) add({.op = Op::Lock, .inputs = {scope.lock}});
+      if (!scope.skipsLock && !cancelUnlock(scope.lock))
+        add({.op = Op::Lock, .inputs = {scope.lock, graph.known(method())}});
     }
     if (scope.method.name() == "<init>") scope.constructs = arguments[0];
   }

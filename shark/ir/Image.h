@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "vm/code/FrameMap.h"
+
 namespace thresher::shark {
 
 // A word of the image, perhaps unaligned, to which an address is added.
@@ -38,11 +40,12 @@ struct Image {
   // The .eh_frame section among the bytes, if it was asked for and the target has one.
   uint32_t unwindOffset = 0;
   uint32_t unwindSize = 0;
+  FrameMap frameMap;
 
   bool operator==(const Image&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(bytes, entry, fixups, unwindOffset, unwindSize);
+    archive(bytes, entry, fixups, unwindOffset, unwindSize, frameMap);
   }
 };
 

@@ -20,8 +20,8 @@ enum class Helper : uint8_t {
   NewMultiArray,     // (class, lengths, dimensions)
   SelectMethod,      // (class, interface method)
   SearchSupertypes,  // (class, class)
-  Lock,              // (object)
-  Unlock,            // (object)
+  Lock,              // (object, whether it is locked already, method)
+  Unlock,            // (object, whether it is unlocked already)
   CopyArray,         // as System.arraycopy
   Clone,             // (object)
   IdentityHash,      // (object)
@@ -60,6 +60,8 @@ struct Layout {
   uint32_t threadFreeLists;
   uint32_t threadOverflow;
   uint32_t threadSink;
+  uint32_t threadHeldTop;
+  uint32_t threadHeldLimit;
   uint32_t objectLock;
   uint32_t arrayLength;
   uint32_t arrayData;

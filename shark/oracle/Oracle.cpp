@@ -62,6 +62,8 @@ Layout hostLayout() {
           .threadFreeLists = offsetof(Thread, freeLists),
           .threadOverflow = offsetof(Thread, overflow),
           .threadSink = offsetof(Thread, sink),
+          .threadHeldTop = offsetof(Thread, heldMonitors.top),
+          .threadHeldLimit = offsetof(Thread, heldMonitors.limit),
           .objectLock = Object::lockOffset,
           .arrayLength = Array::lengthOffset,
           .arrayData = Array::dataOffset,

@@ -11,13 +11,14 @@ using Kind = SharedKey::Kind;
 constexpr const char* group = "workers";
 
 // Every script starts so, and is given the prefix and a name. Results and cached payloads are `kept`: for a week after
-// their last use, and the least recently used go first when they pass the limit.
+// their last use, and the least recently used go first when they pass the limit. A server that is out of memory
+// refuses to store, and must still give what it has.
 constexpr std::string_view prelude = R"(
   local call, prefix, name, week = redis.call, ARGV[1], ARGV[2], 604800
   local requests, queued, used, sizes = prefix..'requests', prefix..'queued', prefix..'used', prefix..'sizes'
   local function touch(key)
     local time = call('TIME')
-    call('ZADD', used, time[1]..string.format('.%06d', time[2]), key)
+    redis.pcall('ZADD', used, time[1]..string.format('.%06d', time[2]), key)
     for _, each in ipairs({key, used, sizes}) do call('EXPIRE', each, week) end
   end
   local function resize(key, size)
@@ -53,6 +54,7 @@ constexpr std::string_view fetchScript = R"(
 
 constexpr std::string_view publishScript = R"(
   local key = prefix..'cache:'..name
+  if type(redis.pcall('LPUSH', key, ARGV[3])) == 'table' then return end
   call('LREM', key, 0, ARGV[3])
   call('LPUSH', key, ARGV[3])
   call('LTRIM', key, 0, 3)
@@ -71,7 +73,9 @@ constexpr std::string_view submitScript = R"(
   local entry = call('HGET', queued, name)
   if entry and call('XRANGE', requests, entry, entry)[1] then return {1} end
   if call('XLEN', requests) >= 1000 then return {3} end
-  call('HSET', queued, name, call('XADD', requests, '*', name, ARGV[3]))
+  entry = redis.pcall('XADD', requests, '*', name, ARGV[3])
+  if type(entry) == 'table' then return {3} end
+  call('HSET', queued, name, entry)
   for _, each in ipairs({requests, queued}) do call('EXPIRE', each, 3600) end
   return {1}
 )";

@@ -95,7 +95,7 @@ class Client final : public Server {
       case Progress::Done: return decodeResult(result);
       case Progress::Waiting: warn(fmt::format("no worker answers within {} ms", timeout_.count())); break;
       case Progress::NoWorker: warn("it has no worker with this build and this key"); break;
-      case Progress::Full: warn("its queue is full"); break;
+      case Progress::Full: warn("its queue or its memory is full"); break;
       case Progress::Forged: warn("a result fails authentication"); break;
     }
     workers_.begin(restAfter(start));

@@ -16,6 +16,7 @@
 #include "vm/classfile/Descriptor.h"
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Threads.h"
 
@@ -139,7 +140,7 @@ Result<void> defineSnippet(Thread& thread, Method& method, Snippet snippet) {
   defined->digest = digestOf(*defined);
   defined->bind(method);
   if (settings.printSnippets) {
-    fmt::print("Snippet {}, stand-alone:\n{}", defined->snippet.name, emitted.listing);
+    printTo(stdout, "Snippet {}, stand-alone:\n{}", defined->snippet.name, emitted.listing);
     std::fflush(stdout);
   }
   return {};

@@ -3,6 +3,7 @@
 #include "shark/support/Description.h"
 #include "vm/code/Observers.h"
 #include "vm/heap/Allocation.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/heap/Heap.h"
 #include "vm/threads/Monitors.h"
 
@@ -37,7 +38,7 @@ class Rebuilding {
         storeValue(objects_[i]->address<void>(field.offset), static_cast<BasicType>(field.type), valueOf(field.source));
       }
       for (auto count = fromSlot<int32_t>(valueOf(removed_[i].timesLocked)); count > 0; count--)
-        lock(thread, *objects_[i]);
+        enterMonitor(thread, *objects_[i], nullptr);
     }
     std::atomic_thread_fence(std::memory_order_release);
   }
@@ -45,7 +46,8 @@ class Rebuilding {
   void takeSkippedLocks(Thread& thread) const {
     size_t first = 0;
     for (const Exits::Frame& frame : frames_) {
-      if (frame.skippedLock != 0) lock(thread, *fromSlot<Object*>(valueOf(values_[first])));
+      if (frame.skippedLock != 0)
+        enterMonitor(thread, *fromSlot<Object*>(valueOf(values_[first])), slot<Method>(frame.method));
       first += 1 + slot<Method>(frame.method)->info->maxLocals + frame.stackDepth;
     }
   }
@@ -106,7 +108,11 @@ class Rebuilding {
   RootVector<Object*> objects_;
 };
 
-std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit, const Slot* passed) {
+constexpr size_t resumingFrameBytes = 1024;
+
+// Its frame has copies of the values, so it must be gone before the interpreter runs.
+[[gnu::noinline]] std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit,
+                                                    const Slot* passed) {
   Description& description = Description::of(code);
   for (CodeObserver* observer : codeObservers) observer->deoptimized(*code.method);
   thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
@@ -131,6 +137,7 @@ Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values)
   if (enteredAtLoop) {
     thread->resumption = resumption.release();
   } else {
+    heap::wipeStackBelow<resumingFrameBytes>();
     result = engines.resume(*thread, std::move(resumption));
   }
   heap::keepAlive(code);  // the caller's machine code may be still to return

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::shark {
@@ -20,13 +21,13 @@ void Identity::log(std::string_view remark) const {
   const auto millis =
       std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - startTime).count();
   const bool isNative = method->is(acc::Native);
-  fmt::print("{:7} {:4} {}{}{}{}{}  {}       {}{} ({}){}{}\n", millis, number, loop ? '%' : ' ',
-             method->is(acc::Synchronized) ? 's' : ' ', method->info->handlers.empty() ? ' ' : '!',
-             settings.backgroundCompilation ? ' ' : 'b', isNative ? 'n' : ' ',
-             isNative ? 0 : (tier == Tier::Optimized ? 4 : 1), method->qualifiedName(),
-             loop ? fmt::format(" @ {}", *loop) : "",
-             isNative ? "native" : fmt::format("{} bytes", method->info->code.size()), remark.empty() ? "" : "   ",
-             remark);
+  printTo(stdout, "{:7} {:4} {}{}{}{}{}  {}       {}{} ({}){}{}\n", millis, number, loop ? '%' : ' ',
+          method->is(acc::Synchronized) ? 's' : ' ', method->info->handlers.empty() ? ' ' : '!',
+          settings.backgroundCompilation ? ' ' : 'b', isNative ? 'n' : ' ',
+          isNative ? 0 : (tier == Tier::Optimized ? 4 : 1), method->qualifiedName(),
+          loop ? fmt::format(" @ {}", *loop) : "",
+          isNative ? "native" : fmt::format("{} bytes", method->info->code.size()), remark.empty() ? "" : "   ",
+          remark);
   std::fflush(stdout);
 }
 

@@ -22,23 +22,31 @@ namespace {
 // After this many calls of the resolving helpers it is worth compiling again; twice as many the next time.
 constexpr uint64_t toleratedLateResolutions = 2000;
 
-// The calling frame, shown at its position for as long as a helper runs.
+// The calling frame, shown at its position for as long as a helper runs. A helper that may block needs one.
 class Caller {
  public:
+  // If the code has not linked its frame record, `position` is the record's address, and the call site is in it.
   Caller(Thread& thread, CompiledCode& code, Slot position)
-      : thread(thread), code(code), frame_{thread.topFrame, &code, static_cast<uintptr_t>(position)} {
+      : thread(thread),
+        code(code),
+        top_(thread.topFrame),
+        frame_(code.linksFrame ? *top_ : *fromSlot<Frame*>(position)) {
     if (code.linksFrame) {
-      thread.topFrame->position = frame_.position;
+      frame_.position = static_cast<uintptr_t>(position);
     } else {
+      frame_.previous = top_;
+      frame_.code = &code;
       std::atomic_signal_fence(std::memory_order_seq_cst);  // for the sampler
       thread.topFrame = &frame_;
     }
   }
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
-  ~Caller() { thread.topFrame = frame_.previous; }
+  ~Caller() { thread.topFrame = top_; }
 
-  [[nodiscard]] const InlinedPosition& position() const { return code.description->positions[frame_.position]; }
+  [[nodiscard]] const InlinedPosition& position() const {
+    return code.description->positions[placeOfCall(frame_.position)];
+  }
   [[nodiscard]] Method& method() const { return *position().method; }
   [[nodiscard]] Instruction instruction() const { return {method().info->code, static_cast<uint32_t>(position().bci)}; }
 
@@ -60,7 +68,8 @@ class Caller {
   CompiledCode& code;
 
  private:
-  Frame frame_;
+  Frame* top_;
+  Frame& frame_;
 };
 
 // The frame of the native method that a helper stands for, so that stack traces show it.
@@ -140,10 +149,13 @@ Result<Method*> select(const Caller& caller, Class* type, Method* key) {
   return caller.noteIfThrown(selectInterfaceMethod(caller.thread, *type, *key));
 }
 
-bool enter(const Caller& caller, Object* object) {
-  lockSlowly(caller.thread, *object);
+bool enter(const Caller& caller, Object* object, bool isLocked, Method* locker) {
+  if (!isLocked) lockSlowly(caller.thread, *object);
+  caller.thread.heldMonitors.push({object, locker});
   return true;
 }
+
+int32_t hash(const Caller& /*caller*/, Object* object) { return identityHash(*object); }
 
 Result<Object*> clone(const Caller& caller, Object* original) {
   const NativeFrame frame(caller.thread, *library::Object_clone);
@@ -254,12 +266,11 @@ Slot copyQuickly(Thread* thread, CompiledCode* code, Slot position, Slot source,
   return toSlot(copyArray(*thread, from, fromIndex, to, toIndex, fromSlot<int32_t>(length)).ok());
 }
 
-Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Slot object) {
+Slot unlockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot object, Slot isUnlocked) {
+  thread->heldMonitors.remove(fromSlot<Object*>(object));
+  if (isUnlocked != 0) return toSlot(true);
+  const Caller caller(*thread, *code, position);
   return toSlot(unlockSlowly(*thread, *fromSlot<Object*>(object)));
-}
-
-Slot hashQuickly(Thread* /*thread*/, CompiledCode* /*code*/, Slot /*position*/, Slot object) {
-  return toSlot(identityHash(*fromSlot<Object*>(object)));
 }
 
 void* entryFor(Helper helper) {
@@ -278,7 +289,7 @@ void* entryFor(Helper helper) {
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return entry<clone>();
-    case Helper::IdentityHash: return reinterpret_cast<void*>(hashQuickly);
+    case Helper::IdentityHash: return entry<hash>();
     case Helper::ResolveClass: return entry<classOperand>();
     case Helper::ResolveConstant: return entry<constantOperand>();
     case Helper::ResolveField: return entry<fieldOperand>();

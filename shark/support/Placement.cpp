@@ -17,6 +17,11 @@ Placement place(const Image& image) {
   if (image.entry >= size) return {.error = "the entry lies outside the code"};
   if (uint64_t{image.unwindOffset} + image.unwindSize > size)
     return {.error = "the unwind table lies outside the code"};
+  const FrameMap& map = image.frameMap;
+  for (const uint32_t row : map.rows) {
+    if (row != FrameMap::noRow && uint64_t{row} + map.rowBytes() > map.bits.size())
+      return {.error = "the code has a malformed frame map"};
+  }
   std::vector<uintptr_t> functions;
   functions.reserve(image.fixups.size());
   for (const Fixup& fixup : image.fixups) {

@@ -3,6 +3,7 @@ import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A mapped file loses its end: touching that is an error each time, and the mapping works when the file is back. */
 public class TruncatedMappings {
@@ -26,6 +27,28 @@ public class TruncatedMappings {
         attempt("copy", () -> buffer.get(0, COPY));
     }
 
+    // Neither thread may get past its error with a value that the file never held.
+    static void readTogether(MappedByteBuffer buffer) throws InterruptedException {
+        AtomicInteger unnoticed = new AtomicInteger();
+        Runnable reader = () -> {
+            for (int round = 0; round < 300; round++) {
+                try {
+                    byte value = buffer.get(SIZE - 1);
+                    for (int i = 0; i < 3; i++) new Throwable().getStackTrace();
+                    COPY[0] = value;
+                    unnoticed.incrementAndGet();
+                } catch (InternalError expected) {
+                    Thread.onSpinWait();
+                }
+            }
+        };
+        Thread other = new Thread(reader);
+        other.start();
+        reader.run();
+        other.join();
+        System.out.println("reads with no error: " + unnoticed);
+    }
+
     public static void main(String[] arguments) throws Exception {
         Path path = Files.createTempFile("mapped", null);
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
@@ -35,6 +58,7 @@ public class TruncatedMappings {
             file.setLength(100);
             accessAll(buffer);
             accessAll(buffer);
+            readTogether(buffer);
             file.seek(SIZE - 1);
             file.write(42);
             accessAll(buffer);

@@ -16,6 +16,16 @@ public class DroppedReferences {
     return count;
   }
 
+  static Cell pass(Cell value, Object cleared) {
+    return value;
+  }
+
+  // The head lives across one call, in a callee-saved register or a spill slot, and dies in the next.
+  static int walkCleared(Cell head, int count) {
+    head.rest();
+    return walk(pass(head, head = null), count) + 1;
+  }
+
   static long phases(int length) {
     long sum = 0;
     long[] values = new long[length];
@@ -47,6 +57,10 @@ public class DroppedReferences {
   public static void main(String[] args) {
     System.out.println(keepsVariable());
     System.out.println(walk(new Cell(), 6_000_000));
+    for (int round = 0; round < 3; round++) {
+      System.out.println(walkCleared(new Cell(), 6_000_000));
+      for (int i = 0; i < 3000; i++) walkCleared(new Cell(), 2);
+    }
     for (int i = 0; i < 3000; i++) phases(5);
     System.out.println(phases(3_000_000));
     for (int i = 0; i < 6; i++) System.out.println(grow(15));

@@ -1,9 +1,13 @@
 // A C program with a VM inside. It is linked with whichever libjvm.so is under test.
 #include <jni.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 
 static JavaVM* vm;
+static volatile sig_atomic_t handled;
+
+static void handle(int signal) { handled++; }
 
 static void* callJava(void* property) {
   JNIEnv* env;
@@ -30,9 +34,15 @@ int main(void) {
   JavaVMInitArgs arguments = {JNI_VERSION_10, 3, options, JNI_TRUE};
   JNIEnv* env;
   JavaVM* second;
+  const int hostSignals[] = {SIGPIPE, SIGXFSZ, SIGBUS, SIGXCPU};
+  const struct sigaction action = {.sa_handler = handle};
+  for (int i = 0; i < 4; i++) sigaction(hostSignals[i], &action, NULL);
   printf("before %d\n", countVms());
   printf("created %d\n", JNI_CreateJavaVM(&vm, (void**)&env, &arguments));
   printf("again %d\n", JNI_CreateJavaVM(&second, (void**)&env, &arguments));
+
+  for (int i = 0; i < 4; i++) raise(hostSignals[i]);
+  printf("handled %d\n", handled);
 
   pthread_t thread;
   pthread_create(&thread, NULL, callJava, "host");

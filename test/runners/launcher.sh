@@ -168,6 +168,9 @@ case_small_heap_and_stack() {
 case_out_of_memory_actions() {
   compile Exhaustion
   like_hotspot 0 -Xmx16m '-XX:OnOutOfMemoryError=echo 100%%;echo twice' Exhaustion
+  thresher -Xmx16m '-XX:OnOutOfMemoryError=echo one' '-XX:OnOutOfMemoryError=echo two' Exhaustion >out
+  holds out '^one$'
+  holds out '^two$'
   local status=0
   thresher -Xmx16m '-XX:OnOutOfMemoryError=kill -9 %p' Exhaustion >out || status=$?
   ((status == 137)) || fail "kill gives status $status"
@@ -265,10 +268,20 @@ case_other_boehm() {
   [[ -n ${THRESHER_EMULATE:-} ]] || LD_PRELOAD=libgc.so.1 thresher "${program[@]}" | diff hotspot.out -
 }
 
+case_library_loads_again() {
+  compile_with_library Redeployed
+  local program=(--enable-native-access=ALL-UNNAMED -Djava.library.path=. Redeployed)
+  like_hotspot 0 "${program[@]}"
+  thresher -Xbatch -XX:CompileThreshold=100 "${program[@]}" | diff hotspot.out -
+}
+
 case_dropped_references() {
   compile DroppedReferences
   like_hotspot 0 -Xmx64m -Xint DroppedReferences
   thresher -Xmx64m -Xbatch -XX:CompileThreshold=100 DroppedReferences | diff hotspot.out -
+  local apart=(-Xmx64m -Xbatch -XX:-Inline '-XX:SharkCompileOnly=DroppedReferences*,!*::keepsVariable')
+  thresher "${apart[@]}" -XX:CompileThreshold=100 DroppedReferences | diff hotspot.out -
+  thresher "${apart[@]}" -Xcomp DroppedReferences | diff hotspot.out -
 }
 
 case_without_membarrier() {
@@ -347,6 +360,55 @@ case_foreign_options() {
   diff err - <<<'Thresher warning: ignoring the unknown option -XX:+Unheard'
 }
 
+case_unfulfilled_options() {
+  local option
+  for option in -XX:MaxMetaspaceSize=64m -XX:+HeapDumpOnOutOfMemoryError -Xlog:gc:file=gc.log -Xlog:safepoint \
+    -Dcom.sun.management.jmxremote.port; do
+    thresher "$option" --version >out 2>err
+    diff err - <<<"Thresher warning: $option is not supported, and has no effect"
+  done
+  thresher -XX:-HeapDumpOnOutOfMemoryError -Xmaxf0.6 -Xminf0.3 --version 2>&1 >out | diff /dev/null -
+  thresher -XX:+Unheard --version >out 2>/dev/full
+}
+
+case_start_scripts() {
+  compile Probes
+  (ulimit -Sn 128 && like_hotspot 0 Probes files)
+  like_hotspot 0 Probes version
+  like_hotspot 0 --add-opens=java.base/java.lang=ALL-UNNAMED -XX:-CompactStrings Probes strings
+  like_hotspot 0 -XX:+UnlockDiagnosticVMOptions -XX:+ShowHiddenFrames Probes frames
+  printf '\357\273\277-Xmx100m\r\n' >options
+  thresher -XX:VMOptionsFile=options Probes arguments | diff - <(echo '[-Xmx100m]')
+  printf '# The heap\r\nMaxRAM=1g  # of the machine\r\nMaxRAMFraction=8\r\n' >flags
+  thresher -XX:Flags=flags Probes heap | diff - <(echo 128)
+  thresher -XX:MaxRAMFraction=2 -XX:Flags=flags Probes heap | diff - <(echo 512)
+  GC_MAXIMUM_HEAP_SIZE=300000 GC_PRINT_STATS=1 thresher -Xmx64m Probes heap 2>&1 | diff - <(echo 64)
+  thresher -XX:+PrintFlagsFinal -version >out 2>err
+  holds out ' InitialHeapSize += [1-9].*ergonomic'
+}
+
+case_processors_follow_affinity() {
+  [[ -z ${THRESHER_EMULATE:-} ]] || skip "the emulator cannot start this machine's programs"
+  compile Probes
+  thresher Probes processors | diff - <(echo 1)
+}
+
+case_library_keeps_arithmetic() {
+  compile Probes
+  "$THRESHER_CC" -shared -fPIC "$programs/FastMath.c" -lm -o libFastMath.so
+  thresher --enable-native-access=ALL-UNNAMED -Djava.library.path=. Probes denormals | diff - <(echo true)
+}
+
+case_jlink() {
+  [[ -f $THRESHER_IMAGE/jmods/java.base.jmod ]] || skip "the image has no modules to link"
+  "$THRESHER_IMAGE/bin/jlink" --add-modules java.base --output image
+  compile Hello
+  image/bin/java -showversion -Xcomp '-XX:SharkCompileOnly=Hello::*' -XX:+PrintCompilation Hello >out 2>err
+  holds err '^Thresher'
+  holds out 'Hello::main'
+  lacks err warning
+}
+
 case_malformed_options() {
   local option status
   for option in -Xmx1x -Xmx99999999999t -Xss -Xunheard -XX:MaxRAMPercentage=101 -XX:CompileThreshold=-1 \
@@ -382,6 +444,11 @@ case_crash() {
   holds err 'SIGSEGV at address 0x1000,'
   holds err 'at Signals.main'
   holds err 'Being compiled'
+  holds hs_err_pid*.log 'at Signals.main'
+  if thresher -XX:ErrorFile=named-%p --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED Signals crash 2>/dev/full; then
+    fail "no crash"
+  fi
+  holds named-[0-9]* '/libjvm\.so$'
 }
 
 # Usage: embed JAVA-HOME

@@ -285,6 +285,13 @@ case_shared_cache() {
   all_cached user_again -XX:SharkCache=user
 }
 
+case_full_server() {
+  share_paced
+  redis CONFIG SET maxmemory 1 >/dev/null
+  redis SET anything 1 | grep -q OOM || fail "the server is not full"
+  all_cached user -XX:SharkCache=user
+}
+
 case_forged_cache() {
   share_paced
   # Each name gets the true entry of another method.

@@ -181,7 +181,7 @@ TEST_CASE_METHOD(Sketch, "A frame state has the bytecode's shape") {
 
 TEST_CASE_METHOD(Sketch, "Locks are held where the bytecode holds them, and released") {
   Node* object = parameter(Type::Reference, {.nonNull = true});
-  Node* lock = add({.op = Op::Lock, .inputs = {object}});
+  Node* lock = add({.op = Op::Lock, .inputs = {object, graph.known(base)}});
   guard(compare(Op::Equal, parameter(Type::Int), number(0)), true, state({}, 1));
   Node* unlock = add({.op = Op::Unlock, .type = Type::Bool, .inputs = {object}});
   finish();

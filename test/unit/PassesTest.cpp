@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Passes, "simplify takes a decided branch, and keeps the cast th
 TEST_CASE_METHOD(Passes, "removeAllocations merges a field's values, and describes the object to the interpreter") {
   Node* count = parameter(Type::Int);
   Node* object = allocate(base);
-  add({.op = Op::Lock, .inputs = {object}});
+  add({.op = Op::Lock, .inputs = {object, graph.known(base)}});
   Block* otherwise = branch(compare(Op::Less, count, number(0)));
   store(object, base, count);
   Block* join = jump();

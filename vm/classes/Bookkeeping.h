@@ -10,6 +10,7 @@
 
 #include "vm/classes/Class.h"
 #include "vm/classes/MemberIndex.h"
+#include "vm/classes/SelectionTable.h"
 #include "vm/support/Digest.h"
 
 namespace thresher {
@@ -32,6 +33,8 @@ struct Class::Bookkeeping {
   MemberIndex methodIndex;
   MemberIndex fieldIndex;
   SymbolOwner symbols;  // an array class's name
+  SelectionTable moreSelections;
+  std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
   Gaps gaps{};
   uint32_t staticsEnd = 0;  // the size of the mirror
   uint32_t height = 0;      // the longest chain of supertypes above it

@@ -38,7 +38,11 @@ ClassCounts classCounts() { return {classesMade, classesDestroyed}; }
 bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
   if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
-  if (other.isInterface()) return std::ranges::find(allInterfaces, &other) != allInterfaces.end();
+  if (other.isInterface()) {
+    const std::vector<const Class*>& sorted = bookkeeping->sortedInterfaces;
+    return sorted.empty() ? std::ranges::find(allInterfaces, &other) != allInterfaces.end()
+                          : std::ranges::binary_search(sorted, &other);
+  }
   if (other.slot < displaySize) return false;
   const Class* ancestor = super;
   while (ancestor != nullptr && ancestor != &other) ancestor = ancestor->super;

@@ -141,7 +141,7 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
     if (methods.emplace_back(lifetime->make<Method>(0, info)) == nullptr) return raiseOutOfMemory(thread);
   }
   const VtablePlan vtable =
-      (file->access & acc::Interface) != 0 ? VtablePlan{} : planVtable(supertypes.super, package, methods);
+      (file->access & acc::Interface) != 0 ? VtablePlan{} : planVtable(supertypes.super, package, file->major, methods);
   if (const Method* overridden = vtable.overriddenFinal; overridden != nullptr && !supertypes.super->is(acc::Final)) {
     return thread.raise(Error::IncompatibleClassChange, "class {} overrides final method {}.{}{}",
                         withDots(name->text()), overridden->holder->externalName(), overridden->name->text(),

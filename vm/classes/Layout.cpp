@@ -107,6 +107,9 @@ void collectInterfaces(Class& type) {
     std::ranges::for_each(direct->allInterfaces, add);
     add(direct);
   }
+  if (all.size() < longList) return;
+  type.bookkeeping->sortedInterfaces.assign(all.begin(), all.end());
+  std::ranges::sort(type.bookkeeping->sortedInterfaces);
 }
 
 bool canBeOverridden(const Method& method) { return !method.is(acc::Static | acc::Private) && !method.isConstructor(); }
@@ -114,7 +117,8 @@ bool isPackagePrivate(const Method& method) { return !method.is(acc::Public | ac
 
 // JVMS 5.4.5: a method overrides what it can see, and all that those override. It takes over each one's entry, and
 // shares the index of one whose overriders are all its own too.
-void overrideInherited(Class* super, const Package& package, Method& method, VtablePlan& plan) {
+// Before version 51, HotSpot looks only at the method that the superclass has in an entry.
+void overrideInherited(Class* super, const Package& package, uint16_t major, Method& method, VtablePlan& plan) {
   std::vector<const Package*> bridgedPackages;
   for (Class* ancestor = super; ancestor != nullptr; ancestor = ancestor->super) {
     Method* inherited = ancestor->findMethod(method.name, method.descriptor);
@@ -126,6 +130,9 @@ void overrideInherited(Class* super, const Package& package, Method& method, Vta
       plan.overriddenFinal = inherited;
       return;
     }
+    const Method& present = *super->vtable()[inherited->vtableIndex];
+    if (major < version::Java7 && isPackagePrivate(present) && present.holder->bookkeeping->package != &package)
+      continue;
     plan.entries[inherited->vtableIndex] = &method;
     inherited->isOverridden.store(true, std::memory_order_relaxed);
     if (!isPackagePrivate(method) || (isPackagePrivate(*inherited) && home == &package)) {
@@ -193,12 +200,12 @@ void layOutSupertypes(Class& type) {
   }
 }
 
-VtablePlan planVtable(Class* super, const Package& package, std::span<Method* const> methods) {
+VtablePlan planVtable(Class* super, const Package& package, uint16_t major, std::span<Method* const> methods) {
   VtablePlan plan;
   if (super != nullptr) plan.entries.assign(super->vtable(), super->vtable() + super->vtableLength);
   for (Method* method : methods) {
     if (!canBeOverridden(*method) || method->isClassInitializer()) continue;
-    overrideInherited(super, package, *method, plan);
+    overrideInherited(super, package, major, *method, plan);
     if (method->vtableIndex == Method::noVtableIndex && !method->is(acc::Final)) {
       method->vtableIndex = static_cast<int32_t>(plan.entries.size());
       plan.entries.push_back(method);

@@ -23,6 +23,6 @@ struct VtablePlan {
   const Method* overriddenFinal = nullptr;  // if not null, the class is not to be defined
 };
 // Gives `methods`, which a new class of `package` declares, their vtable indices.
-VtablePlan planVtable(Class* super, const Package& package, std::span<Method* const> methods);
+VtablePlan planVtable(Class* super, const Package& package, uint16_t major, std::span<Method* const> methods);
 
 }  // namespace thresher

@@ -7,6 +7,7 @@
 #include "vm/classes/Names.h"
 #include "vm/code/Engines.h"
 #include "vm/code/Profile.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 
@@ -25,7 +26,7 @@ Method::~Method() {
   delete profile.load();
 }
 
-bool Method::isHidden() const { return hasHint(hint::Hidden) || holder->isHidden; }
+bool Method::isHidden() const { return (hasHint(hint::Hidden) || holder->isHidden) && !settings.showHiddenFrames; }
 
 std::string Method::qualifiedName() const { return fmt::format("{}::{}", holder->externalName(), name->text()); }
 

@@ -30,7 +30,7 @@ constexpr uint16_t Java1 = 45, Java4 = 48, Java5 = 49, Java6 = 50, Java7 = 51, J
 // The JDK's annotations that speak to the VM. They count only in privileged classes.
 namespace hint {
 constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontInline = 0x8, Stable = 0x10,
-                  LambdaForm = 0x20, Scoped = 0x40;
+                  LambdaForm = 0x20, Scoped = 0x40, ReservedStack = 0x80;
 }
 
 constexpr size_t maxArrayDimensions = 255;

@@ -16,6 +16,7 @@ constexpr std::pair<std::string_view, uint8_t> hintTypes[] = {
     {"Ljdk/internal/vm/annotation/Stable;", hint::Stable},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", hint::LambdaForm},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", hint::Scoped},
+    {"Ljdk/internal/vm/annotation/ReservedStackAccess;", hint::ReservedStack},
 };
 
 constexpr unsigned maxNesting = 64;

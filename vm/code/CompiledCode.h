@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "vm/code/Code.h"
+#include "vm/code/FrameMap.h"
 
 namespace thresher {
 
@@ -27,7 +28,8 @@ struct CodeDescription {
   virtual ~CodeDescription();
 
   std::span<uint8_t> machineCode;          // from allocateMachineCode
-  std::vector<InlinedPosition> positions;  // by Frame::position
+  std::vector<InlinedPosition> positions;  // by placeOfCall
+  FrameMap frameMap;
   // Metadata that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
   std::vector<const void*> weakReferents;
 

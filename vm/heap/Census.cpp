@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "vm/classes/Class.h"
 #include "vm/classes/Module.h"
@@ -22,31 +23,47 @@ void visitMarkedCells(VisitCell visit) {
   GC_enumerate_reachable_objects_inner(pass, &visit);
 }
 
-}  // namespace
-
-std::vector<Population> takeCensus() {
-  std::unordered_map<const Class*, Population> byClass;
-  collect();
+// Visits the objects that the last collection left.
+void visitObjects(FunctionRef<void(Object&, size_t bytes)> visit) {
+  std::unordered_set<const Class*> classes;
   withoutCollection([&] {
     visitMarkedCells([&](Object& cell, const Class* firstWord, size_t /*bytes*/) {
       if (firstWord != library::Class_class) return;
       const auto* type = static_cast<const Class*>(library::Class_type.get(cell));
-      if (type == nullptr || type->mirror != &cell) return;
-      const Module* module = type->innermostElement().module;
-      byClass[type] = {type->externalName(), module->name, module->version};
+      if (type != nullptr && type->mirror == &cell) classes.insert(type);
     });
-    visitMarkedCells([&](Object& /*cell*/, const Class* firstWord, size_t bytes) {
+    visitMarkedCells([&](Object& cell, const Class* firstWord, size_t bytes) {
       // An unloadable Class starts with its first supertype.
       if (firstWord == library::Object_class && bytes >= sizeof(Class)) return;
-      if (const auto found = byClass.find(firstWord); found != byClass.end()) {
-        found->second.objects++;
-        found->second.bytes += bytes;
-      }
+      if (classes.contains(firstWord)) visit(cell, bytes);
     });
+  });
+}
+
+}  // namespace
+
+RootVector<Object*> findInstances(const Class& base) {
+  RootVector<Object*> instances;
+  collect();
+  visitObjects([&](Object& object, size_t /*bytes*/) {
+    if (object.type().isSubtypeOf(base)) instances.push_back(&object);
+  });
+  return instances;
+}
+
+std::vector<Population> takeCensus() {
+  std::unordered_map<const Class*, Population> byClass;
+  collect();
+  visitObjects([&](Object& object, size_t bytes) {
+    const auto [entry, isNew] = byClass.try_emplace(&object.type());
+    const Module& module = *object.type().innermostElement().module;
+    if (isNew) entry->second = {object.type().externalName(), module.name, module.version};
+    entry->second.objects++;
+    entry->second.bytes += bytes;
   });
   std::vector<Population> census;
   for (auto& [type, population] : byClass) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): sorted below
-    if (population.objects != 0) census.push_back(std::move(population));
+    census.push_back(std::move(population));
   }
   std::ranges::sort(census, [](const Population& a, const Population& b) {
     return std::tie(b.bytes, a.className) < std::tie(a.bytes, b.className);

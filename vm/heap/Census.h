@@ -1,9 +1,12 @@
-// How many objects of each class live.
+// Which objects live, and how many of each class.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "vm/heap/Object.h"
+#include "vm/heap/Roots.h"
 
 namespace thresher::heap {
 
@@ -17,5 +20,8 @@ struct Population {
 
 // Collects, and counts what is left. The largest come first.
 std::vector<Population> takeCensus();
+
+// Collects, and gives the instances of the class and its subclasses that are left.
+RootVector<Object*> findInstances(const Class& base);
 
 }  // namespace thresher::heap

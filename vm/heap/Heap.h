@@ -13,6 +13,9 @@ class Thread;
 
 namespace thresher::heap {
 
+// The least that is allocated between two collections, and so the smallest heap at the start.
+constexpr uint64_t smallestBudget = uint64_t{24} << 20;
+
 // Reads `settings`.
 void initialize();
 

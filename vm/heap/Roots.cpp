@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "vm/classes/Method.h"
+#include "vm/code/CompiledCode.h"
 #include "vm/heap/Collector.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Thread.h"
@@ -29,8 +31,17 @@ void pushContext(Thread& thread) {
   pushLikeStack(&thread, offsetof(Thread, freeLists));
   pushLikeStack(thread.overflow.data(), sizeof(thread.overflow));
   GC_push_all_eager(static_cast<void*>(thread.locals), static_cast<void*>(thread.locals + thread.localCount));
+  const std::span<const HeldMonitor> held = thread.heldMonitors.all();
+  pushLikeStack(const_cast<HeldMonitor*>(held.data()), held.size_bytes());
   GC_push_all_eager(thread.valueBase,
                     thread.topBeforeExtension != nullptr ? thread.topBeforeExtension : thread.valueTop);
+}
+
+void clearDeadWords(Frame* top) {
+  for (Frame* frame = top; frame != nullptr; frame = frame->previous) {
+    if (frame->code != &frame->code->method->interpreted)
+      static_cast<CompiledCode*>(frame->code)->description->frameMap.clearDeadWords(frame, frame->position);
+  }
 }
 
 void GC_CALLBACK pushRoots() {
@@ -50,6 +61,7 @@ void clearDeadRoots(KeptLocals kept) {
     for (Thread* thread : contexts) {
       thread->wipingPolls = wipingPollsPerCollection;
       if (thread->topFrame != nullptr) engines.clearDeadRegisters(*thread, kept);
+      clearDeadWords(thread->topFrame);
     }
   });
 }

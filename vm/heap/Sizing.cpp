@@ -20,9 +20,8 @@ namespace thresher::heap {
 namespace {
 
 constexpr uint64_t megabyte = uint64_t{1} << 20;
-// Allocation between two collections: this much, or a multiple of what survived. While collecting takes more than its
-// share of the time, the multiple grows.
-constexpr uint64_t smallestBudget = 24 * megabyte;
+// Allocation between two collections is smallestBudget, or a multiple of what survived. While collecting takes more
+// than its share of the time, the multiple grows.
 constexpr uint64_t leastPerLiveByte = 2;
 constexpr uint64_t mostPerLiveByte = 8;
 constexpr uint64_t largestExtraBudget = 144 * megabyte;

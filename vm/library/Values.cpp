@@ -8,12 +8,13 @@
 #include "vm/heap/Allocation.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/Library.h"
+#include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
 namespace {
 
-// String.coder: also the shift from characters to bytes. A string is Latin-1 whenever it can be.
+// String.coder: also the shift from characters to bytes. A string is Latin-1 whenever it can be, or else never.
 constexpr int8_t latin1 = 0;
 constexpr int8_t utf16 = 1;
 
@@ -104,12 +105,12 @@ const Field& valueField(size_t box) {
 
 Result<Object*> newString(Thread& thread, std::string_view text) {
   const bool isAscii = std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; });
-  return isAscii ? newStringOf<char>(thread, text) : newString(thread, toUtf16(text));
+  return isAscii && settings.compactStrings ? newStringOf<char>(thread, text) : newString(thread, toUtf16(text));
 }
 
 Result<Object*> newString(Thread& thread, std::u16string_view text) {
   const bool isLatin1 = std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= 0xFF; });
-  return isLatin1 ? newStringOf<uint8_t>(thread, text) : newStringOf<char16_t>(thread, text);
+  return isLatin1 && settings.compactStrings ? newStringOf<uint8_t>(thread, text) : newStringOf<char16_t>(thread, text);
 }
 
 int32_t stringLength(Object& string) {

@@ -27,6 +27,22 @@ Thrown raiseConflict(Thread& thread, const std::vector<Method*>& defaults) {
   return thread.raiseMessage(Error::IncompatibleClassChange, message);
 }
 
+Method* anySelection(const Class& receiver, const Method& key) {
+  Method* target = rememberedSelection(receiver, key);
+  return target != nullptr ? target : receiver.bookkeeping->moreSelections.find(key);
+}
+
+// The caller holds classLock().
+void rememberSelection(Class& receiver, const Method& key, Method& target) {
+  constexpr int longestChain = 6;
+  auto& bucket = receiver.selections[key.selectorBucket];
+  const Selection* added = receiver.bookkeeping->keep(Selection{&key, &target, bucket.load()});
+  int length = 0;
+  for (const Selection* each = added; each->key != nullptr; each = each->next) length++;
+  length <= longestChain ? bucket.store(added, std::memory_order_release)
+                         : receiver.bookkeeping->moreSelections.add(*added);
+}
+
 Method* selectAndRemember(Class& receiver, Method& key) {
   if (!receiver.isSubtypeOf(*key.holder)) return nullptr;
   const std::vector<Method*> found = candidates(receiver, key, acc::Static | acc::Private);
@@ -36,10 +52,7 @@ Method* selectAndRemember(Class& receiver, Method& key) {
     return nullptr;
   }
   const std::scoped_lock guard(classLock());
-  if (rememberedSelection(receiver, key) == nullptr) {
-    auto& bucket = receiver.selections[key.selectorBucket];
-    bucket.store(receiver.bookkeeping->keep(Selection{&key, target, bucket.load()}), std::memory_order_release);
-  }
+  if (anySelection(receiver, key) == nullptr) rememberSelection(receiver, key, *target);
   return target;
 }
 
@@ -69,7 +82,7 @@ bool needsInterfaceSelection(const Method& method) { return method.holder->isInt
 }  // namespace
 
 Result<Method*> selectInterfaceMethod(Thread& thread, Class& receiver, Method& key) {
-  if (Method* target = rememberedSelection(receiver, key)) return target;
+  if (Method* target = anySelection(receiver, key)) return target;
   if (Method* target = selectAndRemember(receiver, key)) return target;
   return raiseSelectionFailure(thread, receiver, key);
 }
@@ -92,7 +105,7 @@ Method* peekSelection(Class& receiver, Method& resolved) {
   if (receiver.isInterface() || !receiver.isSubtypeOf(*resolved.holder)) return nullptr;
   if (resolved.vtableIndex != Method::noVtableIndex) return receiver.vtable()[resolved.vtableIndex];
   if (!needsInterfaceSelection(resolved)) return &resolved;
-  Method* target = rememberedSelection(receiver, resolved);
+  Method* target = anySelection(receiver, resolved);
   return target != nullptr ? target : selectAndRemember(receiver, resolved);
 }
 

@@ -8,7 +8,7 @@
 
 namespace thresher {
 
-// Null if this class has not yet selected for `key`.
+// Null if this class has not yet selected for `key`, or the bucket was full.
 inline Method* rememberedSelection(const Class& receiver, const Method& key) {
   const Selection* selection = receiver.selections[key.selectorBucket].load(std::memory_order_acquire);
   while (selection->key != &key && selection->key != nullptr) selection = selection->next;

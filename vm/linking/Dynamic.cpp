@@ -7,6 +7,8 @@
 #include "vm/code/Call.h"
 #include "vm/heap/Allocation.h"
 #include "vm/library/Values.h"
+#include "vm/linking/Linkage.h"
+#include "vm/linking/Lookup.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/threads/Thread.h"
 
@@ -103,6 +105,12 @@ Result<Object*> linkMethodHandle(Thread& thread, Class& from, uint16_t index) {
       TRY(isField ? resolveClass(thread, from, member.first) : resolveMethodOwner(thread, from, handle.second));
   Object* type = isField ? TRY(resolveType(thread, from, descriptor->text()))->mirror
                          : TRY(linkMethodType(thread, from, descriptor));
+  // The library would report every failure to link as one of access. It makes arrays' constructors itself.
+  const auto kind = static_cast<RefKind>(handle.first);
+  const bool makesArray = owner->isArray() && kind == RefKind::NewInvokeSpecial;
+  if (!isField && !makesArray && lookupPolymorphic(*owner, name, descriptor) == nullptr) {
+    TRY(linkCall(thread, {*owner, name, descriptor, &from}, instructionFor(kind)));
+  }
   Object* nameString = TRY(internString(thread, name->text()));
   return askLibrary(thread, *library::MethodHandleNatives_linkMethodHandleConstant, from.mirror, handle.first,
                     owner->mirror, nameString, type);

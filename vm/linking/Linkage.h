@@ -22,6 +22,16 @@ Result<Field*> linkField(Thread& thread, const MemberReference& reference);
 // the target is a Linker primitive, or the declaration if it needs an adapter.
 Result<CallTarget> linkCall(Thread& thread, const MemberReference& reference, Bytecode invoke);
 
+// The instruction that a handle of this kind behaves as, if it is a method's (JVMS 5.4.3.5).
+inline Bytecode instructionFor(RefKind kind) {
+  switch (kind) {
+    case RefKind::InvokeStatic: return Bytecode::invokestatic;
+    case RefKind::InvokeVirtual: return Bytecode::invokevirtual;
+    case RefKind::InvokeInterface: return Bytecode::invokeinterface;
+    default: return Bytecode::invokespecial;
+  }
+}
+
 // For any instruction but invokespecial and invokedynamic, once `method` has passed the checks.
 CallTarget targetOf(Method& method, Class& referenced, Bytecode invoke);
 

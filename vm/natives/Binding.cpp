@@ -12,6 +12,7 @@
 #include "vm/library/Library.h"
 #include "vm/library/Values.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Print.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 
@@ -106,7 +107,7 @@ Result<void*> findFunction(Thread& thread, Method& method) {
 
 void log(std::string_view how, const Method& method) {
   if (!settings.verboseJni) return;
-  fmt::print("[{} native method {}.{}]\n", how, method.holder->externalName(), method.name->text());
+  printTo(stdout, "[{} native method {}.{}]\n", how, method.holder->externalName(), method.name->text());
   std::fflush(stdout);
 }
 

@@ -20,4 +20,11 @@ Result<void> bindNative(Thread& thread, Method& method);
 // RegisterNatives. Null makes the method unbound again.
 void registerNative(Method& method, void* function);
 
+// Whether that method of the boot loader's runs a library's constructors or its JNI_OnLoad. Those may change the
+// floating-point environment, as a library built with -ffast-math does, so the interpreter restores it.
+inline bool loadsLibraries(std::string_view className, std::string_view name) {
+  return name.starts_with("load") && className.starts_with("jdk/internal/loader/") &&
+         className.ends_with("NativeLibraries");
+}
+
 }  // namespace thresher

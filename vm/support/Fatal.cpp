@@ -3,10 +3,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "vm/support/Print.h"
+
 namespace thresher {
 
 void fatalMessage(std::string_view message) {
-  fmt::print(stderr, "Thresher: internal error: {}\n", message);
+  printTo(stderr, "Thresher: internal error: {}\n", message);
   std::abort();
 }
 

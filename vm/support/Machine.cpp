@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cstdio>
+#include <vector>
 
 #include "vm/support/Pages.h"
 #include "vm/support/Split.h"
@@ -48,20 +49,67 @@ void applyGroup(GroupLimits& limits, std::string_view controllers, const std::st
   }
 }
 
+struct Mount {
+  [[nodiscard]] bool has(std::string_view controllers) const {
+    if (isUnified || controllers.empty()) return isUnified && controllers.empty();
+    return std::ranges::count(split(options, ','), splitOnce(controllers, ',').first) != 0;
+  }
+
+  std::string root;  // the group that stands at the mount point
+  std::string point;
+  bool isUnified;
+  std::string_view options;
+};
+
+// The kernel writes white space and backslashes as three octal digits behind a backslash.
+std::string unescapePath(std::string_view text) {
+  constexpr size_t digits = 3;
+  std::string path;
+  for (size_t i = 0; i < text.size(); i++) {
+    auto letter = static_cast<unsigned char>(text[i]);
+    if (letter == '\\' && i + digits < text.size()) {
+      std::from_chars(&text[i + 1], &text[i + 1] + digits, letter, 8);
+      i += digits;
+    }
+    path += static_cast<char>(letter);
+  }
+  return path;
+}
+
+// proc(5): "id parent device root point options [tags] - type source options"
+std::vector<Mount> groupMounts(std::string_view table) {
+  std::vector<Mount> mounts;
+  for (const std::string_view line : split(table, '\n')) {
+    const size_t dash = line.find(" - cgroup");
+    if (dash == std::string_view::npos) continue;
+    const auto fields = split(line.substr(0, dash), ' ');
+    if (fields.size() < 5) continue;
+    mounts.push_back({unescapePath(fields[3]), unescapePath(fields[4]), line.substr(dash).starts_with(" - cgroup2 "),
+                      line.substr(line.rfind(' ') + 1)});
+  }
+  return mounts;
+}
+
 }  // namespace
 
 GroupLimits controlGroupLimits(const std::string& root) {
   GroupLimits limits;
   const std::string membership = readFile(root + "/proc/self/cgroup").value_or("");
+  const std::string table = membership.empty() ? "" : readFile(root + "/proc/self/mountinfo").value_or("");
+  const std::vector<Mount> mounts = groupMounts(table);
   for (const std::string_view line : split(membership, '\n')) {
-    // "hierarchy:controllers:path". A container sees its own group at the mount point, whatever the path says.
-    const auto [controllers, fullPath] = splitOnce(splitOnce(line, ':').second, ':');
-    std::string_view path = fullPath == "/" ? "" : fullPath;
-    while (true) {
-      applyGroup(limits, controllers, root + "/sys/fs/cgroup/" + std::string(controllers) + std::string(path));
-      const size_t slash = path.rfind('/');
-      if (slash == std::string_view::npos) break;
-      path = path.substr(0, slash);
+    // "hierarchy:controllers:path"
+    const auto [controllers, group] = splitOnce(splitOnce(line, ':').second, ':');
+    for (const Mount& mount : mounts) {
+      if (!mount.has(controllers)) continue;
+      // A container may see its own group at the mount point, whatever the path says.
+      const std::string_view top = mount.root == "/" ? "" : std::string_view(mount.root);
+      std::string_view path =
+          std::string(group).append("/").starts_with(std::string(top) + "/") ? group.substr(top.size()) : "";
+      for (;; path = path.substr(0, path.rfind('/'))) {
+        applyGroup(limits, controllers, root + mount.point + std::string(path));
+        if (path.find('/') == std::string_view::npos) break;
+      }
     }
   }
   return limits;

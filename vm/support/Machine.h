@@ -13,7 +13,7 @@ struct GroupLimits {
 };
 
 // The tightest limits of the process's control groups (v1 or v2) and of their ancestors. `root` is put before
-// "/proc" and "/sys".
+// each path.
 GroupLimits controlGroupLimits(const std::string& root = {});
 
 uint64_t physicalMemory();

@@ -29,6 +29,8 @@ struct Settings {
   bool verifyLocal = false;
   bool enablePreview = false;
   bool finalization = true;
+  bool compactStrings = true;
+  bool showHiddenFrames = false;
   bool verboseClass = false;
   bool verboseGc = false;
   bool verboseJni = false;

@@ -14,7 +14,7 @@ void walkFrames(const Frame* top, FunctionRef<bool(Method& method, int32_t bci)>
       if (!visit(method, *reinterpret_cast<const uint16_t*>(frame->position))) return;
     } else {
       const auto& positions = static_cast<CompiledCode*>(frame->code)->description->positions;
-      for (auto at = static_cast<int32_t>(frame->position); at != InlinedPosition::outermost;
+      for (auto at = static_cast<int32_t>(placeOfCall(frame->position)); at != InlinedPosition::outermost;
            at = positions[at].caller) {
         if (!visit(*positions[at].method, positions[at].bci)) return;
       }

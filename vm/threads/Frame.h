@@ -11,8 +11,8 @@ namespace thresher {
 struct Frame {
   Frame* previous;
   Code* code;
-  // In a CompiledCode, the index of a site, which may stand for several inlined frames. In the interpreter, the
-  // address of a uint16_t that holds the bci. In a native method, nothing.
+  // In a CompiledCode, a call site (vm/code/FrameMap.h), which may stand for several inlined frames. In the
+  // interpreter, the address of a uint16_t that holds the bci. In a native method, nothing.
   uintptr_t position;
 };
 

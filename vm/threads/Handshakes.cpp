@@ -5,6 +5,7 @@
 
 #include "vm/library/Library.h"
 #include "vm/threads/MappedFaults.h"
+#include "vm/threads/StackReserve.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
 
@@ -25,6 +26,7 @@ void resume(Carrier& carrier) {
 
 void Thread::answerPoll() {
   stackLimit = carrier->stackLimit;
+  leaveStandIns(*this);
   pollSafepoint();
   while (carrier->suspended) {
     whileBlocked([&] {
@@ -32,23 +34,25 @@ void Thread::answerPoll() {
       resumed.wait(lock, [&] { return !carrier->suspended; });
     });
   }
+  awaitStandInsGone();
   if (wipingPolls != 0) wipingPolls--;
   if (wipingPolls != 0 || hasExceptionWaiting()) stackLimit = pollRequested;
 }
 
-bool Thread::hasExceptionWaiting() const { return sentException != nullptr || hasMappedFault(); }
+bool Thread::hasExceptionWaiting() const { return sentException != nullptr || hasMappedFault; }
 
-Result<void> Thread::stackLimitReached() {
+Result<void> Thread::stackLimitReached(const Method* callee) {
   if (isPollRequested()) {
     answerPoll();
     if (Object* sent = sentException.exchange(nullptr)) return raise(*sent);
-    if (hasMappedFault()) {
-      settleMappedFaults();
+    if (hasMappedFault.exchange(false)) {
       return raise(Error::Internal, "a fault occurred in an unsafe memory access operation");
     }
   }
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < carrier->stackLimit) return raiseStackOverflow(*this);
-  return {};
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (here >= carrier->stackLimit) return {};
+  if (here + stackReserveBytes >= carrier->stackLimit && mayUseStackReserve(*this, callee)) return {};
+  return raiseStackOverflow(*this);
 }
 
 void withThreadsPaused(FunctionRef<void(std::span<Thread* const>)> action) {

@@ -1,13 +1,15 @@
 #include "vm/threads/MappedFaults.h"
 
+#include <sched.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
+#include <condition_variable>
 #include <mutex>
 
 #include "vm/support/Pages.h"
-#include "vm/threads/Thread.h"
+#include "vm/threads/Registry.h"
 
 namespace thresher {
 namespace {
@@ -39,12 +41,27 @@ std::mutex standInMutex;
 std::array<StandIn, 64> standIns;
 size_t standInsUsed = 0;
 
-thread_local std::atomic<bool> faulted{false};
+// Only threads that will get an error may see a stand-in. The others wait at a poll while there are such threads.
+std::atomic<unsigned> standInUsers{0};  // changes under the lock
+auto& standInsGone = *new std::condition_variable;
+
+void holdOtherThreads(Thread& thread) {
+  {
+    const std::scoped_lock lock(standInMutex);
+    standInUsers++;
+    thread.usesStandIns = true;
+  }
+  registry::forEachContext([](Thread& other) { other.stackLimit = pollRequested; });
+  registry::forEachContext([](Thread& other) {
+    while (other.mutator.safeTop == 0 && !other.usesStandIns) sched_yield();
+  });
+}
 
 }  // namespace
 
 bool absorbMappedFault(Thread& thread, void* address) {
   if (thread.mutator.isSafe()) return false;
+  if (!thread.usesStandIns) holdOtherThreads(thread);
   void* page = pageOf(address);
   const std::scoped_lock lock(standInMutex);
   if (std::ranges::find(standIns, page, &StandIn::page) == standIns.end()) {
@@ -52,17 +69,28 @@ bool absorbMappedFault(Thread& thread, void* address) {
     oldest.uncover();
     if (!oldest.cover(page)) return false;
   }
-  faulted = true;
-  thread.stackLimit = pollRequested;
+  thread.hasMappedFault = true;
   return true;
 }
 
-bool hasMappedFault() { return faulted; }
-
-void settleMappedFaults() {
+void leaveStandIns(Thread& thread) {
+  if (!thread.usesStandIns) return;
   const std::scoped_lock lock(standInMutex);
-  for (StandIn& each : standIns) each.uncover();
-  faulted = false;
+  thread.usesStandIns = false;
+  if (standInUsers == 1) {
+    for (StandIn& each : standIns) each.uncover();
+    standInsGone.notify_all();
+  }
+  standInUsers--;
+}
+
+void awaitStandInsGone() {
+  while (standInUsers != 0) {
+    whileBlocked([] {
+      std::unique_lock lock(standInMutex);
+      standInsGone.wait(lock, [] { return standInUsers == 0; });
+    });
+  }
 }
 
 }  // namespace thresher

@@ -31,6 +31,17 @@ inline Result<void> unlock(Thread& thread, Object& object) {
   return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
 }
 
+// The same for a Java frame, whose monitors a thread dump shows.
+inline void enterMonitor(Thread& thread, Object& object, Method* locker) {
+  lock(thread, object);
+  thread.heldMonitors.push({&object, locker});
+}
+
+inline Result<void> exitMonitor(Thread& thread, Object& object) {
+  thread.heldMonitors.remove(&object);
+  return unlock(thread, object);
+}
+
 // A random number, drawn when it is first asked for.
 int32_t identityHash(Object& object);
 

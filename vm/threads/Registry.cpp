@@ -18,7 +18,7 @@ namespace thresher {
 namespace {
 
 constexpr uint64_t smallestValueStack = uint64_t{256} << 10;
-// Mapped above valueLimit, so that a frame may be begun before it is found not to fit.
+// Mapped above valueLimit, for the reserve, and so that a frame may be begun before it is found not to fit.
 constexpr size_t valueStackSlack = size_t{64} << 10;
 
 const void* jniFunctions = nullptr;
@@ -27,6 +27,7 @@ Mutex mutex;
 auto& threadEnded = *new std::condition_variable;
 auto& live = *new std::vector<Thread*>;
 auto& unused = *new std::vector<Thread*>;  // each keeps its carrier and its thinLock
+std::atomic<Thread*> newestContext{nullptr};
 ThreadCounts counts;
 
 Thread* reuseOrMakeContext() {
@@ -41,6 +42,8 @@ Thread* reuseOrMakeContext() {
   auto* thread = new Thread;
   thread->thinLock = thinLock;
   thread->carrier = new Carrier;
+  thread->olderContext = newestContext;
+  newestContext = thread;
   return thread;
 }
 
@@ -52,9 +55,11 @@ void clear(Thread& thread) {
   thread.deletedLocals = std::vector<uint32_t>();
   thread.exception = thread.object = thread.scopedValueCache = nullptr;
   thread.sentException = nullptr;
+  thread.hasMappedFault = false;
   thread.topFrame = nullptr;
   thread.resumption = nullptr;
   thread.overflow = {};
+  thread.heldMonitors.clear();
   Carrier& carrier = *thread.carrier;
   carrier.osId = 0;
   carrier.body = nullptr;
@@ -104,6 +109,10 @@ void registry::destroyContext(Thread& thread) {
   clear(thread);
   unused.push_back(&thread);
   threadEnded.notify_all();
+}
+
+void registry::forEachContext(FunctionRef<void(Thread&)> visit) {
+  for (Thread* thread = newestContext; thread != nullptr; thread = thread->olderContext) visit(*thread);
 }
 
 void setJniFunctions(const void* functions) {

@@ -14,4 +14,7 @@ Thread* createContext(ThreadKind kind, uint64_t stackBytes);
 // Its mutator is not attached.
 void destroyContext(Thread& thread);
 
+// All that were ever made, in use or not. It takes no lock, so a signal handler may call it.
+void forEachContext(FunctionRef<void(Thread&)> visit);
+
 }  // namespace thresher::registry

@@ -70,7 +70,7 @@ class Mutator {
     return callApart(body);
   }
 
-  std::atomic<uintptr_t> safeTop{0};  // 0 while it is running
+  std::atomic<uintptr_t> safeTop{UINTPTR_MAX};  // 0 while it is running
   const StackSegment* segment = nullptr;
 
  private:

@@ -1,5 +1,5 @@
 // The context of one Java thread. What belongs to the OS thread under it is in its Carrier.
-// The collector scans this object, its local handles, and its value stack up to `valueTop`.
+// The collector scans this object, its local handles, its monitors, and its value stack up to `valueTop`.
 #pragma once
 
 #include <fmt/core.h>
@@ -16,6 +16,7 @@
 #include "vm/library/Errors.h"
 #include "vm/support/Result.h"
 #include "vm/threads/Frame.h"
+#include "vm/threads/HeldMonitors.h"
 #include "vm/threads/Safepoints.h"
 
 namespace thresher {
@@ -44,14 +45,14 @@ class Thread {
 
   // The test at a method's entry: raises StackOverflowError or an exception that another thread sent, and answers
   // handshakes. Stacks grow down.
-  Result<void> checkStack() {
+  Result<void> checkStack(const Method* callee = nullptr) {
     if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= stackLimit.load(std::memory_order_relaxed))
         [[likely]] {
       return {};
     }
-    return stackLimitReached();
+    return stackLimitReached(callee);
   }
-  Result<void> stackLimitReached();
+  Result<void> stackLimitReached(const Method* callee = nullptr);
 
   [[nodiscard]] bool isPollRequested() const { return stackLimit.load(std::memory_order_relaxed) == pollRequested; }
   // As checkStack, for a place where the stack cannot have overflowed.
@@ -82,6 +83,7 @@ class Thread {
   // that a rare call left there is gone before the next, even if it lies where later frames never write.
   uint8_t wipingPolls = 0;
   Mutator mutator;
+  HeldMonitors heldMonitors;
 
   // Zero's frames.
   Slot* valueTop = nullptr;
@@ -99,6 +101,11 @@ class Thread {
 
   std::atomic<Object*> sentException{nullptr};  // by Thread.stop; raised by the next checkStack
 
+  // See MappedFaults.h.
+  std::atomic<bool> hasMappedFault{false};
+  std::atomic<bool> usesStandIns{false};
+
+  Thread* olderContext = nullptr;
   Carrier* carrier = nullptr;
   Object* scopedValueCache = nullptr;
   FreeLists freeLists;

@@ -18,6 +18,7 @@
 #include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/MappedFaults.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Registry.h"
 #include "vm/threads/Waiting.h"
@@ -179,6 +180,7 @@ void detachThread(Thread& thread) {
   if (thread.mutator.isSafe()) thread.mutator.startRunning();
   for (Object* locked : thread.carrier->lockedByJni) std::ignore = unlockSlowly(thread, *locked);
   if (thread.object != nullptr) endJavaLife(thread);
+  leaveStandIns(thread);
   currentThread = nullptr;
   thread.mutator.detach();
   registry::destroyContext(thread);

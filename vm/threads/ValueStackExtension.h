@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "vm/heap/Roots.h"
+#include "vm/threads/StackReserve.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -13,13 +14,13 @@ class ValueStackExtension {
  public:
   ValueStackExtension(Thread& thread, size_t slotCount)
       : thread_(thread),
-        slots_(slotCount),
+        slots_(slotCount + (stackReserveBytes / sizeof(Slot))),
         top_(thread.valueTop),
         limit_(thread.valueLimit),
         isFirst_(thread.topBeforeExtension == nullptr) {
     if (isFirst_) thread.topBeforeExtension = top_;
     thread.valueTop = slots_.data();
-    thread.valueLimit = slots_.data() + slots_.size();
+    thread.valueLimit = slots_.data() + slotCount;
   }
   ValueStackExtension(const ValueStackExtension&) = delete;
   ValueStackExtension& operator=(const ValueStackExtension&) = delete;

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "vm/library/Library.h"
+#include "vm/threads/MappedFaults.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -28,6 +29,7 @@ Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
 }  // namespace
 
 void blockThread(Thread& thread, FunctionRef<void()> wait) {
+  leaveStandIns(thread);
   whileBlocked(wait);
   if (!thread.mutator.isSafe()) thread.poll();
 }

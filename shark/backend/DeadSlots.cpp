@@ -1,0 +1,191 @@
+#include "shark/backend/DeadSlots.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/TargetFrameLowering.h>
+#include <llvm/CodeGen/TargetLowering.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/Instructions.h>
+
+#include "shark/backend/CallSites.h"
+
+namespace thresher::shark {
+namespace {
+
+struct SlotEvent {
+  enum class Kind : uint8_t { Spill, Reload, UseOfAlloca, Safepoint };
+
+  Kind kind;
+  int slot = 0;
+  std::optional<uint32_t> site = std::nullopt;
+};
+
+using SlotEvents = std::vector<std::vector<SlotEvent>>;  // by block
+
+SlotEvents findEvents(const llvm::MachineFunction& function, llvm::BitVector& keptEverywhere) {
+  using enum SlotEvent::Kind;
+  const llvm::MachineFrameInfo& frame = function.getFrameInfo();
+  SlotEvents events(function.getNumBlockIDs());
+  for (const llvm::MachineBasicBlock& block : function) {
+    std::vector<SlotEvent>& list = events[block.getNumber()];
+    for (const llvm::MachineInstr& instruction : block.instrs()) {
+      // A call may read its target from a slot. That is before it is under way.
+      for (const llvm::MachineOperand& operand : instruction.operands()) {
+        if (!operand.isFI() || operand.getIndex() < 0) continue;
+        const int slot = operand.getIndex();
+        if (!frame.isSpillSlotObjectIndex(slot)) {
+          list.push_back({UseOfAlloca, slot});
+        } else if (instruction.mayLoad() || instruction.isCall()) {
+          list.push_back({Reload, slot});
+        } else if (instruction.mayStore()) {
+          list.push_back({Spill, slot});
+        } else {
+          keptEverywhere.set(slot);
+        }
+      }
+      if (isSafepoint(instruction)) list.push_back({.kind = Safepoint, .site = siteOf(instruction)});
+    }
+  }
+  return events;
+}
+
+// Solves a problem of data flow whose meet is union, and then shows each safepoint the set that reaches it.
+// `neighbours` gives the blocks that flow into one, and `transfer` takes a set through a block.
+template <class Order, class Neighbours, class Transfer>
+void flow(const Order& order, size_t blocks, unsigned slots, Neighbours neighbours, Transfer transfer) {
+  std::vector<llvm::BitVector> results(blocks);
+  llvm::BitVector set(slots);
+  const auto visit = [&](const llvm::MachineBasicBlock& block, bool isFinal) {
+    set.reset();
+    for (const llvm::MachineBasicBlock* each : neighbours(block)) set |= results[each->getNumber()];
+    transfer(block, set, isFinal);
+    llvm::BitVector& result = results[block.getNumber()];
+    const bool grew = set.test(result);
+    if (grew) result = set;
+    return grew;
+  };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const llvm::MachineBasicBlock* block : order) changed |= visit(*block, false);
+  }
+  for (const llvm::MachineBasicBlock* block : order) visit(*block, true);
+}
+
+// The bytes between the lowest slot and the outgoing arguments that only align the stack pointer.
+int64_t paddingBelow(const llvm::MachineFunction& function, int lowest) {
+  const llvm::TargetSubtargetInfo& target = function.getSubtarget();
+  const llvm::TargetFrameLowering& lowering = *target.getFrameLowering();
+  if (!lowering.hasReservedCallFrame(function)) return 0;
+  llvm::Register base;
+  const int64_t offset = lowering.getFrameIndexReferencePreferSP(function, lowest, base, true).getFixed();
+  if (base != target.getTargetLowering()->getStackPointerRegisterToSaveRestore()) return 0;
+  const int64_t gap = offset - static_cast<int64_t>(function.getFrameInfo().getMaxCallFrameSize());
+  // A larger gap is the target's own, as the area in which a callee saves registers on s390x.
+  return gap > 0 && std::cmp_less(gap, lowering.getStackAlign().value()) ? gap : 0;
+}
+
+struct Extent {
+  int64_t start;
+  int64_t end;
+  int slot;
+};
+
+std::vector<Extent> extentsOf(const llvm::MachineFrameInfo& frame) {
+  std::vector<Extent> extents;
+  for (int slot = frame.getObjectIndexBegin(); slot < frame.getObjectIndexEnd(); slot++) {
+    if (frame.isDeadObjectIndex(slot)) continue;
+    // A slot whose size depends on the processor's vectors has no constant offset.
+    if (frame.getStackID(slot) != 0 || frame.isVariableSizedObjectIndex(slot)) return {};
+    extents.push_back({frame.getObjectOffset(slot), frame.getObjectOffset(slot) + frame.getObjectSize(slot), slot});
+  }
+  std::ranges::sort(extents, {}, &Extent::start);
+  return extents;
+}
+
+}  // namespace
+
+DeadSlots::DeadSlots(const llvm::MachineFunction& function) {
+  using enum SlotEvent::Kind;
+  const llvm::MachineFrameInfo& frame = function.getFrameInfo();
+  const int slots = frame.getObjectIndexEnd();
+  keptEverywhere_.resize(slots);
+  for (int slot = 0; slot < slots; slot++) {
+    if (frame.isDeadObjectIndex(slot) || frame.isSpillSlotObjectIndex(slot)) continue;
+    const llvm::AllocaInst* alloca = frame.getObjectAllocation(slot);
+    if (alloca != nullptr && alloca->getName() == frameRecordName) record_ = slot;
+    // In a large frame, one alloca may be addressed through the index of another.
+    if (slot == record_ || frame.getUseLocalStackAllocationBlock()) keptEverywhere_.set(slot);
+  }
+  if (!record_) return;
+
+  const SlotEvents events = findEvents(function, keptEverywhere_);
+  const auto step = [&](const SlotEvent& event, SlotEvent::Kind starts, llvm::BitVector& set, bool isFinal) {
+    if (event.kind == starts) set.set(event.slot);
+    if (event.kind == Spill) set.reset(event.slot);
+    if (event.kind == Safepoint && isFinal) (event.site ? kept_[*event.site] : keptEverywhere_) |= set;
+  };
+  const llvm::ReversePostOrderTraversal<const llvm::MachineFunction*> order(&function);
+  flow(
+      llvm::reverse(order), events.size(), slots, [](const auto& block) { return block.successors(); },
+      [&](const auto& block, llvm::BitVector& live, bool isFinal) {
+        for (const SlotEvent& event : llvm::reverse(events[block.getNumber()])) step(event, Reload, live, isFinal);
+      });
+  flow(
+      order, events.size(), slots, [](const auto& block) { return block.predecessors(); },
+      [&](const auto& block, llvm::BitVector& used, bool isFinal) {
+        for (const SlotEvent& event : events[block.getNumber()]) step(event, UseOfAlloca, used, isFinal);
+      });
+}
+
+FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
+  if (!record_ || kept_.empty()) return {};
+  const llvm::MachineFrameInfo& frame = function.getFrameInfo();
+  const std::vector<Extent> extents = extentsOf(frame);
+  if (extents.empty()) return {};
+  // The others came with the prologue, or belong to the caller.
+  const auto isLocal = [&](const Extent& each) {
+    return each.slot >= 0 && std::cmp_less(each.slot, keptEverywhere_.size());
+  };
+
+  const int64_t word = function.getDataLayout().getPointerSize();
+  const int64_t origin = frame.getObjectOffset(*record_);
+  const auto wordAt = [&](int64_t offset) { return llvm::divideFloorSigned(offset - origin, word); };
+  const Extent& lowest = *std::ranges::find_if(extents, isLocal);
+  const Extent& highest = *std::find_if(extents.rbegin(), extents.rend(), isLocal);
+  const int64_t start = lowest.start - (&lowest == &extents.front() ? paddingBelow(function, lowest.slot) : 0);
+  const int64_t first = wordAt(start + word - 1);
+  const int64_t count = wordAt(highest.end) - first;
+  const auto keep = [&](llvm::BitVector& dead, int64_t from, int64_t to) {
+    from = std::clamp<int64_t>(wordAt(from) - first, 0, count);
+    dead.reset(from, std::clamp<int64_t>(wordAt(to + word - 1) - first, from, count));
+  };
+
+  llvm::BitVector mayBeDead(count, true);
+  for (size_t i = 0; i < extents.size(); i++) {
+    const Extent& each = extents[i];
+    if (!isLocal(each) || keptEverywhere_[each.slot]) keep(mayBeDead, each.start, each.end);
+    // Only a gap between two locals is sure to be padding.
+    if (i + 1 < extents.size() && !(isLocal(each) && isLocal(extents[i + 1])) && each.end < extents[i + 1].start)
+      keep(mayBeDead, each.end, extents[i + 1].start);
+  }
+
+  FrameMap map{static_cast<int32_t>(first), static_cast<uint32_t>(count),
+               std::vector(kept_.rbegin()->first + 1, FrameMap::noRow)};
+  std::map<std::vector<uint8_t>, uint32_t> rows;
+  for (const auto& [site, kept] : kept_) {
+    llvm::BitVector dead = mayBeDead;
+    for (const unsigned slot : kept.set_bits()) {
+      const int64_t offset = frame.getObjectOffset(static_cast<int>(slot));
+      keep(dead, offset, offset + frame.getObjectSize(static_cast<int>(slot)));
+    }
+    if (dead.none()) continue;
+    std::vector<uint8_t> row(map.rowBytes());
+    for (const unsigned index : dead.set_bits()) row[index / 8] |= 1U << (index % 8);
+    const auto [known, isNew] = rows.try_emplace(row, map.bits.size());
+    if (isNew) llvm::append_range(map.bits, row);
+    map.rows[site] = known->second;
+  }
+  return rows.empty() ? FrameMap{} : map;
+}
+
+}  // namespace thresher::shark

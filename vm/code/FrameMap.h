@@ -1,0 +1,43 @@
+// Which words of a compiled frame are dead at each of its calls. Native stacks are scanned conservatively, so the
+// collector clears those words first: a spill slot that is done with, or was never written, then keeps nothing alive.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace thresher {
+
+// What a compiled frame's record says of where it is: the index of a place in the bytecode, and whether the call is to
+// a helper, as when it resolves a callee whose arguments are still live.
+constexpr uintptr_t callSite(uintptr_t place, bool isToHelper) { return (2 * place) + (isToHelper ? 1 : 0); }
+constexpr uintptr_t placeOfCall(uintptr_t site) { return site / 2; }
+
+struct FrameMap {
+  static constexpr uint32_t noRow = UINT32_MAX;
+
+  // The frame is stopped in a call, and `record` is its Frame.
+  void clearDeadWords(void* record, uintptr_t site) const {
+    if (site >= rows.size() || rows[site] == noRow) return;
+    uintptr_t* words = static_cast<uintptr_t*>(record) + firstWord;
+    const uint8_t* row = &bits[rows[site]];
+    for (uint32_t i = 0; i < wordCount; i++) {
+      if ((row[i / 8] >> (i % 8) & 1) != 0) words[i] = 0;
+    }
+  }
+
+  [[nodiscard]] size_t rowBytes() const { return (size_t{wordCount} + 7) / 8; }
+
+  bool operator==(const FrameMap&) const = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(firstWord, wordCount, rows, bits);
+  }
+
+  int32_t firstWord = 0;  // counted from the record
+  uint32_t wordCount = 0;
+  std::vector<uint32_t> rows;  // by call site: where its row starts in `bits`
+  std::vector<uint8_t> bits;   // a row has a bit for each word, set if it is dead
+};
+
+}  // namespace thresher
