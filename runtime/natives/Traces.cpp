@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "runtime/jni/Bridge.h"
+#include "runtime/management/LockedMonitors.h"
 #include "runtime/natives/Arrays.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
@@ -75,6 +76,7 @@ struct Sighting {
   ThreadStatus status;
   Object* monitor;
   Object* parkBlocker;
+  RootVector<LockedMonitor> locked;
 };
 
 // Nothing unless the thread is alive.
@@ -83,7 +85,7 @@ std::optional<Sighting> sight(Object& target) {
   withThreadsPaused([&](std::span<Thread* const> /*threads*/) {
     if (const Thread* other = contextOf(target)) {
       seen = {captureTrace(*other, traceLimit()), static_cast<ThreadStatus>(library::Thread_threadStatus.get(target)),
-              other->carrier->monitor, library::Thread_parkBlocker.get(target)};
+              other->carrier->monitor, library::Thread_parkBlocker.get(target), lockedMonitorsOf(*other, traceLimit())};
     }
   });
   return seen;
@@ -94,7 +96,13 @@ Result<Array*> traceOfThread(Thread& thread, Object& target) {
   return seen ? traceElements(thread, seen->trace) : nullptr;
 }
 
-// It lists no locks: frames do not record those that they hold.
+Result<Object*> describeLock(Thread& thread, const LockedMonitor& locked) {
+  Object* lock = TRY(deferred::ThreadLock_object.allocateHolder(thread));
+  TRY(deferred::ThreadLock_object.set(thread, lock, locked.object));
+  TRY(deferred::ThreadLock_depth.set(thread, lock, locked.depth));
+  return lock;
+}
+
 Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
   using namespace deferred;
   enum class Blocker : uint8_t { Parked, Entering, Waiting };
@@ -106,6 +114,10 @@ Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
   TRY(Snapshot_trace.set(thread, snapshot, trace));
   TRY(Snapshot_name.set(thread, snapshot, library::Thread_name.get(target)));
   TRY(Snapshot_status.set(thread, snapshot, seen->status));
+  Class& lockClass = *TRY(ThreadLock_object.find(thread))->holder;
+  Array* locks =
+      TRY(mapToArray(thread, lockClass, seen->locked, [&](const auto& x) { return describeLock(thread, x); }));
+  TRY(Snapshot_locks.set(thread, snapshot, locks));
   if (seen->status == ThreadStatus::Runnable) return snapshot;
   Blocker kind = seen->status == ThreadStatus::Blocked ? Blocker::Entering : Blocker::Waiting;
   if (seen->status == ThreadStatus::Parked || seen->status == ThreadStatus::ParkedTimed) kind = Blocker::Parked;
