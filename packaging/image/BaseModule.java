@@ -29,7 +29,8 @@ public class BaseModule {
     try (FileSystem zip = FileSystems.newFileSystem(archive)) {
       for (String name : FILES) {
         Path library = Path.of(args[1], name);
-        if (Files.exists(library)) Files.copy(library, zip.getPath("lib/server", name), StandardCopyOption.REPLACE_EXISTING);
+        if (!Files.exists(library)) continue;
+        Files.copy(library, zip.getPath("lib/server", name), StandardCopyOption.REPLACE_EXISTING);
       }
     }
     try (OutputStream out = Files.newOutputStream(draft)) {

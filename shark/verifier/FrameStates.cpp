@@ -10,8 +10,9 @@ namespace {
 void checkStack(const Node& user, std::span<Node* const> stack) {
   for (size_t i = 0; i < stack.size(); i++) {
     demand(stack[i] != nullptr, user, "has a state that lacks an operand");
-    if (takesTwoSlots(stack[i]->type))
-      demand(++i < stack.size() && stack[i] == nullptr, user, "has a state with half of a long or a double");
+    if (!takesTwoSlots(stack[i]->type)) continue;
+    i++;
+    demand(i < stack.size() && stack[i] == nullptr, user, "has a state with half of a long or a double");
   }
 }
 

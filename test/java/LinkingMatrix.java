@@ -11,7 +11,7 @@ import jdk.internal.org.objectweb.asm.Handle;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
 import jdk.internal.org.objectweb.asm.Type;
 
-/** Every combination, of a few each, for overriding (JVMS 5.4.5), handle constants (5.4.3.5) and spelling (4.2, 4.3). */
+/** All combinations of a few cases of overriding (JVMS 5.4.5), handle constants (5.4.3.5) and spelling (4.2, 4.3). */
 public class LinkingMatrix {
   static final int[] ACCESSES = {ACC_PUBLIC, 0, ACC_PRIVATE};
 
@@ -134,7 +134,9 @@ public class LinkingMatrix {
     for (int version : new int[] {V1_6, V1_7}) {
       for (int packages = 0; packages < 8; packages += 2) {
         StringBuilder line = new StringBuilder(version + " " + packages);
-        for (int accesses = 0; accesses < 27; accesses++) line.append(' ').append(overriding(version, packages, accesses));
+        for (int accesses = 0; accesses < 27; accesses++) {
+          line.append(' ').append(overriding(version, packages, accesses));
+        }
         System.out.println(line);
       }
     }
@@ -145,9 +147,9 @@ public class LinkingMatrix {
         if (Runtime.version().feature() > 17 && name.matches("a/|<.*init>")) continue;
         for (String type : new String[] {"I", "()V", "()I", "(I)V"}) spell(version, name, type);
       }
-      for (String type : (",V,[V,[,L,L;,La,La;I,La.b;,La/;,L/a;,La//b;,L[a;,La<b>;,L1a;,La-b;,[L;,[La.b;,[La/;,Q,II,(,(),"
-          + "()VV,(V)V,()[V,([)V,(L;)V,(La.b;)V,(La/;)V,()La,(I," + "[".repeat(255) + "I," + "[".repeat(256) + "I,("
-          + "J".repeat(128) + ")V").split(",")) {
+      for (String type : (",V,[V,[,L,L;,La,La;I,La.b;,La/;,L/a;,La//b;,L[a;,La<b>;,L1a;,La-b;,[L;,[La.b;,[La/;,Q,"
+          + "II,(,(),()VV,(V)V,()[V,([)V,(L;)V,(La.b;)V,(La/;)V,()La,(I," + "[".repeat(255) + "I,"
+          + "[".repeat(256) + "I,(" + "J".repeat(128) + ")V").split(",")) {
         spell(version, "a", type);
       }
     }

@@ -23,7 +23,8 @@ public class Probes {
         while (open.size() < 300) open.add(new FileInputStream("/dev/null"));
         return open.size();
       case "version":
-        return Runtime.Version.parse(System.getProperty("java.vm.version")).version().equals(Runtime.version().version());
+        return Runtime.Version.parse(System.getProperty("java.vm.version")).version()
+            .equals(Runtime.version().version());
       case "arguments": return ManagementFactory.getRuntimeMXBean().getInputArguments();
       case "heap": return Runtime.getRuntime().maxMemory() >> 20;
       case "processors": return processorsAfterPinning();

@@ -44,7 +44,7 @@ void visitObjects(FunctionRef<void(Object&, size_t bytes)> visit) {
 
 RootVector<Object*> findInstances(const Class& base) {
   RootVector<Object*> instances;
-  collect();
+  collectForInspection();
   visitObjects([&](Object& object, size_t /*bytes*/) {
     if (object.type().isSubtypeOf(base)) instances.push_back(&object);
   });
@@ -62,6 +62,7 @@ std::vector<Population> takeCensus() {
     entry->second.bytes += bytes;
   });
   std::vector<Population> census;
+  census.reserve(byClass.size());
   for (auto& [type, population] : byClass) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): sorted below
     census.push_back(std::move(population));
   }

@@ -18,6 +18,8 @@ int boehmKind(CellKind kind);
 
 // Sizing.cpp
 void startSizing();
+// Only marked objects can be walked, so a look at the heap takes a collection. This one keeps all that frames show.
+void collectForInspection();
 // Runs `action` with no collection under way or starting. It gets the bytes that it may still take.
 void betweenCollections(FunctionRef<void(uint64_t room)> action);
 

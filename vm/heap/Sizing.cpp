@@ -110,17 +110,21 @@ void logCollection(const char* cause) {
   std::fflush(stdout);
 }
 
-enum class SoftReferents : uint8_t { KeepRecent, Clear };
+enum class Effort : uint8_t {
+  Least,  // frames are scanned as they are
+  Usual,
+  Most,  // soft references are cleared, and so are locals that will not be read
+};
 enum class DeadBlocks : uint8_t { Free, MayKeep };
 
-void runCollection(const char* cause, SoftReferents soft, DeadBlocks dead = DeadBlocks::Free) {
+void runCollection(const char* cause, Effort effort, DeadBlocks dead = DeadBlocks::Free) {
   const uint64_t start = monotonicNanos();
   const uint64_t occupied = occupiedBytes();
   const uint64_t used = usedBytes();
   history.usedBeforeLast = std::min(used, limit);
   history.peakUsedBytes = std::max(history.peakUsedBytes, history.usedBeforeLast);
   const auto freeMegabytes = static_cast<int64_t>(minus(limit, survivingBytes) / megabyte);
-  references::setSoftLifespan(soft == SoftReferents::Clear ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
+  references::setSoftLifespan(effort == Effort::Most ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
   const uint64_t allocated = minus(GC_get_bytes_since_gc(), reservedBytes);
   const uint64_t recycled = minus(allocated, minus(used, survivingBytes));
   const double density =
@@ -129,7 +133,7 @@ void runCollection(const char* cause, SoftReferents soft, DeadBlocks dead = Dead
       static_cast<double>(allocated) / static_cast<double>(start - history.lastCollectionNanoTime + 1);
   retention::plan(dead == DeadBlocks::MayKeep);
   stopTheWorld([&] {
-    clearDeadRoots(soft == SoftReferents::Clear ? KeptLocals::Live : KeptLocals::All);
+    if (effort != Effort::Least) clearDeadRoots(effort == Effort::Most ? KeptLocals::Live : KeptLocals::All);
     isInBoehm.store(true, std::memory_order_relaxed);
     wipeStackBelow<boehmFrameBytes>();  // Boehm scans some of its own frames
     GC_enable();
@@ -191,12 +195,12 @@ struct Request {
   const bool gainedLittle = minus(GC_get_bytes_since_gc(), reservedBytes) < limit / barrenFraction;
   // Kept blocks count against the limit.
   const bool isRoomy = occupiedBytes() + request.bytes <= limit / 2;
-  runCollection("Allocation Failure", SoftReferents::KeepRecent, isRoomy ? DeadBlocks::MayKeep : DeadBlocks::Free);
+  runCollection("Allocation Failure", Effort::Usual, isRoomy ? DeadBlocks::MayKeep : DeadBlocks::Free);
   barrenCollections = gainedLittle && isCrowded() ? barrenCollections + 1 : 0;
   const bool thrashing = barrenCollections > maxBarrenCollections;
   if (!thrashing && request.tryGrowing()) return true;
 
-  runCollection("Last Resort", SoftReferents::Clear);
+  runCollection("Last Resort", Effort::Most);
   if (thrashing) barrenCollections = 0;
   return !(thrashing && isCrowded()) && request.tryGrowing();
 }
@@ -205,7 +209,7 @@ void collectIfStressed() {
   if (settings.collectEvery == 0 || ++slowAllocations % settings.collectEvery != 0) [[likely]]
     return;
   const std::scoped_lock lock(collecting);
-  runCollection("Stress", SoftReferents::KeepRecent);
+  runCollection("Stress", Effort::Usual);
 }
 
 bool satisfy(const Request& request) {
@@ -223,9 +227,9 @@ bool satisfyPastLimit(const Request& request) {
   collectIfStressed();
   const std::scoped_lock lock(collecting);
   if (isCollectionDue() || occupiedBytes() > std::max(limit, survivingBytes) + overdraftBytes)
-    runCollection("Allocation Failure", SoftReferents::KeepRecent);
+    runCollection("Allocation Failure", Effort::Usual);
   if (request.tryWithin(UINT64_MAX)) return true;
-  runCollection("Last Resort", SoftReferents::Clear);
+  runCollection("Last Resort", Effort::Most);
   return request.tryWithin(UINT64_MAX);
 }
 
@@ -273,7 +277,12 @@ bool Overdraft::isActive() { return overdrawing; }
 
 void collect() {
   const std::scoped_lock lock(collecting);
-  runCollection("System.gc()", SoftReferents::KeepRecent);
+  runCollection("System.gc()", Effort::Usual);
+}
+
+void collectForInspection() {
+  const std::scoped_lock lock(collecting);
+  runCollection("Heap Inspection", Effort::Least);
 }
 
 bool isCollecting() { return isInBoehm.load(std::memory_order_relaxed); }
