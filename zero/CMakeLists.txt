@@ -1,2 +1,6 @@
 thresher_room(thresher_zero STATIC zero)
 target_link_libraries(thresher_zero PUBLIC thresher_vm PRIVATE PkgConfig::Ffi)
+if(NOT row_saved)
+  set(row_saved 18)
+endif()
+target_compile_definitions(thresher_zero PRIVATE THRESHER_SAVED_REGISTERS=${row_saved})

@@ -15,8 +15,8 @@ namespace thresher::zero {
   return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
 }
 
-// Zeros that are live across the call take the callee-saved registers, of which most targets have no more.
-inline std::array<volatile uintptr_t, 12> registerFillers{};
+// Zeros that are live across the call take the callee-saved registers. The thread takes one too.
+inline std::array<volatile uintptr_t, THRESHER_SAVED_REGISTERS - 1> registerFillers{};
 
 // `call` keeps no reference in its own variables.
 template <class Call>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/classes/Loader.h"
 #include "vm/classes/Loading.h"
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
@@ -41,7 +42,9 @@ class Translator {
     out_.branches = profile_.branches.data();
     out_.types = profile_.types.data();
     out_.operations.reserve((code.size() / 2) + 2);
-    out_.checksMonitors = hasUnstructuredLocking(file_, *method_.info);
+    // The JDK's own classes come from javac, whose locking balances.
+    const bool isJdks = method_.holder->loader == &bootLoader() && method_.holder->module->isNamed();
+    out_.checksMonitors = !isJdks && hasUnstructuredLocking(file_, *method_.info);
     if (out_.checksMonitors) emitter_.emit(Opcode::BeginMonitors);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
     bool fallsIn = false;

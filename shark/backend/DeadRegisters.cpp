@@ -29,6 +29,10 @@ class Overwriter {
     for (const llvm::MCPhysReg* each = usage.getCalleeSavedRegs(); *each != 0; each++) {
       if (words.contains(*each) && !usage.isReserved(*each) && !usage.def_empty(*each)) saved_.push_back(*each);
     }
+    for (size_t i = 0; i < saved_.size(); i++) {
+      for (const llvm::MCPhysReg whole : info_.superregs_inclusive(saved_[i])) effects_[whole].written.set(i);
+      for (const llvm::MCPhysReg part : info_.subregs(saved_[i])) effects_[part].ended.set(i);
+    }
   }
 
   void run() {
@@ -62,9 +66,10 @@ class Overwriter {
 
   void findSteps(llvm::MachineBasicBlock& block) {
     llvm::LiveRegUnits live(info_);
-    live.addLiveOuts(block);
+    const bool hasSafepoint = llvm::any_of(block, isSafepoint);
+    if (hasSafepoint) live.addLiveOuts(block);
     for (llvm::MachineInstr& instruction : llvm::reverse(block)) {
-      live.stepBackward(instruction);
+      if (hasSafepoint) live.stepBackward(instruction);
       Step step;
       if (isSafepoint(instruction)) {
         step.safepoint = &instruction;
@@ -72,10 +77,10 @@ class Overwriter {
           step.ended[i] = live.available(saved_[i]) && !instruction.modifiesRegister(saved_[i], &info_);
       } else {
         for (const llvm::MachineOperand& result : instruction.defs()) {
-          for (size_t i = 0; result.isReg() && i < saved_.size(); i++) {
-            if (info_.regsOverlap(result.getReg(), saved_[i]))
-              (info_.isSubRegister(saved_[i], result.getReg()) ? step.ended : step.written).set(i);
-          }
+          if (!result.isReg()) continue;
+          const Step effect = effects_.lookup(result.getReg());
+          step.written |= effect.written;
+          step.ended |= effect.ended;
         }
       }
       if (step.written.any() || step.ended.any()) steps_[block.getNumber()].push_back(step);
@@ -97,7 +102,8 @@ class Overwriter {
   const llvm::TargetSubtargetInfo& target_;
   const llvm::TargetRegisterInfo& info_;
   llvm::SmallVector<llvm::MCPhysReg> saved_;
-  std::vector<std::vector<Step>> steps_;  // by block, last first
+  llvm::DenseMap<llvm::Register, Step> effects_;  // of writing each
+  std::vector<std::vector<Step>> steps_;          // by block, last first
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ SlotEvents findEvents(const llvm::MachineFunction& function, llvm::BitVector& ke
     for (const llvm::MachineInstr& instruction : block.instrs()) {
       // A call may read its target from a slot. That is before it is under way.
       for (const llvm::MachineOperand& operand : instruction.operands()) {
-        if (!operand.isFI() || operand.getIndex() < 0) continue;
+        if (!operand.isFI() || operand.getIndex() < 0 || keptEverywhere[operand.getIndex()]) continue;
         const int slot = operand.getIndex();
         if (!frame.isSpillSlotObjectIndex(slot)) {
           list.push_back({UseOfAlloca, slot});
@@ -130,6 +130,8 @@ DeadSlots::DeadSlots(const llvm::MachineFunction& function) {
       [&](const auto& block, llvm::BitVector& live, bool isFinal) {
         for (const SlotEvent& event : llvm::reverse(events[block.getNumber()])) step(event, Reload, live, isFinal);
       });
+  const auto usesAlloca = [](const auto& list) { return std::ranges::count(list, UseOfAlloca, &SlotEvent::kind) != 0; };
+  if (llvm::none_of(events, usesAlloca)) return;
   flow(
       order, events.size(), slots, [](const auto& block) { return block.predecessors(); },
       [&](const auto& block, llvm::BitVector& used, bool isFinal) {

@@ -14,6 +14,18 @@ bool mayThrow(Bytecode bytecode) {
          inRange(bytecode, getstatic, monitorexit) || bytecode == multianewarray;
 }
 
+bool usesMonitors(const MethodInfo& method) {
+  const auto isMonitorOpcode = [](uint8_t byte) {
+    return inRange(static_cast<Bytecode>(byte), Bytecode::monitorenter, Bytecode::monitorexit);
+  };
+  // This is quicker than decoding, but an operand may look the same.
+  if (std::ranges::none_of(method.code, isMonitorOpcode)) return false;
+  for (uint32_t bci = 0; bci < method.code.size(); bci = Instruction(method.code, bci).next()) {
+    if (isMonitorOpcode(method.code[bci])) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<int> countMonitors(const MethodInfo& method, const BlockMap& map, bool exitsMayThrow) {
@@ -48,10 +60,7 @@ std::vector<int> countMonitors(const MethodInfo& method, const BlockMap& map, bo
 }
 
 bool hasUnstructuredLocking(const ClassFile& file, const MethodInfo& method) {
-  const auto mayBeMonitorOpcode = [](uint8_t byte) {
-    return inRange(static_cast<Bytecode>(byte), Bytecode::monitorenter, Bytecode::monitorexit);
-  };
-  if (std::ranges::none_of(method.code, mayBeMonitorOpcode)) return false;
+  if (!usesMonitors(method)) return false;
   const FlowMap flow(file, method);
   return flow.isConsistent() && countMonitors(method, BlockMap(method, flow, 0)).empty();
 }

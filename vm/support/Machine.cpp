@@ -106,6 +106,7 @@ GroupLimits controlGroupLimits(const std::string& root) {
       const std::string_view top = mount.root == "/" ? "" : std::string_view(mount.root);
       std::string_view path =
           std::string(group).append("/").starts_with(std::string(top) + "/") ? group.substr(top.size()) : "";
+      if (path == "/") path = "";
       for (;; path = path.substr(0, path.rfind('/'))) {
         applyGroup(limits, controllers, root + mount.point + std::string(path));
         if (path.find('/') == std::string_view::npos) break;

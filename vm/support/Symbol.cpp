@@ -61,11 +61,11 @@ class SymbolTable {
     if (const Symbol* permanent = find(text, hash)) return permanent;
     const std::scoped_lock lock(mutex_);
     if (const Symbol* permanent = find(text, hash)) return permanent;
-    auto entry = mortals_.find(text);
+    auto entry = mortals_.find({text, hash});
     if (entry == mortals_.end()) {
       if (!mayMake) return nullptr;
       const Symbol* made = make(text, hash, *std::pmr::new_delete_resource());
-      entry = mortals_.try_emplace(made->text(), made).first;
+      entry = mortals_.try_emplace({made->text(), hash}, made).first;
     }
     entry->second.holds++;
     return held.emplace_back(entry->second.symbol);
@@ -74,7 +74,7 @@ class SymbolTable {
   void release(std::span<const Symbol* const> held) {
     const std::scoped_lock lock(mutex_);
     for (const Symbol* symbol : held) {
-      const auto entry = mortals_.find(symbol->text());
+      const auto entry = mortals_.find({symbol->text(), symbol->hash()});
       // It may have become permanent since.
       if (entry == mortals_.end() || --entry->second.holds != 0) continue;
       mortals_.erase(entry);
@@ -94,6 +94,16 @@ class SymbolTable {
     size_t prefix;
     size_t size;
     size_t alignment;
+  };
+
+  struct Key {
+    struct Hash {
+      size_t operator()(const Key& key) const { return key.hash; }
+    };
+    bool operator==(const Key&) const = default;
+
+    std::string_view text;
+    uint32_t hash;
   };
 
   struct Mortal {
@@ -128,7 +138,7 @@ class SymbolTable {
     const Place place = probe(slots, text, hash);
     if (place.symbol != nullptr) return place.symbol;
 
-    const auto mortal = mortals_.extract(text);
+    const auto mortal = mortals_.extract({text, hash});
     const Symbol* symbol = mortal ? mortal.mapped().symbol : make(text, hash, arena_);
     slots[place.index].store(symbol, std::memory_order_release);
     if (++count_ * 2 > slots.size()) grow();
@@ -155,7 +165,7 @@ class SymbolTable {
   std::vector<std::unique_ptr<Slots>> generations_;
   std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
   size_t count_ = 0;
-  std::unordered_map<std::string_view, Mortal> mortals_;
+  std::unordered_map<Key, Mortal, Key::Hash> mortals_;
 };
 
 const Symbol* Symbol::intern(std::string_view text) {
