@@ -162,24 +162,29 @@ FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
     dead.reset(from, std::clamp<int64_t>(wordAt(to + word - 1) - first, from, count));
   };
 
-  llvm::BitVector mayBeDead(count, true);
+  llvm::BitVector locals(count, true);
   for (size_t i = 0; i < extents.size(); i++) {
     const Extent& each = extents[i];
-    if (!isLocal(each) || keptEverywhere_[each.slot]) keep(mayBeDead, each.start, each.end);
+    if (!isLocal(each)) keep(locals, each.start, each.end);
     // Only a gap between two locals is sure to be padding.
     if (i + 1 < extents.size() && !(isLocal(each) && isLocal(extents[i + 1])) && each.end < extents[i + 1].start)
-      keep(mayBeDead, each.end, extents[i + 1].start);
+      keep(locals, each.end, extents[i + 1].start);
   }
+
+  const auto without = [&](llvm::BitVector words, const llvm::BitVector& slots) {
+    for (const unsigned slot : slots.set_bits()) {
+      const int64_t offset = frame.getObjectOffset(static_cast<int>(slot));
+      keep(words, offset, offset + frame.getObjectSize(static_cast<int>(slot)));
+    }
+    return words;
+  };
+  const llvm::BitVector mayBeDead = without(locals, keptEverywhere_);
 
   FrameMap map{static_cast<int32_t>(first), static_cast<uint32_t>(count),
                std::vector(kept_.rbegin()->first + 1, FrameMap::noRow)};
   std::map<std::vector<uint8_t>, uint32_t> rows;
   for (const auto& [site, kept] : kept_) {
-    llvm::BitVector dead = mayBeDead;
-    for (const unsigned slot : kept.set_bits()) {
-      const int64_t offset = frame.getObjectOffset(static_cast<int>(slot));
-      keep(dead, offset, offset + frame.getObjectSize(static_cast<int>(slot)));
-    }
+    const llvm::BitVector dead = site == exitSite ? locals : without(mayBeDead, kept);
     if (dead.none()) continue;
     std::vector<uint8_t> row(map.rowBytes());
     for (const unsigned index : dead.set_bits()) row[index / 8] |= 1U << (index % 8);

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "shark/backend/Lowering.h"
-#include "vm/code/Code.h"
 
 namespace thresher::shark {
 
@@ -29,8 +28,6 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
         return nullptr;
       });
 }
-
-llvm::Value* Lowering::exitBuffer() { return exitValues_ != nullptr ? exitValues_ : overflowSlot(0); }
 
 llvm::Value* Lowering::spill(llvm::Value* buffer, const std::vector<Node*>& values) {
   for (size_t i = 0; i < values.size(); i++) {
@@ -61,18 +58,17 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
   if (exitIndex_ == nullptr) {
     size_t most = 1;
     for (const FrameState* each : graph_.exits) most = std::max(most, each->passed.size());
-    if (most > overflowSlots) exitValues_ = newStackSlots(slot_, most);
+    exitValues_ = newStackSlots(slot_, most);
     ir_.SetInsertPoint(newBlock());
     exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");
     if (graph_.linksFrame) unlinkFrame();
-    llvm::CallInst* result = callHelperWith(Helper::Deoptimize, exitIndex_, {exitBuffer()});
-    // The interpreter may run for long, and what is left in this frame would stay alive.
-    result->setTailCall(exitValues_ == nullptr);
+    llvm::CallInst* result = callHelperWith(Helper::Deoptimize, exitIndex_, {exitValues_, frame()});
+    calls_.markSafepoint(*result, exitSite);
     result->addFnAttr(llvm::Attribute::Cold);
     ir_.CreateRet(result);
   }
   ir_.SetInsertPoint(block = newBlock());
-  spill(exitBuffer(), state.passed);
+  spill(exitValues_, state.passed);
   exitIndex_->addIncoming(ir_.getInt64(state.exit), block);
   ir_.CreateBr(exitIndex_->getParent());
   return block;

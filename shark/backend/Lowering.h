@@ -73,7 +73,6 @@ class Lowering {
   void lowerPoll(const Node& node);
   void lowerCount(const Node& node);
   void reportUnless(llvm::Value* test, Helper helper, const Node& node);
-  llvm::Value* exitBuffer();
   llvm::Value* spill(llvm::Value* buffer, const std::vector<Node*>& values);
   void leave(llvm::Value* result);
   llvm::BasicBlock* unwindBlock();
@@ -134,7 +133,7 @@ class Lowering {
   std::vector<llvm::BasicBlock*> exits_;   // by exit
   llvm::BasicBlock* unwind_ = nullptr;
   llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
-  llvm::Value* exitValues_ = nullptr;   // unless they fit the thread's overflow slots
+  llvm::Value* exitValues_ = nullptr;
   std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // site, details
   std::map<Alias, llvm::MDNode*> tags_;
   std::map<int64_t, llvm::Function*> snippetFunctions_;  // by snippet

@@ -128,15 +128,15 @@ constexpr size_t resumingFrameBytes = 1024;
 
 }  // namespace
 
-Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values) {
+Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values, Slot record) {
   const bool enteredAtLoop = Description::of(*code).identity.loop.has_value();
   std::unique_ptr<Resumption> resumption =
       leave(*thread, *code, Description::of(*code).exits.list[exitIndex], fromSlot<const Slot*>(values));
-  thread->overflow = {};
   Slot result = 0;
   if (enteredAtLoop) {
     thread->resumption = resumption.release();
   } else {
+    code->description->frameMap.clearDeadWords(fromSlot<void*>(record), exitSite);
     heap::wipeStackBelow<resumingFrameBytes>();
     result = engines.resume(*thread, std::move(resumption));
   }

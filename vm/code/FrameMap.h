@@ -10,8 +10,10 @@ namespace thresher {
 
 // What a compiled frame's record says of where it is: the index of a place in the bytecode, and whether the call is to
 // a helper, as when it resolves a callee whose arguments are still live.
-constexpr uintptr_t callSite(uintptr_t place, bool isToHelper) { return (2 * place) + (isToHelper ? 1 : 0); }
-constexpr uintptr_t placeOfCall(uintptr_t site) { return site / 2; }
+constexpr uintptr_t callSite(uintptr_t place, bool isToHelper) { return 1 + (2 * place) + (isToHelper ? 1 : 0); }
+constexpr uintptr_t placeOfCall(uintptr_t site) { return (site - 1) / 2; }
+// The call that deoptimises. Once it has read its values, all of the frame is dead.
+constexpr uintptr_t exitSite = 0;
 
 struct FrameMap {
   static constexpr uint32_t noRow = UINT32_MAX;
