@@ -146,6 +146,7 @@ void Parser::beginLoop(const BytecodeBlock& block) {
       !happened(Profile::HoistFailed)) {
     scope.stackBefore = scope.stack;
     add({.op = Op::LoopEntry, .state = captureState(Profile::HoistFailed)});
+    if (!happened(Profile::RanLong)) add({.op = Op::ShortLoopEntry, .state = captureState(Profile::RanLong)});
   }
   Scope::Loop& loop = scope.loops[block.order];
   loop.header = newBlock(reducible ? path.block : scope.entry);

@@ -15,13 +15,19 @@ bool isInnermost(const Loop& loop) {
   return std::ranges::none_of(loop.blocks, [&](const Block* x) { return x->isLoopHeader && x != loop.header; });
 }
 
+FrameState* stateOf(const Block& preheader, Op entry) {
+  const auto found = std::ranges::find(preheader.nodes, entry, &Node::op);
+  return found != preheader.nodes.end() ? (*found)->state : nullptr;
+}
+
 }  // namespace
 
 Loop::Loop(Graph& graph, Block& header)
     : graph(&graph),
       header(&header),
       preheader(header.predecessors.front()),
-      entryState(nullptr),
+      entryState(stateOf(*preheader, Op::LoopEntry)),
+      shortEntryState(stateOf(*preheader, Op::ShortLoopEntry)),
       members_(graph.blockCount()) {
   members_[header.id] = true;
   std::vector<Block*> pending(header.predecessors.begin() + 1, header.predecessors.end());
@@ -39,8 +45,6 @@ Loop::Loop(Graph& graph, Block& header)
       if (node->writes()) changed_.insert(node->alias);
     }
   }
-  const auto entry = std::ranges::find(preheader->nodes, Op::LoopEntry, &Node::op);
-  if (entry != preheader->nodes.end()) entryState = (*entry)->state;
 }
 
 std::vector<Loop> Loop::findAll(Graph& graph) {
@@ -88,7 +92,7 @@ Node* Loop::guard(Node* test) const {
 
 void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled) {
   const auto optimize = [&](Loop& loop) {
-    if (!enabled.loopChecks) loop.entryState = nullptr;
+    if (!enabled.loopChecks) loop.entryState = loop.shortEntryState = nullptr;
     graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
       return x->frequency >= busyFrequency;
     });
@@ -109,7 +113,8 @@ void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enab
     if (outerHeaders.contains(loop.header)) optimize(loop);
   }
   for (Block* block : graph.blocks)
-    std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::LoopEntry; });
+    std::erase_if(block->nodes,
+                  [](const Node* node) { return node->op == Op::LoopEntry || node->op == Op::ShortLoopEntry; });
 }
 
 }  // namespace thresher::shark

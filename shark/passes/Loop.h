@@ -33,8 +33,9 @@ class Loop {
   Graph* graph;
   Block* header;
   Block* preheader;
-  std::vector<Block*> blocks;  // in order
-  FrameState* entryState;      // null if nothing may be assumed before the loop
+  std::vector<Block*> blocks;   // in order
+  FrameState* entryState;       // null if nothing may be assumed before the loop
+  FrameState* shortEntryState;  // null unless it may be assumed to have few rounds
 
  private:
   Loop(Graph& graph, Block& header);

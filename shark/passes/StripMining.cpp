@@ -7,6 +7,9 @@
 //                                                          }
 //
 // The next strip repeats what comes before the loop's test, so that must have no side effect.
+//
+// Most loops are short, and strips would double their code. If the profile says so, a guard before the loop stands in
+// for all its polls.
 #include <algorithm>
 #include <cstdlib>
 
@@ -16,6 +19,8 @@ namespace thresher::shark {
 namespace {
 
 constexpr int64_t largestStride = int64_t{1} << 17;  // with a larger one a strip has fewer rounds
+constexpr double shortMeanRounds = 64;
+constexpr int64_t stripsInShortLoop = 4;
 
 bool isSlow(const Node& node) {
   if (node.info().exit == Exit::Fallible || node.changesAnyMemory()) return true;
@@ -33,15 +38,40 @@ bool fitsOneStrip(const Counting& counting, int64_t rounds) {
          std::abs(counting.limit->bits - first.bits - counting.bias) <= rounds;
 }
 
+bool seemsShort(const Loop& loop, const Counting& counting) {
+  return loop.shortEntryState != nullptr && counting.stride->isConstant() &&
+         counting.body->frequency <= shortMeanRounds * loop.preheader->frequency;
+}
+
+// The guards before the loop leave a long far from its ends.
+void guardFewRounds(const Loop& loop, const Counting& counting) {
+  Graph& graph = *loop.graph;
+  const auto widen = [&](Node* value) {
+    if (value->type == Type::Long) return value;
+    if (value->isConstant()) return graph.constant(Type::Long, value->bits);
+    return loop.emit({.op = Op::Convert, .type = Type::Long, .inputs = {value}, .converted = BasicType::Long});
+  };
+  Node* first = widen(counting.counter->inputs[0]);
+  Node* limit = widen(counting.limit);
+  if (!counting.up) std::swap(first, limit);
+  Node* distance = loop.emit({.op = Op::Subtract, .type = Type::Long, .inputs = {limit, first}});
+  const int64_t stride = std::abs(counting.stride->bits);
+  const int64_t most =
+      (stripsInShortLoop * graph.roundsInStrip * stride) + (counting.up ? counting.bias : -counting.bias);
+  Node* isShort =
+      loop.emit({.op = Op::Less, .type = Type::Bool, .inputs = {distance, graph.constant(Type::Long, most)}});
+  loop.emit(
+      {.op = Op::Guard, .type = Type::Proof, .inputs = {isShort}, .state = loop.shortEntryState, .expected = true});
+}
+
 class StripMining {
  public:
   StripMining(const Loop& loop, const Counting& counting)
       : loop_(loop), graph_(*loop.graph), counting_(counting), test_(*counting.body->predecessors[0]) {}
 
-  void run(Knowledge& knowledge) {
+  void run(Knowledge& knowledge, bool isShort) {
     Node* poll = *std::ranges::find(loop_.header->nodes, Op::Poll, &Node::op);
     std::erase(loop_.header->nodes, poll);
-    const bool isShort = fitsOneStrip(counting_, graph_.roundsInStrip);
     // These loads leave the loop on the understanding that its poll deoptimises if a scope is closed.
     if ((isShort || poll->state != nullptr) && loop_.has(changesAtPolls)) {
       poll->watchesScopes = true;
@@ -172,9 +202,13 @@ void mineStrips(const Loop& loop, const Counting& counting, Knowledge& knowledge
     return counting.body->dominates(block) || std::ranges::all_of(block->nodes, isRepeatable);
   };
   const bool hasPoll = std::ranges::find(loop.header->nodes, Op::Poll, &Node::op) != loop.header->nodes.end();
-  if (hasPoll && !loop.has(isSlow) &&
-      (fitsOneStrip(counting, loop.graph->roundsInStrip) || std::ranges::all_of(loop.blocks, canRepeat)))
-    StripMining(loop, counting).run(knowledge);
+  if (!hasPoll || loop.has(isSlow)) return;
+  bool isShort = fitsOneStrip(counting, loop.graph->roundsInStrip);
+  if (!isShort && seemsShort(loop, counting)) {
+    guardFewRounds(loop, counting);
+    isShort = true;
+  }
+  if (isShort || std::ranges::all_of(loop.blocks, canRepeat)) StripMining(loop, counting).run(knowledge, isShort);
 }
 
 }  // namespace thresher::shark

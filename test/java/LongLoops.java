@@ -43,6 +43,9 @@ public class LongLoops {
 
   public static void main(String[] args) throws InterruptedException {
     for (int i = 0; i < 1200; i++) tryEach(i % 4);
+    // The guess that the loops are short fails, and they are compiled again in strips.
+    for (int i = 0; i < 10; i++) tryEach(40000);
+    for (int i = 0; i < 1200; i++) tryEach(i % 4);
     for (int rounds : new int[] {8191, 8192, 8193, 16384, 20000}) tryEach(rounds);
     Trace.print("strips");
 
