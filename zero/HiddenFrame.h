@@ -18,15 +18,16 @@ namespace thresher::zero {
 // Zeros that are live across the call take the callee-saved registers. The thread takes one too.
 inline std::array<volatile uintptr_t, THRESHER_SAVED_REGISTERS - 1> registerFillers{};
 
-// `call` keeps no reference in its own variables.
-template <class Call>
-[[gnu::noinline]] Slot callHidingInterpreter(Thread& thread, uintptr_t scannedEnd, Call call) {
+// `function` keeps no reference in its own variables.
+template <auto function, class Callee, class Arguments>
+[[gnu::noinline]] Slot callHidingInterpreter(Thread& thread, uintptr_t scannedEnd, Callee& callee,
+                                             Arguments* arguments) {
   const StackSegment segment{thread.mutator.segment, scannedEnd};
   thread.mutator.segment = &segment;
   const auto use = [&](uintptr_t zero) { thread.sink = reinterpret_cast<Object*>(zero); };
   const Slot result = [&]<size_t... index>(std::index_sequence<index...>) {
     const std::array zeros{registerFillers[index]...};
-    const Slot returned = call();
+    const Slot returned = function(thread, callee, arguments);
     (use(zeros[index]), ...);
     return returned;
   }(std::make_index_sequence<registerFillers.size()>());

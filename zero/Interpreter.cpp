@@ -61,16 +61,18 @@ bool countDown(std::atomic<int32_t>& countdown) {
 }
 
 // The compiled code's frame takes the place of this one, whose locals are no roots once the code has loaded them.
-[[gnu::noinline]] Slot enterLoop(Thread& thread, Code& code, ZeroFrame& frame) {
+[[gnu::noinline]] Slot enterLoop(Thread& thread, Code& code, ZeroFrame* frame) {
   const EngineScope engine(thread, false);
-  const ZeroFrame saved = frame;
-  thread.topFrame = frame.previous;
-  Slot* const top = std::exchange(thread.valueTop, frame.registers);
+  const ZeroFrame saved = *frame;
+  thread.topFrame = frame->previous;
+  Slot* const top = std::exchange(thread.valueTop, frame->registers);
   const Slot result = code.entry(&thread, &code, reinterpret_cast<Word>(saved.registers), 0, 0, 0, 0, 0, 0, 0);
   thread.valueTop = top;
-  frame = saved;
+  *frame = saved;
   return result;
 }
+
+Slot callNative(Thread& thread, NativeCall& native, const Slot* arguments) { return native.call(thread, arguments); }
 
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
 
@@ -398,8 +400,7 @@ call: {
   }
   if (code != &callee->interpreted) {
     thread.valueTop = arguments;  // they are the callee's to keep or drop
-    result = callHidingInterpreter(thread, scannedEnd,
-                                   [running, code, arguments] { return invoke(*running, *code, arguments); });
+    result = callHidingInterpreter<invoke>(thread, scannedEnd, *code, arguments);
     if (thread.exception != nullptr) goto threw;
     goto returned;
   }
@@ -454,9 +455,9 @@ returned:
 Native:
   SAVE();
   A = 0;
-  A = callHidingInterpreter(thread, scannedEnd, [running, ip, registers] {
-    return static_cast<NativeCall*>(ip->pointer)->call(*running, registers);
-  });
+  if (static_cast<NativeCall*>(ip->pointer)->collects()) [[unlikely]]
+    heap::wipeStackAndGive<loopFrameBytes>(0);
+  A = callHidingInterpreter<callNative>(thread, scannedEnd, *static_cast<NativeCall*>(ip->pointer), registers);
   if (thread.exception != nullptr) [[unlikely]]
     goto unwind;
   NEXT();
@@ -483,8 +484,7 @@ hotLoop: {
   Code* code = ATTEMPT(prepareRepeat(thread, *frame));
   if (code == nullptr) goto Jump;
   heap::wipeStackAndGive<loopFrameBytes>(0);
-  result =
-      callHidingInterpreter(thread, scannedEnd, [running, code, frame] { return enterLoop(*running, *code, *frame); });
+  result = callHidingInterpreter<enterLoop>(thread, scannedEnd, *code, frame);
   if (thread.resumption == nullptr) {
     if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
     goto leave;

@@ -53,6 +53,7 @@ Slot resultOf(Thread& thread, BasicType type, const NativeValue& value) {
 
 NativeCall::NativeCall(Method& method) : method_(method), types_(method.is(acc::Static) ? 2 : 1, &ffi_type_pointer) {
   loadsLibraries_ = loadsLibraries(method.holder->name->text(), method.name->text());
+  collects_ = method.holder->name->text() == "java/lang/Runtime" && method.name->text() == "gc";
   for (const BasicType type : method.signature->parameters) types_.push_back(ffiTypeOf(type));
   const ffi_status status = ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, static_cast<unsigned>(types_.size()),
                                          ffiTypeOf(method.signature->result), types_.data());
