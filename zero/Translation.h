@@ -126,10 +126,11 @@ struct ZeroFrame : InterpretedFrame {
   Translation* translation;
   Object* lock;  // what a synchronized method holds, or null
 
-  static constexpr uint32_t slots = 6;
+  // Exactly its words: the collector would scan any padding, which is never written.
+  static constexpr uint32_t slots = 6 * sizeof(void*) / sizeof(Slot);
   Slot* operandStack() { return reinterpret_cast<Slot*>(this) + slots; }
   [[nodiscard]] Operation* operation() const { return reinterpret_cast<Operation*>(position); }
 };
-static_assert(sizeof(ZeroFrame) <= ZeroFrame::slots * sizeof(Slot));
+static_assert(sizeof(ZeroFrame) == ZeroFrame::slots * sizeof(Slot));
 
 }  // namespace thresher::zero

@@ -2,15 +2,18 @@
 // the stacks as roots.
 #include "vm/heap/Heap.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "vm/heap/Collector.h"
+#include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::heap {
@@ -63,12 +66,19 @@ void keepingSignals(FunctionRef<void()> start) {
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
+// On i386 Boehm asks for its heap at the lowest address, where every small number would pass for a reference. With that
+// page taken, the kernel chooses.
+void takeLowestPage() {
+  std::ignore = mmap(reinterpret_cast<void*>(pageSize()), pageSize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 }  // namespace
 
 int boehmKind(CellKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
 void initialize() {
   if (!openBoehm()) return;
+  takeLowestPage();
   GC_set_all_interior_pointers(0);
   GC_set_no_dls(1);
   GC_set_pages_executable(0);
