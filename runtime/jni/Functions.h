@@ -37,11 +37,11 @@ void addStringFunctions(JNINativeInterface_& table);
   X(Float, jfloat)        \
   X(Double, jdouble)
 
-template <auto function>
+template <auto function, class Pointer = decltype(+function)>
 struct InVm;
 
-template <class R, class... Parameters, R (*function)(JNIEnv*, Parameters...)>
-struct InVm<function> {
+template <auto function, class R, class... Parameters>
+struct InVm<function, R (*)(JNIEnv*, Parameters...)> {
   static R call(JNIEnv* env, Parameters... arguments) {
     return threadOf(env).mutator.callFromNative([=] { return function(env, arguments...); });
   }
@@ -49,7 +49,7 @@ struct InVm<function> {
 
 // The JNI function that enters the VM and calls this function or lambda.
 template <auto function>
-constexpr auto inVm = InVm<+function>::call;
+constexpr auto inVm = InVm<function>::call;
 
 // For a function that stays safe unless it fails.
 template <class Raise>
