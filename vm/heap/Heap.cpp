@@ -9,7 +9,6 @@
 #include <array>
 #include <csignal>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "vm/heap/Collector.h"
@@ -66,10 +65,17 @@ void keepingSignals(FunctionRef<void()> start) {
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
 }
 
-// On i386 Boehm asks for its heap at the lowest address, where every small number would pass for a reference. With that
-// page taken, the kernel chooses.
-void takeLowestPage() {
-  std::ignore = mmap(reinterpret_cast<void*>(pageSize()), pageSize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+// In a heap at low addresses, sizes and counts pass for references. Boehm asks for the lowest address on i386, and
+// qemu hands out low ones. So a 32-bit process gives them up, or only the first page if it needs the address space.
+void reserveLowAddresses() {
+  if (sizeof(void*) > 4) return;
+  constexpr size_t lowBytes = size_t{511} << 20;
+  constexpr uint64_t largestHeapBeside = uint64_t{1} << 30;
+  for (const size_t bytes : {settings.maxHeapSize <= largestHeapBeside ? lowBytes : pageSize(), pageSize()}) {
+    void* range = mmap(reinterpret_cast<void*>(pageSize()), bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (reinterpret_cast<uintptr_t>(range) < lowBytes) return;
+    if (range != MAP_FAILED) munmap(range, bytes);
+  }
 }
 
 }  // namespace
@@ -78,7 +84,7 @@ int boehmKind(CellKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
 void initialize() {
   if (!openBoehm()) return;
-  takeLowestPage();
+  reserveLowAddresses();
   GC_set_all_interior_pointers(0);
   GC_set_no_dls(1);
   GC_set_pages_executable(0);

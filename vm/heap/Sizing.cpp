@@ -117,7 +117,7 @@ enum class Effort : uint8_t {
 };
 enum class DeadBlocks : uint8_t { Free, MayKeep };
 
-void runCollection(const char* cause, Effort effort, DeadBlocks dead = DeadBlocks::Free) {
+void collectWhileSafe(const char* cause, Effort effort, DeadBlocks dead) {
   const uint64_t start = monotonicNanos();
   const uint64_t occupied = occupiedBytes();
   const uint64_t used = usedBytes();
@@ -154,6 +154,11 @@ void runCollection(const char* cause, Effort effort, DeadBlocks dead = DeadBlock
   history.collectionNanos += history.lastCollectionNanos;
   if (settings.verboseGc) logCollection(cause);
   history.collections++;
+}
+
+// A safe thread's newer frames are not scanned, so the sizes that these compute cannot pass for references.
+void runCollection(const char* cause, Effort effort, DeadBlocks dead = DeadBlocks::Free) {
+  whileBlocked([&] { collectWhileSafe(cause, effort, dead); });
 }
 
 bool isCollectionDue() {
