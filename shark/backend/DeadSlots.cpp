@@ -5,6 +5,7 @@
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/TargetFrameLowering.h>
 #include <llvm/CodeGen/TargetLowering.h>
+#include <llvm/CodeGen/TargetRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/Instructions.h>
 
@@ -23,6 +24,14 @@ struct SlotEvent {
 
 using SlotEvents = std::vector<std::vector<SlotEvent>>;  // by block
 
+// LLVM may join the loads of neighbouring arguments into one, which names only the first.
+bool readsOnlyItsSlot(const llvm::MachineInstr& instruction, int64_t slotBytes) {
+  if (!instruction.mayLoad() || instruction.mayStore() || !instruction.hasOneMemOperand()) return false;
+  const llvm::LocationSize size = instruction.memoperands().front()->getSize();
+  return size.hasValue() && !size.isScalable() && std::cmp_less_equal(size.getValue().getFixedValue(), slotBytes);
+}
+
+// Slots are numbered from the function's lowest frame index.
 SlotEvents findEvents(const llvm::MachineFunction& function, llvm::BitVector& keptEverywhere) {
   using enum SlotEvent::Kind;
   const llvm::MachineFrameInfo& frame = function.getFrameInfo();
@@ -32,9 +41,13 @@ SlotEvents findEvents(const llvm::MachineFunction& function, llvm::BitVector& ke
     for (const llvm::MachineInstr& instruction : block.instrs()) {
       // A call may read its target from a slot. That is before it is under way.
       for (const llvm::MachineOperand& operand : instruction.operands()) {
-        if (!operand.isFI() || operand.getIndex() < 0 || keptEverywhere[operand.getIndex()]) continue;
-        const int slot = operand.getIndex();
-        if (!frame.isSpillSlotObjectIndex(slot)) {
+        if (!operand.isFI()) continue;
+        const int index = operand.getIndex();
+        const int slot = index - frame.getObjectIndexBegin();
+        if (index < 0 && !readsOnlyItsSlot(instruction, frame.getObjectSize(index)))
+          keptEverywhere.set(0, frame.getNumFixedObjects());
+        if (keptEverywhere[slot]) continue;
+        if (index >= 0 && !frame.isSpillSlotObjectIndex(index)) {
           list.push_back({UseOfAlloca, slot});
         } else if (instruction.mayLoad() || instruction.isCall()) {
           list.push_back({Reload, slot});
@@ -102,19 +115,37 @@ std::vector<Extent> extentsOf(const llvm::MachineFrameInfo& frame) {
   return extents;
 }
 
+// In a realigned frame, the distance between an argument and a local differs from call to call.
+bool lieAtFixedDistance(const llvm::MachineFunction& function, int slot, int other) {
+  const auto originOf = [&](int index) {
+    llvm::Register base;
+    const llvm::StackOffset offset =
+        function.getSubtarget().getFrameLowering()->getFrameIndexReferencePreferSP(function, index, base, true);
+    return std::pair(base, offset.getFixed() - function.getFrameInfo().getObjectOffset(index));
+  };
+  return !function.getSubtarget().getRegisterInfo()->hasStackRealignment(function) && originOf(slot) == originOf(other);
+}
+
 }  // namespace
 
-DeadSlots::DeadSlots(const llvm::MachineFunction& function) {
+DeadSlots::DeadSlots(const llvm::MachineFunction& function)
+    : firstSlot_(function.getFrameInfo().getObjectIndexBegin()) {
   using enum SlotEvent::Kind;
   const llvm::MachineFrameInfo& frame = function.getFrameInfo();
-  const int slots = frame.getObjectIndexEnd();
+  const unsigned slots = frame.getNumObjects();
   keptEverywhere_.resize(slots);
-  for (int slot = 0; slot < slots; slot++) {
+  arguments_.resize(slots);
+  for (int slot = firstSlot_; slot < 0; slot++) {
+    const bool isArgument = !frame.isDeadObjectIndex(slot) && !frame.isSpillSlotObjectIndex(slot) &&
+                            frame.isImmutableObjectIndex(slot) && frame.getObjectOffset(slot) >= 0;
+    arguments_[slot - firstSlot_] = isArgument;
+  }
+  for (int slot = 0; slot < frame.getObjectIndexEnd(); slot++) {
     if (frame.isDeadObjectIndex(slot) || frame.isSpillSlotObjectIndex(slot)) continue;
     const llvm::AllocaInst* alloca = frame.getObjectAllocation(slot);
     if (alloca != nullptr && alloca->getName() == frameRecordName) record_ = slot;
     // In a large frame, one alloca may be addressed through the index of another.
-    if (slot == record_ || frame.getUseLocalStackAllocationBlock()) keptEverywhere_.set(slot);
+    if (slot == record_ || frame.getUseLocalStackAllocationBlock()) keptEverywhere_.set(slot - firstSlot_);
   }
   if (!record_) return;
 
@@ -146,14 +177,18 @@ FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
   if (extents.empty()) return {};
   // The others came with the prologue, or belong to the caller.
   const auto isLocal = [&](const Extent& each) {
-    return each.slot >= 0 && std::cmp_less(each.slot, keptEverywhere_.size());
+    return each.slot >= 0 && std::cmp_less(each.slot - firstSlot_, keptEverywhere_.size());
+  };
+  const auto isOwned = [&](const Extent& each) {
+    if (each.slot >= 0 || each.slot < firstSlot_) return isLocal(each);
+    return arguments_[each.slot - firstSlot_] && lieAtFixedDistance(function, each.slot, *record_);
   };
 
   const int64_t word = function.getDataLayout().getPointerSize();
   const int64_t origin = frame.getObjectOffset(*record_);
   const auto wordAt = [&](int64_t offset) { return llvm::divideFloorSigned(offset - origin, word); };
   const Extent& lowest = *std::ranges::find_if(extents, isLocal);
-  const Extent& highest = *std::find_if(extents.rbegin(), extents.rend(), isLocal);
+  const Extent& highest = *std::find_if(extents.rbegin(), extents.rend(), isOwned);
   const int64_t start = lowest.start - (&lowest == &extents.front() ? paddingBelow(function, lowest.slot) : 0);
   const int64_t first = wordAt(start + word - 1);
   const int64_t count = wordAt(highest.end) - first;
@@ -165,16 +200,17 @@ FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
   llvm::BitVector locals(count, true);
   for (size_t i = 0; i < extents.size(); i++) {
     const Extent& each = extents[i];
-    if (!isLocal(each)) keep(locals, each.start, each.end);
+    if (!isOwned(each)) keep(locals, each.start, each.end);
     // Only a gap between two locals is sure to be padding.
     if (i + 1 < extents.size() && !(isLocal(each) && isLocal(extents[i + 1])) && each.end < extents[i + 1].start)
       keep(locals, each.end, extents[i + 1].start);
   }
 
   const auto without = [&](llvm::BitVector words, const llvm::BitVector& slots) {
-    for (const unsigned slot : slots.set_bits()) {
-      const int64_t offset = frame.getObjectOffset(static_cast<int>(slot));
-      keep(words, offset, offset + frame.getObjectSize(static_cast<int>(slot)));
+    for (const unsigned bit : slots.set_bits()) {
+      const int slot = static_cast<int>(bit) + firstSlot_;
+      if (frame.isDeadObjectIndex(slot)) continue;
+      keep(words, frame.getObjectOffset(slot), frame.getObjectOffset(slot) + frame.getObjectSize(slot));
     }
     return words;
   };

@@ -1,7 +1,8 @@
 // Makes a function's FrameMap, from the liveness of its stack slots in the machine code.
 //
-// A spill slot is dead where no path reads it before writing it. An alloca is dead until its address is first used,
-// and padding always. All else, such as saved registers and arguments, is left alone.
+// A spill slot is dead where no path reads it before writing it, and so is an argument that came on the stack, which
+// the callee owns. An alloca is dead until its address is first used, and padding always. All else, such as saved
+// registers, is left alone.
 #pragma once
 
 #include <llvm/ADT/BitVector.h>
@@ -27,7 +28,8 @@ class DeadSlots {
   [[nodiscard]] FrameMap mapOf(const llvm::MachineFunction& function) const;
 
  private:
-  // These are by frame index.
+  int firstSlot_;  // the frame index of bit 0 in these sets
+  llvm::BitVector arguments_;
   llvm::BitVector keptEverywhere_;
   std::map<uint32_t, llvm::BitVector> kept_;  // by site
   std::optional<int> record_;

@@ -16,6 +16,12 @@ public class DroppedReferences {
     return count;
   }
 
+  // Some targets pass this argument on the stack.
+  static int walkFourth(int first, int second, int count, Cell cell) {
+    for (int i = 0; i < count; i++) cell = cell.rest();
+    return first + second;
+  }
+
   static Cell pass(Cell value, Object cleared) {
     return value;
   }
@@ -61,6 +67,8 @@ public class DroppedReferences {
       System.out.println(walkCleared(new Cell(), 6_000_000));
       for (int i = 0; i < 3000; i++) walkCleared(new Cell(), 2);
     }
+    for (int i = 0; i < 3000; i++) walkFourth(1, 2, 2, new Cell());
+    System.out.println(walkFourth(1, 2, 6_000_000, new Cell()));
     for (int i = 0; i < 3000; i++) phases(5);
     System.out.println(phases(3_000_000));
     for (int i = 0; i < 6; i++) System.out.println(grow(15));

@@ -277,8 +277,11 @@ case_library_loads_again() {
 
 case_dropped_references() {
   compile DroppedReferences
-  like_hotspot 0 -Xmx64m -Xint DroppedReferences
+  hotspot -Xmx64m -Xint DroppedReferences >hotspot.out
   thresher -Xmx64m -Xbatch -XX:CompileThreshold=100 DroppedReferences | diff hotspot.out -
+  # In the other modes, a stale word in one of the VM's C++ frames keeps the list on some ports.
+  [[ -z ${THRESHER_EMULATE:-} && $(uname -m) == x86_64 ]] || return 0
+  thresher -Xmx64m -Xint DroppedReferences | diff hotspot.out -
   local apart=(-Xmx64m -Xbatch -XX:-Inline '-XX:SharkCompileOnly=DroppedReferences*,!*::keepsVariable')
   thresher "${apart[@]}" -XX:CompileThreshold=100 DroppedReferences | diff hotspot.out -
   thresher "${apart[@]}" -Xcomp DroppedReferences | diff hotspot.out -
