@@ -3,8 +3,8 @@ thresher_room(thresher_shark STATIC shark/ir shark/verifier shark/oracle shark/l
 target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # All that decides what a graph means, and what code is made of it.
-set(fingerprinted shark/backend/* shark/ir/* shark/remote/* cmake/targets.txt vm/classfile/BasicType.h vm/code/Code.h
-  vm/code/FrameMap.h vm/threads/LockWord.h)
+set(fingerprinted shark/backend/* shark/ir/* shark/remote/* cmake/targets.txt vm/classfile/BasicType.h vm/objects/Code.h
+  vm/code/FrameMap.h vm/objects/LockWord.h)
 list(TRANSFORM fingerprinted PREPEND "${PROJECT_SOURCE_DIR}/")
 file(GLOB fingerprinted CONFIGURE_DEPENDS ${fingerprinted})
 list(FILTER fingerprinted INCLUDE REGEX "/[^./]+\\.(cpp|h|def|txt)$")

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/classes/Class.h"
 #include "vm/code/BlockMap.h"
+#include "vm/objects/Class.h"
 #include "vm/threads/Thread.h"
 #include "zero/Translator.h"
 

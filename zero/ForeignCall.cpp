@@ -8,11 +8,11 @@
 #include <map>
 #include <mutex>
 
-#include "vm/classes/Class.h"
-#include "vm/code/Call.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/natives/Handles.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Fatal.h"
+#include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::zero {

@@ -1,9 +1,9 @@
 // Downcalls and upcalls through libffi: see vm/linking/Foreign.h. A descriptor has only primitives and Object.
 #pragma once
 
-#include "vm/classes/Method.h"
-#include "vm/heap/Object.h"
 #include "vm/linking/Foreign.h"
+#include "vm/objects/Method.h"
+#include "vm/objects/Object.h"
 
 namespace thresher::zero {
 

@@ -8,13 +8,14 @@
 #include <optional>
 #include <utility>
 
+#include "vm/allocation/Allocation.h"
 #include "vm/code/Arithmetic.h"
-#include "vm/code/Invoke.h"
-#include "vm/heap/Allocation.h"
 #include "vm/heap/DeadStack.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
+#include "vm/linking/InstructionErrors.h"
+#include "vm/threads/Invoke.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/ValueStackExtension.h"
 #include "zero/DeadRegisters.h"
@@ -574,7 +575,7 @@ Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, d
 
 void install() {
   execute(nullptr, nullptr, nullptr, nullptr, 0);
-  engines.interpret = interpret;
+  interpreterEntry = interpret;
   engines.resume = resume;
   engines.clearDeadRegisters = clearDeadRegisters;
 }

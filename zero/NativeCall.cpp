@@ -4,9 +4,9 @@
 
 #include <cfenv>
 
-#include "vm/classes/Class.h"
 #include "vm/natives/Binding.h"
 #include "vm/natives/Handles.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Fatal.h"
 
 namespace thresher::zero {

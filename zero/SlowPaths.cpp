@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/heap/Allocation.h"
+#include "vm/allocation/Allocation.h"
 #include "vm/linking/Execution.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Monitors.h"

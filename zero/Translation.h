@@ -14,9 +14,9 @@
 #include <memory>
 #include <vector>
 
-#include "vm/classes/Method.h"
 #include "vm/code/Profile.h"
-#include "vm/heap/Object.h"
+#include "vm/objects/Method.h"
+#include "vm/objects/Object.h"
 #include "vm/threads/Frame.h"
 
 namespace thresher::zero {

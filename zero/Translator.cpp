@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "vm/classes/Loader.h"
-#include "vm/classes/Loading.h"
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
 #include "vm/library/MathFunctions.h"
+#include "vm/loading/Loader.h"
+#include "vm/loading/Loading.h"
 #include "vm/threads/Thread.h"
 #include "zero/NativeCall.h"
 

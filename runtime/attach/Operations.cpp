@@ -12,9 +12,10 @@
 #include "runtime/management/ThreadDump.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Table.h"
+#include "vm/allocation/Strings.h"
 #include "vm/heap/Census.h"
 #include "vm/heap/Heap.h"
-#include "vm/library/Values.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Split.h"
 

@@ -12,7 +12,7 @@
 #include "runtime/attach/Attach.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Builtin.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Split.h"
 

@@ -16,12 +16,14 @@
 #include "runtime/natives/Natives.h"
 #include "runtime/profiler/Profiler.h"
 #include "shark/Shark.h"
-#include "vm/classes/BootPath.h"
-#include "vm/classes/Loading.h"
+#include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
-#include "vm/library/Library.h"
-#include "vm/library/OutOfMemoryHook.h"
-#include "vm/library/Values.h"
+#include "vm/library/DaemonThreads.h"
+#include "vm/library/Exceptions.h"
+#include "vm/linking/Initialization.h"
+#include "vm/loading/BootPath.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Pages.h"
 #include "vm/threads/Threads.h"
@@ -86,6 +88,7 @@ Result<void> createMainThread(Thread& thread) {
 Result<void> startLibrary(Thread& thread) {
   using namespace library;
   TRY(bootstrapClasses(thread));
+  for (const KnownClass& known : knownClasses()) TRY(linkClass(thread, **known.place));
   TRY(initializeClass(thread, *String_class));
   TRY(deferred::String_compact.set(thread, nullptr, settings.compactStrings));
   TRY(describeMachine(thread));

@@ -9,8 +9,8 @@
 #include <span>
 
 #include "runtime/boot/Boot.h"
-#include "vm/classes/BootPath.h"
-#include "vm/library/Release.h"
+#include "vm/loading/BootPath.h"
+#include "vm/objects/Release.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Split.h"
 

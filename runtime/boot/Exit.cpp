@@ -7,8 +7,8 @@
 #include "runtime/jni/Bridge.h"
 #include "runtime/options/Options.h"
 #include "shark/Shark.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/ExitHook.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 

@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "runtime/options/Options.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Print.h"
 #include "vm/support/Split.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 namespace {

@@ -13,6 +13,7 @@
 #include "runtime/management/ThreadDump.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
+#include "vm/library/DaemonThreads.h"
 #include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 

@@ -4,11 +4,12 @@
 
 #include "runtime/jni/Bridge.h"
 #include "runtime/options/Options.h"
-#include "vm/classes/Names.h"
+#include "vm/allocation/Strings.h"
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/classfile/Descriptor.h"
 #include "vm/classfile/Origins.h"
-#include "vm/library/Values.h"
+#include "vm/library/Backtrace.h"
+#include "vm/objects/Names.h"
 
 namespace thresher {
 namespace {

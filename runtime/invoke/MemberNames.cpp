@@ -1,11 +1,11 @@
 #include "runtime/invoke/MemberNames.h"
 
 #include "runtime/reflection/Members.h"
-#include "vm/classes/Names.h"
-#include "vm/library/Values.h"
 #include "vm/linking/Linkage.h"
 #include "vm/linking/Lookup.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/StringContents.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

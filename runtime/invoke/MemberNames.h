@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

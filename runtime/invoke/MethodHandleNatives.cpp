@@ -5,9 +5,9 @@
 #include "runtime/invoke/MemberNames.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
-#include "vm/classes/Mirrors.h"
-#include "vm/library/Values.h"
+#include "vm/linking/Boxes.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Mirrors.h"
 
 namespace thresher {
 namespace {

@@ -6,6 +6,8 @@
 #include <cstdlib>
 
 #include "runtime/jni/Functions.h"
+#include "vm/linking/Initialization.h"
+#include "vm/linking/InstructionErrors.h"
 #include "vm/support/WholeMoves.h"
 
 namespace thresher::jni {

@@ -1,13 +1,13 @@
 // Between JNI's types and the VM's, for the JNI functions and the JVM_* entries.
 //
-// Native code calls these in the safe state (vm/threads/Safepoints.h). One may stay so if it only reads or writes
+// Native code calls these in the safe state (vm/safepoints/Safepoints.h). One may stay so if it only reads or writes
 // primitives of an object whose handle it is given, since objects never move. Any other enters the VM first.
 #pragma once
 
 #include <jni.h>
 
-#include "vm/classes/Class.h"
 #include "vm/natives/Handles.h"
+#include "vm/objects/Class.h"
 #include "vm/threads/Thread.h"
 
 // Starts the definition of a function that libjvm.so exports.

@@ -4,8 +4,8 @@
 
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Unsafe.h"
-#include "vm/code/Call.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/threads/Call.h"
 
 namespace thresher::jni {
 namespace {

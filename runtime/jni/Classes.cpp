@@ -2,10 +2,12 @@
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/reflection/Members.h"
-#include "vm/classes/Loading.h"
-#include "vm/library/Library.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/Lookup.h"
+#include "vm/loading/Loading.h"
+#include "vm/loading/Modules.h"
 #include "vm/natives/Binding.h"
+#include "vm/objects/Library.h"
 
 namespace thresher::jni {
 namespace {

@@ -2,7 +2,8 @@
 #include <cstdlib>
 
 #include "runtime/jni/Functions.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Strings.h"
+#include "vm/objects/StringContents.h"
 
 namespace thresher::jni {
 namespace {

@@ -4,6 +4,7 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Table.h"
+#include "vm/objects/StringContents.h"
 
 namespace thresher::management {
 namespace {

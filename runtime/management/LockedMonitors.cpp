@@ -5,8 +5,8 @@
 #include <ranges>
 #include <vector>
 
-#include "vm/classes/Class.h"
 #include "vm/code/MonitorCounts.h"
+#include "vm/objects/Class.h"
 #include "vm/threads/Carrier.h"
 
 namespace thresher {

@@ -8,7 +8,6 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
 #include "shark/Shark.h"
-#include "vm/classes/Loading.h"
 #include "vm/support/Clock.h"
 
 namespace thresher {

@@ -3,10 +3,11 @@
 #include "runtime/management/Management.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Deferred.h"
+#include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
-#include "vm/library/Values.h"
+#include "vm/library/DaemonThreads.h"
 #include "vm/natives/Handles.h"
-#include "vm/threads/Event.h"
+#include "vm/safepoints/Event.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher::management {

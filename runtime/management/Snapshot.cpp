@@ -6,7 +6,7 @@
 
 #include "runtime/natives/Deferred.h"
 #include "vm/heap/Census.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
 

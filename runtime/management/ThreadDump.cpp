@@ -5,9 +5,10 @@
 
 #include "runtime/management/Snapshot.h"
 #include "runtime/options/Options.h"
-#include "vm/classes/Class.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/library/Backtrace.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/Print.h"
 
 namespace thresher {

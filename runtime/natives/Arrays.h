@@ -3,10 +3,10 @@
 
 #include <iterator>
 
-#include "vm/classes/Loading.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Library.h"
 
 namespace thresher {
 

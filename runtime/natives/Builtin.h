@@ -13,8 +13,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "vm/classes/Class.h"
 #include "vm/natives/Binding.h"
+#include "vm/objects/Class.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

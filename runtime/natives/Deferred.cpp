@@ -1,6 +1,7 @@
 #include "runtime/natives/Deferred.h"
 
-#include "vm/classes/Loading.h"
+#include "vm/linking/Initialization.h"
+#include "vm/loading/Loading.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 

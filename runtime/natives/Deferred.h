@@ -3,9 +3,9 @@
 
 #include <atomic>
 
-#include "vm/classes/Class.h"
-#include "vm/code/Call.h"
-#include "vm/heap/Allocation.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/objects/Class.h"
+#include "vm/threads/Call.h"
 
 namespace thresher {
 

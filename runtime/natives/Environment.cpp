@@ -8,7 +8,7 @@
 #include "runtime/natives/Arrays.h"
 #include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
-#include "vm/classes/BootPath.h"
+#include "vm/loading/BootPath.h"
 #include "vm/support/ExitHook.h"
 #include "vm/support/Machine.h"
 

@@ -4,10 +4,12 @@
 #include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
 #include "runtime/natives/Traces.h"
-#include "vm/classes/Loading.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Strings.h"
+#include "vm/library/Backtrace.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Library.h"
 
 namespace thresher {
 namespace {

@@ -6,8 +6,8 @@
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
 #include "vm/support/Clock.h"
 #include "vm/threads/Monitors.h"
 

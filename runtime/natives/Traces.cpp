@@ -10,6 +10,8 @@
 #include "runtime/natives/Natives.h"
 #include "runtime/options/Options.h"
 #include "vm/classfile/CodeAttributes.h"
+#include "vm/library/Backtrace.h"
+#include "vm/linking/Initialization.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Threads.h"
 

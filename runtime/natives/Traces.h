@@ -4,9 +4,10 @@
 #include <span>
 #include <string>
 
-#include "vm/heap/Object.h"
 #include "vm/heap/Roots.h"
-#include "vm/library/Errors.h"
+#include "vm/library/Backtrace.h"
+#include "vm/library/Exceptions.h"
+#include "vm/objects/Object.h"
 
 namespace thresher {
 

@@ -8,11 +8,12 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
 #include "runtime/reflection/Members.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Names.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/linking/Initialization.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/WholeMoves.h"
 
 namespace thresher {

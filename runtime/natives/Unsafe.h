@@ -1,7 +1,7 @@
 // What JNI shares with Unsafe.
 #pragma once
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

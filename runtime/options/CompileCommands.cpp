@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <strings.h>
 
-#include "vm/classes/Names.h"
+#include "vm/objects/Names.h"
 #include "vm/support/Settings.h"
 #include "vm/support/Split.h"
 

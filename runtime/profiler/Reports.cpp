@@ -14,7 +14,7 @@
 
 #include "runtime/options/Options.h"
 #include "runtime/profiler/Names.h"
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Print.h"
 

@@ -21,13 +21,13 @@
 #include <utility>
 
 #include "runtime/profiler/Names.h"
-#include "vm/classes/Method.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/Roots.h"
+#include "vm/objects/Method.h"
+#include "vm/safepoints/Event.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Print.h"
-#include "vm/threads/Event.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::profiler {

@@ -3,9 +3,9 @@
 #include "runtime/jni/Bridge.h"
 #include "runtime/reflection/Conversion.h"
 #include "runtime/reflection/Reflection.h"
-#include "vm/classes/Loading.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/linking/Boxes.h"
+#include "vm/loading/Loading.h"
 
 namespace thresher {
 namespace {

@@ -1,9 +1,11 @@
 // Finding and defining classes, for Class.forName, ClassLoader and Lookup. libjava has made the names internal.
 #include "runtime/jni/Bridge.h"
-#include "vm/classes/Access.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Names.h"
-#include "vm/library/Values.h"
+#include "vm/linking/Initialization.h"
+#include "vm/linking/MemberAccess.h"
+#include "vm/loading/Access.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/StringContents.h"
 
 namespace thresher {
 namespace {

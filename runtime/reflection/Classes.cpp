@@ -4,10 +4,10 @@
 #include "runtime/natives/Natives.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
-#include "vm/classes/Mirrors.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Release.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
+#include "vm/loading/Mirrors.h"
+#include "vm/objects/Release.h"
 
 namespace thresher {
 namespace {

@@ -5,11 +5,12 @@
 
 #include "runtime/jni/Bridge.h"
 #include "runtime/reflection/Members.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Mirrors.h"
-#include "vm/heap/Allocation.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/Lookup.h"
 #include "vm/linking/Resolution.h"
+#include "vm/loading/Loading.h"
+#include "vm/loading/Mirrors.h"
 
 namespace thresher {
 namespace {

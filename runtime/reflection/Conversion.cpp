@@ -1,7 +1,7 @@
 #include "runtime/reflection/Conversion.h"
 
 #include "vm/code/Arithmetic.h"
-#include "vm/library/Values.h"
+#include "vm/linking/Boxes.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

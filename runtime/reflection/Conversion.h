@@ -1,7 +1,7 @@
 // The conversions that reflection applies to arguments and array elements (JLS 5.1.2 and 5.1.8).
 #pragma once
 
-#include "vm/heap/Object.h"
+#include "vm/objects/Object.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

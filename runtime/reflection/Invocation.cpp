@@ -5,11 +5,11 @@
 #include "runtime/reflection/Conversion.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
-#include "vm/classes/Loading.h"
-#include "vm/code/Call.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/linking/Boxes.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/linking/Initialization.h"
+#include "vm/threads/Call.h"
 
 namespace thresher {
 namespace {

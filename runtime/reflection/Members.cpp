@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "runtime/jni/Bridge.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Mirrors.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
 #include "vm/classfile/Descriptor.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Values.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/Resolution.h"
+#include "vm/loading/Loading.h"
+#include "vm/loading/Mirrors.h"
 
 namespace thresher {
 namespace {

@@ -1,7 +1,7 @@
 // Between the VM's members and java.lang.reflect's, whose `slot` is the index in the holder's list.
 #pragma once
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

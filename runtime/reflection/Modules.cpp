@@ -1,10 +1,12 @@
 // What java.lang.Module tells the VM, and the packages of the boot loader.
+#include "vm/loading/Modules.h"
 #include "runtime/jni/Bridge.h"
 #include "runtime/natives/Arrays.h"
-#include "vm/classes/Loader.h"
-#include "vm/classes/Names.h"
+#include "vm/allocation/Strings.h"
 #include "vm/heap/Lifetime.h"
-#include "vm/library/Values.h"
+#include "vm/loading/Loader.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/StringContents.h"
 
 namespace thresher {
 namespace {

@@ -4,9 +4,9 @@
 #include "runtime/jni/Bridge.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
-#include "vm/classes/Access.h"
-#include "vm/classes/Mirrors.h"
+#include "vm/linking/MemberAccess.h"
 #include "vm/linking/Resolution.h"
+#include "vm/loading/Mirrors.h"
 
 namespace thresher {
 namespace {

@@ -1,7 +1,7 @@
 // The natives of reflection that are hot enough to be builtins as well as JVM_* entries.
 #pragma once
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

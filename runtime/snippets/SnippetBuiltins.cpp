@@ -2,7 +2,8 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
 #include "shark/snippets/Snippets.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Strings.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/Settings.h"
 
 namespace thresher {

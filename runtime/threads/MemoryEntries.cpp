@@ -4,9 +4,10 @@
 #include "runtime/options/Options.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/References.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Threads.h"
 
 namespace thresher {
 namespace {
@@ -26,7 +27,7 @@ JVM_EXPORT jboolean JVM_HasReferencePendingList(JNIEnv* /*env*/) { return heap::
 
 JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv* env) {
   const VmEntry inVm(env);
-  heap::awaitPendingReferences(threadOf(env));
+  blockThread(threadOf(env), [] { heap::awaitPendingReferences(); });
 }
 
 JVM_EXPORT jobject JVM_ReferenceGet(JNIEnv* env, jobject self) {

@@ -6,8 +6,8 @@
 
 #include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
-#include "vm/classes/Loader.h"
-#include "vm/library/Library.h"
+#include "vm/loading/Loader.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"

@@ -7,7 +7,7 @@
 #include "runtime/jni/Bridge.h"
 #include "runtime/natives/Arrays.h"
 #include "vm/heap/Roots.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"

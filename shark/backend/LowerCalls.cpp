@@ -1,6 +1,6 @@
-// The frame record, and calls: to methods (vm/code/Code.h), to C functions and to the VM's helpers.
+// The frame record, and calls: to methods (vm/objects/Code.h), to C functions and to the VM's helpers.
 #include "shark/backend/Lowering.h"
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::shark {
 namespace {

@@ -2,7 +2,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "shark/backend/Lowering.h"
-#include "vm/threads/LockWord.h"
+#include "vm/objects/LockWord.h"
 
 namespace thresher::shark {
 namespace {
@@ -73,7 +73,7 @@ llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node, size_
   return fromSlot(result, pointer_);
 }
 
-// See vm/heap/FreeLists.h.
+// See vm/objects/FreeLists.h.
 llvm::Value* Lowering::lowerAllocation(const Node& node) {
   const bool isArray = node.op == Op::NewArray;
   llvm::Value* list = ir_.getInt32(node.freeList);
@@ -180,7 +180,7 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
       [&] { return callFallibleHelper(Helper::SelectMethod, node, 2); });
 }
 
-// See vm/threads/LockWord.h and HeldMonitors.h.
+// See vm/objects/LockWord.h and HeldMonitors.h.
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
   llvm::Value* object = input(node, 0);

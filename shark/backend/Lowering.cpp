@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::shark {
 namespace {

@@ -11,8 +11,8 @@
 #include <span>
 #include <string>
 
-#include "vm/classes/Recognition.h"
-#include "vm/library/Library.h"
+#include "vm/loading/Identity.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Settings.h"
 #include "vm/support/ThisLibrary.h"
 

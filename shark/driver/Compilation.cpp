@@ -17,10 +17,10 @@
 #include "shark/passes/Passes.h"
 #include "shark/support/Description.h"
 #include "shark/verifier/Verifier.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {

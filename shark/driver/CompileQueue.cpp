@@ -13,10 +13,10 @@
 #include "shark/driver/Plugin.h"
 #include "shark/driver/Remote.h"
 #include "vm/heap/Heap.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/ExitHook.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {

@@ -7,7 +7,7 @@
 #include "shark/support/Placement.h"
 #include "vm/code/MachineCode.h"
 #include "vm/code/Observers.h"
-#include "vm/threads/Safepoints.h"
+#include "vm/safepoints/Safepoints.h"
 
 namespace thresher::shark {
 

@@ -11,8 +11,8 @@
 #include "shark/driver/Statistics.h"
 #include "shark/store/Store.h"
 #include "shark/support/Description.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {

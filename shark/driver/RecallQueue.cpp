@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "shark/driver/Recall.h"
-#include "vm/threads/Safepoints.h"
+#include "vm/safepoints/Safepoints.h"
 
 namespace thresher::shark {
 

@@ -12,9 +12,9 @@
 #include "shark/frontend/Frontend.h"
 #include "shark/ir/Fingerprint.h"
 #include "shark/remote/Server.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {

@@ -14,9 +14,9 @@
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"
 #include "shark/driver/Statistics.h"
-#include "vm/classes/ReadAhead.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
+#include "vm/loading/ReadAhead.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Threads.h"
 

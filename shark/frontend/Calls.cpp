@@ -3,8 +3,8 @@
 
 #include "shark/frontend/Convention.h"
 #include "shark/frontend/Parser.h"
-#include "vm/library/Library.h"
 #include "vm/linking/Execution.h"
+#include "vm/objects/Library.h"
 
 namespace thresher::shark {
 namespace {

@@ -1,4 +1,4 @@
-// The calling convention (vm/code/Code.h) in a graph.
+// The calling convention (vm/objects/Code.h) in a graph.
 #pragma once
 
 #include <vector>

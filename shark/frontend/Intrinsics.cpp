@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "shark/frontend/Parser.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/classes/Method.h"
 #include "vm/code/MonitorCounts.h"
+#include "vm/objects/Method.h"
 
 namespace thresher::shark {
 

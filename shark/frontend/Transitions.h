@@ -1,4 +1,4 @@
-// Compiled code's side of a call of native code, during which the thread is safe: see vm/threads/Safepoints.h.
+// Compiled code's side of a call of native code, during which the thread is safe: see vm/safepoints/Safepoints.h.
 #pragma once
 
 #include <vector>

@@ -4,7 +4,7 @@
 
 #include "shark/leaves/Elements.h"
 #include "shark/leaves/Leaves.h"
-#include "vm/classes/BootPath.h"
+#include "vm/loading/BootPath.h"
 
 namespace thresher::shark {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "vm/heap/Object.h"
+#include "vm/objects/Object.h"
 
 namespace thresher::shark {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "vm/heap/Heap.h"
-#include "vm/heap/Object.h"
+#include "vm/objects/Object.h"
 
 namespace thresher::shark {
 

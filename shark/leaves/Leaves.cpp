@@ -10,7 +10,7 @@
 #include "shark/leaves/BigIntegers.h"
 #include "shark/leaves/Checksums.h"
 #include "shark/leaves/Elements.h"
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 
 namespace thresher::shark {
 namespace {

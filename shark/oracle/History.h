@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "shark/oracle/Inheritance.h"
-#include "vm/classes/Method.h"
 #include "vm/code/Profile.h"
+#include "vm/objects/Method.h"
 
 namespace thresher::shark {
 
@@ -62,7 +62,7 @@ class History final : public Attachment {
 
   // With those that compiled code counted.
   static int64_t allInvocations(Method& method) {
-    const Profile* profile = method.profile.load(std::memory_order_acquire);
+    const Profile* profile = Profile::find(method);
     return invocations(method) + (profile != nullptr ? profile->compiledCalls.get() : 0);
   }
 

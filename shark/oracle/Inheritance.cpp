@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "shark/oracle/History.h"
-#include "vm/classes/Recognition.h"
 #include "vm/code/Profile.h"
+#include "vm/loading/Identity.h"
 
 namespace thresher::shark {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 
 namespace thresher::shark {
 

@@ -7,14 +7,14 @@
 #include "shark/oracle/History.h"
 #include "shark/oracle/Varying.h"
 #include "shark/snippets/DefinedSnippet.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Recognition.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/library/MathFunctions.h"
-#include "vm/library/Values.h"
-#include "vm/linking/Anticipation.h"
+#include "vm/linking/Boxes.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/linking/EarlyResolution.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Identity.h"
+#include "vm/loading/Loading.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark {

@@ -4,8 +4,8 @@
 #include "shark/oracle/History.h"
 #include "shark/oracle/Inheritance.h"
 #include "shark/oracle/Oracle.h"
-#include "vm/classes/Recognition.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/loading/Identity.h"
 
 namespace thresher::shark {
 namespace {
@@ -26,7 +26,7 @@ uint64_t habitOf(const TypeCounts& counts) {
 
 const Profile* Oracle::profileOf(Ref ref) {
   claimInheritance(method(ref));
-  return method(ref).profile.load(std::memory_order_acquire);
+  return Profile::find(method(ref));
 }
 
 double Oracle::invocations(Ref ref) {
@@ -87,7 +87,7 @@ void Oracle::guess(Ref ref, uint32_t bci, Ref seen) {
 // Any class would do, since the code tests for it. One that the call has seen in this process does best.
 void Oracle::findGuess(Ref ref, uint32_t bci, uint64_t wanted) {
   Class* found = nullptr;
-  if (const Profile* profile = method(ref).profile.load(std::memory_order_acquire)) {
+  if (const Profile* profile = Profile::find(method(ref))) {
     for (const std::atomic<Class*>& each : profile->types[profile->indexAt(bci)].classes) {
       Class* seen = each.load(std::memory_order_acquire);
       if (seen != nullptr && enrolledName(*seen) == wanted) found = seen;
@@ -101,7 +101,7 @@ void Oracle::findGuess(Ref ref, uint32_t bci, uint64_t wanted) {
 
 bool Oracle::sharesHabits(const Record& record) {
   return std::ranges::all_of(record.habits, [&](const Exchange& habit) {
-    const Profile* profile = method(static_cast<Ref>(habit.subject)).profile.load(std::memory_order_acquire);
+    const Profile* profile = Profile::find(method(static_cast<Ref>(habit.subject)));
     const uint64_t now = profile == nullptr ? 0 : habitOf(profile->types[profile->indexAt(habit.operand)]);
     return now == 0 || now == habit.bits;
   });

@@ -5,8 +5,8 @@
 
 #include "shark/oracle/Oracle.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/ThisLibrary.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::shark {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "vm/classes/Recognition.h"
+#include "vm/loading/Identity.h"
 
 namespace thresher::shark {
 namespace {

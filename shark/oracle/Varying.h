@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 
 namespace thresher::shark {
 

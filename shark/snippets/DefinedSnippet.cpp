@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "shark/snippets/StandAlone.h"
+#include "vm/allocation/Allocation.h"
 #include "vm/code/MachineCode.h"
-#include "vm/heap/Allocation.h"
 #include "vm/threads/Frame.h"
 #include "vm/threads/Thread.h"
 

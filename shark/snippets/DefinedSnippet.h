@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 #include "vm/support/Digest.h"
 
 namespace thresher::shark {

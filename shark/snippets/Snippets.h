@@ -5,7 +5,7 @@
 #include <string>
 
 #include "shark/ir/Snippet.h"
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 #include "vm/support/Result.h"
 
 namespace thresher::shark {

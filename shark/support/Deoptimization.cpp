@@ -1,8 +1,8 @@
 #include "shark/support/Deoptimization.h"
 
 #include "shark/support/Description.h"
+#include "vm/allocation/Allocation.h"
 #include "vm/code/Observers.h"
-#include "vm/heap/Allocation.h"
 #include "vm/heap/DeadStack.h"
 #include "vm/heap/Heap.h"
 #include "vm/threads/Monitors.h"

@@ -5,7 +5,7 @@
 
 #include "shark/ir/Assertion.h"
 #include "shark/verifier/Rules.h"
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::shark {
 namespace {

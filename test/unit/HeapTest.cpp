@@ -7,13 +7,13 @@
 
 #include "test/unit/HeapSupport.h"
 #include "test/unit/Registers.h"
-#include "vm/classes/Class.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/heap/References.h"
 #include "vm/heap/Roots.h"
-#include "vm/library/Library.h"
 #include "vm/natives/Handles.h"
-#include "vm/threads/Event.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/safepoints/Event.h"
 
 namespace thresher::test {
 namespace {

@@ -10,8 +10,8 @@
 #include "shark/ir/Fingerprint.h"
 #include "shark/support/Placement.h"
 #include "test/unit/SampleGraph.h"
-#include "vm/code/Code.h"
 #include "vm/code/MachineCode.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::test {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "shark/ir/Graph.h"
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::test {
 

@@ -5,8 +5,8 @@
 #include "shark/ir/Graph.h"
 #include "shark/leaves/BigIntegers.h"
 #include "shark/leaves/Leaves.h"
-#include "vm/classes/Class.h"
 #include "vm/code/Profile.h"
+#include "vm/objects/Class.h"
 
 namespace thresher::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "shark/ir/Knowledge.h"
 #include "shark/passes/Folding.h"
 #include "shark/verifier/Verifier.h"
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 
 namespace thresher::test::sketch {
 

@@ -3,7 +3,7 @@
 
 #include "test/unit/HeapSupport.h"
 #include "vm/heap/Roots.h"
-#include "vm/threads/LockWord.h"
+#include "vm/objects/LockWord.h"
 #include "vm/threads/Monitors.h"
 
 namespace thresher::test {

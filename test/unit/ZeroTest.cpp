@@ -4,9 +4,9 @@
 
 #include "test/unit/ClassBuilder.h"
 #include "test/unit/HeapSupport.h"
-#include "vm/classes/Class.h"
 #include "vm/classfile/Parser.h"
-#include "vm/code/Call.h"
+#include "vm/objects/Class.h"
+#include "vm/threads/Call.h"
 #include "zero/Translator.h"
 
 namespace thresher::test {

@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "vm/code/Code.h"
 #include "vm/code/FrameMap.h"
+#include "vm/objects/Code.h"
 
 namespace thresher {
 

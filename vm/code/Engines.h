@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "vm/code/Code.h"
+#include "vm/heap/Heap.h"
 #include "vm/heap/Roots.h"
+#include "vm/objects/Code.h"
 
 namespace thresher {
 
@@ -40,12 +41,7 @@ class Compiler {
   virtual bool countdownEnded(Thread& thread, struct CompiledCode& code, bool inLoop) = 0;
 };
 
-// Which references in an interpreted frame's locals keep their objects. HotSpot's interpreter keeps them all, and
-// programs count on that, as one does that leaves a file's lock in a variable of `main`.
-enum class KeptLocals : uint8_t { All, Live };
-
 struct Engines {
-  Entry interpret = nullptr;
   // Runs the frames to the end of the outermost.
   Slot (*resume)(Thread&, std::unique_ptr<Resumption>) = nullptr;
   // With the world stopped.

@@ -1,7 +1,7 @@
 #include "vm/code/FlowMap.h"
 
 #include "vm/classfile/BasicType.h"
-#include "vm/code/Signature.h"
+#include "vm/objects/Signature.h"
 
 namespace thresher {
 namespace {

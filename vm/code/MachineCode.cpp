@@ -12,9 +12,9 @@
 #include <utility>
 
 #include "vm/code/Observers.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 namespace {

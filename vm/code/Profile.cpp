@@ -98,10 +98,10 @@ Profile::~Profile() {
 }
 
 Profile& Profile::of(Method& method) {
-  Profile* existing = method.profile.load(std::memory_order_acquire);
-  if (existing != nullptr) return *existing;
+  if (Profile* existing = find(method)) return *existing;
   std::unique_ptr<Profile> created(new Profile(method.info->code));
-  return method.profile.compare_exchange_strong(existing, created.get()) ? *created.release() : *existing;
+  Attachment* none = nullptr;
+  return method.profile.compare_exchange_strong(none, created.get()) ? *created.release() : *find(method);
 }
 
 uint16_t Profile::indexAt(uint32_t bci) const { return std::ranges::lower_bound(sites_, bci, {}, &Site::bci)->index; }

@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 
 namespace thresher {
 
@@ -66,6 +66,10 @@ class Profile final : public Attachment {
 
   // The method's profile, made on first use. The method has bytecode.
   static Profile& of(Method& method);
+  // Null if the method has none yet.
+  static Profile* find(const Method& method) {
+    return static_cast<Profile*>(method.profile.load(std::memory_order_acquire));
+  }
   ~Profile() override;
 
   // The index, in `branches` or `types`, of the counts of the instruction at `bci`.

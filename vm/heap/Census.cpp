@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/classes/Class.h"
-#include "vm/classes/Module.h"
 #include "vm/heap/Collector.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Module.h"
 
 namespace thresher::heap {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "vm/heap/Object.h"
 #include "vm/heap/Roots.h"
+#include "vm/objects/Object.h"
 
 namespace thresher::heap {
 

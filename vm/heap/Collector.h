@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/code/Engines.h"
 #include "vm/heap/Boehm.h"
 #include "vm/heap/Heap.h"
 

@@ -4,12 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/heap/FreeLists.h"
+#include "vm/objects/FreeLists.h"
 #include "vm/support/FunctionRef.h"
 
 namespace thresher {
-class Thread;
-}
+
+// Which references in an interpreted frame's locals keep their objects. HotSpot's interpreter keeps them all, and
+// programs count on that, as one does that leaves a file's lock in a variable of `main`.
+enum class KeptLocals : uint8_t { All, Live };
+
+}  // namespace thresher
 
 namespace thresher::heap {
 
@@ -19,9 +23,20 @@ constexpr uint64_t smallestBudget = uint64_t{24} << 20;
 // Reads `settings`.
 void initialize();
 
-// Between these, the collector scans the context and spares its free lists.
-void addContext(Thread& thread);
-void removeContext(Thread& thread);
+// What the threads hold besides their native stacks. The world is stopped in both functions.
+class ThreadRoots {
+ public:
+  virtual ~ThreadRoots() = default;
+  // Overwrites the references in Java frames that the program will not use again.
+  virtual void clearDead(KeptLocals kept) = 0;
+  // Gives each range of memory to scan conservatively.
+  virtual void forEachRange(FunctionRef<void(const void* start, size_t bytes)> visit) = 0;
+};
+void setThreadRoots(ThreadRoots& roots);
+
+// Between these calls, the lists survive collections.
+void addFreeLists(FreeLists& lists);
+void removeFreeLists(FreeLists& lists);
 
 // The caller of these is a running mutator.
 // Zeroed memory, or null if the heap is full even without its soft referents.

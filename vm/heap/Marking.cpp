@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "vm/heap/Collector.h"
-#include "vm/threads/Event.h"
+#include "vm/safepoints/Event.h"
 
 namespace thresher::heap {
 namespace {

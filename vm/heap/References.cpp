@@ -8,12 +8,11 @@
 #include <array>
 #include <atomic>
 
-#include "vm/classes/Class.h"
 #include "vm/heap/Collector.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/safepoints/Event.h"
 #include "vm/support/Clock.h"
-#include "vm/threads/Event.h"
-#include "vm/threads/Threads.h"
 
 namespace thresher::heap {
 namespace {
@@ -166,8 +165,8 @@ Object* takePendingReferences() { return pending.exchange(nullptr); }
 
 bool hasPendingReferences() { return pending.load() != nullptr; }
 
-void awaitPendingReferences(Thread& thread) {
-  while (!hasPendingReferences()) blockThread(thread, [] { pendingAdded.take(); });
+void awaitPendingReferences() {
+  while (!hasPendingReferences()) pendingAdded.take();
 }
 
 }  // namespace thresher::heap

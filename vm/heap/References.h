@@ -5,7 +5,6 @@
 namespace thresher {
 
 class Object;
-class Thread;
 
 namespace heap {
 
@@ -14,7 +13,8 @@ void enableReferences();
 
 Object* takePendingReferences();
 bool hasPendingReferences();
-void awaitPendingReferences(Thread& thread);
+// The caller is in the safe state.
+void awaitPendingReferences();
 
 }  // namespace heap
 }  // namespace thresher

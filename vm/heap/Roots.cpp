@@ -4,16 +4,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "vm/classes/Method.h"
-#include "vm/code/CompiledCode.h"
 #include "vm/heap/Collector.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Fatal.h"
-#include "vm/threads/Thread.h"
 
 namespace thresher::heap {
 namespace {
-
-constexpr uint8_t wipingPollsPerCollection = 64;
 
 // Stands before each piece of root memory, in a ring.
 struct alignas(std::max_align_t) RootHeader {
@@ -23,32 +19,20 @@ struct alignas(std::max_align_t) RootHeader {
 };
 
 RootHeader ring{&ring, &ring, 0};
-auto& contexts = *new std::vector<Thread*>;
+auto& allFreeLists = *new std::vector<FreeLists*>;
+ThreadRoots* threadRoots = nullptr;
 
-void pushLikeStack(void* begin, size_t bytes) { GC_push_all_eager(begin, static_cast<char*>(begin) + bytes); }
-
-void pushContext(Thread& thread) {
-  pushLikeStack(&thread, offsetof(Thread, freeLists));
-  pushLikeStack(thread.overflow.data(), sizeof(thread.overflow));
-  GC_push_all_eager(static_cast<void*>(thread.locals), static_cast<void*>(thread.locals + thread.localCount));
-  const std::span<const HeldMonitor> held = thread.heldMonitors.all();
-  pushLikeStack(const_cast<HeldMonitor*>(held.data()), held.size_bytes());
-  GC_push_all_eager(thread.valueBase,
-                    thread.topBeforeExtension != nullptr ? thread.topBeforeExtension : thread.valueTop);
-}
-
-void clearDeadWords(Frame* top) {
-  for (Frame* frame = top; frame != nullptr; frame = frame->previous) {
-    if (frame->code != &frame->code->method->interpreted)
-      static_cast<CompiledCode*>(frame->code)->description->frameMap.clearDeadWords(frame, frame->position);
-  }
+void pushLikeStack(const void* start, size_t bytes) {
+  char* begin = static_cast<char*>(const_cast<void*>(start));
+  GC_push_all_eager(begin, begin + bytes);
 }
 
 void GC_CALLBACK pushRoots() {
   lifetimes::pushPermanent();
   references::pushPending();
   for (RootHeader* header = ring.next; header != &ring; header = header->next) pushLikeStack(header + 1, header->bytes);
-  for (Thread* thread : contexts) pushContext(*thread);
+  if (threadRoots != nullptr)
+    threadRoots->forEachRange([](const void* start, size_t bytes) { pushLikeStack(start, bytes); });
   forEachStackRange([](uintptr_t low, uintptr_t high) { pushLikeStack(reinterpret_cast<void*>(low), high - low); });
 }
 
@@ -56,27 +40,27 @@ void GC_CALLBACK pushRoots() {
 
 void installRoots() { GC_set_push_other_roots(pushRoots); }
 
+void setThreadRoots(ThreadRoots& roots) {
+  withoutCollection([&] { threadRoots = &roots; });
+}
+
 void clearDeadRoots(KeptLocals kept) {
   withoutCollection([&] {
-    for (Thread* thread : contexts) {
-      thread->wipingPolls = wipingPollsPerCollection;
-      if (thread->topFrame != nullptr) engines.clearDeadRegisters(*thread, kept);
-      clearDeadWords(thread->topFrame);
-    }
+    if (threadRoots != nullptr) threadRoots->clearDead(kept);
   });
 }
 
 void spareFreeLists() {
-  for (Thread* thread : contexts) supplier::spare(thread->freeLists);
+  for (FreeLists* lists : allFreeLists) supplier::spare(*lists);
 }
 
-void addContext(Thread& thread) {
-  withoutCollection([&] { contexts.push_back(&thread); });
+void addFreeLists(FreeLists& lists) {
+  withoutCollection([&] { allFreeLists.push_back(&lists); });
 }
 
-void removeContext(Thread& thread) {
-  supplier::close(thread.freeLists);
-  withoutCollection([&] { std::erase(contexts, &thread); });
+void removeFreeLists(FreeLists& lists) {
+  supplier::close(lists);
+  withoutCollection([&] { std::erase(allFreeLists, &lists); });
 }
 
 void* allocateRoots(size_t bytes) {

@@ -9,12 +9,12 @@
 
 #include "vm/heap/Collector.h"
 #include "vm/heap/DeadStack.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher::heap {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "vm/heap/Collector.h"
+#include "vm/safepoints/Event.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Event.h"
 
 namespace thresher::heap::supplier {
 namespace {

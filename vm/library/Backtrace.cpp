@@ -1,12 +1,13 @@
 // Throwable.backtrace is a long[] that the collector scans, so it keeps its methods' classes: one element that says
 // whether hidden frames stood on top, then a method and a bci for each frame.
+#include "vm/library/Backtrace.h"
+
 #include <algorithm>
 #include <array>
 
-#include "vm/classes/Class.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Errors.h"
-#include "vm/library/Library.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "vm/classes/Class.h"
 #include "vm/library/Trigonometry.h"
+#include "vm/objects/Class.h"
 
 namespace thresher {
 namespace {

@@ -1,9 +1,11 @@
 #include "vm/linking/Dispatch.h"
 
-#include "vm/classes/Bookkeeping.h"
-#include "vm/classes/Constraints.h"
-#include "vm/classes/Names.h"
+#include "vm/linking/InstructionErrors.h"
 #include "vm/linking/Lookup.h"
+#include "vm/loading/Constraints.h"
+#include "vm/loading/Descriptions.h"
+#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/Names.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

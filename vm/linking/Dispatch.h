@@ -3,7 +3,7 @@
 // that classes declare. Calling an abstract method that was selected is the interpreter's error to raise.
 #pragma once
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

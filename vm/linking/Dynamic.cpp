@@ -1,15 +1,17 @@
 #include "vm/linking/Dynamic.h"
 
-#include "vm/classes/Access.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Mirrors.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
 #include "vm/classfile/Descriptor.h"
-#include "vm/code/Call.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Values.h"
+#include "vm/linking/Boxes.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/Linkage.h"
 #include "vm/linking/Lookup.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Access.h"
+#include "vm/loading/Loading.h"
+#include "vm/loading/Mirrors.h"
+#include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

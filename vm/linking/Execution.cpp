@@ -1,8 +1,10 @@
 #include "vm/linking/Execution.h"
 
-#include "vm/classes/Loading.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/linking/Initialization.h"
+#include "vm/linking/InstructionErrors.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Loading.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

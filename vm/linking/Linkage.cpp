@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
-#include "vm/classes/Access.h"
-#include "vm/classes/Constraints.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Names.h"
-#include "vm/library/Release.h"
 #include "vm/linking/Dispatch.h"
+#include "vm/linking/Initialization.h"
 #include "vm/linking/Lookup.h"
+#include "vm/linking/MemberAccess.h"
 #include "vm/linking/MethodHandles.h"
+#include "vm/loading/Access.h"
+#include "vm/loading/Constraints.h"
+#include "vm/loading/Descriptions.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/Release.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
-#include "vm/classes/Loader.h"
+#include "vm/loading/Loader.h"
 
 namespace thresher {
 namespace {

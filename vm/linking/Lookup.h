@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 
 namespace thresher {
 

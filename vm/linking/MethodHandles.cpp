@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "vm/classes/Class.h"
-#include "vm/classes/Loader.h"
 #include "vm/classfile/Descriptor.h"
+#include "vm/loading/Loader.h"
+#include "vm/objects/Class.h"
 
 namespace thresher {
 namespace {

@@ -4,8 +4,8 @@
 // linkToNative takes a NativeEntryPoint there, which names a downcall: see Foreign.h.
 #pragma once
 
-#include "vm/classes/Method.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/Method.h"
 
 namespace thresher {
 

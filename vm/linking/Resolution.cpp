@@ -8,18 +8,18 @@
 // Threads resolve without a lock, and the first outcome to be stored is everyone's.
 #include "vm/linking/Resolution.h"
 
-#include "vm/classes/Access.h"
-#include "vm/classes/Bookkeeping.h"
-#include "vm/classes/ConstantPool.h"
-#include "vm/classes/Loading.h"
-#include "vm/classes/Names.h"
-#include "vm/code/Call.h"
-#include "vm/heap/Allocation.h"
+#include "vm/allocation/Allocation.h"
+#include "vm/allocation/Strings.h"
 #include "vm/heap/Lifetime.h"
-#include "vm/library/Values.h"
 #include "vm/linking/Dynamic.h"
 #include "vm/linking/Linkage.h"
 #include "vm/linking/Lookup.h"
+#include "vm/loading/Access.h"
+#include "vm/loading/Loading.h"
+#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ConstantPool.h"
+#include "vm/objects/Names.h"
+#include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

@@ -8,8 +8,8 @@
 
 #include <optional>
 
-#include "vm/classes/Class.h"
 #include "vm/classfile/Bytecodes.h"
+#include "vm/objects/Class.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "vm/classes/Class.h"
-#include "vm/classes/Loader.h"
-#include "vm/code/Call.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/allocation/Strings.h"
+#include "vm/loading/Loader.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

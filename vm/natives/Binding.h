@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "vm/classes/Method.h"
+#include "vm/objects/Method.h"
 #include "vm/support/Result.h"
 
 namespace thresher {

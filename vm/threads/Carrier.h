@@ -8,8 +8,8 @@
 #include <cstdint>
 
 #include "vm/heap/Roots.h"
+#include "vm/safepoints/Event.h"
 #include "vm/threads/Contention.h"
-#include "vm/threads/Event.h"
 
 namespace thresher {
 

@@ -1,7 +1,7 @@
 #include "vm/threads/Frame.h"
 
-#include "vm/classes/Method.h"
 #include "vm/code/CompiledCode.h"
+#include "vm/objects/Method.h"
 
 namespace thresher {
 

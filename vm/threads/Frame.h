@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "vm/code/Code.h"
+#include "vm/objects/Code.h"
 #include "vm/support/FunctionRef.h"
 
 namespace thresher {

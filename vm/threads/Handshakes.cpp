@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/StackReserve.h"
 #include "vm/threads/Threads.h"

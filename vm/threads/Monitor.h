@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <mutex>
 
+#include "vm/safepoints/Event.h"
 #include "vm/threads/Carrier.h"
-#include "vm/threads/Event.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

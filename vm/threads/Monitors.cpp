@@ -5,8 +5,8 @@
 #include <random>
 
 #include "vm/heap/Heap.h"
+#include "vm/objects/LockWord.h"
 #include "vm/support/Fatal.h"
-#include "vm/threads/LockWord.h"
 #include "vm/threads/Monitor.h"
 #include "vm/threads/Waiting.h"
 

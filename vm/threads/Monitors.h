@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "vm/heap/Object.h"
+#include "vm/objects/Object.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

@@ -8,10 +8,10 @@
 #include <mutex>
 #include <vector>
 
-#include "vm/heap/Heap.h"
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/LockWord.h"
 #include "vm/threads/Carrier.h"
-#include "vm/threads/LockWord.h"
+#include "vm/threads/ThreadRoots.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -90,7 +90,7 @@ Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
   thread->valueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
   thread->carrier->valueStackBytes = mappedBytes;
   thread->carrier->kind = kind;
-  heap::addContext(*thread);
+  addRootsOf(*thread);
 
   live.push_back(thread);
   if (kind == ThreadKind::Virtual) return thread;
@@ -105,7 +105,7 @@ void registry::destroyContext(Thread& thread) {
   std::erase(live, &thread);
   counts.live -= thread.carrier->kind != ThreadKind::Virtual ? 1 : 0;
   counts.daemons -= thread.carrier->kind == ThreadKind::Daemon ? 1 : 0;
-  heap::removeContext(thread);
+  removeRootsOf(thread);
   clear(thread);
   unused.push_back(&thread);
   threadEnded.notify_all();

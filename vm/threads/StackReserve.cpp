@@ -1,6 +1,6 @@
 #include "vm/threads/StackReserve.h"
 
-#include "vm/classes/Class.h"
+#include "vm/objects/Class.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {

@@ -11,13 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "vm/heap/FreeLists.h"
-#include "vm/heap/Object.h"
-#include "vm/library/Errors.h"
+#include "vm/objects/FreeLists.h"
+#include "vm/objects/Object.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/support/Result.h"
+#include "vm/threads/Errors.h"
 #include "vm/threads/Frame.h"
 #include "vm/threads/HeldMonitors.h"
-#include "vm/threads/Safepoints.h"
 
 namespace thresher {
 

@@ -10,14 +10,13 @@
 #include <string>
 #include <tuple>
 
-#include "vm/classes/Class.h"
-#include "vm/code/Call.h"
-#include "vm/heap/Allocation.h"
-#include "vm/library/Library.h"
-#include "vm/library/Values.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/StringContents.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
+#include "vm/threads/Call.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Registry.h"
@@ -33,7 +32,6 @@ constexpr uint64_t largestStack = uint64_t{1} << 30;
 // How much Java may use of a stack that another made, if -Xss says less: a process's first stack can be boundless.
 constexpr uint64_t foreignStack = uint64_t{8} << 20;
 constexpr size_t longestNativeName = 15;
-constexpr int32_t daemonPriority = 9;
 
 // Signal handlers read it, and in the default model a thread's first access allocates.
 [[gnu::tls_model("initial-exec")]] thread_local Thread* currentThread = nullptr;
@@ -120,23 +118,6 @@ bool createOsThread(Thread& thread, uint64_t stackSize) {
   return created;
 }
 
-Result<void> start(Thread& starter, Object& object, void (*body)(Thread&)) {
-  if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
-  const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
-  ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
-  if (isVirtualThread(object)) kind = ThreadKind::Virtual;
-  if (Thread* thread = registry::createContext(kind, stackSize)) {
-    thread->carrier->body = body;
-    adoptThreadObject(*thread, object);
-    if (createOsThread(*thread, stackSize)) return {};
-    setStatus(*thread, ThreadStatus::New);
-    library::Thread_eetop.atomic(object).store(0);
-    registry::destroyContext(*thread);
-  }
-  return starter.raise(Error::OutOfMemory,
-                       "unable to create native thread: possibly out of memory or process/resource limits reached");
-}
-
 void dispatchUncaught(Thread& thread, Object& exception) {
   if (call(thread, *library::Thread_dispatchUncaughtException, thread.object, &exception).ok()) return;
   const std::string complaint =
@@ -190,22 +171,21 @@ bool isVirtualThread(const Object& object) {
   return library::BaseVirtualThread_class != nullptr && object.type().isSubtypeOf(*library::BaseVirtualThread_class);
 }
 
-Result<void> addToGroup(Thread& thread, Object& object) {
-  if (library::ThreadGroup_add == nullptr) return {};
-  return call(thread, *library::ThreadGroup_add, library::Thread_group.get(object), &object);
-}
-
-Result<void> startThread(Thread& starter, Object& object) { return start(starter, object, nullptr); }
-
-Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&)) {
-  Object* group = library::Thread_group.get(*starter.object);
-  while (Object* parent = library::ThreadGroup_parent.get(*group)) group = parent;
-  Object* object = TRY(allocateInstance(starter, *library::Thread_class));
-  TRY(call(starter, *library::Thread_createNamed, object, group, TRY(newString(starter, name))));
-  library::Thread_daemon.set(*object, true);
-  library::Thread_priority.set(*object, daemonPriority);
-  TRY(addToGroup(starter, *object));
-  return start(starter, *object, body);
+Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&)) {
+  if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
+  const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
+  ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
+  if (isVirtualThread(object)) kind = ThreadKind::Virtual;
+  if (Thread* thread = registry::createContext(kind, stackSize)) {
+    thread->carrier->body = body;
+    adoptThreadObject(*thread, object);
+    if (createOsThread(*thread, stackSize)) return {};
+    setStatus(*thread, ThreadStatus::New);
+    library::Thread_eetop.atomic(object).store(0);
+    registry::destroyContext(*thread);
+  }
+  return starter.raise(Error::OutOfMemory,
+                       "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 void setNativeThreadName(Object& name) {

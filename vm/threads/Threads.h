@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "vm/support/FunctionRef.h"
 #include "vm/threads/Thread.h"
@@ -24,13 +23,9 @@ void awaitOtherThreads(Thread& thread);
 
 // Of any object.
 bool isVirtualThread(const Object& object);
-// Does for a thread that the VM has made what Thread.start does, in the releases whose groups list their threads.
-Result<void> addToGroup(Thread& thread, Object& object);
 
-// Thread.start.
-Result<void> startThread(Thread& starter, Object& object);
-// Starts a daemon Java thread in the system group, which runs `body` in place of Thread.run.
-Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&));
+// Thread.start. With a `body`, the thread runs that in place of Thread.run.
+Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&) = nullptr);
 
 // As whileBlocked, and then answers handshakes.
 void blockThread(Thread& thread, FunctionRef<void()> wait);

@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-#include "vm/library/Library.h"
+#include "vm/objects/Library.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/Threads.h"
 

@@ -1,0 +1,142 @@
+#include "vm/allocation/Allocation.h"
+
+#include <atomic>
+
+#include "vm/heap/Heap.h"
+#include "vm/objects/Class.h"
+#include "vm/objects/Library.h"
+#include "vm/support/Fatal.h"
+#include "vm/threads/Call.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+constexpr int32_t maxArrayLength = INT32_MAX - 2;  // HotSpot's
+
+// Zeros under a header, with no fence yet.
+Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kind) {
+  const uint16_t list = FreeLists::indexFor(kind, bytes);
+  void* cell = thread.freeLists.pop(list);
+  if (cell == nullptr) [[unlikely]] {
+    if (list == FreeLists::none) {
+      cell = heap::allocateCell(bytes, kind);
+    } else if (heap::refill(thread.freeLists, bytes, kind)) {
+      cell = thread.freeLists.pop(list);
+    }
+    if (cell == nullptr) return raiseOutOfMemory(thread);
+  }
+  *static_cast<Class**>(cell) = &type;
+  return static_cast<Object*>(cell);
+}
+
+Object* allocatePastLimit(Thread& thread, Class& type, size_t bytes) {
+  void* cell = thread.freeLists.pop(FreeLists::indexFor(type.cellKind, bytes));
+  if (cell == nullptr) cell = heap::allocateCellPastLimit(bytes, type.cellKind);
+  *static_cast<Class**>(cell) = &type;
+  return static_cast<Object*>(cell);
+}
+
+uint64_t bytesOfArray(const Class& type, int32_t length) {
+  return Array::dataOffset + (static_cast<uint64_t>(length) * sizeOf(type.elementType));
+}
+
+template <class T>
+T* published(T* object) {
+  std::atomic_thread_fence(std::memory_order_release);
+  return object;
+}
+
+Thrown raiseNegativeSize(Thread& thread, int32_t length) {
+  return thread.raise(Error::NegativeArraySize, "{}", length);
+}
+
+Result<Array*> allocateArrayIn(Thread& thread, Class& type, int32_t length, CellKind kind) {
+  if (length < 0) return raiseNegativeSize(thread, length);
+  const uint64_t bytes = bytesOfArray(type, length);
+  if (length > maxArrayLength || bytes > SIZE_MAX / 2) {
+    return raiseOutOfMemory(thread, "Requested array size exceeds VM limit");
+  }
+  auto* array = static_cast<Array*>(TRY(allocate(thread, type, bytes, kind)));
+  array->set(Array::lengthOffset, length);
+  return published(array);
+}
+
+Result<Object*> registerIfFinalizable(Thread& thread, Object* object) {
+  if (object->type().hasFinalizer) [[unlikely]] {
+    VM_CHECK(library::Finalizer_class->isInitialized());  // early in the boot
+    TRY(call(thread, *library::Finalizer_add, object));
+  }
+  return object;
+}
+
+Result<Array*> allocateDimensions(Thread& thread, Class& type, std::span<const int32_t> lengths) {
+  Array* array = TRY(allocateArray(thread, type, lengths.front()));
+  if (lengths.size() == 1) return array;
+  for (Object*& element : array->elements<Object*>()) {
+    storeReference(&element, TRY(allocateDimensions(thread, *type.component, lengths.subspan(1))));
+  }
+  return published(array);
+}
+
+}  // namespace
+
+Result<Object*> allocateInstance(Thread& thread, Class& type) {
+  return registerIfFinalizable(thread, published(TRY(allocate(thread, type, type.instanceSize, type.cellKind))));
+}
+
+Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length) {
+  return allocateArrayIn(thread, type, length, type.cellKind);
+}
+
+Result<Array*> allocateMultiArray(Thread& thread, Class& type, std::span<const int32_t> lengths) {
+  // JVMS 6.5, multianewarray: even a count under an empty dimension must not be negative.
+  for (const int32_t length : lengths) {
+    if (length < 0) return raiseNegativeSize(thread, length);
+  }
+  return allocateDimensions(thread, type, lengths);
+}
+
+Result<Object*> allocateOversized(Thread& thread, Class& type, size_t bytes) {
+  return published(TRY(allocate(thread, type, bytes, CellKind::Scanned)));
+}
+
+Result<Array*> allocateScannedLongs(Thread& thread, int32_t length) {
+  return allocateArrayIn(thread, primitiveArrayClass(BasicType::Long), length, CellKind::Scanned);
+}
+
+Object& materializeInstance(Thread& thread, Class& type) {
+  VM_CHECK(!type.hasFinalizer);
+  return *published(allocatePastLimit(thread, type, type.instanceSize));
+}
+
+Array& materializeArray(Thread& thread, Class& type, int32_t length) {
+  auto* array = static_cast<Array*>(allocatePastLimit(thread, type, bytesOfArray(type, length)));
+  array->set(Array::lengthOffset, length);
+  return *published(array);
+}
+
+Result<Object*> cloneObject(Thread& thread, Object& original) {
+  Class& type = original.type();
+  if (type.isArray()) {
+    const int32_t length = static_cast<Array&>(original).length();
+    Array* copy = TRY(allocateArray(thread, type, length));
+    TRY(copyArray(thread, &original, 0, copy, 0, length));
+    return published(copy);
+  }
+  if (!type.isSubtypeOf(*library::Cloneable_class) || type.cellKind == CellKind::Reference) {
+    return thread.raiseMessage(Error::CloneNotSupported, type.externalName());
+  }
+  Object* copy = TRY(allocate(thread, type, type.instanceSize, type.cellKind));
+  // In the widest aligned pieces, so that no field is torn. Cells are whole granules.
+  constexpr size_t firstLong = alignUp(Object::headerSize, sizeof(uint64_t));
+  if constexpr (firstLong != Object::headerSize) {
+    copy->set(Object::headerSize, original.get<uint32_t>(Object::headerSize));
+  }
+  for (size_t offset = firstLong; offset < type.instanceSize; offset += sizeof(uint64_t)) {
+    copy->set(offset, std::atomic_ref(*original.address<uint64_t>(offset)).load(std::memory_order_relaxed));
+  }
+  return registerIfFinalizable(thread, published(copy));
+}
+
+}  // namespace thresher

@@ -1,0 +1,103 @@
+// System.arraycopy. Its messages are HotSpot's.
+#include <atomic>
+#include <string>
+
+#include "vm/allocation/Allocation.h"
+#include "vm/objects/Class.h"
+#include "vm/support/WholeMoves.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+std::string elementName(const Class& array) {
+  return array.elementType == BasicType::Reference ? "object array" : array.component->externalName();
+}
+
+Thrown raiseTypeMismatch(Thread& thread, const std::string& source, const std::string& target) {
+  return thread.raise(Error::ArrayStore, "arraycopy: type mismatch: can not copy {}[] into {}[]", source, target);
+}
+
+Result<void> checkTypes(Thread& thread, const Class& source, const Class& target) {
+  if (!source.isArray()) {
+    return thread.raise(Error::ArrayStore, "arraycopy: source type {} is not an array", source.externalName());
+  }
+  if (!target.isArray()) {
+    return thread.raise(Error::ArrayStore, "arraycopy: destination type {} is not an array", target.externalName());
+  }
+  if (source.elementType != target.elementType)
+    return raiseTypeMismatch(thread, elementName(source), elementName(target));
+  return {};
+}
+
+bool areInBounds(Array& source, int32_t sourceIndex, Array& target, int32_t targetIndex, int32_t length) {
+  return (sourceIndex | targetIndex | length) >= 0 && length <= source.length() - sourceIndex &&
+         length <= target.length() - targetIndex;
+}
+
+Thrown raiseOutOfBounds(Thread& thread, Array& source, int64_t sourceIndex, Array& target, int64_t targetIndex,
+                        int64_t length) {
+  const auto raise = [&](const char* what, int64_t index, Array& array) {
+    return thread.raise(Error::ArrayIndexOutOfBounds, "arraycopy: {} index {} out of bounds for {}[{}]", what, index,
+                        elementName(array.type()), array.length());
+  };
+  if (sourceIndex < 0) return raise("source", sourceIndex, source);
+  if (targetIndex < 0) return raise("destination", targetIndex, target);
+  if (length < 0) return thread.raise(Error::ArrayIndexOutOfBounds, "arraycopy: length {} is negative", length);
+  if (sourceIndex + length > source.length()) return raise("last source", sourceIndex + length, source);
+  return raise("last destination", targetIndex + length, target);
+}
+
+// The arrays differ, since their types do.
+Result<void> copyCheckingEach(Thread& thread, Array& source, size_t sourceIndex, Array& target, size_t targetIndex,
+                              size_t length) {
+  const Class& given = *source.type().component;
+  const Class& wanted = *target.type().component;
+  for (size_t i = 0; i < length; i++) {
+    Object* element = std::atomic_ref(source.data<Object*>()[sourceIndex + i]).load(std::memory_order_relaxed);
+    if (element != nullptr && !element->type().isSubtypeOf(wanted)) {
+      if (!wanted.isSubtypeOf(given)) return raiseTypeMismatch(thread, given.externalName(), wanted.externalName());
+      return thread.raise(Error::ArrayStore,
+                          "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of "
+                          "the destination array, {}",
+                          given.externalName(), wanted.externalName());
+    }
+    storeReference(target.data<Object*>() + targetIndex + i, element);
+  }
+  return {};
+}
+
+}  // namespace
+
+bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
+  if (source == nullptr || target == nullptr) return false;
+  const Class& type = source->type();
+  const Class& targetType = target->type();
+  if (!type.isArray()) return false;
+  if (&type != &targetType && (!targetType.isArray() || type.elementType != targetType.elementType ||
+                               !type.component->isSubtypeOf(*targetType.component))) {
+    return false;
+  }
+  auto& from = static_cast<Array&>(*source);
+  auto& to = static_cast<Array&>(*target);
+  if (!areInBounds(from, sourceIndex, to, targetIndex, length)) return false;
+  // References too: a write barrier would have to cover this range.
+  const size_t size = sizeOf(type.elementType);
+  moverFor(size)(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size),
+                 static_cast<int64_t>(length * size));
+  return true;
+}
+
+Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+                       int32_t length) {
+  if (tryCopyArray(source, sourceIndex, target, targetIndex, length)) return {};
+  if (source == nullptr || target == nullptr) return thread.raise(Error::NullPointer);
+  TRY(checkTypes(thread, source->type(), target->type()));
+  auto& from = static_cast<Array&>(*source);
+  auto& to = static_cast<Array&>(*target);
+  if (!areInBounds(from, sourceIndex, to, targetIndex, length))
+    return raiseOutOfBounds(thread, from, sourceIndex, to, targetIndex, length);
+  return copyCheckingEach(thread, from, sourceIndex, to, targetIndex, length);
+}
+
+}  // namespace thresher

@@ -1,0 +1,256 @@
+#include "vm/loading/Definition.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+#include "vm/classfile/Parser.h"
+#include "vm/heap/Lifetime.h"
+#include "vm/loading/Access.h"
+#include "vm/loading/Circularity.h"
+#include "vm/loading/Constraints.h"
+#include "vm/loading/Descriptions.h"
+#include "vm/loading/Layout.h"
+#include "vm/loading/Mirrors.h"
+#include "vm/loading/Modules.h"
+#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ConstantPool.h"
+#include "vm/objects/Names.h"
+#include "vm/objects/Release.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher {
+namespace {
+
+Error errorFor(ParseError::Kind kind) {
+  switch (kind) {
+    case ParseError::Kind::UnsupportedClassVersion: return Error::UnsupportedClassVersion;
+    case ParseError::Kind::NoClassDefFound: return Error::NoClassDefFound;
+    default: return Error::ClassFormat;
+  }
+}
+
+Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+  const Loader& loader = definition.loader;
+  auto parsed = parseClassFile(std::move(bytes), parseOptionsFor(definition));
+  if (const auto* error = std::get_if<ParseError>(&parsed))
+    return thread.raiseMessage(errorFor(error->kind), error->message);
+  auto file = std::get<std::unique_ptr<ClassFile>>(std::move(parsed));
+
+  const std::string_view name = file->name()->text();
+  if (definition.hidden == nullptr && !definition.name.empty() && name != definition.name) {
+    return thread.raise(Error::NoClassDefFound, "{} (wrong name: {})", definition.name, name);
+  }
+  if (!loader.isPrivileged() && name.starts_with("java/")) {
+    return thread.raise(Error::Security, "Prohibited package name: {}", withDots(packageOf(name)));
+  }
+  return file;
+}
+
+Result<Class*> loadSupertype(Thread& thread, const Definition& definition, const ClassFile& file, uint16_t index) {
+  const Symbol* name = file.constants[index].symbol;
+  // Nothing can name a hidden class, so no cycle passes through one.
+  Class* supertype = TRY(definition.hidden != nullptr ? loadClass(thread, definition.loader, name)
+                                                      : loadOutsideCycle(thread, definition.loader, file.name(), name));
+  TRY(checkPackageAccess(thread, definition.loader, *supertype, definition.protectionDomain));
+  return supertype;
+}
+
+// JVMS 5.3.5, steps 3 and 4.
+bool permits(const Class& supertype, const Class& type) {
+  const ClassFile& file = *supertype.file;
+  if (!file.permittedSubclasses) return true;
+  if (supertype.module != type.module || (!type.is(acc::Public) && !type.inSamePackageAs(supertype))) return false;
+  return std::ranges::any_of(*file.permittedSubclasses,
+                             [&](uint16_t index) { return file.constants[index].symbol == type.name; });
+}
+
+Result<void> checkSuperclass(Thread& thread, const Class& type, const Class& super) {
+  if (super.is(acc::Final)) {
+    return thread.raise(Error::IncompatibleClassChange, "class {} cannot inherit from final class {}",
+                        type.externalName(), super.externalName());
+  }
+  if (!permits(super, type)) {
+    return thread.raise(Error::IncompatibleClassChange, "class {} cannot inherit from sealed class {}",
+                        type.externalName(), super.externalName());
+  }
+  if (isReflectionAccessor(super) && type.loader != &bootLoader() && type.loader->kind != Loader::Kind::Reflection) {
+    return thread.raise(Error::IllegalAccess, "class {} loaded by {} cannot access jdk/internal/reflect superclass {}",
+                        type.externalName(), describeLoader(*type.loader), super.externalName());
+  }
+  if (canAccessClass(type, super)) return {};
+  if (super.is(acc::Public)) {
+    return thread.raise(Error::IllegalAccess, "superclass access check failed: {}", explainModuleBarrier(type, super));
+  }
+  return thread.raise(Error::IllegalAccess, "class {} cannot access its {}superclass {} ({})", type.externalName(),
+                      super.is(acc::Abstract) ? "abstract " : "", super.externalName(), describePlaces(type, super));
+}
+
+Result<void> checkSuperinterface(Thread& thread, const Class& type, const Class& interface) {
+  if (!permits(interface, type)) {
+    return thread.raise(Error::IncompatibleClassChange, "class {} cannot {} sealed interface {}", type.externalName(),
+                        type.isInterface() ? "extend" : "implement", interface.externalName());
+  }
+  if (canAccessClass(type, interface)) return {};
+  if (interface.is(acc::Public)) {
+    return thread.raise(Error::IllegalAccess, "superinterface check failed: {}", explainModuleBarrier(type, interface));
+  }
+  return thread.raise(Error::IllegalAccess, "class {} cannot access its superinterface {} ({})", type.externalName(),
+                      interface.externalName(), describePlaces(type, interface));
+}
+
+struct Supertypes {
+  Class* super = nullptr;
+  std::vector<Class*> interfaces;  // the loader keeps them alive
+};
+
+Result<Supertypes> loadSupertypes(Thread& thread, const Definition& definition, const ClassFile& file) {
+  Supertypes result;
+  for (const uint16_t index : file.interfaces) {
+    Class* interface = TRY(loadSupertype(thread, definition, file, index));
+    if (!interface->isInterface()) {
+      return thread.raise(Error::IncompatibleClassChange,
+                          "class {} can not implement {}, because it is not an interface ({})",
+                          withDots(file.name()->text()), interface->externalName(), describePlace(*interface));
+    }
+    result.interfaces.push_back(interface);
+  }
+  if (file.superClass == 0) return result;
+  result.super = TRY(loadSupertype(thread, definition, file, file.superClass));
+  if (result.super->isInterface()) {
+    return thread.raise(Error::IncompatibleClassChange, "class {} has interface {} as super class",
+                        withDots(file.name()->text()), result.super->externalName());
+  }
+  return result;
+}
+
+bool isWeak(const Definition& definition) { return definition.hidden != nullptr && !definition.hidden->isStrong; }
+
+// Makes the class and its methods, with all that the checks on its supertypes read.
+Result<Class*> assemble(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
+                        Supertypes supertypes) {
+  Loader& loader = definition.loader;
+  Lifetime* lifetime = isWeak(definition) ? Lifetime::createMortal() : loader.lifetime;
+  if (lifetime == nullptr) return raiseOutOfMemory(thread);
+  const Symbol* name =
+      definition.hidden == nullptr || definition.name.empty() ? file->name() : file->symbols.intern(definition.name);
+  Package& package = packageIn(loader, packageOf(name->text()));
+
+  std::vector<Method*> methods;
+  methods.reserve(file->methods.size());
+  for (const MethodInfo& info : file->methods) {
+    if (methods.emplace_back(lifetime->make<Method>(0, info)) == nullptr) return raiseOutOfMemory(thread);
+  }
+  const VtablePlan vtable =
+      (file->access & acc::Interface) != 0 ? VtablePlan{} : planVtable(supertypes.super, package, file->major, methods);
+  if (const Method* overridden = vtable.overriddenFinal; overridden != nullptr && !supertypes.super->is(acc::Final)) {
+    return thread.raise(Error::IncompatibleClassChange, "class {} overrides final method {}.{}{}",
+                        withDots(name->text()), overridden->holder->externalName(), overridden->name->text(),
+                        overridden->descriptor->text());
+  }
+
+  Class* type = lifetime->make<Class>(vtable.entries.size() * sizeof(Method*), std::move(file));
+  if (type == nullptr) return raiseOutOfMemory(thread);
+  std::ranges::copy(vtable.entries, type->vtable());
+  type->vtableLength = vtable.entries.size();
+  type->isHidden = definition.hidden != nullptr;
+  type->name = name;
+  if (type->isHidden) {
+    type->name = Symbol::unlisted(fmt::format("{}+{:#018x}", name->text(), reinterpret_cast<uintptr_t>(type)),
+                                  type->bookkeeping->arena);
+  }
+  type->access = type->file->access;
+  type->loader = &loader;
+  type->lifetime = lifetime;
+  type->module = package.module;
+  type->super = supertypes.super;
+  type->interfaces = std::move(supertypes.interfaces);
+  type->methods = std::move(methods);
+  type->pool->entries[type->file->thisClass] = reinterpret_cast<uintptr_t>(type);
+
+  Class::Bookkeeping& books = *type->bookkeeping;
+  books.package = &package;
+  books.isReflectionAccessor = (type->super != nullptr && isReflectionAccessor(*type->super)) ||
+                               (&loader == &bootLoader() && name->text() == "jdk/internal/reflect/MagicAccessorImpl");
+  for (Method* method : type->methods) {
+    method->holder = type;
+    books.hasInstanceCode |= !method->is(acc::Abstract | acc::Static) && !method->isClassInitializer();
+  }
+  return type;
+}
+
+Result<Class*> raceLostTo(Thread& thread, const Loader& loader, Class& winner) {
+  if (loader.kind == Loader::Kind::Boot) return &winner;
+  return thread.raise(Error::Linkage, "loader {} attempted duplicate {} definition for {}. ({})",
+                      describeLoader(loader), describeKind(winner), winner.externalName(), describePlace(winner));
+}
+
+void logLoaded(const Class& type, std::string_view source) {
+  static const auto start = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
+  const std::string line = fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(),
+                                       type.externalName(), source.empty() ? "__JVM_DefineClass__" : source);
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+ParseOptions parseOptionsFor(const Definition& definition) {
+  const Loader& loader = definition.loader;
+  ParseOptions options{
+      .name = definition.name,
+      .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
+      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
+      .enablePreview = settings.enablePreview,
+      .mortal = isWeak(definition) || loader.lifetime->isMortal(),
+      .newestVersion = currentRelease().classVersion()};
+  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
+  return options;
+}
+
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+  return deriveClass(thread, definition, TRY(parse(thread, definition, std::move(bytes))));
+}
+
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
+  Loader& loader = definition.loader;
+  const HiddenClassOptions* hidden = definition.hidden;
+  Supertypes supertypes = TRY(loadSupertypes(thread, definition, *file));
+  if (Class* earlier = hidden != nullptr ? nullptr : findLoadedClass(loader, file->name())) {
+    return raceLostTo(thread, loader, *earlier);
+  }
+
+  Class& type = *TRY(assemble(thread, definition, std::move(file), std::move(supertypes)));
+  if (type.super != nullptr) TRY(checkSuperclass(thread, type, *type.super));
+  for (const Class* interface : type.interfaces) TRY(checkSuperinterface(thread, type, *interface));
+  layOutSupertypes(type);
+  layOutInstances(type);
+  TRY(createMirror(thread, type, definition.protectionDomain));
+
+  if (hidden != nullptr) {
+    type.lifetime->retain(hidden->nestHost);
+    type.bookkeeping->nestHost = hidden->nestHost != nullptr ? hidden->nestHost : &type;
+    library::Class_classData.set(*type.mirror, hidden->classData);
+  } else if (Class* winner = TRY(recordClass(thread, loader, type)); winner != &type) {
+    return raceLostTo(thread, loader, *winner);
+  }
+  if (settings.verboseClass) logLoaded(type, definition.source);
+  return &type;
+}
+
+Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,
+                           std::string_view source) {
+  return deriveClass(thread, {loader, name, source, protectionDomain}, std::vector(bytes.begin(), bytes.end()));
+}
+
+Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,
+                                 Object* protectionDomain, const HiddenClassOptions& options) {
+  const std::string source =
+      options.nestHost != nullptr ? options.nestHost->externalName() : "__JVM_LookupDefineClass__";
+  return deriveClass(thread, {*lookup.loader, name, source, protectionDomain, &options},
+                     std::vector(bytes.begin(), bytes.end()));
+}
+
+}  // namespace thresher

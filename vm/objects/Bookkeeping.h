@@ -1,0 +1,55 @@
+// The part of a class that only vm/classes and vm/linking see. It is outside the heap: what it points to is kept
+// alive by the class's loader or lifetime.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory_resource>
+#include <string>
+#include <type_traits>
+
+#include "vm/objects/Class.h"
+#include "vm/objects/MemberIndex.h"
+#include "vm/objects/SelectionTable.h"
+#include "vm/support/Digest.h"
+
+namespace thresher {
+
+class Thread;
+struct Package;
+
+// Room that alignment has left among fields: the offset of a free byte, of a free two and of a free four, or 0.
+using Gaps = std::array<uint32_t, 3>;
+
+struct Class::Bookkeeping {
+  // A copy that lasts as long as the class. The caller holds classLock().
+  template <class T>
+    requires std::is_trivially_destructible_v<T>
+  T* keep(const T& record) {
+    return new (arena.allocate(sizeof(T), alignof(T))) T(record);
+  }
+
+  Package* package = nullptr;  // null for primitives and their arrays
+  MemberIndex methodIndex;
+  MemberIndex fieldIndex;
+  SymbolOwner symbols;  // an array class's name
+  SelectionTable moreSelections;
+  std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
+  Gaps gaps{};
+  uint32_t staticsEnd = 0;  // the size of the mirror
+  uint32_t height = 0;      // the longest chain of supertypes above it
+  bool hasReferenceFields = false;
+  bool hasInstanceCode = false;  // it declares a method that is neither abstract nor static
+  bool isReflectionAccessor = false;
+  std::atomic<Class*> nestHost{nullptr};
+  std::atomic<Thread*> initializer{nullptr};
+  std::string initializationFailure;      // written before the state becomes Erroneous
+  Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
+  // For Recognition.h.
+  Digest digest{};
+  std::atomic<bool> hasDigest{false};
+  std::atomic<uint8_t> earlierTwins{0};
+  std::pmr::monotonic_buffer_resource arena{256};
+};
+
+}  // namespace thresher

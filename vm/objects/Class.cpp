@@ -1,0 +1,96 @@
+#include "vm/objects/Class.h"
+
+#include <algorithm>
+
+#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ConstantPool.h"
+#include "vm/objects/Names.h"
+
+namespace thresher {
+namespace {
+
+constexpr Selection endOfSelections{nullptr, nullptr, nullptr};
+
+std::atomic<uint64_t> classesMade{0};
+std::atomic<uint64_t> classesDestroyed{0};
+
+}  // namespace
+
+Class::Class() : bookkeeping(std::make_unique<Bookkeeping>()) {
+  for (auto& bucket : selections) bucket.store(&endOfSelections, std::memory_order_relaxed);
+}
+
+Class::Class(std::unique_ptr<const ClassFile> parsed) : Class() {
+  file = std::move(parsed);
+  pool = std::make_unique<ConstantPool>(file->constants.size());
+  bookkeeping->methodIndex.build(file->methods);
+  bookkeeping->fieldIndex.build(file->fields);
+  classesMade++;
+}
+
+Class::~Class() {
+  if (file != nullptr) classesDestroyed++;
+}
+
+ClassCounts classCounts() { return {classesMade, classesDestroyed}; }
+
+bool Class::searchSupertypes(const Class& other) const {
+  if (this == &other) return true;
+  if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
+  if (other.isInterface()) {
+    const std::vector<const Class*>& sorted = bookkeeping->sortedInterfaces;
+    return sorted.empty() ? std::ranges::find(allInterfaces, &other) != allInterfaces.end()
+                          : std::ranges::binary_search(sorted, &other);
+  }
+  if (other.slot < displaySize) return false;
+  const Class* ancestor = super;
+  while (ancestor != nullptr && ancestor != &other) ancestor = ancestor->super;
+  return ancestor != nullptr;
+}
+
+Method* Class::findMethod(const Symbol* name, const Symbol* descriptor) const {
+  if (file == nullptr) return nullptr;
+  const auto index = bookkeeping->methodIndex.find(file->methods, name, descriptor);
+  return index ? methods[*index] : nullptr;
+}
+
+Method* Class::findMethod(std::string_view name, std::string_view descriptor) const {
+  SymbolOwner symbols;
+  const Symbol* nameSymbol = symbols.find(name);
+  const Symbol* descriptorSymbol = symbols.find(descriptor);
+  return nameSymbol == nullptr || descriptorSymbol == nullptr ? nullptr : findMethod(nameSymbol, descriptorSymbol);
+}
+
+Field* Class::findField(const Symbol* name, const Symbol* descriptor) {
+  if (file == nullptr) return nullptr;
+  const auto index = bookkeeping->fieldIndex.find(file->fields, name, descriptor);
+  return index ? &fields[*index] : nullptr;
+}
+
+std::string Class::externalName() const {
+  std::string text = withDots(name->text());
+  if (innermostElement().isHidden) text[text.rfind('+')] = '/';
+  return text;
+}
+
+std::string_view Class::packageName() const { return packageOf(innermostElement().name->text()); }
+
+bool Class::inSamePackageAs(const Class& other) const { return bookkeeping->package == other.bookkeeping->package; }
+
+const Class& Class::innermostElement() const {
+  const Class* element = this;
+  while (element->isArray()) element = element->component;
+  return *element;
+}
+
+Object* Class::protectionDomain() const { return static_cast<Object*>(library::Class_protectionDomain.get(*mirror)); }
+
+bool Class::isRecord() const {
+  return file != nullptr && file->recordComponents && is(acc::Final) && super->name->text() == "java/lang/Record";
+}
+
+bool Field::isTrustedFinal() const {
+  return is(acc::Final) && (is(acc::Static) || holder->isHidden || holder->isRecord());
+}
+
+}  // namespace thresher

@@ -1,0 +1,141 @@
+// A loaded class, interface, array class or primitive type. All but its state, its caches and its constant pool's
+// resolutions is fixed when it is defined. Compiled code reads the public fields directly.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vm/objects/Field.h"
+#include "vm/objects/FreeLists.h"
+#include "vm/objects/Library.h"
+#include "vm/objects/Method.h"
+#include "vm/objects/Object.h"
+
+namespace thresher {
+
+class Lifetime;
+class Loader;
+struct ConstantPool;
+struct Module;
+
+enum class ClassState : uint8_t { Loaded, Linked, BeingInitialized, Erroneous, Initialized };
+enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
+
+// A remembered answer to "which method does this class run for that interface method?". Immutable once published.
+struct Selection {
+  const Method* key;
+  Method* target;
+  const Selection* next;
+};
+
+// Made by its Lifetime, with the vtable behind it.
+class Class {
+ public:
+  // A subtype test is one comparison: every type has a slot, and stands in that slot of its subtypes' `supertypes`.
+  // A class less than displaySize deep has its depth. Object[] has 1, and other array classes have arraySlot.
+  // Interfaces and deeper classes share the remaining slots, by the hash of their names. Where a slot cannot hold
+  // all that belongs there, its bit in `crowdedSlots` is set, and a mismatch needs the search.
+  static constexpr unsigned displaySize = 8;
+  static constexpr unsigned arraySlot = 2;
+  static constexpr unsigned supertypeSlots = 24;
+  static constexpr unsigned selectorBuckets = 32;
+
+  Class();
+  explicit Class(std::unique_ptr<const ClassFile> parsed);
+  Class(const Class&) = delete;
+  Class& operator=(const Class&) = delete;
+  ~Class();
+
+  [[nodiscard]] bool is(uint16_t flags) const { return (access & flags) != 0; }
+  [[nodiscard]] bool isInterface() const { return is(acc::Interface); }
+  [[nodiscard]] bool isArray() const { return component != nullptr; }
+  [[nodiscard]] bool isPrimitive() const { return basicType != BasicType::Reference; }
+  [[nodiscard]] bool hasNoSubtypes() const {
+    return isArray() ? component->hasNoSubtypes() : isPrimitive() || is(acc::Final);
+  }
+  [[nodiscard]] bool isRecord() const;
+  [[nodiscard]] bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
+
+  [[nodiscard]] bool isSubtypeOf(const Class& other) const {
+    return supertypes[other.slot] == &other || ((crowdedSlots >> other.slot & 1) != 0 && searchSupertypes(other));
+  }
+  [[nodiscard]] bool searchSupertypes(const Class& other) const;
+
+  Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
+
+  // Declared here, not inherited. Null if there is none.
+  [[nodiscard]] Method* findMethod(const Symbol* name, const Symbol* descriptor) const;
+  [[nodiscard]] Method* findMethod(std::string_view name, std::string_view descriptor) const;
+  Field* findField(const Symbol* name, const Symbol* descriptor);
+
+  // As Class.getName: "java.lang.String", "[I", "Main$$Lambda$1/0x1234".
+  [[nodiscard]] std::string externalName() const;
+  // "java/lang", or empty; of an array's element type.
+  [[nodiscard]] std::string_view packageName() const;
+  [[nodiscard]] bool inSamePackageAs(const Class& other) const;
+
+  // The class itself, unless it is an array class: then its component's.
+  [[nodiscard]] const Class& innermostElement() const;
+  [[nodiscard]] Object* protectionDomain() const;
+
+  // The class behind a java.lang.Class object.
+  static Class& ofMirror(Object& mirror) { return *static_cast<Class*>(library::Class_type.get(mirror)); }
+
+  std::array<const Class*, supertypeSlots> supertypes{};
+  uint32_t crowdedSlots = 0;
+  uint32_t slot = 0;
+  uint32_t instanceSize = 0;              // bytes, not rounded
+  uint16_t freeList = FreeLists::none;    // of instances; none too if they have a finalizer
+  CellKind cellKind = CellKind::Scanned;  // of instances or arrays; never Plain if the class is mortal
+  std::atomic<ClassState> state{ClassState::Loaded};
+  Object* mirror = nullptr;    // it holds the static fields
+  Class* component = nullptr;  // of an array class
+  Class* super = nullptr;      // Object for interfaces and arrays; null for primitives
+  uint16_t access = 0;
+  BasicType basicType = BasicType::Reference;  // how a variable of this type is held
+  BasicType elementType = BasicType::Void;     // Void unless this is an array class
+  ReferenceKind referenceKind = ReferenceKind::None;
+  bool isHidden = false;
+  bool hasFinalizer = false;
+  uint32_t vtableLength = 0;
+
+  const Symbol* name = nullptr;  // "java/lang/String", "[I", "int"
+  Loader* loader = nullptr;      // the defining one
+  Lifetime* lifetime = nullptr;
+  Module* module = nullptr;
+  std::unique_ptr<const ClassFile> file;  // null for arrays and primitives
+  std::unique_ptr<ConstantPool> pool;
+  std::vector<Class*> interfaces;     // direct
+  std::vector<Class*> allInterfaces;  // each once, and after those that it extends
+  std::vector<Field> fields;          // in the file's order
+  std::vector<Method*> methods;       // in the file's order
+  std::atomic<Class*> arrayClass{nullptr};
+
+  // Chains that end in a sentinel whose key is null, so a bucket is never null. See linking/Dispatch.h.
+  std::array<std::atomic<const Selection*>, selectorBuckets> selections;
+
+  // What only loading, linking and initialisation need.
+  struct Bookkeeping;
+  std::unique_ptr<Bookkeeping> bookkeeping;
+};
+
+// By BasicType. They are made at boot.
+inline std::array<Class*, static_cast<size_t>(BasicType::Void) + 1> primitiveClasses{};
+
+inline Class& primitiveClass(BasicType type) { return *primitiveClasses[static_cast<size_t>(type)]; }
+inline Class& primitiveArrayClass(BasicType element) {
+  return *primitiveClass(element).arrayClass.load(std::memory_order_relaxed);
+}
+
+struct ClassCounts {
+  uint64_t loaded;
+  uint64_t unloaded;
+};
+ClassCounts classCounts();
+
+}  // namespace thresher

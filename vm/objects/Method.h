@@ -1,0 +1,77 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "vm/classfile/ClassFile.h"
+#include "vm/objects/Code.h"
+#include "vm/objects/Signature.h"
+
+namespace thresher {
+
+class Class;
+
+// A native method that the VM implements itself, with no JNI in between. `locals` are laid out as the method's
+// local variables. It reports an exception through the thread.
+using Builtin = Slot (*)(Thread& thread, const Slot* locals);
+
+// The signature-polymorphic primitives under method handles. Each passes its arguments on to another method, and
+// has no frame of its own: see linking/MethodHandles.h.
+enum class Linker : uint8_t { None, InvokeBasic, ToStatic, ToSpecial, ToVirtual, ToInterface, ToNative };
+
+// What an engine keeps about one method. The method owns it.
+struct Attachment {
+  virtual ~Attachment() = default;
+};
+
+// Made by the holder's Lifetime.
+class Method {
+ public:
+  static constexpr int32_t noVtableIndex = -1;
+
+  // `info` outlives the method. `holder` is set when the class is made.
+  explicit Method(const MethodInfo& info);
+  Method(const Method&) = delete;
+  Method& operator=(const Method&) = delete;
+  ~Method();
+
+  [[nodiscard]] bool is(uint16_t flags) const { return (access & flags) != 0; }
+  [[nodiscard]] bool hasHint(uint8_t hints) const { return (info->hints & hints) != 0; }
+  [[nodiscard]] bool isConstructor() const { return name->text() == "<init>"; }
+  [[nodiscard]] bool isClassInitializer() const { return name->text() == "<clinit>"; }
+  // Whether stack traces leave it out.
+  [[nodiscard]] bool isHidden() const;
+  // "java.lang.String::indexOf"
+  [[nodiscard]] std::string qualifiedName() const;
+  // "int java.lang.String.indexOf(int, int)", as HotSpot's errors write it.
+  [[nodiscard]] std::string externalName() const;
+
+  Code interpreted;                       // first, so that its address keeps a mortal method alive
+  std::atomic<Code*> code{&interpreted};  // the entry slot
+  Class* holder = nullptr;
+  const MethodInfo* info;
+  const Symbol* name;
+  const Symbol* descriptor;
+  const Signature* signature;
+  uint16_t access;
+  Linker linker = Linker::None;
+  uint8_t selectorBucket;  // in Class::selections; from the name and descriptor alone
+  // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
+  int32_t vtableIndex = noVtableIndex;
+  // Whether a subclass has replaced it in the vtable. It predicts, and proves nothing.
+  std::atomic<bool> isOverridden{false};
+
+  // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.
+  std::atomic<int32_t> callCountdown{0};
+  std::atomic<int32_t> loopCountdown{0};
+  std::atomic<Attachment*> translation{nullptr};  // Zero's
+  std::atomic<Attachment*> history{nullptr};      // Shark's
+  std::atomic<Attachment*> profile{nullptr};      // see Profile::find
+
+  // For a native method: see natives/Binding.h.
+  std::atomic<Builtin> builtin{nullptr};
+  std::atomic<void*> nativeFunction{nullptr};
+};
+
+}  // namespace thresher

@@ -1,0 +1,53 @@
+#include "vm/objects/Object.h"
+
+namespace thresher {
+namespace {
+
+template <class T>
+Slot load(const void* place, bool isVolatile) {
+  const std::atomic_ref variable(*static_cast<T*>(const_cast<void*>(place)));
+  return toSlot(isVolatile ? variable.load() : variable.load(std::memory_order_relaxed));
+}
+
+template <class T>
+void store(void* place, Slot value, bool isVolatile) {
+  const std::atomic_ref variable(*static_cast<T*>(place));
+  isVolatile ? variable.store(fromSlot<T>(value)) : variable.store(fromSlot<T>(value), std::memory_order_relaxed);
+}
+
+}  // namespace
+
+Slot loadValue(const void* place, BasicType type, bool isVolatile) {
+  switch (type) {
+    case BasicType::Boolean: return load<uint8_t>(place, isVolatile);
+    case BasicType::Byte: return load<int8_t>(place, isVolatile);
+    case BasicType::Char: return load<uint16_t>(place, isVolatile);
+    case BasicType::Short: return load<int16_t>(place, isVolatile);
+    case BasicType::Float:
+    case BasicType::Int: return load<int32_t>(place, isVolatile);
+    case BasicType::Double:
+    case BasicType::Long: return load<int64_t>(place, isVolatile);
+    case BasicType::Reference: return load<Object*>(place, isVolatile);
+    case BasicType::Void: break;
+  }
+  return 0;
+}
+
+void storeValue(void* place, BasicType type, Slot value, bool isVolatile) {
+  switch (type) {
+    case BasicType::Boolean: return store<uint8_t>(place, value & 1, isVolatile);
+    case BasicType::Byte: return store<uint8_t>(place, value, isVolatile);
+    case BasicType::Char:
+    case BasicType::Short: return store<uint16_t>(place, value, isVolatile);
+    case BasicType::Float:
+    case BasicType::Int: return store<uint32_t>(place, value, isVolatile);
+    case BasicType::Double:
+    case BasicType::Long: return store<uint64_t>(place, value, isVolatile);
+    case BasicType::Reference:
+      return storeReference(static_cast<Object**>(place), fromSlot<Object*>(value),
+                            isVolatile ? std::memory_order_seq_cst : std::memory_order_relaxed);
+    case BasicType::Void: break;
+  }
+}
+
+}  // namespace thresher

@@ -1,0 +1,212 @@
+// A thread says that it runs and then looks for a request; a requester raises its flag and then looks at the threads.
+// One must see the other, which takes a fence on each side. A blocked thread runs its own. One in native code leaves it
+// to the requester, which has the kernel run it.
+#include "vm/safepoints/Safepoints.h"
+
+#include <linux/membarrier.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <thread>
+#include <vector>
+
+namespace thresher {
+namespace {
+
+// The bits of transitionFlags.
+constexpr uint32_t stopRequested = 1;
+constexpr uint32_t kernelGivesNoFence = 2;
+
+// In a safeTop: the thread will run a fence before it looks for a request.
+constexpr uintptr_t fencesItself = 1;
+
+[[gnu::tls_model("initial-exec")]] thread_local Mutator* currentMutator = nullptr;
+
+[[gnu::noinline]] void runBelow(Mutator& mutator, uintptr_t tag, FunctionRef<void()> action) {
+  const uintptr_t top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) | tag;
+  mutator.becomeSafe(top);
+  action();
+  if (tag == fencesItself) {
+    mutator.safeTop = 0;
+    if (transitionFlags == 0) return;
+  }
+  mutator.startRunning(top);
+}
+
+[[gnu::noinline]] void runSafely(Mutator& mutator, uintptr_t tag, FunctionRef<void()> action) {
+  __builtin_unwind_init();  // saves every callee-saved register in this frame
+  runBelow(mutator, tag, action);
+  std::atomic_signal_fence(std::memory_order_seq_cst);  // a tail call would give the frame up
+}
+
+void fenceAllThreads() {
+  static const bool isRegistered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+  if (isRegistered && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
+  // From now on each thread runs its own. Those that have just gone without one get time for their stores to arrive.
+  constexpr std::chrono::milliseconds storeLatency{20};
+  transitionFlags |= kernelGivesNoFence;
+  std::this_thread::sleep_for(storeLatency);
+}
+
+}  // namespace
+
+class World {
+ public:
+  static World& instance() {
+    static World& world = *new World;
+    return world;
+  }
+
+  void add(Mutator& mutator) {
+    const std::scoped_lock guard(stopping_);
+    mutators_.push_back(&mutator);
+  }
+
+  void remove(Mutator& mutator) {
+    const std::scoped_lock guard(stopping_);
+    std::erase(mutators_, &mutator);
+  }
+
+  void whileStopped(FunctionRef<void()> action) {
+    const std::scoped_lock guard(stopping_);
+    stop();
+    action();
+    if (!isHalted) resume();
+  }
+
+  void halt() {
+    stopping_.lock();
+    stop();
+    const std::scoped_lock guard(waitLock_);
+    halter_ = std::this_thread::get_id();
+    isHalted = true;
+  }
+
+  void awaitResumption(Mutator& mutator, uintptr_t top) {
+    std::unique_lock guard(waitLock_);
+    if ((transitionFlags & stopRequested) == 0 || halter_ == std::this_thread::get_id()) return;
+    mutator.safeTop = top | fencesItself;
+    waiters_++;
+    resumed_.wait(guard, [] { return (transitionFlags & stopRequested) == 0; });
+    mutator.safeTop = 0;
+    if (--waiters_ == 0) drained_.notify_one();
+  }
+
+  void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
+    for (const Mutator* mutator : mutators_) {
+      uintptr_t top = mutator->stoppedTop_ & ~fencesItself;
+      for (const StackSegment* segment = mutator->segment; segment != nullptr; segment = segment->previous) {
+        visit(top, reinterpret_cast<uintptr_t>(segment));
+        top = segment->previousTop;
+      }
+      visit(top, mutator->stackBase_);
+    }
+  }
+
+  std::atomic<bool> isHalted{false};
+
+ private:
+  void stop() {
+    if (!isHalted) {
+      // Those that the last stop held get to run first, or one stop after another would starve them.
+      std::unique_lock guard(waitLock_);
+      drained_.wait(guard, [&] { return waiters_ == 0; });
+      transitionFlags |= stopRequested;
+    }
+    for (const Mutator* mutator : mutators_) {
+      if (mutator->pollWord_ != nullptr) *mutator->pollWord_ = pollRequested;
+    }
+    if (awaitSafety() || (transitionFlags & kernelGivesNoFence) != 0) return;
+    fenceAllThreads();
+    awaitSafety();
+  }
+
+  // False if a thread that seems safe may have started to run.
+  bool awaitSafety() {
+    constexpr unsigned yieldsBeforeSleeping = 200;
+    constexpr useconds_t napMicros = 50;
+    bool isCertain = true;
+    for (Mutator* mutator : mutators_) {
+      for (unsigned tries = 0; (mutator->stoppedTop_ = mutator->safeTop) == 0; tries++)
+        tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
+      isCertain &= mutator == currentMutator || (mutator->stoppedTop_ & fencesItself) != 0;
+    }
+    return isCertain;
+  }
+
+  void resume() {
+    std::unique_lock guard(waitLock_);
+    transitionFlags &= ~stopRequested;
+    guard.unlock();
+    resumed_.notify_all();
+  }
+
+  // Held through a stop. The thread that halts the world keeps it, and may still collect.
+  std::recursive_mutex stopping_;
+  std::vector<Mutator*> mutators_;
+
+  std::mutex waitLock_;  // stopRequested changes under it
+  std::condition_variable resumed_;
+  std::condition_variable drained_;
+  size_t waiters_ = 0;
+  std::thread::id halter_;
+};
+
+Mutator* Mutator::current() { return currentMutator; }
+
+void Mutator::attach(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase) {
+  pollWord_ = pollWord;
+  safeTop = stackBase_ = stackBase;
+  segment = nullptr;
+  World::instance().add(*this);
+  currentMutator = this;
+}
+
+void Mutator::detach() {
+  segment = nullptr;
+  becomeSafe(stackBase_ | fencesItself);
+  currentMutator = nullptr;
+  World::instance().remove(*this);
+}
+
+void Mutator::callNative(FunctionRef<void()> function) { runSafely(*this, 0, function); }
+
+void Mutator::awaitTurn(uintptr_t top) {
+  safeTop = 0;  // with a fence, this time
+  if ((transitionFlags & stopRequested) != 0) World::instance().awaitResumption(*this, top);
+}
+
+void runAsMutator(FunctionRef<void()> body) {
+  Mutator mutator;
+  mutator.attach(nullptr, reinterpret_cast<uintptr_t>(&mutator));
+  mutator.startRunning();
+  callApart(body);
+  mutator.detach();
+}
+
+void whileBlocked(FunctionRef<void()> wait) {
+  Mutator* mutator = currentMutator;
+  mutator == nullptr || mutator->isSafe() ? wait() : runSafely(*mutator, fencesItself, wait);
+}
+
+void pollSafepoint() {
+  if ((transitionFlags & stopRequested) != 0) [[unlikely]]
+    whileBlocked([] {});
+}
+
+void stopTheWorld(FunctionRef<void()> action) {
+  whileBlocked([&] { World::instance().whileStopped(action); });
+}
+
+void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) { World::instance().forEachStackRange(visit); }
+
+void haltTheWorld() {
+  whileBlocked([] { World::instance().halt(); });
+}
+
+bool isWorldHalted() { return World::instance().isHalted; }
+
+}  // namespace thresher
