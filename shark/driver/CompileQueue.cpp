@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "shark/driver/OpenCache.h"
-#include "shark/driver/Plugin.h"
 #include "shark/driver/Remote.h"
+#include "shark/host/Plugin.h"
 #include "vm/heap/Heap.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/ExitHook.h"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "shark/host/Placement.h"
 #include "shark/support/Description.h"
 #include "shark/support/Helpers.h"
-#include "shark/support/Placement.h"
 #include "vm/code/MachineCode.h"
 #include "vm/code/Observers.h"
 #include "vm/safepoints/Safepoints.h"

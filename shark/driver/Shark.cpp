@@ -2,7 +2,7 @@
 // that code goes on counting until it is worth optimising. One that is hot from its loops is optimised at once, and so
 // is a loop that one activation has gone round for long. Cached code is looked for much sooner, and again as the
 // method warms, since it may be waiting for a class.
-#include "shark/Shark.h"
+#include "shark/driver/Shark.h"
 
 #include <algorithm>
 #include <mutex>
@@ -10,10 +10,10 @@
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/OpenCache.h"
-#include "shark/driver/Plugin.h"
 #include "shark/driver/Recall.h"
 #include "shark/driver/RecallQueue.h"
 #include "shark/driver/Statistics.h"
+#include "shark/host/Plugin.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
 #include "vm/loading/ReadAhead.h"

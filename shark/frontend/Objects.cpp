@@ -1,5 +1,5 @@
 // Fields, arrays, allocation, type tests and monitors.
-#include "shark/frontend/Convention.h"
+#include "shark/builder/Convention.h"
 #include "shark/frontend/Parser.h"
 
 namespace thresher::shark {
@@ -100,7 +100,7 @@ Node* Parser::readField(Place place, const FieldFacts& field, std::string_view d
   if (!field.isVolatile && (field.constancy == Watched || field.constancy == CallSiteTarget))
     place.ordering = Ordering::Opaque;
   Node* value = load(place, declaredFact(oracle, method(), descriptor));
-  if (object == Ref::None || field.constancy != CallSiteTarget || !strategy_.speculates) return value;
+  if (object == Ref::None || field.constancy != CallSiteTarget || !strategy.speculates) return value;
   // Every call site shares this bytecode, so a failure is counted against the compiled method alone.
   Node* target = foldStable(object, field.offset, field.type, 0);
   if (target == nullptr) return value;
@@ -111,10 +111,10 @@ Node* Parser::readField(Place place, const FieldFacts& field, std::string_view d
 void Parser::parseField(const Instruction& instruction) {
   const Bytecode bytecode = instruction.bytecode();
   const bool isStatic = bytecode <= Bytecode::putstatic;
-  const std::string_view descriptor = scope_->method.file->member(instruction.index()).descriptor->text();
+  const std::string_view descriptor = current->method.file->member(instruction.index()).descriptor->text();
   const BasicType type = basicTypeOf(descriptor[0]);
   const std::optional<FieldFacts> field = oracle.fieldAt(method(), instruction);
-  if (!field && mayGuess()) return deoptimize(Profile::GuessFailed);
+  if (!field && maySpeculate()) return deoptimize(Profile::SpeculationFailed);
   if (!field || (isStatic && !oracle.isInitialized(field->holder))) return parseUnreadyField(instruction, type);
 
   const bool writes = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield;
@@ -147,30 +147,8 @@ Node* Parser::classOperand(const Instruction& instruction) {
   const Ref type = oracle.classAt(method(), instruction);
   if (type != Ref::None && (instruction.bytecode() != Bytecode::new_ || oracle.isInitialized(type)))
     return graph.known(type);
-  if (type == Ref::None && mayGuess()) deoptimize(Profile::GuessFailed);
+  if (type == Ref::None && maySpeculate()) deoptimize(Profile::SpeculationFailed);
   return callFallibleHelper(Helper::ResolveClass, {}, Type::Address);
-}
-
-Node* Parser::newInstance(Ref type) {
-  const TypeFact fact{type, true, true};
-  const uint16_t freeList = oracle.classFacts(type).freeList;
-  if (freeList == FreeLists::none) return callFallibleHelper(Helper::New, {graph.known(type)}, Type::Reference, fact);
-  return addFallible(
-      {.op = Op::New, .type = Type::Reference, .inputs = {graph.known(type)}, .fact = fact, .freeList = freeList},
-      Helper::New);
-}
-
-Node* Parser::newArray(Node* type, Node* length) {
-  if (type->op != Op::Known)
-    return callFallibleHelper(Helper::NewArray, {type, length}, Type::Reference, {.nonNull = true});
-  const ClassFacts facts = oracle.classFacts(type->known);
-  return addFallible({.op = Op::NewArray,
-                      .type = Type::Reference,
-                      .inputs = {type, length},
-                      .fact = {type->known, true, true},
-                      .stored = facts.elementType,
-                      .freeList = facts.freeList},
-                     Helper::NewArray);
 }
 
 void Parser::parseNew(const Instruction& instruction) {

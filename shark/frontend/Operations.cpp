@@ -1,8 +1,10 @@
-// Constants, locals, arithmetic and control flow.
+// Constants, locals, arithmetic, control flow and the operands of calls.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "shark/frontend/Parser.h"
+#include "vm/linking/Execution.h"
 
 namespace thresher::shark {
 namespace {
@@ -13,6 +15,8 @@ Op arithmeticOp(Bytecode bytecode) {
   return bytecode < Bytecode::ishl ? byFours[distance(Bytecode::iadd, bytecode) / 4]
                                    : byTwos[distance(Bytecode::ishl, bytecode) / 2];
 }
+
+double remainderOf(double a, double b) { return std::fmod(a, b); }
 
 // Never quite 0 or 1, and nearer a half for few samples.
 double share(double count, double total, size_t ways) {
@@ -31,7 +35,7 @@ void Parser::parse(const Instruction& instruction) {
   if (inRange(bytecode, iastore, sastore)) return parseArrayStore(basicTypeOf(elementLetterOf(bytecode)));
   if (inRange(bytecode, istore, astore)) {
     const bool isReturnAddress =
-        bytecode == astore && scope_->stack.back() != nullptr && scope_->stack.back()->type == Type::Int;
+        bytecode == astore && current->stack.back() != nullptr && current->stack.back()->type == Type::Int;
     return setLocal(instruction.index(), Parser::pop(isReturnAddress ? 'I' : infoOf(bytecode).pops[0]));
   }
   if (inRange(bytecode, Bytecode::pop, swap)) return parseShuffle(bytecode);
@@ -61,7 +65,7 @@ void Parser::parseConstant(const Instruction& instruction) {
   if (bytecode <= dconst_1) return pushBits(Type::Double, toSlot<double>(distance(dconst_0, bytecode)));
   if (bytecode <= sipush) return push(intConstant(instruction.value()));
 
-  const ClassFile& file = *scope_->method.file;
+  const ClassFile& file = *current->method.file;
   const Constant& entry = file.constants[instruction.index()];
   if (entry.tag >= ConstantTag::Integer && entry.tag <= ConstantTag::Double) {
     constexpr std::array types{Type::Int, Type::Float, Type::Long, Type::Double};
@@ -72,15 +76,15 @@ void Parser::parseConstant(const Instruction& instruction) {
                              : BasicType::Reference;
   if (const std::optional<Value> value = oracle.constantAt(method(), instruction.index(), type))
     return push(constant(*value, type));
-  if (mayGuess()) return deoptimize(Profile::GuessFailed);
+  if (maySpeculate()) return deoptimize(Profile::SpeculationFailed);
   push(callFallibleHelper(Helper::ResolveConstant, {}, typeOf(type)));
 }
 
 void Parser::parseShuffle(Bytecode bytecode) {
-  std::vector<Node*>& stack = scope_->stack;
+  std::vector<Node*>& stack = current->stack;
   const size_t base = stack.size() - infoOf(bytecode).pops.size();
   stack.resize(base);
-  for (const char digit : infoOf(bytecode).pushes) stack.push_back(scope_->stackBefore[base + (digit - '1')]);
+  for (const char digit : infoOf(bytecode).pushes) stack.push_back(current->stackBefore[base + (digit - '1')]);
 }
 
 void Parser::parseArithmetic(Bytecode bytecode) {
@@ -115,14 +119,23 @@ void Parser::parseArithmetic(Bytecode bytecode) {
   push(add({.op = op, .type = left->type, .inputs = {left, right, proof}}));
 }
 
+// The remainder of two floats is exact in either precision.
+Node* Parser::floatingRemainder(Node* dividend, Node* divisor) {
+  const bool single = dividend->type == Type::Float;
+  const auto widen = [&](Node* x) { return single ? convert(x, BasicType::Double) : x; };
+  const Ref function = oracle.function("fmod", reinterpret_cast<void*>(remainderOf));
+  Node* result = callFunction(Op::CallPure, function, {widen(dividend), widen(divisor)}, Type::Double);
+  return single ? convert(result, BasicType::Float) : result;
+}
+
 bool Parser::mayPrune(double total) {
-  const bool isBelieved = (total >= matureCount) != byChance(4);
-  return strategy_.speculates && isBelieved && (strategy_.prunesRoot || scope_->caller != nullptr);
+  const bool isBelieved = (total >= matureCount) != dice.oneIn(4);
+  return strategy.speculates && isBelieved && (strategy.prunesRoot || current->caller != nullptr);
 }
 
 void Parser::tallyBranch(uint32_t way, bool taken) {
   if (!profiles()) return;
-  Counters counters = oracle.branchCounters(scope_->bci);
+  Counters counters = oracle.branchCounters(current->bci);
   counters.offset += static_cast<int64_t>((way * sizeof(BranchCounts)) +
                                           (taken ? offsetof(BranchCounts, taken) : offsetof(BranchCounts, notTaken)));
   tally(counters);
@@ -148,10 +161,10 @@ void Parser::parseBranch(const Instruction& instruction) {
   const double yes = counts.empty() ? 0 : counts[0].taken.get();
   const double no = counts.empty() ? 0 : counts[0].notTaken.get();
   // Counts are absolute, so they also say how often a loop goes round.
-  if (yes + no > 0) path.frequency = (yes + no) * scope_->frequencyOfOneCount;
+  if (yes + no > 0) path.frequency = (yes + no) * current->frequencyOfOneCount;
   // A loop that has never ended is the one that is being entered, and it will end.
-  const bool leavesLoop = scope_->caller == nullptr && strategy_.loop && scope_->block->isLoopHeader;
-  if ((yes == 0 || no == 0 || byChance(64)) && mayPrune(yes + no) && !leavesLoop) {
+  const bool leavesLoop = current->caller == nullptr && strategy.loop && current->block->isLoopHeader;
+  if ((yes == 0 || no == 0 || dice.oneIn(64)) && mayPrune(yes + no) && !leavesLoop) {
     guard(yes > no ? taken : !taken);
     return go(yes > no);
   }
@@ -195,7 +208,7 @@ void Parser::parseSwitch(const Instruction& instruction) {
 
   const bool prunes = mayPrune(total / static_cast<double>(countByTarget.size()));
   if (prunes) resumeState();
-  if (total > 0) path.frequency = total * scope_->frequencyOfOneCount;
+  if (total > 0) path.frequency = total * current->frequencyOfOneCount;
   std::vector<Path> sides = switchOn(key, keys, total > 0 ? weights : std::vector<double>{});
   for (size_t i = 0; i < sides.size(); i++) {
     path = std::move(sides[i]);
@@ -207,8 +220,8 @@ void Parser::parseSwitch(const Instruction& instruction) {
 
 void Parser::parseRet(const Instruction& instruction) {
   Node* address = local(instruction.index(), Type::Int);
-  for (const uint32_t bci : scope_->map.returnPoints()) {
-    if (scope_->flow.depthAt(bci) != scope_->stack.size()) continue;
+  for (const uint32_t bci : current->map.returnPoints()) {
+    if (current->flow.depthAt(bci) != current->stack.size()) continue;
     auto [here, elsewhere] = branch(equal(address, intConstant(static_cast<int32_t>(bci))), -1);
     path = std::move(here);
     flowTo(bci);
@@ -218,13 +231,24 @@ void Parser::parseRet(const Instruction& instruction) {
 }
 
 void Parser::parseReturn() {
-  const MethodFacts& facts = scope_->method;
+  const MethodFacts& facts = current->method;
   const BasicType type = facts.signature->result;
   Node* result = type == BasicType::Void ? nullptr : pop(typeOf(type));
   if (typeOf(type) == Type::Int) result = narrow(result, type);
-  if (scope_->constructs != nullptr && facts.file->hasFinalInstanceFields())
-    add({.op = Op::Publish, .inputs = {scope_->constructs}});
-  scope_->returns.take(*this, {result});
+  if (current->constructs != nullptr && facts.file->hasFinalInstanceFields())
+    add({.op = Op::Publish, .inputs = {current->constructs}});
+  current->returns.take(*this, {result});
+}
+
+void Parser::parseInvoke(const Instruction& instruction) {
+  const std::optional<CallFacts> facts = oracle.callAt(method(), instruction);
+  if (!facts && maySpeculate()) return deoptimize(Profile::SpeculationFailed);
+
+  const Symbol* descriptor = current->method.file->member(instruction.index()).descriptor;
+  const Signature& signature = Signature::of(descriptor, hasReceiver(instruction.bytecode()));
+  Arguments arguments(signature.parameters.size());
+  for (size_t i = arguments.size(); i-- > 0;) arguments[i] = pop(typeOf(signature.parameters[i]));
+  if (Node* result = invoke(facts, signature, std::move(arguments))) push(result);
 }
 
 }  // namespace thresher::shark

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 
-#include "shark/frontend/Convention.h"
+#include "shark/builder/Convention.h"
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
 #include "vm/natives/Binding.h"
 
 namespace thresher::shark {
-namespace {
-
-FlowMap consistentFlowOf(const MethodFacts& method) {
-  FlowMap flow(*method.file, *method.info);
-  if (!flow.isConsistent()) throw Refusal{"inconsistent operand stack"};
-  return flow;
-}
-
-}  // namespace
 
 // Access-control contexts and the bindings of scoped values come from their locals.
 bool isCompilable(const MethodFacts& method) {
@@ -29,32 +20,23 @@ bool isCompilable(const MethodFacts& method) {
 
 void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
 
-Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
-    : caller(caller),
-      method(method),
-      flow(consistentFlowOf(method)),
-      map(*method.info, flow, entryBci),
-      hasRawLocals(!map.returnPoints().empty()),
-      locals(method.info->maxLocals) {}
-
 void Parser::run() {
-  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy_.loop.value_or(0));
-  if (byChance(2)) graph.roundsInStrip = 3;
-  graph.entersAtLoop = strategy_.loop.has_value();
-  Node* result = parseScope(root, strategy_.loop ? Arguments{} : receiveParameters(*this, root.method));
+  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy.loop.value_or(0));
+  if (dice.oneIn(2)) graph.roundsInStrip = 3;
+  graph.entersAtLoop = strategy.loop.has_value();
+  Node* result = parseScope(root, strategy.loop ? Arguments{} : receiveParameters(*this, root.method));
   finish({.op = Op::Return, .inputs = result != nullptr ? std::vector{result} : std::vector<Node*>{}});
 }
 
-// Gives the method's result, with the path going on after its return.
 Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
-  scope_ = &scope;
+  current = &scope;
   oracle.readBody(method());
   scope.frequencyOfOneCount = path.frequency / oracle.invocations(method());
   scope.entry = path.block;
   setPosition(scope.map.blocks().front()->start);
   if (scope.hasRawLocals) std::ranges::fill(scope.locals, graph.constant(Type::Long, 0));
 
-  if (scope.caller == nullptr && strategy_.loop) {
+  if (scope.caller == nullptr && strategy.loop) {
     enterLoopFromInterpreter();
   } else {
     for (size_t i = 0, index = 0; i < arguments.size(); index += slotsOf(scope.method.signature->parameters[i++])) {
@@ -67,7 +49,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
     if (scope.method.is(acc::Synchronized)) {
       scope.lock = scope.method.is(acc::Static) ? mirrorOf(scope.method.holder) : arguments[0];
       for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
-        scope.skipsLock |= strategy_.enabled.lockElision && outer->lock == scope.lock;
+        scope.skipsLock |= strategy.enabled.lockElision && outer->lock == scope.lock;
       if (!scope.skipsLock && !cancelUnlock(scope.lock))
         add({.op = Op::Lock, .inputs = {scope.lock, graph.known(method())}});
     }
@@ -80,7 +62,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
 
 // If a synchronized method has just returned, and nothing since can leave the compiled code, its lock is simply kept.
 bool Parser::cancelUnlock(const Node* object) {
-  if (!strategy_.enabled.lockElision || !isLive() || lastUnlock_ == nullptr ||
+  if (!strategy.enabled.lockElision || !isLive() || lastUnlock_ == nullptr ||
       unrefined(lastUnlock_->inputs[0]) != object)
     return false;
   std::vector<Node*>& nodes = path.block->nodes;
@@ -97,19 +79,19 @@ bool Parser::cancelUnlock(const Node* object) {
 
 void Parser::enterLoopFromInterpreter() {
   Node* slots = add({.op = Op::Parameter, .type = Type::Address});
-  const Liveness& live = scope_->map.blocks().front()->liveIn;
+  const Liveness& live = current->map.blocks().front()->liveIn;
   for (size_t i = 0; i < live.size(); i++) {
     if (live[i] == BasicType::Void) continue;
     Node* bits = load(raw(slots, i * sizeof(Slot), BasicType::Long, Alias::Any));
-    scope_->locals[i] = scope_->hasRawLocals ? bits : reinterpret(bits, typeOf(live[i]));
+    current->locals[i] = current->hasRawLocals ? bits : reinterpret(bits, typeOf(live[i]));
   }
-  if (scope_->method.name() == "<init>") scope_->constructs = null();
+  if (current->method.name() == "<init>") current->constructs = null();
 }
 
 // The earliest block that has arrivals is next, so it has all that come from before it. In a loop that has several
 // entries a block may come up again, and is then parsed again; a header never is.
 void Parser::parseBlocks() {
-  Scope& scope = *scope_;
+  Scope& scope = *current;
   while (!scope.pending.empty()) {
     auto next = scope.pending.extract(scope.pending.begin());
     const BytecodeBlock& block = *scope.map.blocks()[next.key()];
@@ -130,9 +112,9 @@ void Parser::parseBlocks() {
 
 void Parser::parseBlock(const BytecodeBlock& block) {
   for (uint32_t bci = block.start; bci < block.end && isLive();) {
-    const Instruction instruction(scope_->method.info->code, bci);
+    const Instruction instruction(current->method.info->code, bci);
     setPosition(bci);
-    scope_->stackBefore = scope_->stack;
+    current->stackBefore = current->stack;
     parse(instruction);
     bci = instruction.next();
   }
@@ -140,9 +122,9 @@ void Parser::parseBlock(const BytecodeBlock& block) {
 }
 
 void Parser::beginLoop(const BytecodeBlock& block) {
-  Scope& scope = *scope_;
+  Scope& scope = *current;
   const bool reducible = scope.map.isReducible();
-  if (block.tests == nullptr && reducible && strategy_.optimizes && strategy_.speculates &&
+  if (block.tests == nullptr && reducible && strategy.optimizes && strategy.speculates &&
       !happened(Profile::HoistFailed)) {
     scope.stackBefore = scope.stack;
     add({.op = Op::LoopEntry, .state = captureState(Profile::HoistFailed)});
@@ -163,35 +145,15 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
   for (Node*& operand : scope.stack) vary(operand, true);
   scope.stackBefore = scope.stack;
-  add({.op = strategy_.counts ? Op::Count : Op::Poll,
-       .state = block.tests == nullptr && strategy_.speculates ? resumeState() : nullptr,
-       .inLoop = strategy_.counts});
-}
-
-void Parser::flowTo(Scope& scope, const BytecodeBlock& target, const std::vector<Node*>& stack) {
-  if (!isLive()) return;
-  std::vector<Node*> values = scope.locals;
-  for (size_t i = 0; i < values.size(); i++) {
-    if (target.liveIn[i] == BasicType::Void) values[i] = nullptr;
-  }
-  values.insert(values.end(), stack.begin(), stack.end());
-  const auto loop = scope.loops.find(target.order);
-  if (loop == scope.loops.end()) return scope.pending[target.order].take(*this, std::move(values));
-
-  for (size_t i = 0; i < values.size(); i++) {
-    Node* phi = loop->second.phis[i];
-    if (phi == nullptr) continue;
-    if (values[i] == nullptr || values[i]->type != phi->type) throw Refusal{"a value changes type around a loop"};
-    phi->inputs.push_back(values[i]);
-  }
-
-  jump(loop->second.header);
+  add({.op = strategy.counts ? Op::Count : Op::Poll,
+       .state = block.tests == nullptr && strategy.speculates ? resumeState() : nullptr,
+       .inLoop = strategy.counts});
 }
 
 // What goes wrong from here on is the caller's to catch.
 Node* Parser::leaveScope() {
-  Scope& scope = *scope_;
-  scope_ = scope.caller;
+  Scope& scope = *current;
+  current = scope.caller;
   if (!scope.unwinds.paths.empty()) {
     merge(std::move(scope.unwinds.paths), scope.unwinds.values);
     add({.op = Op::Unlock, .type = Type::Bool, .inputs = {scope.lock}});
@@ -205,39 +167,63 @@ Node* Parser::leaveScope() {
       require({lastUnlock_}, Failure::NotOwner);
     }
   }
-  if (scope_ != nullptr) position = scope.callerPosition;
+  if (current != nullptr) position = scope.callerPosition;
   return result;
 }
 
 void Parser::setPosition(uint32_t bci) {
-  scope_->bci = bci;
-  const auto [entry, isNew] = positions_.try_emplace({method(), bci, scope_->callerPosition}, graph.positions.size());
-  if (isNew) graph.positions.push_back({method(), static_cast<int32_t>(bci), scope_->callerPosition});
+  current->bci = bci;
+  const auto [entry, isNew] = positions_.try_emplace({method(), bci, current->callerPosition}, graph.positions.size());
+  if (isNew) graph.positions.push_back({method(), static_cast<int32_t>(bci), current->callerPosition});
   position = entry->second;
 }
 
 void Parser::push(Node* value) {
-  scope_->stack.push_back(value);
-  if (takesTwoSlots(value->type)) scope_->stack.push_back(nullptr);
+  current->stack.push_back(value);
+  if (takesTwoSlots(value->type)) current->stack.push_back(nullptr);
 }
 
 Node* Parser::pop(Type type) {
-  SHARK_ASSERT(scope_->stack.size() >= (takesTwoSlots(type) ? 2 : 1));
-  if (takesTwoSlots(type)) scope_->stack.pop_back();
-  Node* value = scope_->stack.back();
-  scope_->stack.pop_back();
+  SHARK_ASSERT(current->stack.size() >= (takesTwoSlots(type) ? 2 : 1));
+  if (takesTwoSlots(type)) current->stack.pop_back();
+  Node* value = current->stack.back();
+  current->stack.pop_back();
   if (value == nullptr || value->type != type) throw Refusal{"an operand has no single type"};
   return value;
 }
 
 Node* Parser::local(uint16_t index, Type type) {
-  Node* value = scope_->locals[index];
+  Node* value = current->locals[index];
   if (value == nullptr) throw Refusal{"a local has no single type"};
-  return scope_->hasRawLocals ? reinterpret(value, type) : value;
+  return current->hasRawLocals ? reinterpret(value, type) : value;
 }
 
 void Parser::setLocal(uint16_t index, Node* value) {
-  scope_->locals[index] = scope_->hasRawLocals ? reinterpret(value, Type::Long) : value;
+  current->locals[index] = current->hasRawLocals ? reinterpret(value, Type::Long) : value;
+}
+
+void Parser::parseHandlerTest(const BytecodeBlock& block) {
+  Node* exception = load(pendingException(), {.nonNull = true});
+  Condition matches{graph.constant(Type::Bool, 1)};
+  if (const uint16_t index = block.tests->catchType; index != 0) {
+    if (const Ref caught = oracle.caughtClass(method(), index); caught != Ref::None) {
+      matches = isInstance(exception, graph.known(caught), false);
+    } else {
+      matches = !equal(callHelper(Helper::Catches, {intConstant(index)}, Type::Int), intConstant(0));
+    }
+  }
+  auto [caught, missed] = branch(matches, -1);
+  path = std::move(missed);
+  throwPending();
+
+  path = std::move(caught);
+  store(pendingException(), null());
+  current->stackBefore = {exception};
+  if (mayPrune(oracle.invocations(method())) && !happened(Profile::Caught)) {
+    current->block = block.successors.front();
+    return deoptimize(Profile::Caught);
+  }
+  flowTo(*current, *block.successors.front(), {exception});
 }
 
 }  // namespace thresher::shark

@@ -66,7 +66,7 @@ struct FrameState {
   std::vector<Node*> values;  // null where dead
   std::vector<VirtualObject> objects;
   // The Profile::Event to note at the innermost bci, for a failure that the interpreter would not notice.
-  uint8_t blame = 0;
+  uint8_t reason = 0;
 
   // Set by Graph::numberExits: the index of the exit, and the values that compiled code hands over.
   int32_t exit = -1;

@@ -53,32 +53,6 @@ Alias aliasOf(const Field& field) {
 
 }  // namespace
 
-Layout hostLayout() {
-  return {.wordSize = sizeof(void*),
-          .threadStackLimit = offsetof(Thread, stackLimit),
-          .threadException = offsetof(Thread, exception),
-          .threadTopFrame = offsetof(Thread, topFrame),
-          .threadThinLock = offsetof(Thread, thinLock),
-          .threadFreeLists = offsetof(Thread, freeLists),
-          .threadOverflow = offsetof(Thread, overflow),
-          .threadSink = offsetof(Thread, sink),
-          .threadHeldTop = offsetof(Thread, heldMonitors.top),
-          .threadHeldLimit = offsetof(Thread, heldMonitors.limit),
-          .objectLock = Object::lockOffset,
-          .arrayLength = Array::lengthOffset,
-          .arrayData = Array::dataOffset,
-          .classSupertypes = offsetof(Class, supertypes),
-          .classCrowdedSlots = offsetof(Class, crowdedSlots),
-          .classSlot = offsetof(Class, slot),
-          .classElementType = offsetof(Class, elementType),
-          .classSelections = offsetof(Class, selections),
-          .methodCode = offsetof(Method, code),
-          .codeCountdown = offsetof(CompiledCode, countdown),
-          .codeSlots = sizeof(CompiledCode),
-          .granule = FreeLists::granule,
-          .largestCell = FreeLists::largestCell};
-}
-
 ClassFacts Oracle::classFacts(Ref ref) {
   const Class& known = type(ref);
   const bool inDisplay = known.slot < Class::displaySize && !(known.isArray() && known.slot == Class::arraySlot);

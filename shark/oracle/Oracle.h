@@ -233,6 +233,4 @@ class Oracle final : public Knowledge {
   Outcome outcome_ = Outcome::Unanswered;
 };
 
-Layout hostLayout();
-
 }  // namespace thresher::shark

@@ -53,7 +53,11 @@ Counters Oracle::typeCounters(uint32_t bci) {
           int64_t{Profile::of(method(root)).indexAt(bci)} * int64_t{sizeof(TypeCounts)}};
 }
 
-uint32_t Oracle::compiledSize(Ref ref) { return History::of(method(ref)).compiledSize.load(std::memory_order_relaxed); }
+uint32_t Oracle::compiledSize(Ref ref) {
+  const auto* history = static_cast<const History*>(method(ref).history.load(std::memory_order_acquire));
+  return history == nullptr ? 0 : history->compiledSize.load(std::memory_order_relaxed);
+}
+
 bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }
 
 std::span<const BranchCounts> Oracle::branchesAt(Ref ref, const Instruction& instruction) {

@@ -283,7 +283,7 @@ class CountedLoop {
 
   // A guard before the loop that makes the check needless, or null.
   Node* predicate(const Node& check) {
-    if (!loop_.mayGuess(check) || !loop_.runsEveryIteration(check.block)) return nullptr;
+    if (!loop_.maySpeculate(check) || !loop_.runsEveryIteration(check.block)) return nullptr;
     Node& test = *check.inputs[0];
     const bool expected = check.expected;
     // Only where there is a segment: any other test of a long may well fail later in the loop.

@@ -26,7 +26,7 @@ class Hoisting {
   void consider(Node& node, bool always) {
     if (node.isTest() || node.op == Op::Branch) {
       if (!loop_.isInvariant(node.inputs[0])) return;
-      if (always && loop_.mayGuess(node)) return hoistAsGuard(node, node.inputs[0], node.expected);
+      if (always && loop_.maySpeculate(node)) return hoistAsGuard(node, node.inputs[0], node.expected);
       passedTest_ = true;
     } else if (node.info().nature == Nature::Pure) {
       if (std::ranges::all_of(node.inputs, [&](const Node* x) { return loop_.isInvariant(x); })) loop_.hoist(node);

@@ -82,7 +82,7 @@ Node* Loop::emit(Node node) const {
   return made;
 }
 
-bool Loop::mayGuess(const Node& test) const {
+bool Loop::maySpeculate(const Node& test) const {
   return entryState != nullptr && (test.op == Op::Guard || test.hoistable);
 }
 

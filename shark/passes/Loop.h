@@ -23,7 +23,7 @@ class Loop {
     return alias != Alias::Immutable && (changesAny_ || changed_.contains(alias));
   }
   // Whether a guard before the loop may stand for the Guard, Check or Branch.
-  [[nodiscard]] bool mayGuess(const Node& test) const;
+  [[nodiscard]] bool maySpeculate(const Node& test) const;
 
   void hoist(Node& node) const;
   // A new node before the loop.

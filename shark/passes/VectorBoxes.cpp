@@ -173,7 +173,7 @@ class VectorUnboxing {
       }
       const Node& node = **--at;
       if (node.writes() || node.changesAnyMemory()) return std::nullopt;
-      if (node.state != nullptr && node.state->blame == 0) return node.state;
+      if (node.state != nullptr && node.state->reason == 0) return node.state;
     }
   }
 

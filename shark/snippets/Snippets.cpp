@@ -7,11 +7,11 @@
 #include <future>
 #include <system_error>
 
-#include "shark/driver/Plugin.h"
+#include "shark/host/Placement.h"
+#include "shark/host/Plugin.h"
 #include "shark/snippets/DefinedSnippet.h"
 #include "shark/snippets/StandAlone.h"
 #include "shark/snippets/Trial.h"
-#include "shark/support/Placement.h"
 #include "vm/classfile/Descriptor.h"
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Lifetime.h"

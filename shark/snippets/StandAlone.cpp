@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shark/oracle/Oracle.h"
+#include "shark/host/HostLayout.h"
 
 namespace thresher::shark {
 namespace {

@@ -117,7 +117,7 @@ constexpr size_t resumingFrameBytes = 1024;
   for (CodeObserver* observer : codeObservers) observer->deoptimized(*code.method);
   thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
   Rebuilding rebuilding(code, exit, passed);
-  if (exit.blame != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.blame));
+  if (exit.reason != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.reason));
   if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
     revoke(code, description.entryPoint.wrongGuesses[static_cast<size_t>(description.identity.tier)]);
   }

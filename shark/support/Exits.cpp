@@ -29,7 +29,7 @@ Exits::Exits(const Graph& graph) {
       return {Source::Passed, static_cast<uint32_t>(std::ranges::find(state->passed, node) - state->passed.begin())};
     };
     list.push_back({roomFor(state->frames, frames), roomFor(state->values, values), roomFor(state->objects, objects),
-                    state->blame});
+                    state->reason});
     for (const FrameState::Frame& frame : state->frames) {
       frames.push_back({frame.method, static_cast<uint16_t>(frame.bci), static_cast<uint16_t>(frame.stackDepth),
                         uint32_t{frame.skippedLock}});

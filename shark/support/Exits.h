@@ -51,7 +51,7 @@ struct Exits {
     Range frames;
     Range values;
     Range objects;
-    uint32_t blame;
+    uint32_t reason;
   };
 
   Exits() = default;

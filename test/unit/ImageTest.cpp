@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "shark/backend/Backend.h"
+#include "shark/host/Placement.h"
 #include "shark/ir/Fingerprint.h"
-#include "shark/support/Placement.h"
 #include "test/unit/SampleGraph.h"
 #include "vm/code/MachineCode.h"
 #include "vm/objects/Code.h"

@@ -105,18 +105,19 @@ TEST_CASE_METHOD(Passes, "removeAllocations leaves an object that escapes") {
 }
 
 TEST_CASE_METHOD(Passes, "An invariant load leaves a loop only with its checks") {
-  const bool mayGuess = GENERATE(true, false);
+  const bool maySpeculate = GENERATE(true, false);
   Node* object = parameter(Type::Reference);
-  countTo(parameter(Type::Int), mayGuess, [&](Node* /*counter*/) { return load(nonNull(cast(object, base)), base); });
+  countTo(parameter(Type::Int), maySpeculate,
+          [&](Node* /*counter*/) { return load(nonNull(cast(object, base)), base); });
   runLoops();
-  CHECK((all(Op::LoadField).at(0)->block == entry) == mayGuess);
-  for (const Node* each : all(Op::Guard)) CHECK((each->block == entry) == mayGuess);
+  CHECK((all(Op::LoadField).at(0)->block == entry) == maySpeculate);
+  for (const Node* each : all(Op::Guard)) CHECK((each->block == entry) == maySpeculate);
 }
 
 TEST_CASE_METHOD(Passes, "A load behind casts in the arms of a branch leaves a loop only behind a test of its own") {
-  const bool mayGuess = GENERATE(true, false);
+  const bool maySpeculate = GENERATE(true, false);
   Node* object = parameter(Type::Reference, {.nonNull = true});
-  countTo(parameter(Type::Int), mayGuess, [&](Node* counter) {
+  countTo(parameter(Type::Int), maySpeculate, [&](Node* counter) {
     Block* otherwise = branch(compare(Op::Equal, counter, number(7)));
     cast(object, base);
     Block* join = jump();
@@ -127,8 +128,8 @@ TEST_CASE_METHOD(Passes, "A load behind casts in the arms of a branch leaves a l
   });
   runLoops();
   const Node& value = *all(Op::LoadField).at(0);
-  CHECK((value.block == entry) == mayGuess);
-  CHECK(value.inputs[0]->inputs[1]->op == (mayGuess ? Op::Guard : Op::Declared));
+  CHECK((value.block == entry) == maySpeculate);
+  CHECK(value.inputs[0]->inputs[1]->op == (maySpeculate ? Op::Guard : Op::Declared));
 }
 
 TEST_CASE_METHOD(Passes, "A load stays in a loop that stores to its field") {

@@ -180,8 +180,8 @@ struct Sketch {
   }
 
   // for (counter = 0; counter < limit; counter++) total += body(counter); return total;
-  void countTo(Node* limit, bool mayGuess, auto body) {
-    if (mayGuess) add({.op = Op::LoopEntry, .state = state()});
+  void countTo(Node* limit, bool maySpeculate, auto body) {
+    if (maySpeculate) add({.op = Op::LoopEntry, .state = state()});
     Block* header = jump();
     Node* counter = phi({number(0)});
     Node* total = phi({number(0)});

@@ -57,11 +57,11 @@ class Profile final : public Attachment {
  public:
   // Rare things that happened at a bci.
   enum Event : uint8_t {
-    Threw = 1,        // the instruction itself raised an exception
-    Caught = 2,       // a handler that starts here ran
-    GuessFailed = 4,  // compiled code assumed something of this instruction that the counts do not show
-    HoistFailed = 8,  // a check hoisted out of the loop that starts here did not hold
-    RanLong = 16,     // that loop had more rounds than may pass without a poll
+    Threw = 1,              // the instruction itself raised an exception
+    Caught = 2,             // a handler that starts here ran
+    SpeculationFailed = 4,  // compiled code assumed something of this instruction that the counts do not show
+    HoistFailed = 8,        // a check hoisted out of the loop that starts here did not hold
+    RanLong = 16,           // that loop had more rounds than may pass without a poll
   };
 
   // The method's profile, made on first use. The method has bytecode.

@@ -19,6 +19,7 @@
 #include "vm/support/Settings.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
+#include "runtime/reflection/Reflection.h"
 
 namespace thresher {
 namespace {

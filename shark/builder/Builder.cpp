@@ -1,4 +1,4 @@
-#include "shark/frontend/Builder.h"
+#include "shark/builder/Builder.h"
 
 #include <algorithm>
 #include <array>

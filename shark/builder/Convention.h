@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "shark/frontend/Builder.h"
+#include "shark/builder/Builder.h"
 
 namespace thresher::shark {
 

@@ -1,4 +1,4 @@
-#include "shark/driver/Plugin.h"
+#include "shark/host/Plugin.h"
 
 #include <dlfcn.h>
 

@@ -1,50 +1,24 @@
-// Invoke instructions: finding the callee, guessing it from the profile, and deciding whether to inline it.
+#include "shark/frontend/CallBuilder.h"
+
 #include <algorithm>
 
-#include "shark/frontend/Convention.h"
-#include "shark/frontend/Parser.h"
+#include "shark/builder/Convention.h"
+#include "shark/frontend/Frontend.h"
+#include "shark/intrinsics/Intrinsics.h"
+#include "shark/intrinsics/SnippetCalls.h"
 #include "vm/linking/Execution.h"
 #include "vm/objects/Library.h"
 
 namespace thresher::shark {
 namespace {
 
-// Bytes of bytecode that a callee may have.
-constexpr size_t accessorSize = 6;
-constexpr size_t trivialSize = 12;
-constexpr size_t smallSize = 35;
-constexpr size_t hotSize = 325;
-// Calls for each call of the compiled method.
-constexpr double coldFrequency = 0.005;
-constexpr double warmFrequency = 0.05;
-constexpr double hotFrequency = 0.2;
-// Nodes of the graph. LLVM's time grows with them.
-constexpr size_t recursionBudget = 400;
-constexpr size_t coolBudget = 800;
-constexpr size_t hotBudget = 1500;
-constexpr size_t smallBudget = 3000;
-constexpr size_t forcedBudget = 12000;
-constexpr uint32_t compiledCalleeLimit = 400;
-constexpr int maxDepth = 12;
-constexpr int maxRecursion = 1;
-constexpr int deepRecursion = 4;  // within recursionBudget
-// Of a site's receivers, what one class must have to get a test of its own where there are others.
-constexpr double worthwhileShare = 0.3;
-
 void recordReceiver(TypeCounts* counts, Class* type) { counts->record(*type); }
 
 }  // namespace
 
-void Parser::parseInvoke(const Instruction& instruction) {
+Node* CallBuilder::invoke(const std::optional<CallFacts>& facts, const Signature& signature, Arguments arguments) {
+  const Instruction instruction = this->instruction();
   const bool onReceiver = hasReceiver(instruction.bytecode());
-  const std::optional<CallFacts> facts = oracle.callAt(method(), instruction);
-  if (!facts && mayGuess()) return deoptimize(Profile::GuessFailed);
-
-  const Symbol* descriptor = scope_->method.file->member(instruction.index()).descriptor;
-  const Signature& signature = Signature::of(descriptor, onReceiver);
-  Arguments arguments(signature.parameters.size());
-  for (size_t i = arguments.size(); i-- > 0;) arguments[i] = pop(typeOf(signature.parameters[i]));
-
   Node* result = nullptr;
   const MethodFacts callee = oracle.methodFacts(facts ? facts->method : Oracle::root);
   if (!facts || (callee.is(acc::Static) && !oracle.isInitialized(callee.holder))) {
@@ -60,30 +34,30 @@ void Parser::parseInvoke(const Instruction& instruction) {
       result = callDirect(callee.ref, arguments);
     } else {
       const ReceiverProfile profile =
-          strategy_.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{};
+          strategy.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{};
       // A lone class gets a guard, and the interpreter will see any other.
-      if (profiles() && (profile.classes.size() != 1 || !strategy_.prunesRoot)) tallyReceiver(arguments[0]);
+      if (profiles() && (profile.classes.size() != 1 || !strategy.prunesRoot)) tallyReceiver(arguments[0]);
       result = dispatch(callee, arguments, facts->receiverMustBe, profile);
     }
   }
-  if (!isLive() || signature.result == BasicType::Void) return;
+  if (!isLive() || signature.result == BasicType::Void) return nullptr;
   // The call may be one inside an inlined callee, with a cast since: the declared type holds only from here on.
   if (result->op == Op::Call && factOf(result).type == Ref::None) declare(result, declaredResult().type);
-  push(result);
+  return result;
 }
 
-TypeFact Parser::declaredResult() {
-  const std::string_view descriptor = scope_->method.file->member(instruction().index()).descriptor->text();
+TypeFact CallBuilder::declaredResult() {
+  const std::string_view descriptor = current->method.file->member(instruction().index()).descriptor->text();
   return declaredFact(oracle, method(), descriptor.substr(descriptor.rfind(')') + 1));
 }
 
-void Parser::checkReceiver(Node* receiver, const MethodFacts& callee) {
+void CallBuilder::checkReceiver(Node* receiver, const MethodFacts& callee) {
   requireNonNull(receiver);
   if (!callee.is(acc::Static)) declare(receiver, verifiedClass(callee.holder));
 }
 
-void Parser::tallyReceiver(Node* receiver) {
-  const Counters counters = oracle.typeCounters(scope_->bci);
+void CallBuilder::tallyReceiver(Node* receiver) {
+  const Counters counters = oracle.typeCounters(current->bci);
   Node* counts = add(
       {.op = Op::RawAddress, .type = Type::Address, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
   callFunction(Op::CallLeaf, oracle.function("recordReceiver", reinterpret_cast<void*>(recordReceiver)),
@@ -91,8 +65,8 @@ void Parser::tallyReceiver(Node* receiver) {
 }
 
 // A callee that takes no appendix does not notice one after its arguments.
-Node* Parser::callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments) {
-  const ClassFile& file = *scope_->method.file;
+Node* CallBuilder::callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments) {
+  const ClassFile& file = *current->method.file;
   const bool onReceiver = hasReceiver(instruction.bytecode());
   Node* callee = callFallibleHelper(Helper::ResolveCallee, {onReceiver ? arguments[0] : null()}, Type::Address);
   const bool mayHaveAppendix =
@@ -106,11 +80,11 @@ Node* Parser::callUnready(const Instruction& instruction, const Signature& signa
   return call(callee, Signature::of(parameters, signature.result), arguments);
 }
 
-void Parser::requireReceiver(Node* receiver, Ref mustBe) {
+void CallBuilder::requireReceiver(Node* receiver, Ref mustBe) {
   if (mustBe != Ref::None) require(isInstance(receiver, graph.known(mustBe), false), Failure::WrongReceiver, receiver);
 }
 
-Node* Parser::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
+Node* CallBuilder::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
   if (declared.vtableIndex != Method::noVtableIndex) {
     const Ref holder = verifiedClass(declared.holder);
     const auto offset = static_cast<int64_t>(sizeof(Class) + (declared.vtableIndex * sizeof(Method*)));
@@ -127,7 +101,8 @@ Node* Parser::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
                      Helper::SelectMethod);
 }
 
-Node* Parser::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile) {
+Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
+                            ReceiverProfile profile) {
   Node* receiver = arguments[0];
   if (const TypeFact fact = factOf(receiver); fact.exact) {
     if (const Ref selected = oracle.select(fact.type, declared.ref); selected != Ref::None) {
@@ -143,7 +118,7 @@ Node* Parser::dispatch(const MethodFacts& declared, const Arguments& arguments, 
   // One comparison of the vtable entry serves every class that inherits the method.
   const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
   if (declared.vtableIndex != Method::noVtableIndex && !isMonomorphic && !declared.is(acc::Abstract) &&
-      !oracle.isOverridden(declared.ref) && strategy_.speculates && shouldInline(declared, arguments)) {
+      !oracle.isOverridden(declared.ref) && strategy.speculates && inlines(declared, arguments)) {
     requireReceiver(receiver, mustBe);
     guard(equal(selectAtRunTime(declared, receiver), graph.known(declared.ref)));
     return callDirect(declared.ref, arguments);
@@ -160,27 +135,27 @@ Node* Parser::dispatch(const MethodFacts& declared, const Arguments& arguments, 
 }
 
 // Inlines for the classes that are worth it. The path goes on with those that are left, if any may be.
-void Parser::dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                             const ReceiverProfile& profile, Arrivals& results) {
+void CallBuilder::dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
+                                  const ReceiverProfile& profile, Arrivals& results) {
   double total = profile.others;
   for (const auto& entry : profile.classes) total += entry.count;
   double remaining = total;
   for (const auto& [type, count] : profile.classes) {
     const Ref selected = oracle.select(type, declared.ref);
     if (selected == Ref::None || (mustBe != Ref::None && !oracle.isSubtype(type, mustBe))) continue;
-    if (profile.others > 0 && count < worthwhileShare * total) continue;
+    if (!deservesTypeTest(count, total, profile.others)) continue;
     const MethodFacts callee = oracle.methodFacts(selected);
     // The quick tier makes the guess anyway: where it is wrong, that is cheaper to learn now.
-    const bool triesGuess = strategy_.counts && profile.others == 0;
-    if (!triesGuess && !callee.is(acc::Native) && !shouldInline(callee, arguments, count / remaining)) continue;
+    const bool triesGuess = strategy.counts && profile.others == 0;
+    if (!triesGuess && !callee.is(acc::Native) && !inlines(callee, arguments, count / remaining)) continue;
 
     // From here on the code relies on the answers.
-    oracle.guess(method(), scope_->bci, type);
+    oracle.guess(method(), current->bci, type);
     oracle.select(type, declared.ref);
     if (mustBe != Ref::None) oracle.isSubtype(type, mustBe);
     const Condition matches = equal(classOf(arguments[0]), graph.known(type));
     Path rest;
-    if (count == remaining && total >= matureCount && strategy_.speculates && strategy_.prunesRoot) {
+    if (count == remaining && total >= matureCount && strategy.speculates && strategy.prunesRoot) {
       guard(matches);
     } else {
       std::tie(path, rest) = branch(matches, count / (remaining + 0.1));
@@ -192,20 +167,20 @@ void Parser::dispatchByClass(const MethodFacts& declared, const Arguments& argum
   }
 }
 
-Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
+Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
   if (!isLive()) return nullptr;
   const MethodFacts callee = oracle.methodFacts(ref);
   if (callee.linker != Linker::None) return callLinker(callee, arguments);
-  if (callee.isBoot && strategy_.enabled.intrinsics) {
-    if (const Intrinsic result = intrinsic(callee, arguments)) return *result;
+  if (callee.isBoot && strategy.enabled.intrinsics) {
+    if (const Replacement result = applyIntrinsic(*this, callee, arguments)) return *result;
   }
-  if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy_.inlinesSnippets) {
-    if (const Intrinsic result = inlineSnippet(callee, arguments)) return *result;
+  if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy.inlinesSnippets) {
+    if (const Replacement result = inlineSnippet(*this, callee, arguments)) return *result;
   }
-  if (shouldInline(callee, arguments)) {
-    Scope scope(scope_, callee, 0);
+  if (inlines(callee, arguments)) {
+    Scope scope(current, callee, 0);
     scope.callerPosition = position;
-    scope.depth = scope_->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
+    scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
     // The callee's counts describe its own branches; how often it returns here is the caller's business.
     const double frequency = path.frequency;
     Node* result = parseScope(scope, arguments);
@@ -219,12 +194,12 @@ Node* Parser::callDirect(Ref ref, const Arguments& arguments) {
 }
 
 // JLS 12.6: no object is finalized before its constructor ends.
-void Parser::keepConstructed(const MethodFacts& callee, const Arguments& arguments) {
+void CallBuilder::keepConstructed(const MethodFacts& callee, const Arguments& arguments) {
   if (isLive() && callee.name() == "<init>" && oracle.classFacts(callee.holder).hasFinalizer)
     add({.op = Op::KeepAlive, .inputs = {arguments[0]}});
 }
 
-Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
+Node* CallBuilder::callLinker(const MethodFacts& linker, Arguments arguments) {
   const bool isBasic = linker.linker == Linker::InvokeBasic;
   const bool selects = linker.linker == Linker::ToVirtual || linker.linker == Linker::ToInterface;
   Node* operand = isBasic ? arguments.front() : arguments.back();
@@ -263,13 +238,13 @@ Node* Parser::callLinker(const MethodFacts& linker, Arguments arguments) {
 }
 
 // `code` is the callee, or a method that overrides it.
-Node* Parser::call(Node* code, const MethodFacts& callee, const Arguments& arguments) {
+Node* CallBuilder::call(Node* code, const MethodFacts& callee, const Arguments& arguments) {
   return call(code, *callee.signature, arguments,
               callee.is(acc::Static) ? std::nullopt : std::optional(verifiedClass(callee.holder)));
 }
 
 // With a `holder`, the first argument is the receiver.
-Node* Parser::call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder) {
+Node* CallBuilder::call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder) {
   if (!isLive()) return nullptr;
   graph.callsPerRun += path.frequency;
   Node* result = add({.op = Op::Call,
@@ -278,42 +253,29 @@ Node* Parser::call(Node* code, const Signature& signature, const Arguments& argu
                       .fact = signature.result == BasicType::Reference ? declaredResult() : TypeFact{},
                       .holder = holder.value_or(Ref::None),
                       .onReceiver = holder.has_value(),
-                      .recursive = code->known == Oracle::root && !strategy_.loop});
+                      .recursive = code->known == Oracle::root && !strategy.loop});
   requireNoException();
   return signature.result == BasicType::Void ? nullptr : result;
 }
 
 // `share` is the part of the current path's frequency that would reach the callee.
-bool Parser::shouldInline(const MethodFacts& callee, const Arguments& arguments, double share) {
-  if (callee.is(acc::Native | acc::Abstract) || callee.hasHint(hint::DontInline)) return false;
-  if (!strategy_.enabled.inlining || (callee.info->code.size() > hotSize && !callee.hasHint(hint::ForceInline)))
-    return false;
-  if (!isCompilable(callee)) return false;
-  const size_t size = callee.info->code.size();
-  const size_t nodes = graph.cost();
-  int nesting = 0;
-  int recursion = 0;
-  for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller) {
-    nesting++;
-    if (scope->method.ref == callee.ref) recursion++;
+bool CallBuilder::inlines(const MethodFacts& callee, const Arguments& arguments, double share) {
+  if (callee.is(acc::Native | acc::Abstract)) return false;
+  CallSite site{.calleeSize = callee.info->code.size(),
+                .hints = callee.info->hints,
+                .compiledSize = callee.ref == Oracle::root ? 0 : oracle.compiledSize(callee.ref),
+                .constructsThrowable = callee.name() == "<init>" && oracle.isThrowable(callee.holder),
+                .hasConstantArgument = std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; }),
+                .nesting = 0,
+                .depth = current->depth,
+                .frequency = path.frequency * share,
+                .count = path.frequency * share / current->frequencyOfOneCount,
+                .graphSize = graph.cost()};
+  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
+    site.nesting++;
+    if (scope->method.ref == callee.ref) site.recursion++;
   }
-  if (nodes > forcedBudget || nesting > 8 * maxDepth) return false;
-  if (byChance(4)) return byChance(2) && size <= hotSize && nodes <= smallBudget && recursion <= maxRecursion;
-  if ((strategy_.optimizes || strategy_.speculates) && callee.hasHint(hint::ForceInline)) {
-    // A method handle's form is worth its size only when the handle is known.
-    return !callee.hasHint(hint::LambdaForm) ||
-           std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; });
-  }
-  if (scope_->depth >= maxDepth || recursion > (nodes < recursionBudget ? deepRecursion : maxRecursion)) return false;
-  if (size <= trivialSize && recursion == 0 && (strategy_.optimizes || size <= accessorSize)) return true;
-
-  const double frequency = path.frequency * share;
-  if (!strategy_.optimizes || frequency < coldFrequency || size > hotSize || nodes > smallBudget) return false;
-  if (callee.name() == "<init>" && oracle.isThrowable(callee.holder)) return false;
-  if (callee.ref != Oracle::root && oracle.compiledSize(callee.ref) > compiledCalleeLimit) return false;
-  if (size <= smallSize) return frequency >= warmFrequency || nodes < coolBudget;
-  const double count = frequency / scope_->frequencyOfOneCount;
-  return frequency >= hotFrequency && count >= matureCount && nodes + size <= hotBudget;
+  return shouldInline(site, strategy, dice) && isCompilable(callee);
 }
 
 }  // namespace thresher::shark

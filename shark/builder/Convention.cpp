@@ -1,4 +1,4 @@
-#include "shark/frontend/Convention.h"
+#include "shark/builder/Convention.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The code that calls a C function directly for java.lang.foreign. It does what zero/ForeignCall does.
 #pragma once
 
-#include "shark/frontend/Builder.h"
+#include "shark/builder/Builder.h"
 #include "vm/linking/Foreign.h"
 
 namespace thresher::shark {

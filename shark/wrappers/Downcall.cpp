@@ -1,9 +1,9 @@
-#include "shark/frontend/Downcall.h"
+#include "shark/wrappers/Downcall.h"
 
 #include <cerrno>
 #include <cstring>
 
-#include "shark/frontend/Transitions.h"
+#include "shark/wrappers/Transitions.h"
 
 namespace thresher::shark {
 namespace {

@@ -1,4 +1,4 @@
-#include "shark/support/Placement.h"
+#include "shark/host/Placement.h"
 
 #include <dlfcn.h>
 

@@ -1,4 +1,4 @@
-#include "shark/frontend/Transitions.h"
+#include "shark/wrappers/Transitions.h"
 
 #include "vm/threads/Thread.h"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shark/frontend/Builder.h"
+#include "shark/builder/Builder.h"
 #include "shark/passes/Folding.h"
 
 namespace thresher::shark {

@@ -1,8 +1,8 @@
-// The code that calls a native method's function directly, in place of libffi. It does what zero/NativeCall does.
-#include "shark/frontend/Convention.h"
-#include "shark/frontend/Downcall.h"
-#include "shark/frontend/Frontend.h"
-#include "shark/frontend/Transitions.h"
+#include "shark/wrappers/NativeWrapper.h"
+
+#include "shark/builder/Convention.h"
+#include "shark/wrappers/Downcall.h"
+#include "shark/wrappers/Transitions.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark {

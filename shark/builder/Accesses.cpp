@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "shark/frontend/Builder.h"
+#include "shark/builder/Builder.h"
 
 namespace thresher::shark {
 namespace {

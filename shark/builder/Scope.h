@@ -1,0 +1,64 @@
+// The abstract state of a method whose bytecode is being turned into nodes.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "shark/builder/Builder.h"
+#include "vm/code/BlockMap.h"
+
+namespace thresher::shark {
+
+using Arguments = std::vector<Node*>;  // one for each parameter
+
+// Paths that are to be merged, each with its values.
+struct Arrivals {
+  std::vector<Path> paths;
+  std::vector<std::vector<Node*>> values;
+
+  void take(Builder& builder, std::vector<Node*> row) {
+    if (!builder.isLive()) return;
+    paths.push_back(std::exchange(builder.path, {}));
+    values.push_back(std::move(row));
+  }
+};
+
+// One activation of a method: the one being compiled, or one inlined into it.
+struct Scope {
+  struct Loop {
+    Block* header = nullptr;
+    std::vector<Node*> phis;  // by local, then by stack entry; null where the loop changes nothing
+  };
+
+  Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci);
+
+  [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
+
+  Scope* caller;
+  MethodFacts method;
+  FlowMap flow;
+  BlockMap map;
+  int32_t callerPosition = -1;
+  int depth = 0;  // not counting method handles' forms
+  double frequencyOfOneCount = 1;
+  Block* entry = nullptr;
+  Node* lock = nullptr;
+  bool skipsLock = false;      // since a caller holds it
+  Node* constructs = nullptr;  // a constructor's receiver
+
+  // A subroutine keeps locals whose type depends on its caller, so in a method that has any, locals hold raw slots.
+  bool hasRawLocals;
+  std::vector<Node*> locals;
+  std::vector<Node*> stack;        // null above a long or a double
+  std::vector<Node*> stackBefore;  // the current instruction
+  const BytecodeBlock* block = nullptr;
+  uint32_t bci = 0;
+
+  std::map<uint32_t, Arrivals> pending;  // by the order of their blocks
+  std::map<uint32_t, Loop> loops;
+  Arrivals returns;
+  Arrivals unwinds;  // of a synchronized method
+};
+
+}  // namespace thresher::shark

@@ -1,0 +1,48 @@
+// Turns a call into nodes. It finds the callee from what is known of the receiver, or speculates on the profile, and
+// then uses an intrinsic, inlines the body, or adds a Call.
+#pragma once
+
+#include <optional>
+
+#include "shark/builder/GuardedBuilder.h"
+#include "shark/inlining/InliningPolicy.h"
+
+namespace thresher::shark {
+
+class CallBuilder : public GuardedBuilder {
+ protected:
+  CallBuilder(Graph& graph, Oracle& oracle, const Strategy& strategy)
+      : GuardedBuilder(graph, oracle, strategy), dice(strategy.stressSeed) {}
+  ~CallBuilder() = default;
+
+  // For the current invoke instruction, which has no `facts` if it is unresolved. Gives its result, or null if it has
+  // none or does not return.
+  Node* invoke(const std::optional<CallFacts>& facts, const Signature& signature, Arguments arguments);
+
+  // Adds the scope's bytecode to the graph. Gives its result, with the path going on after its return.
+  virtual Node* parseScope(Scope& scope, const Arguments& arguments) = 0;
+
+  // Whether the code for the current instruction updates the profile.
+  [[nodiscard]] bool profiles() const { return strategy.counts && current->caller == nullptr; }
+
+  StressDice dice;
+
+ private:
+  void tallyReceiver(Node* receiver);
+  Node* callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments);
+  Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
+  void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
+                       const ReceiverProfile& profile, Arrivals& results);
+  Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
+  void checkReceiver(Node* receiver, const MethodFacts& callee);
+  void requireReceiver(Node* receiver, Ref mustBe);
+  Node* callDirect(Ref callee, const Arguments& arguments);
+  void keepConstructed(const MethodFacts& callee, const Arguments& arguments);
+  Node* callLinker(const MethodFacts& linker, Arguments arguments);
+  Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);
+  Node* call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder = {});
+  TypeFact declaredResult();
+  bool inlines(const MethodFacts& callee, const Arguments& arguments, double share = 1);
+};
+
+}  // namespace thresher::shark

@@ -1,0 +1,42 @@
+// What one compilation is allowed to do. The driver derives it from the tier and the settings.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <random>
+
+#include "vm/support/Optimizations.h"
+
+namespace thresher::shark {
+
+struct Strategy {
+  bool optimizes = true;  // if not, it inlines only what costs nothing, and hoists no checks
+  bool counts = false;    // goes on with the profile, and is compiled again if it stays hot
+  // Whether what the profile has not seen is left to the interpreter. Without it the code never deoptimises.
+  bool speculates = true;
+  bool prunesRoot = true;        // whether that goes for the branches of the outermost method too
+  std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
+  uint64_t failEvery = 0;        // stress: every Nth guard fails
+  uint64_t stressSeed = 0;       // if not 0, some choices of inlining and pruning are made at random
+  Optimizations enabled;
+  bool inlinesSnippets = optimizes && enabled.inlining;
+};
+
+// Thrown for a method that must stay interpreted.
+struct Refusal {
+  const char* reason;
+};
+
+// The random choices of -XX:SharkStressSeed.
+class StressDice {
+ public:
+  explicit StressDice(uint64_t seed) : isOn_(seed != 0), random_(seed) {}
+  // True about once in `odds` calls, and never without a seed.
+  bool oneIn(uint64_t odds) { return isOn_ && random_() % odds == 0; }
+
+ private:
+  bool isOn_;
+  std::mt19937_64 random_;
+};
+
+}  // namespace thresher::shark

@@ -1,0 +1,138 @@
+// The intrinsics that work through arrays, those of strings and big integers included.
+#include "shark/intrinsics/Intrinsics.h"
+#include "shark/leaves/Leaves.h"
+#include "vm/support/WholeMoves.h"
+
+namespace thresher::shark::intrinsics {
+namespace {
+
+// If the leaf refuses its arguments, the interpreter makes the call from the state `before`.
+Node* addLeafCall(GuardedBuilder& b, const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments,
+                  FrameState* before) {
+  const Alias changes = leaf.writes == BasicType::Void ? Alias::Immutable : elementAlias(leaf.writes);
+  Node* outcome =
+      b.callFunction(Op::CallLeaf, b.oracle.function(leaf.name, leaf.function), arguments, Type::Long, changes);
+  b.add({.op = Op::Guard,
+         .type = Type::Proof,
+         .inputs = {b.equal(outcome, b.graph.constant(Type::Long, Leaf::refused)).test},
+         .state = before});
+  if (callee.signature->result == BasicType::Void) return nullptr;
+  if (callee.signature->result != BasicType::Reference) return b.convert(outcome, BasicType::Int);
+  return arguments[leaf.resultArgument];
+}
+
+// The library has checked the array and the index.
+Place utf16Char(GuardedBuilder& b, const Arguments& arguments) {
+  Place place = b.unchecked(arguments[0], b.graph.layout.arrayData, arguments[1], BasicType::Char);
+  place.alias = elementAlias(BasicType::Byte);
+  place.scale = sizeOf(BasicType::Char);
+  return place;
+}
+
+// BigInteger's multiplication makes the product's array if the one that it is given will not do.
+Node* roomForProduct(GuardedBuilder& b, const Arguments& arguments) {
+  Node* given = arguments.back();
+  Node* length = b.operation(Op::Add, arguments[1], arguments[3]);
+  b.guard(!b.less(length, b.intConstant(0)), Profile::SpeculationFailed);
+  b.declare(given, Ref::None, elementsOf(BasicType::Int));
+  Arrivals unfit;
+  Arrivals results;
+  auto [absent, present] = b.branch(b.isNull(given), -1);
+  b.path = std::move(absent);
+  unfit.take(b, {});
+  b.path = std::move(present);
+  auto [tooShort, fits] = b.branch(b.less(b.lengthOf(given), length), -1);
+  b.path = std::move(tooShort);
+  unfit.take(b, {});
+  b.path = std::move(fits);
+  results.take(b, {given});
+  if (!unfit.paths.empty()) {
+    b.merge(std::move(unfit.paths), unfit.values);
+    Node* made = b.newArray(b.graph.known(b.oracle.primitiveArray(BasicType::Int)), length);
+    results.take(b, {made});
+  }
+  return results.paths.empty() ? given : b.merge(std::move(results.paths), results.values)[0];
+}
+
+void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex,
+                  Node* count) {
+  Node* bytes = b.operation(Op::Multiply, b.convert(count, BasicType::Long),
+                            b.graph.constant(Type::Long, static_cast<int64_t>(sizeOf(type))));
+  const auto addressOf = [&](Node* array, Node* index) {
+    return b.add({.op = Op::ElementAddress,
+                  .type = Type::Address,
+                  .inputs = {array, index},
+                  .elements = elementsOf(type),
+                  .stored = type});
+  };
+  Node* from = addressOf(source, sourceIndex);
+  Node* to = addressOf(target, targetIndex);
+  const Ref function = b.oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeOf(type))));
+  b.callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
+}
+
+}  // namespace
+
+Replacement callLeaf(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Leaf* leaf = findLeaf(*call.callee.file, *call.callee.info);
+  if (leaf == nullptr || !b.maySpeculate()) return std::nullopt;
+  return addLeafCall(b, *leaf, call.callee, call.arguments, b.captureState(Profile::SpeculationFailed));
+}
+
+Replacement multiplyToLength(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Leaf* leaf = findLeaf(*call.callee.file, *call.callee.info);
+  if (leaf == nullptr || !b.maySpeculate() || (b.catches() && !b.expectsNoThrow())) return std::nullopt;
+  FrameState* before = b.captureState(Profile::SpeculationFailed);
+  Arguments arguments = call.arguments;
+  arguments.back() = roomForProduct(b, arguments);
+  return addLeafCall(b, *leaf, call.callee, arguments, before);
+}
+
+Replacement getUtf16Char(GuardedBuilder& b, const IntrinsicCall& call) { return b.load(utf16Char(b, call.arguments)); }
+
+Replacement putUtf16Char(GuardedBuilder& b, const IntrinsicCall& call) {
+  b.store(utf16Char(b, call.arguments), call.arguments[2]);
+  return nullptr;
+}
+
+Replacement copyArray(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Arguments& arguments = call.arguments;
+  Node* source = arguments[0];
+  Node* target = arguments[2];
+  Node* count = arguments[4];
+  const auto primitiveArray = [&](Node* array) {
+    const Ref type = b.factOf(array).type;
+    return type != Ref::None && b.oracle.classFacts(type).elementType < BasicType::Reference ? type : Ref::None;
+  };
+  const Ref type = primitiveArray(source) != Ref::None ? primitiveArray(source) : primitiveArray(target);
+  if (type == Ref::None || !b.maySpeculate()) {
+    b.callFallibleHelper(Helper::CopyArray, arguments);
+    return nullptr;
+  }
+  if (b.isLive()) b.path.resume = b.captureState(Profile::SpeculationFailed);
+  for (Node* array : {source, target}) b.guard(b.isInstance(array, b.graph.known(type), false));
+  b.guard(!b.less(b.operation(Op::Or, b.operation(Op::Or, arguments[1], arguments[3]), count), b.intConstant(0)));
+  b.guard(!b.below(b.lengthOf(source), b.operation(Op::Add, arguments[1], count)));
+  b.guard(!b.below(b.lengthOf(target), b.operation(Op::Add, arguments[3], count)));
+  moveElements(b, b.oracle.classFacts(type).elementType, source, arguments[1], target, arguments[3], count);
+  return nullptr;
+}
+
+Replacement cloneArray(GuardedBuilder& b, Node* original) {
+  const TypeFact fact = b.factOf(original);
+  if (fact.type == Ref::None || !b.oracle.classFacts(fact.type).isArray) return std::nullopt;
+  const ClassFacts facts = b.oracle.classFacts(fact.type);
+  Node* length = b.lengthOf(original);
+  Node* copy = b.addFallible({.op = Op::NewArray,
+                              .type = Type::Reference,
+                              .inputs = {b.classOf(original), length},
+                              .fact = {fact.type, fact.exact, true},
+                              .stored = facts.elementType,
+                              .freeList = facts.freeList},
+                             Helper::NewArray);
+  moveElements(b, facts.elementType, original, b.intConstant(0), copy, b.intConstant(0), length);
+  b.add({.op = Op::Publish, .inputs = {copy}});
+  return copy;
+}
+
+}  // namespace thresher::shark::intrinsics

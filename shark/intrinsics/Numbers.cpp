@@ -1,0 +1,55 @@
+// The intrinsics of Math and of the boxes.
+#include "shark/intrinsics/Intrinsics.h"
+
+namespace thresher::shark::intrinsics {
+
+Replacement arithmetic(GuardedBuilder& b, const IntrinsicCall& call) {
+  if (call.op == Op::MultiplyHigh && b.graph.layout.wordSize < sizeof(int64_t)) return std::nullopt;
+  Node* value = b.add({.op = call.op, .type = call.arguments[0]->type, .inputs = call.arguments});
+  // The bits of a long are counted in an int.
+  return value->type == typeOf(call.callee.signature->result) ? value : b.convert(value, BasicType::Int);
+}
+
+Replacement callMathFunction(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Ref function = b.oracle.mathFunction(call.callee.ref);
+  if (function == Ref::None) return std::nullopt;
+  return b.callFunction(Op::CallPure, function, {call.arguments.front(), call.arguments.back()}, Type::Double);
+}
+
+Replacement reinterpret(GuardedBuilder& b, const IntrinsicCall& call) {
+  return b.reinterpret(call.arguments[0], typeOf(call.callee.signature->result));
+}
+
+// valueOf stays one node, so that unboxing folds and the box can be removed, whether or not the library caches it.
+Replacement box(GuardedBuilder& b, const IntrinsicCall& call) {
+  const BasicType type = call.callee.signature->parameters[0];
+  if (type == BasicType::Reference || !b.strategy.optimizes || !b.strategy.enabled.boxElimination ||
+      (b.catches() && !b.expectsNoThrow()))
+    return std::nullopt;
+  const Ref holder = call.callee.holder;
+  const std::optional<BoxFacts> facts = b.oracle.boxFacts(holder);
+  if (!facts) return std::nullopt;
+  return b.addFallible({.op = Op::Box,
+                        .type = Type::Reference,
+                        .inputs = {b.graph.known(holder), b.narrow(call.arguments[0], type),
+                                   b.constant({.object = facts->cache}, BasicType::Reference)},
+                        .fact = {holder, true, true},
+                        .offset = facts->offset,
+                        .stored = type,
+                        .alias = facts->alias,
+                        .freeList = b.oracle.classFacts(holder).freeList,
+                        .leastCached = facts->leastCached,
+                        .cachedCount = b.oracle.lengthOf(facts->cache)},
+                       Helper::New);
+}
+
+Replacement checkIndex(GuardedBuilder& b, const IntrinsicCall& call) {
+  if (!b.maySpeculate()) return std::nullopt;
+  Node* index = call.arguments[0];
+  Node* length = call.arguments[1];
+  b.guard(!b.less(length, b.graph.constant(length->type, 0)), Profile::SpeculationFailed);
+  b.guard(b.below(index, length), Profile::SpeculationFailed);
+  return index;
+}
+
+}  // namespace thresher::shark::intrinsics

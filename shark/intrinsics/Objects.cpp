@@ -1,0 +1,48 @@
+// The intrinsics of Object, Thread, Reference and method handles.
+#include "shark/intrinsics/Intrinsics.h"
+#include "vm/objects/Class.h"
+#include "vm/threads/Thread.h"
+
+namespace thresher::shark::intrinsics {
+
+Replacement clone(GuardedBuilder& b, const IntrinsicCall& call) {
+  if (const Replacement copy = cloneArray(b, call.arguments[0])) return copy;
+  const TypeFact original = b.factOf(call.arguments[0]);
+  return b.callFallibleHelper(Helper::Clone, call.arguments, Type::Reference, {original.type, original.exact, true});
+}
+
+Replacement getClass(GuardedBuilder& b, const IntrinsicCall& call) {
+  Node* type = b.classOf(call.arguments[0]);
+  if (type->op == Op::Known) return b.mirrorOf(type->known);
+  return b.load(Builder::raw(type, offsetof(Class, mirror), BasicType::Reference, Alias::Immutable), {.nonNull = true});
+}
+
+Replacement identityHash(GuardedBuilder& b, const IntrinsicCall& call) { return b.identityHash(call.arguments[0]); }
+
+Replacement currentThread(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
+  constexpr size_t offset = offsetof(Thread, object);
+  return b.load(Builder::raw(b.thread(), offset, BasicType::Reference, fieldAlias(0, offset)));
+}
+
+Replacement scopedValueCache(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
+  return b.load(b.threadField(offsetof(Thread, scopedValueCache), BasicType::Reference));
+}
+
+Replacement reachabilityFence(GuardedBuilder& b, const IntrinsicCall& call) {
+  b.add({.op = Op::KeepAlive, .inputs = call.arguments});
+  return nullptr;
+}
+
+Replacement refersTo(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Place referent = Builder::field(call.arguments[0], call.callee.holder, library::Reference_referent.offset,
+                                        BasicType::Reference, Alias::Any, Ordering::Opaque);
+  return b.asInt(b.equal(b.load(referent), call.arguments[1]));
+}
+
+Replacement isCompileConstant(GuardedBuilder& b, const IntrinsicCall& call) {
+  return b.intConstant(call.arguments[0]->op == Op::Known ? 1 : 0);
+}
+
+Replacement firstArgument(GuardedBuilder& /*b*/, const IntrinsicCall& call) { return call.arguments[0]; }
+
+}  // namespace thresher::shark::intrinsics
