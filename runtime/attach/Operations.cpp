@@ -8,9 +8,9 @@
 #include <array>
 #include <vector>
 
-#include "runtime/boot/Boot.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/management/BootTime.h"
 #include "runtime/management/ThreadDump.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/options/Table.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Census.h"
@@ -65,7 +65,7 @@ Text serialized(Thread& thread, DeferredMethod& properties) {
 Text printProperties(Thread& thread, Words /*given*/) { return serialized(thread, deferred::VMSupport_properties); }
 
 Text printUptime(Thread& /*thread*/, Words /*given*/) {
-  return fmt::format("{:.3f} s\n", static_cast<double>(monotonicMillis() - bootTime().monotonicMillis) / 1000);
+  return fmt::format("{:.3f} s\n", static_cast<double>(monotonicMillis() - bootTime.monotonicMillis) / 1000);
 }
 
 Text collectNow(Thread& /*thread*/, Words /*given*/) {

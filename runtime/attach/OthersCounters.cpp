@@ -10,8 +10,8 @@
 #include <string>
 
 #include "runtime/attach/Attach.h"
+#include "runtime/bridge/Builtin.h"
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Builtin.h"
 #include "vm/objects/Library.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Split.h"

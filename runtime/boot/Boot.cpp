@@ -10,12 +10,19 @@
 #include "runtime/boot/Exit.h"
 #include "runtime/boot/OutOfMemory.h"
 #include "runtime/boot/Signals.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/foreign/Linker.h"
+#include "runtime/invoke/MethodHandleNatives.h"
 #include "runtime/jni/Functions.h"
+#include "runtime/management/BootTime.h"
 #include "runtime/management/Management.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/natives/Natives.h"
 #include "runtime/profiler/Profiler.h"
-#include "shark/Shark.h"
+#include "runtime/reflection/Reflection.h"
+#include "runtime/snippets/SnippetBuiltins.h"
+#include "runtime/stacks/Stacks.h"
+#include "runtime/threads/ThreadBuiltins.h"
+#include "shark/driver/Shark.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/DaemonThreads.h"
@@ -36,7 +43,6 @@ namespace {
 constexpr int32_t normalPriority = 5;
 
 Handle mainGroup = nullptr;
-BootTime started{};
 
 template <class Clock>
 int64_t millisOf() {
@@ -114,7 +120,7 @@ Result<void> createThreadObject(Thread& thread, Object* group, const char* name,
 }
 
 Thread& boot() {
-  started = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
+  bootTime = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
   widenMallocArena(size_t{30} << 20);
   installCrashHandlers();
   outOfMemoryHook = reportOutOfMemory;
@@ -127,7 +133,7 @@ Thread& boot() {
   addThreadBuiltins();
   addUnsafeBuiltins();
   addSnippetBuiltins();
-  addStackBuiltins();
+  addCallerBuiltins();
   addTraceBuiltins();
   addStackWalkerBuiltins();
   addForeignBuiltins();
@@ -144,7 +150,5 @@ Thread& boot() {
   installExitHook();
   return thread;
 }
-
-BootTime bootTime() { return started; }
 
 }  // namespace thresher

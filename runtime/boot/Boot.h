@@ -15,10 +15,4 @@ Thread& boot();
 // Makes the thread's java.lang.Thread. A null group is the main one; a null name is numbered.
 Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon);
 
-struct BootTime {
-  int64_t wallMillis;
-  int64_t monotonicMillis;
-};
-BootTime bootTime();
-
 }  // namespace thresher

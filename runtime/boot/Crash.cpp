@@ -11,9 +11,10 @@
 #include <cstring>
 
 #include "runtime/boot/SignalChain.h"
-#include "runtime/natives/Traces.h"
 #include "runtime/options/Options.h"
-#include "shark/Shark.h"
+#include "runtime/stacks/Abort.h"
+#include "runtime/stacks/Traces.h"
+#include "shark/driver/Shark.h"
 #include "vm/library/Backtrace.h"
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
@@ -26,30 +27,15 @@
 namespace thresher {
 namespace {
 
-constexpr int framesShown = 64;
+constexpr int nativeFramesShown = 64;
 constexpr unsigned secondsForReport = 10;
-
-void printJavaStack(FILE* out, const Thread& thread) {
-  int left = framesShown;
-  walkFrames(thread.topFrame, [&](Method& method, int32_t bci) {
-    printTo(out, "\tat {}\n", describeFrame({&method, bci}));
-    return --left > 0;
-  });
-  if (left == 0) printTo(out, "\t...\n");
-}
-
-[[noreturn]] void abortQuietly() {
-  if (options.abortHook != nullptr) options.abortHook();
-  std::signal(SIGABRT, SIG_DFL);
-  std::abort();
-}
 
 void describeCrash(FILE* out, int signal, const siginfo_t* details) {
   printTo(out, "#\n# Thresher received the fatal signal SIG{}", sigabbrev_np(signal));
   if (details->si_code > 0) printTo(out, " at address {}", details->si_addr);
   printTo(out, ", pid={}, tid={}\n#\nNative stack:\n", getpid(), gettid());
-  std::array<void*, framesShown> frames{};
-  backtrace_symbols_fd(frames.data(), backtrace(frames.data(), framesShown), fileno(out));
+  std::array<void*, nativeFramesShown> frames{};
+  backtrace_symbols_fd(frames.data(), backtrace(frames.data(), nativeFramesShown), fileno(out));
   if (const Thread* thread = Thread::current()) {
     Object* name = thread->object == nullptr ? nullptr : library::Thread_name.get(*thread->object);
     printTo(out, "Java stack of \"{}\":\n", name == nullptr ? "" : toUtf8(*name));
@@ -111,13 +97,6 @@ void installCrashHandlers() {
     sigaction(signal, nullptr, &present);
     if (signal == SIGBUS || present.sa_handler == SIG_DFL) installChained(signal, handleFault, SA_ONSTACK);
   }
-}
-
-void abortInNativeMethod(Thread& thread, const char* message) {
-  printTo(stdout, "FATAL ERROR in native method: {}\n", message);
-  printJavaStack(stdout, thread);
-  std::fflush(stdout);
-  abortQuietly();
 }
 
 void exitAfterFailedBoot(Thread& thread) {

@@ -9,9 +9,6 @@ namespace thresher {
 // keeps its own handlers.
 void installCrashHandlers();
 
-// JNI's FatalError.
-[[noreturn]] void abortInNativeMethod(Thread& thread, const char* message);
-
 // Prints the pending exception without running Java, which may not work yet.
 [[noreturn]] void exitAfterFailedBoot(Thread& thread);
 

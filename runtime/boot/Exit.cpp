@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/options/Options.h"
-#include "shark/Shark.h"
+#include "shark/driver/Shark.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/ExitHook.h"
 

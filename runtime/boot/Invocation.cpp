@@ -1,9 +1,9 @@
-#include "runtime/boot/Invocation.h"
-
+// JNI's invocation interface. A process has one VM, once.
 #include "runtime/boot/Boot.h"
 #include "runtime/boot/Exit.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Deferred.h"
+#include "runtime/jni/JavaVm.h"
 #include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 
@@ -80,19 +80,15 @@ struct AncientArguments {
   jint javaStackSize;
 };
 
-}  // namespace
+constexpr JNIInvokeInterface_ invocationFunctions{
+    .DestroyJavaVM = destroy,
+    .AttachCurrentThread = attach<false>,
+    .DetachCurrentThread = detach,
+    .GetEnv = getEnv,
+    .AttachCurrentThreadAsDaemon = attach<true>,
+};
 
-JavaVM& javaVm() {
-  static const JNIInvokeInterface_ functions{
-      .DestroyJavaVM = destroy,
-      .AttachCurrentThread = attach<false>,
-      .DetachCurrentThread = detach,
-      .GetEnv = getEnv,
-      .AttachCurrentThreadAsDaemon = attach<true>,
-  };
-  static JavaVM vm{&functions};
-  return vm;
-}
+}  // namespace
 
 JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* rawArguments) {
   jint& version = *static_cast<jint*>(rawArguments);
@@ -117,15 +113,16 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* rawArguments) {
     life = Life::Unborn;
     return JNI_EINVAL;
   }
+  javaVm.functions = &invocationFunctions;
   *env = envOf(boot());
-  *vm = &javaVm();
+  *vm = &javaVm;
   life = Life::Running;
   return JNI_OK;
 }
 
 JVM_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize room, jsize* count) {
   const bool exists = life == Life::Running;
-  if (exists && room > 0) *vms = &javaVm();
+  if (exists && room > 0) *vms = &javaVm;
   if (count != nullptr) *count = exists ? 1 : 0;
   return JNI_OK;
 }

@@ -9,9 +9,9 @@
 
 #include "runtime/attach/Attach.h"
 #include "runtime/boot/SignalChain.h"
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/management/ThreadDump.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
 #include "vm/library/DaemonThreads.h"
 #include "vm/support/Print.h"

@@ -1,10 +1,10 @@
-// The natives of java.lang.foreign's linker: they turn the library's choice of registers into a ForeignShape.
-#include "runtime/boot/Invocation.h"
+#include "runtime/foreign/Linker.h"
+
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/invoke/MemberNames.h"
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/jni/JavaVm.h"
 #include "vm/support/Fatal.h"
 #include "zero/ForeignCall.h"
 
@@ -52,7 +52,7 @@ bool freeDowncall(Thread& /*thread*/) { return true; }
 Thread& enterFromC() {
   if (Thread* thread = Thread::current()) return *thread;
   void* env = nullptr;
-  if (javaVm().AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) fatal("cannot attach a thread for an upcall");
+  if (javaVm.AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) fatal("cannot attach a thread for an upcall");
   return threadOf(static_cast<JNIEnv*>(env));
 }
 

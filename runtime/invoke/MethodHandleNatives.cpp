@@ -1,10 +1,9 @@
-// java.lang.invoke.MethodHandleNatives. Two of its natives have no caller: the library never uses getMembers, and needs
-// copyOutBootstrapArguments only on a VM that passes static arguments unresolved.
+#include "runtime/invoke/MethodHandleNatives.h"
+
 #include <algorithm>
 
+#include "runtime/bridge/Builtin.h"
 #include "runtime/invoke/MemberNames.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Natives.h"
 #include "vm/linking/Boxes.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/loading/Mirrors.h"

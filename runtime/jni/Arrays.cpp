@@ -1,6 +1,6 @@
 // Arrays. Critical access is direct, since objects never move. Get<Type>ArrayElements copies all the same: programs
 // rely on JNI_ABORT to discard their changes.
-#include "runtime/natives/Arrays.h"
+#include "runtime/bridge/Arrays.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -3,7 +3,7 @@
 #include <alloca.h>
 
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Unsafe.h"
+#include "runtime/reflection/Reflection.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/threads/Call.h"
 

@@ -1,6 +1,6 @@
 // Finding classes and their members, and registering native methods.
+#include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/reflection/Members.h"
 #include "vm/linking/Initialization.h"
 #include "vm/linking/Lookup.h"

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstring>
 
-#include "runtime/boot/Crash.h"
-#include "runtime/boot/Invocation.h"
-#include "runtime/natives/Deferred.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/jni/JavaVm.h"
+#include "runtime/stacks/Abort.h"
 #include "vm/allocation/Strings.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Initialization.h"
@@ -109,7 +109,7 @@ JNINativeInterface_ makeTable() {
   JNINativeInterface_ table{};
   table.GetVersion = [](JNIEnv*) { return currentRelease().jniVersion; };
   table.GetJavaVM = [](JNIEnv*, JavaVM** vm) {
-    *vm = &javaVm();
+    *vm = &javaVm;
     return JNI_OK;
   };
   table.MonitorEnter =

@@ -4,7 +4,7 @@
 
 #include <jni.h>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 
 namespace thresher {
 

@@ -1,8 +1,8 @@
 // HotSpotDiagnosticMXBean's view of the -XX: flags. None can be changed while the VM runs.
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/management/Management.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/options/Table.h"
 #include "vm/objects/StringContents.h"
 

@@ -3,11 +3,11 @@
 
 #include <unistd.h>
 
-#include "runtime/boot/Boot.h"
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
-#include "shark/Shark.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/management/BootTime.h"
+#include "shark/driver/Shark.h"
 #include "vm/support/Clock.h"
 
 namespace thresher {
@@ -36,8 +36,8 @@ Result<void> announceSupport(Thread& thread) {
 }
 
 int32_t processId(Thread& /*thread*/) { return getpid(); }
-int64_t startTime(Thread& /*thread*/) { return bootTime().wallMillis; }
-int64_t uptime(Thread& /*thread*/) { return monotonicMillis() - bootTime().monotonicMillis; }
+int64_t startTime(Thread& /*thread*/) { return bootTime.wallMillis; }
+int64_t uptime(Thread& /*thread*/) { return monotonicMillis() - bootTime.monotonicMillis; }
 
 int64_t loadedClasses(Thread& /*thread*/) { return classCounts().loaded; }
 int64_t unloadedClasses(Thread& /*thread*/) { return classCounts().unloaded; }

@@ -2,11 +2,11 @@
 // and all else. Neither has thresholds.
 #include <malloc.h>
 
-#include "runtime/boot/Boot.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/management/BootTime.h"
 #include "runtime/management/Management.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
 #include "vm/heap/Heap.h"
 #include "vm/natives/Handles.h"
 #include "vm/support/Clock.h"
@@ -138,7 +138,7 @@ Result<Object*> lastCollection(Thread& thread, Object* builder, Object* /*collec
   if (figures.collections == 0) return nullptr;
   TRY(fillUsages(thread, before, {figures.usedBeforeLast, figures.committedBytes}));
   TRY(fillUsages(thread, after, {figures.usedAfterLast, figures.committedBytes}));
-  const int64_t end = (figures.lastCollectionNanoTime / nanosPerMilli) - bootTime().monotonicMillis;
+  const int64_t end = (figures.lastCollectionNanoTime / nanosPerMilli) - bootTime.monotonicMillis;
   const int64_t start = end - (figures.lastCollectionNanos / nanosPerMilli);
   return deferred::GcInfo_create.construct(thread, builder, figures.collections, start, end, &before, &after, extras);
 }

@@ -1,8 +1,8 @@
 // Tells the collector bean's listeners of collections, on a thread that starts with the first listener. Collections
 // that end while the listeners are busy are reported as one.
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/management/Management.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/DaemonThreads.h"

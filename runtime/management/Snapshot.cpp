@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "runtime/natives/Deferred.h"
+#include "runtime/bridge/Deferred.h"
 #include "vm/heap/Census.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/management/LockedMonitors.h"
-#include "runtime/natives/Traces.h"
+#include "runtime/stacks/LockedMonitors.h"
+#include "runtime/stacks/Traces.h"
 #include "vm/threads/Carrier.h"
 
 namespace thresher {

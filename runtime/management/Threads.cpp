@@ -4,11 +4,11 @@
 #include <ctime>
 #include <unordered_map>
 
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/management/Management.h"
 #include "runtime/management/Snapshot.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
 
 namespace thresher::management {
 namespace {

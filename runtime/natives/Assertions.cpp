@@ -1,9 +1,9 @@
 // What -ea and its kin mean for a class, and for the library's class loaders.
 #include <algorithm>
 
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Deferred.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/options/Options.h"
 
 namespace thresher {

@@ -1,5 +1,5 @@
 // There is no class-data archive, and the library does without one when told so.
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 
 namespace thresher {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Deferred.h"
 #include "runtime/options/Options.h"
 #include "vm/loading/BootPath.h"
 #include "vm/support/ExitHook.h"

@@ -1,17 +1,14 @@
-// The groups of builtins. Boot adds them all before any Java runs.
+// The native methods of java.lang and jdk.internal that belong to no larger subject: System, Object, Unsafe,
+// assertions, and the JVM_* functions that libjava calls for them.
+//
+// A native method is either a builtin, which both engines call with no JNI transition (runtime/bridge/Builtin.h), or a
+// function of the JDK's C libraries that calls back through a JVM_* entry (runtime/bridge/Bridge.h). Hot ones are
+// builtins.
 #pragma once
 
 namespace thresher {
 
-void addClassBuiltins();         // Class, Reflection, Array
-void addMethodHandleBuiltins();  // MethodHandleNatives
-void addThreadBuiltins();        // Thread, Object's monitor methods, Reference, parking, ScopedMemoryAccess
 void addUnsafeBuiltins();
-void addSnippetBuiltins();
-void addStackBuiltins();  // callers and access-control contexts
-void addTraceBuiltins();
-void addStackWalkerBuiltins();
-void addForeignBuiltins();  // java.lang.foreign's linker
-void addSystemBuiltins();   // the rest of Object, System, Float, Double, Perf and the like
+void addSystemBuiltins();
 
 }  // namespace thresher

@@ -2,7 +2,7 @@
 #include <cstdarg>
 #include <cstdio>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/options/Options.h"
 
 namespace thresher {

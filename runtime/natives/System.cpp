@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/bridge/Builtin.h"
 #include "runtime/jni/Functions.h"
-#include "runtime/natives/Builtin.h"
 #include "runtime/natives/Natives.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"

@@ -1,5 +1,5 @@
 // Entries that some release's libjava imports, and so must exist, but that nothing calls.
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/support/Fatal.h"
 
 #define UNREACHED(name) \

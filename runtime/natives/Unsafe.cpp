@@ -1,13 +1,12 @@
 // jdk.internal.misc.Unsafe. Objects never move, so a base and an offset are simply an address, and a null base is 0.
-#include "runtime/natives/Unsafe.h"
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/natives/Builtin.h"
+#include "runtime/bridge/Builtin.h"
 #include "runtime/natives/Natives.h"
 #include "runtime/reflection/Members.h"
+#include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/linking/Initialization.h"
 #include "vm/loading/Loading.h"
@@ -187,15 +186,6 @@ int32_t loadAverage(Thread& /*thread*/, Self /*self*/, Array& averages, int32_t 
 }
 
 }  // namespace
-
-Result<Object*> allocateUnconstructed(Thread& thread, Class& type) {
-  if (type.isArray() || type.isPrimitive() || type.is(acc::Interface | acc::Abstract)) {
-    return thread.raiseMessage(Error::InstantiationException, type.externalName());
-  }
-  if (&type == library::Class_class) return thread.raiseMessage(Error::IllegalAccessException, type.externalName());
-  if (!type.isInitialized()) TRY(initializeClass(thread, type));
-  return allocateInstance(thread, type);
-}
 
 void addUnsafeBuiltins() {
 #define ACCESSORS(Name, T)                                 \

@@ -1,6 +1,6 @@
 // java.lang.reflect.Array.
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/reflection/Conversion.h"
 #include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"

@@ -1,5 +1,5 @@
 // Finding and defining classes, for Class.forName, ClassLoader and Lookup. libjava has made the names internal.
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/linking/Initialization.h"
 #include "vm/linking/MemberAccess.h"
 #include "vm/loading/Access.h"

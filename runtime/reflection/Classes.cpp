@@ -1,7 +1,6 @@
 // What java.lang.Class asks about a class itself.
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Builtin.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/reflection/Members.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/linking/Initialization.h"

@@ -1,7 +1,7 @@
 // Method.invoke and Constructor.newInstance, until the library generates an accessor. It has checked access.
 #include <alloca.h>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/reflection/Conversion.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
@@ -80,6 +80,15 @@ JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject method, jobject receive
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv* env, jobject constructor, jobjectArray arguments) {
   const VmEntry inVm(env);
   return local(env, constructReflected(threadOf(env), *objectOf(env, constructor), arrayOf(env, arguments)));
+}
+
+Result<Object*> allocateUnconstructed(Thread& thread, Class& type) {
+  if (type.isArray() || type.isPrimitive() || type.is(acc::Interface | acc::Abstract)) {
+    return thread.raiseMessage(Error::InstantiationException, type.externalName());
+  }
+  if (&type == library::Class_class) return thread.raiseMessage(Error::IllegalAccessException, type.externalName());
+  if (!type.isInitialized()) TRY(initializeClass(thread, type));
+  return allocateInstance(thread, type);
 }
 
 }  // namespace thresher

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"
 #include "vm/classfile/Descriptor.h"

@@ -1,7 +1,7 @@
 // What java.lang.Module tells the VM, and the packages of the boot loader.
 #include "vm/loading/Modules.h"
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Arrays.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/Loader.h"

@@ -1,7 +1,7 @@
 // How classes stand to one another in the source: inner classes, nests and permitted subclasses.
 #include <algorithm>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
 #include "vm/linking/MemberAccess.h"

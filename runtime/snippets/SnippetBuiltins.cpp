@@ -1,6 +1,6 @@
-// The native methods of thresher.snippets.Vm.
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/snippets/SnippetBuiltins.h"
+
+#include "runtime/bridge/Builtin.h"
 #include "shark/snippets/Snippets.h"
 #include "vm/allocation/Strings.h"
 #include "vm/objects/StringContents.h"

@@ -1,6 +1,6 @@
 // The JVM_* entries about references and the collector.
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/options/Options.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/References.h"

@@ -1,11 +1,11 @@
-// The natives of threads, monitors and references that are called too often to go through JNI.
+#include "runtime/threads/ThreadBuiltins.h"
+
 #include <sched.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/bridge/Builtin.h"
 #include "vm/loading/Loader.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Arrays.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/heap/Roots.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Carrier.h"

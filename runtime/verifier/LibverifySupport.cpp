@@ -2,7 +2,7 @@
 // the constant. All texts are symbols', which never die.
 #include <algorithm>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "vm/classfile/Spelling.h"
 
 namespace thresher {

@@ -2,7 +2,7 @@
 // It is worked out from the top of the stack trace, and only if someone asks.
 #include <string>
 
-#include "runtime/jni/Bridge.h"
+#include "runtime/bridge/Bridge.h"
 #include "runtime/options/Options.h"
 #include "vm/allocation/Strings.h"
 #include "vm/classfile/CodeAttributes.h"

@@ -1,4 +1,4 @@
-#include "runtime/natives/Deferred.h"
+#include "runtime/bridge/Deferred.h"
 
 #include "vm/linking/Initialization.h"
 #include "vm/loading/Loading.h"

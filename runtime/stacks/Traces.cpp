@@ -1,14 +1,14 @@
-#include "runtime/natives/Traces.h"
+#include "runtime/stacks/Traces.h"
 
 #include <unordered_map>
 
-#include "runtime/jni/Bridge.h"
-#include "runtime/management/LockedMonitors.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/options/Options.h"
+#include "runtime/stacks/LockedMonitors.h"
+#include "runtime/stacks/Stacks.h"
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/library/Backtrace.h"
 #include "vm/linking/Initialization.h"

@@ -1,5 +1,5 @@
 // An entry names the method that made it. The bytecode says how many of those each of its frames holds.
-#include "runtime/management/LockedMonitors.h"
+#include "runtime/stacks/LockedMonitors.h"
 
 #include <map>
 #include <ranges>

@@ -1,9 +1,9 @@
 // java.lang.StackWalker, which takes its frames in batches while the frames that it walks stay where they are.
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
 #include "runtime/invoke/MemberNames.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
-#include "runtime/natives/Natives.h"
-#include "runtime/natives/Traces.h"
+#include "runtime/stacks/Stacks.h"
+#include "runtime/stacks/Traces.h"
 #include "vm/allocation/Strings.h"
 #include "vm/library/Backtrace.h"
 #include "vm/linking/Initialization.h"

@@ -1,11 +1,11 @@
 // Who is calling: for caller-sensitive methods, the security manager and serialisation.
 #include <algorithm>
 
-#include "runtime/jni/Bridge.h"
-#include "runtime/natives/Arrays.h"
-#include "runtime/natives/Builtin.h"
-#include "runtime/natives/Deferred.h"
-#include "runtime/natives/Natives.h"
+#include "runtime/bridge/Arrays.h"
+#include "runtime/bridge/Bridge.h"
+#include "runtime/bridge/Builtin.h"
+#include "runtime/bridge/Deferred.h"
+#include "runtime/stacks/Stacks.h"
 #include "vm/heap/Roots.h"
 
 namespace thresher {
@@ -117,7 +117,7 @@ Result<Object*> stackAccessContext(Thread& thread) {
 
 }  // namespace
 
-void addStackBuiltins() {
+void addCallerBuiltins() {
   builtin<callerClass>("jdk/internal/reflect/Reflection", "getCallerClass");
   builtin<stackAccessContext>("java/security/AccessController", "getStackAccessControlContext");
   builtin<doNothing>("java/security/AccessController", "ensureMaterializedForStackWalk");

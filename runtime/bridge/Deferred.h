@@ -69,7 +69,7 @@ class DeferredField {
 namespace deferred {
 #define METHOD(name, ...) inline constinit DeferredMethod name{__VA_ARGS__};
 #define FIELD(name, ...) inline constinit DeferredField name{__VA_ARGS__};
-#include "runtime/natives/Deferred.def"
+#include "runtime/bridge/Deferred.def"
 #undef METHOD
 #undef FIELD
 }  // namespace deferred
