@@ -5,7 +5,7 @@ target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads
 
 # All that decides what a graph means, and what code is made of it.
 set(fingerprinted shark/backend/* shark/ir/* shark/remote/* cmake/targets.txt vm/classfile/BasicType.h vm/objects/Code.h
-  vm/code/FrameMap.h vm/objects/LockWord.h)
+  vm/code/FrameMap.h vm/objects/LockWord.h vm/support/Fields.h)
 list(TRANSFORM fingerprinted PREPEND "${PROJECT_SOURCE_DIR}/")
 file(GLOB fingerprinted CONFIGURE_DEPENDS ${fingerprinted})
 list(FILTER fingerprinted INCLUDE REGEX "/[^./]+\\.(cpp|h|def|txt)$")

@@ -147,11 +147,11 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
                                uintptr_t scannedEnd) {
   static const void* const table[] = {
 #define OPERATION(name) &&name,
-#define UNARY(name, from, expression) &&name,
-#define BINARY(name, type, function) &&name, &&name##Constant,
+#define UNARY(name, ...) &&name,
+#define BINARY(name, ...) &&name, &&name##Constant,
 #define DIVISION BINARY
 #define BRANCH BINARY
-#define ACCESS(name, type) &&Load##name, &&Store##name, &&Get##name, &&Put##name, &&GetStatic##name, &&PutStatic##name,
+#define ACCESS(name, ...) &&Load##name, &&Store##name, &&Get##name, &&Put##name, &&GetStatic##name, &&PutStatic##name,
 #include "zero/Operations.def"
 #include "zero/Undefine.def"
   };
@@ -175,21 +175,21 @@ resume:
   DISPATCH();
 
 #define OPERATION(name)
-#define UNARY(name, from, expression) \
-  name: {                             \
-    const auto x = fromSlot<from>(B); \
-    A = toSlot(expression);           \
-    NEXT();                           \
+#define UNARY(name, bytecode, from, expression) \
+  name: {                                       \
+    const auto x = fromSlot<from>(B);           \
+    A = toSlot(expression);                     \
+    NEXT();                                     \
   }
 #define CONSTANT_FORM(name, type, function)                                                 \
   name##Constant : A = toSlot(java::function(fromSlot<type>(B), fromSlot<type>(ip->bits))); \
   NEXT();
-#define BINARY(name, type, function)                                \
+#define BINARY(name, bytecode, type, function)                      \
   name:                                                             \
   A = toSlot(java::function(fromSlot<type>(B), fromSlot<type>(C))); \
   NEXT();                                                           \
   CONSTANT_FORM(name, type, function)
-#define DIVISION(name, type, function)                              \
+#define DIVISION(name, bytecode, type, function)                    \
   name:                                                             \
   if (fromSlot<type>(C) == 0) [[unlikely]]                          \
     goto divisionByZero;                                            \
@@ -204,11 +204,11 @@ resume:
   }                                     \
   branches[ip->c].notTaken.increment(); \
   NEXT();
-#define BRANCH(name, type, relation)                          \
+#define BRANCH(name, bytecode, withZero, type, relation)      \
   name:                                                       \
   JUMP_IF(static_cast<type>(A) relation static_cast<type>(B)) \
   name##Constant : JUMP_IF(static_cast<type>(A) relation static_cast<type>(ip->pair.y))
-#define ACCESS(name, type)                                           \
+#define ACCESS(name, type, ...)                                      \
   Load##name : A = read<type>(ELEMENT(type));                        \
   NEXT();                                                            \
   Store##name : {                                                    \

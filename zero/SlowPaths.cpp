@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "vm/allocation/Allocation.h"
+#include "vm/code/FrameValues.h"
 #include "vm/linking/Execution.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Monitors.h"
@@ -22,10 +23,13 @@ Method& methodOf(const ZeroFrame& frame) { return *frame.code->method; }
 Instruction instructionOf(const ZeroFrame& frame) { return {methodOf(frame).info->code, frame.operation()->bci}; }
 
 Opcode fieldOpcode(const Field& field, bool writes) {
-  const bool isStatic = field.is(acc::Static);
-  const int step = writes ? 1 : 0;
-  if (field.is(acc::Volatile)) return (isStatic ? Opcode::GetStaticVolatile : Opcode::GetVolatile) + step;
-  return accessFor((isStatic ? Opcode::GetStaticByte : Opcode::GetByte) + step, field.type);
+  constexpr Accessors forVolatile{.get = Opcode::GetVolatile,
+                                  .put = Opcode::PutVolatile,
+                                  .getStatic = Opcode::GetStaticVolatile,
+                                  .putStatic = Opcode::PutStaticVolatile};
+  const Accessors& accessors = field.is(acc::Volatile) ? forVolatile : accessorsOf(field.type);
+  if (field.is(acc::Static)) return writes ? accessors.putStatic : accessors.getStatic;
+  return writes ? accessors.put : accessors.get;
 }
 
 Opcode invokeOpcode(const CallTarget& target, Bytecode bytecode) {
@@ -55,23 +59,24 @@ ptrdiff_t roomToResume(Thread& thread, const Resumption& resumption) {
 
 ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot* registers) {
   ZeroFrame* frame = nullptr;
-  const Slot* values = resumption.values.data();
+  std::span<const Slot> rest = resumption.values;
   for (const auto& [method, bci, stackDepth] : resumption.frames) {
     Translation& translation = resumableTranslationOf(thread, *method);
     frame = pushFrame(thread, thread.topFrame, *method, translation, registers);
     frame->position = reinterpret_cast<uintptr_t>(translation.operationAt(bci));
-    frame->lock = fromSlot<Object*>(*values++);
-    std::copy_n(values, translation.localCount, registers);
-    std::copy_n(values + translation.localCount, stackDepth, frame->operandStack());
+    const FrameValues values(rest, translation.localCount, stackDepth);
+    frame->lock = fromSlot<Object*>(values.lock);
+    std::ranges::copy(values.locals, registers);
+    std::ranges::copy(values.stack, frame->operandStack());
     registers = frame->operandStack() + stackDepth;
-    values += translation.localCount + stackDepth;
   }
   return frame;
 }
 
 std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& frame) {
   std::unique_ptr<Resumption> resumption(std::exchange(thread.resumption, nullptr));
-  resumption->values[0] = toSlot(frame.lock);
+  std::span<Slot> values = resumption->values;
+  FrameValues(values, frame.translation->localCount, 0).lock = toSlot(frame.lock);
   return resumption;
 }
 

@@ -18,36 +18,9 @@
 #include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
 #include "vm/threads/Frame.h"
+#include "zero/Opcodes.h"
 
 namespace thresher::zero {
-
-enum class Opcode : uint16_t {
-#define OPERATION(name) name,
-#define UNARY(name, from, expression) name,
-#define BINARY(name, type, function) name, name##Constant,
-#define DIVISION BINARY
-#define BRANCH BINARY
-#define ACCESS(name, type) Load##name, Store##name, Get##name, Put##name, GetStatic##name, PutStatic##name,
-#include "zero/Operations.def"
-#include "zero/Undefine.def"
-};
-
-constexpr Opcode operator+(Opcode opcode, int steps) { return static_cast<Opcode>(static_cast<int>(opcode) + steps); }
-
-// The ACCESS operation for `type`, given the one for bytes.
-constexpr Opcode accessFor(Opcode forBytes, BasicType type) {
-  constexpr int stride = static_cast<int>(Opcode::LoadChar) - static_cast<int>(Opcode::LoadByte);
-  switch (type) {
-    case BasicType::Char: return forBytes + stride;
-    case BasicType::Short: return forBytes + (2 * stride);
-    case BasicType::Int:
-    case BasicType::Float: return forBytes + (3 * stride);
-    case BasicType::Long:
-    case BasicType::Double: return forBytes + (4 * stride);
-    case BasicType::Reference: return forBytes + (5 * stride);
-    default: return forBytes;
-  }
-}
 
 // By Opcode; set by install().
 inline const void* const* handlers = nullptr;

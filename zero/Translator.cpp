@@ -19,14 +19,6 @@ static_assert(largestInterpretedFrame + ZeroFrame::slots + spareRegisters <= UIN
 
 unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
 
-// Operations.def lists these in the bytecodes' order; the binary ones take two opcodes each.
-Opcode arithmeticOpcode(Bytecode bytecode) {
-  if (bytecode >= Bytecode::i2l) return Opcode::IntToLong + distance(Bytecode::i2l, bytecode);
-  if (bytecode >= Bytecode::ishl) return Opcode::ShiftLeftInt + (2 * distance(Bytecode::ishl, bytecode));
-  if (bytecode >= Bytecode::ineg) return Opcode::NegateInt + distance(Bytecode::ineg, bytecode);
-  return Opcode::AddInt + (2 * distance(Bytecode::iadd, bytecode));
-}
-
 class Translator {
  public:
   Translator(Method& method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
@@ -109,13 +101,13 @@ class Translator {
 
   void arrayLoad(BasicType type) {
     const uint16_t index = emitter_.popRegister(1);
-    emitter_.produce(accessFor(Opcode::LoadByte, type), slotsOf(type), emitter_.popRegister(1), index);
+    emitter_.produce(accessorsOf(type).load, slotsOf(type), emitter_.popRegister(1), index);
   }
 
   void arrayStore(BasicType type) {
     const uint16_t value = emitter_.popRegister(slotsOf(type));
     const uint16_t index = emitter_.popRegister(1);
-    emitter_.emit(accessFor(Opcode::StoreByte, type), value, emitter_.popRegister(1), index);
+    emitter_.emit(accessorsOf(type).store, value, emitter_.popRegister(1), index);
   }
 
   void increment(const Instruction& instruction) {
@@ -125,7 +117,7 @@ class Translator {
 
   void arithmetic(Bytecode bytecode) {
     const BytecodeInfo& info = infoOf(bytecode);
-    const Opcode opcode = arithmeticOpcode(bytecode);
+    const auto [opcode, withConstant] = formsOf(bytecode);
     const unsigned leftSlots = slotsOfLetter(info.pops.front());
     const unsigned rightSlots = slotsOfLetter(info.pops.back());
     const unsigned resultSlots = slotsOfLetter(info.pushes[0]);
@@ -134,7 +126,7 @@ class Translator {
       emitter_.produce(opcode, resultSlots, emitter_.popRegister(leftSlots));
     } else if (right.kind == Operand::Constant && right.bits != 0) {
       emitter_.drop(rightSlots);
-      emitter_.produce(opcode + 1, resultSlots, emitter_.popRegister(leftSlots)).bits = right.bits;
+      emitter_.produce(withConstant, resultSlots, emitter_.popRegister(leftSlots)).bits = right.bits;
     } else {
       const uint16_t second = emitter_.popRegister(rightSlots);
       emitter_.produce(opcode, resultSlots, emitter_.popRegister(leftSlots), second);
@@ -142,28 +134,25 @@ class Translator {
   }
 
   void compare(Bytecode bytecode) {
-    const unsigned slots = slotsOfLetter(infoOf(bytecode).pops[0]);
-    const Opcode opcode = Opcode::CompareLong + ((distance(Bytecode::lcmp, bytecode) + 1) / 2);
+    const char type = infoOf(bytecode).pops[0];
+    const unsigned slots = slotsOfLetter(type);
+    const Opcode opcode =
+        type == 'J' ? Opcode::CompareLong : (type == 'F' ? Opcode::CompareFloat : Opcode::CompareDouble);
     const int32_t unordered = bytecode == Bytecode::fcmpg || bytecode == Bytecode::dcmpg ? 1 : -1;
     const uint16_t second = emitter_.popRegister(slots);
     emitter_.produce(opcode, 1, emitter_.popRegister(slots), second).pair = {unordered, 0};
   }
 
   void branch(const Instruction& instruction) {
-    using enum Bytecode;
-    const Bytecode bytecode = instruction.bytecode();
+    const Forms& forms = formsOf(instruction.bytecode());
     Operand right{Operand::Constant, 0, 0};
-    int condition = distance(ifeq, bytecode);
-    if (bytecode >= ifnull) {
-      condition = distance(if_icmpeq, if_acmpeq) + distance(ifnull, bytecode);
-    } else if (bytecode >= if_icmpeq) {
-      condition = distance(if_icmpeq, bytecode);
+    if (infoOf(instruction.bytecode()).pops.size() == 2) {
       right = emitter_.peek(1);
       emitter_.drop(1);
     }
     const uint16_t left = emitter_.popRegister(1);
     emitter_.flush();
-    const Opcode opcode = Opcode::IfEqual + ((2 * condition) + (right.kind == Operand::Constant ? 1 : 0));
+    const Opcode opcode = right.kind == Operand::Constant ? forms.withConstant : forms.ofRegisters;
     emitter_.emit(opcode, left, right.where, profile_.indexAt(instruction.bci())).pair = {
         0, fromSlot<int32_t>(right.bits)};
     jumpTo(instruction.target());

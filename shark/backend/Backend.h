@@ -5,6 +5,7 @@
 
 #include "shark/ir/Graph.h"
 #include "shark/ir/Image.h"
+#include "vm/support/Fields.h"
 
 namespace thresher::shark {
 
@@ -19,11 +20,9 @@ struct BackendOptions {
   bool describesFrames = false;  // in the image's unwind table
   bool disassembles = false;
 
-  // A compile server gets what is listed here.
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(optimizes, unrolls, vectorizes, printsLlvm, printsAssembly, printedTarget);
-    archive(keepsFramePointer, describesFrames, disassembles);
+    forEachField(*this, archive);
   }
 };
 
@@ -34,7 +33,7 @@ struct Emitted {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(image, listing, error);
+    forEachField(*this, archive);
   }
 };
 
@@ -45,7 +44,7 @@ struct Processor {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(target, cpu);
+    forEachField(*this, archive);
   }
 };
 

@@ -1,6 +1,9 @@
 #include "shark/builder/GuardedBuilder.h"
 
+#include <algorithm>
 #include <ranges>
+
+#include "vm/code/FrameValues.h"
 
 namespace thresher::shark {
 namespace {
@@ -17,11 +20,14 @@ FrameState* GuardedBuilder::captureState(uint8_t reason) {
   for (const Scope* scope : std::views::reverse(scopes)) {
     const std::vector<Node*>& stack = scope == current ? scope->stackBefore : scope->stack;
     state->frames.push_back({scope->method.ref, scope->bci, static_cast<uint32_t>(stack.size()), scope->skipsLock});
-    state->values.push_back(scope->lock);
     const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
-    for (size_t i = 0; i < live.size(); i++)
-      state->values.push_back(live[i] == BasicType::Void ? nullptr : scope->locals[i]);
-    state->values.insert(state->values.end(), stack.begin(), stack.end());
+    const size_t size = FrameValues<Node*>::sizeOf(live.size(), stack.size());
+    state->values.resize(state->values.size() + size);
+    std::span<Node*> room = std::span(state->values).last(size);
+    const FrameValues values(room, live.size(), stack.size());
+    values.lock = scope->lock;
+    for (size_t i = 0; i < live.size(); i++) values.locals[i] = live[i] == BasicType::Void ? nullptr : scope->locals[i];
+    std::ranges::copy(stack, values.stack.begin());
   }
   return state;
 }

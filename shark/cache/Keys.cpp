@@ -13,6 +13,7 @@
 
 #include "vm/loading/Identity.h"
 #include "vm/objects/Library.h"
+#include "vm/support/Fields.h"
 #include "vm/support/Settings.h"
 #include "vm/support/ThisLibrary.h"
 
@@ -27,14 +28,8 @@ Hasher describeCompiler() {
        std::span(reinterpret_cast<const ElfW(Phdr)*>(startOfVm() + header.e_phoff), header.e_phnum)) {
     if (segment.p_type == PT_NOTE) hasher.addBytes(startOfVm() + segment.p_offset, segment.p_filesz);
   }
-  hasher.add(settings.release)
-      .add(settings.finalization)
-      .add(settings.mode)
-      .add(settings.tieredCompilation)
-      .add(settings.compileThreshold);
-  hasher.add(settings.deoptimizeEvery).add(settings.stressSeed).add(settings.optimizations).add(settings.cpu);
-  hasher.add(settings.keepFramePointer).add(settings.describeToGdb);
-  return hasher.add(settings.verifyLocal).add(settings.verifyRemote);
+  forEachField(static_cast<const CodeSettings&>(settings), [&](const auto& setting) { hasher.add(setting); });
+  return hasher;
 }
 
 // What LLVM would detect, without opening it: the first processor's name and features, in each port's words.

@@ -38,18 +38,26 @@ constexpr size_t largestMethod = 16000;   // bytes of bytecode
 constexpr size_t largestFrame = 1000;     // locals
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
-Strategy strategyFor(const Task& task, uint32_t wrongGuesses) {
-  const bool hasProfile = settings.mode != ExecutionMode::Compiled;
+Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t wrongGuesses) {
+  const bool hasProfile = code.mode != ExecutionMode::Compiled;
   const auto tier = static_cast<size_t>(task.tier);
-  return {.optimizes = task.tier == Tier::Optimized,
-          .counts = task.tier == Tier::Quick && hasProfile,
-          .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
-          .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
-          .loop = task.loop,
-          .failEvery = settings.deoptimizeEvery,
-          .stressSeed =
-              settings.stressSeed == 0 ? 0 : (settings.stressSeed << 32 | task.method->name->hash()) + wrongGuesses + 1,
-          .enabled = settings.optimizations};
+  return {
+      .optimizes = task.tier == Tier::Optimized,
+      .counts = task.tier == Tier::Quick && hasProfile,
+      .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
+      .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
+      .loop = task.loop,
+      .failEvery = code.deoptimizeEvery,
+      .stressSeed = code.stressSeed == 0 ? 0 : (code.stressSeed << 32 | task.method->name->hash()) + wrongGuesses + 1,
+      .enabled = code.optimizations};
+}
+
+BackendOptions backendOptionsFor(const CodeSettings& code, const Strategy& strategy) {
+  return {.optimizes = strategy.optimizes,
+          .unrolls = strategy.enabled.unrolling,
+          .vectorizes = strategy.enabled.vectorization,
+          .keepsFramePointer = code.keepFramePointer,
+          .describesFrames = code.describeToGdb};
 }
 
 std::string listingOf(const Graph& graph, const Oracle& oracle) {
@@ -106,7 +114,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   const auto tier = static_cast<size_t>(task.tier);
   const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
   task.entryPoint->ownWrongGuesses[tier] = wrongGuesses;
-  Strategy strategy = strategyFor(task, wrongGuesses);
+  Strategy strategy = strategyFor(settings, task, wrongGuesses);
   strategy.inlinesSnippets &= mayInlineSnippets;
   const std::string name = method.qualifiedName();
   Oracle oracle(method);
@@ -119,10 +127,13 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
     print(listingOf(graph, oracle) + oracle.printRecord());
   }
 
-  std::optional<Emitted> emitted = emit(
-      graph, {strategy.optimizes, strategy.enabled.unrolling, strategy.enabled.vectorization,
-              matchesAny(settings.printLlvm, name), matchesAny(settings.printAssembly, name), settings.printTarget,
-              settings.keepFramePointer, settings.describeToGdb, settings.printSnippets && !graph.snippets.empty()});
+  BackendOptions options = backendOptionsFor(settings, strategy);
+  // With any of these, the cache is not used.
+  options.printsLlvm = matchesAny(settings.printLlvm, name);
+  options.printsAssembly = matchesAny(settings.printAssembly, name);
+  options.printedTarget = settings.printTarget;
+  options.disassembles = settings.printSnippets && !graph.snippets.empty();
+  std::optional<Emitted> emitted = emit(graph, options);
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
@@ -131,7 +142,7 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
-    Product product{std::move(emitted->image), loaded,        graph.positions, Exits(graph),
+    Product product{std::move(emitted->image), loaded,        graph.positions, exitsOf(graph),
                     graph.linksFrame,          sizeOf(graph), wrongGuesses};
     if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
       product.profile = copyProfile(method);

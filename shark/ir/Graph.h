@@ -63,7 +63,7 @@ struct FrameState {
     bool skippedLock;  // since a frame further out holds it
   };
   std::vector<Frame> frames;
-  std::vector<Node*> values;  // null where dead
+  std::vector<Node*> values;  // see vm/code/FrameValues.h; null where dead
   std::vector<VirtualObject> objects;
   // The Profile::Event to note at the innermost bci, for a failure that the interpreter would not notice.
   uint8_t reason = 0;
@@ -103,7 +103,26 @@ struct VectorClass {
   bool operator==(const VectorClass&) const = default;
 };
 
-class Graph {
+// A compile server is sent each field of this, of Block and of FrameState, but for the few that its encoder names.
+struct GraphFields {
+  std::string name;
+  std::vector<Block*> blocks;  // the entry first
+  std::vector<Position> positions;
+  std::vector<FrameState*> exits;
+  std::vector<Snippet> snippets;
+  std::vector<VectorClass> vectorClasses;  // those of the snippets; the back end has no use for them
+  uint32_t slotCount = 0;
+  double callsPerRun = 0;
+  int64_t roundsInStrip = 8192;  // how long a counted loop may go without a poll
+  bool entersAtLoop = false;     // by on-stack replacement, at the first position
+  bool linksFrame = false;       // for its whole run; otherwise each call and helper links one for it
+  // The overflow slots that bring references, used or not. They are roots, so the prologue clears them.
+  std::vector<uint32_t> overflowReferences;
+  bool hasTightLoops = false;  // busy ones that call nothing: LLVM's loop passes are worth their time only for those
+  Layout layout{};
+};
+
+class Graph : public GraphFields {
  public:
   Graph() { blocks.push_back(newBlock()); }
   Graph(const Graph&) = delete;
@@ -134,22 +153,6 @@ class Graph {
   // Gives each Known that the code loads a slot of the code buffer, the busiest first, so that a run touches few lines
   // of the processor's cache. Slot 0 is the helpers'. Returns the Refs of the others.
   std::vector<Ref> assignSlots();
-
-  std::string name;
-  std::vector<Block*> blocks;  // the entry first
-  std::vector<Position> positions;
-  std::vector<FrameState*> exits;
-  std::vector<Snippet> snippets;
-  std::vector<VectorClass> vectorClasses;  // those of the snippets; the back end has no use for them
-  uint32_t slotCount = 0;
-  double callsPerRun = 0;
-  int64_t roundsInStrip = 8192;  // how long a counted loop may go without a poll
-  bool entersAtLoop = false;     // by on-stack replacement, at the first position
-  bool linksFrame = false;       // for its whole run; otherwise each call and helper links one for it
-  // The overflow slots that bring references, used or not. They are roots, so the prologue clears them.
-  std::vector<uint32_t> overflowReferences;
-  bool hasTightLoops = false;  // busy ones that call nothing: LLVM's loop passes are worth their time only for those
-  Layout layout{};
 
  private:
   std::deque<Node> nodes_;

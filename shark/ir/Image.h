@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "vm/code/FrameMap.h"
+#include "vm/support/Fields.h"
 
 namespace thresher::shark {
 
@@ -27,7 +28,7 @@ struct Fixup {
   bool operator==(const Fixup&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(offset, kind, function);
+    forEachField(*this, archive);
   }
 };
 
@@ -45,7 +46,7 @@ struct Image {
   bool operator==(const Image&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(bytes, entry, fixups, unwindOffset, unwindSize, frameMap);
+    forEachField(*this, archive);
   }
 };
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "vm/support/Fields.h"
+
 namespace thresher::shark {
 
 // The enumerations are numbered as in the package thresher.snippets.
@@ -22,7 +24,7 @@ struct Snippet {
   bool operator==(const Snippet&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, signature, form, code, effects, clobbers);
+    forEachField(*this, archive);
   }
 };
 

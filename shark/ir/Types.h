@@ -5,6 +5,7 @@
 
 #include "shark/ir/Snippet.h"
 #include "vm/classfile/BasicType.h"
+#include "vm/support/Fields.h"
 
 namespace thresher::shark {
 
@@ -74,7 +75,7 @@ struct TypeFact {
   bool operator==(const TypeFact&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(type, exact, nonNull, elements);
+    forEachField(*this, archive);
   }
 };
 

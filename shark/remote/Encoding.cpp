@@ -15,6 +15,7 @@
 #include <unordered_map>
 
 #include "shark/verifier/Verifier.h"
+#include "vm/support/Fields.h"
 
 namespace thresher::shark::remote {
 namespace {
@@ -22,8 +23,8 @@ namespace {
 using Writer = cereal::PortableBinaryOutputArchive;
 using Reader = cereal::PortableBinaryInputArchive;
 
-// Writes a graph or reads one, so that each field is listed once. Nodes, blocks and states are numbered from 1 as they
-// are first mentioned, and described in that order. Writing changes nothing in the graph.
+// Writes a graph or reads one. Nodes, blocks and states are numbered from 1 as they are first mentioned, and described
+// in that order. Writing changes nothing in the graph.
 template <class Archive>
 class GraphCoder {
  public:
@@ -39,19 +40,14 @@ class GraphCoder {
  private:
   static constexpr bool reads = Archive::is_loading::value;
 
-  // These four hold what the back end reads, and what a worker needs to verify it. Use types of one size on every
-  // target: no size_t.
-  void describe(Graph& graph) {
-    auto layout = std::bit_cast<std::array<uint32_t, sizeof(Layout) / sizeof(uint32_t)>>(graph.layout);
-    archive_(layout, graph.slotCount, graph.entersAtLoop, graph.linksFrame, graph.overflowReferences,
-             graph.hasTightLoops, graph.snippets);
-    if constexpr (reads) graph.layout = std::bit_cast<Layout>(layout);
-    mention(graph.blocks, graph.exits);
+  // Each field is sent unless it is named here, as one that neither the back end nor the worker's verifier reads.
+  // Fields must have one size on every target: no size_t.
+  void describe(GraphFields& graph) {
+    transferFieldsBut(graph, graph.name, graph.positions, graph.vectorClasses, graph.callsPerRun);
   }
-
-  void describe(Block& block) {
-    archive_(block.weights, block.keys, block.depth);
-    mention(block.phis, block.nodes, block.predecessors, block.successors, block.dominator);
+  void describe(Block& block) { transferFieldsBut(block, block.id, block.frequency); }
+  void describe(FrameState& state) {
+    transferFieldsBut(state, state.frames, state.values, state.objects, state.reason);
   }
 
   void describe(Node& node) {
@@ -70,12 +66,30 @@ class GraphCoder {
           if (node.info().has(attribute)) archive_(value);
         },
         node);
-    mention(node.inputs, node.state, node.block);
+    transfer(node.inputs);
+    transfer(node.state);
+    transfer(node.block);
   }
 
-  void describe(FrameState& state) {
-    archive_(state.exit);
-    mention(state.passed);
+  void transferFieldsBut(auto& whole, const auto&... omitted) {
+    forEachField(whole, [&](auto& field) {
+      if (((static_cast<const void*>(&field) != static_cast<const void*>(&omitted)) && ...)) transfer(field);
+    });
+  }
+
+  template <class T>
+  void transfer(T& value) {
+    if constexpr (std::is_aggregate_v<T>) {
+      transferFieldsBut(value);
+    } else {
+      archive_(value);
+    }
+  }
+
+  void transfer(Layout& layout) {
+    auto words = std::bit_cast<std::array<uint32_t, sizeof(Layout) / sizeof(uint32_t)>>(layout);
+    archive_(words);
+    if constexpr (reads) layout = std::bit_cast<Layout>(words);
   }
 
   template <class T>
@@ -93,10 +107,8 @@ class GraphCoder {
     return true;
   }
 
-  void mention(auto&... fields) { (link(fields), ...); }
-
   template <class T>
-  void link(T*& part) {
+  void transfer(T*& part) {
     auto& [parts, described, numbers] = std::get<Mentioned<T>>(mentioned_);
     uint32_t number = 0;
     if constexpr (reads) {
@@ -111,11 +123,11 @@ class GraphCoder {
   }
 
   template <class T>
-  void link(std::vector<T*>& list) {
+  void transfer(std::vector<T>& list) {
     auto size = static_cast<uint32_t>(list.size());
     archive_(size);
     if constexpr (reads) list.clear();
-    for (uint32_t i = 0; i < size; i++) link(reads ? list.emplace_back() : list[i]);
+    for (uint32_t i = 0; i < size; i++) transfer(reads ? list.emplace_back() : list[i]);
   }
 
   void make(Block*& block) { block = graph_.newBlock(); }

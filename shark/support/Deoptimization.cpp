@@ -2,6 +2,7 @@
 
 #include "shark/support/Description.h"
 #include "vm/allocation/Allocation.h"
+#include "vm/code/FrameValues.h"
 #include "vm/code/Observers.h"
 #include "vm/heap/DeadStack.h"
 #include "vm/heap/Heap.h"
@@ -44,11 +45,11 @@ class Rebuilding {
   }
 
   void takeSkippedLocks(Thread& thread) const {
-    size_t first = 0;
+    std::span<const Exits::Source> rest = values_;
     for (const Exits::Frame& frame : frames_) {
-      if (frame.skippedLock != 0)
-        enterMonitor(thread, *fromSlot<Object*>(valueOf(values_[first])), slot<Method>(frame.method));
-      first += 1 + slot<Method>(frame.method)->info->maxLocals + frame.stackDepth;
+      auto* method = slot<Method>(frame.method);
+      const FrameValues values(rest, method->info->maxLocals, frame.stackDepth);
+      if (frame.skippedLock != 0) enterMonitor(thread, *fromSlot<Object*>(valueOf(values.lock)), method);
     }
   }
 

@@ -54,9 +54,6 @@ struct Exits {
     uint32_t reason;
   };
 
-  Exits() = default;
-  explicit Exits(const Graph& graph);
-
   std::vector<Exit> list;
   std::vector<Frame> frames;
   std::vector<Source> values;
@@ -64,5 +61,7 @@ struct Exits {
   std::vector<Field> fields;
   std::vector<Slot> constants;
 };
+
+Exits exitsOf(const Graph& graph);
 
 }  // namespace thresher::shark

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "shark/verifier/Rules.h"
+#include "vm/code/FrameValues.h"
 
 namespace thresher::shark {
 namespace {
@@ -18,26 +19,26 @@ void checkStack(const Node& user, std::span<Node* const> stack) {
 
 void checkShapes(const Node& user, Program& program) {
   const FrameState& state = *user.state;
-  std::span<Node* const> values = state.values;
+  std::span<Node* const> rest = state.values;
   for (const FrameState::Frame& frame : state.frames) {
     const std::optional<FrameShape> shape = program.shapeAt(frame.method, frame.bci);
     if (!shape) reject(user, "has a state that is not at an instruction");
     // An outer frame is inside its call.
     const uint32_t depth = shape->stackDepth - (&frame == &state.frames.back() ? 0 : shape->consumed);
     const size_t locals = shape->locals.size();
-    demand(frame.stackDepth == depth && values.size() >= 1 + locals + depth, user,
+    demand(frame.stackDepth == depth && rest.size() >= FrameValues<Node*>::sizeOf(locals, depth), user,
            "has a state with the wrong depth of stack");
-    demand(values[0] == nullptr ? !frame.skippedLock : shape->isSynchronized && values[0]->type == Type::Reference,
+    const FrameValues values(rest, locals, depth);
+    demand(values.lock == nullptr ? !frame.skippedLock : shape->isSynchronized && values.lock->type == Type::Reference,
            user, "has a state with a wrong lock");
     for (size_t i = 0; i < locals; i++) {
-      const Node* local = values[1 + i];
+      const Node* local = values.locals[i];
       demand(shape->locals[i] == Type::Void || (local != nullptr && local->type == shape->locals[i]), user,
              "has a state that lacks a live local, or has one of the wrong type");
     }
-    checkStack(user, values.subspan(1 + locals, depth));
-    values = values.subspan(1 + locals + depth);
+    checkStack(user, values.stack);
   }
-  demand(values.empty(), user, "has a state with values to spare");
+  demand(rest.empty(), user, "has a state with values to spare");
   for (const VirtualObject& object : state.objects) {
     for (const VirtualObject::Field& field : object.fields)
       demand(field.value->type == typeOf(field.type), user, "has a state with a field of the wrong type");
@@ -83,11 +84,11 @@ class LockBalance {
   // Nothing if a removed object's count is known only at run time.
   std::optional<int> impliedLocks(const FrameState& state) {
     int locks = 0;
-    size_t first = 0;
+    std::span<Node* const> rest = state.values;
     for (const FrameState::Frame& frame : state.frames) {
       locks += program_.monitorsAt(frame.method, frame.bci).value_or(0);
-      if (state.values[first] != nullptr && !frame.skippedLock) locks++;
-      first += 1 + program_.shapeAt(frame.method, frame.bci).value_or(FrameShape{}).locals.size() + frame.stackDepth;
+      const size_t locals = program_.shapeAt(frame.method, frame.bci).value_or(FrameShape{}).locals.size();
+      if (FrameValues(rest, locals, frame.stackDepth).lock != nullptr && !frame.skippedLock) locks++;
     }
     for (const VirtualObject& object : state.objects) {
       if (!object.timesLocked->isConstant()) return std::nullopt;

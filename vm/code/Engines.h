@@ -23,8 +23,7 @@ struct Resumption {
     uint32_t stackDepth;
   };
   RootVector<Activation> frames;
-  // For each frame: the object that a synchronized method has locked, or null; the locals; the operand stack.
-  RootVector<Slot> values;
+  RootVector<Slot> values;  // see FrameValues.h
 };
 
 class Compiler {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "vm/support/Fields.h"
+
 namespace thresher {
 
 // What a compiled frame's record says of where it is: the index of a place in the bytecode, and whether the call is to
@@ -33,7 +35,7 @@ struct FrameMap {
   bool operator==(const FrameMap&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(firstWord, wordCount, rows, bits);
+    forEachField(*this, archive);
   }
 
   int32_t firstWord = 0;  // counted from the record

@@ -11,9 +11,26 @@ namespace thresher {
 
 enum class ExecutionMode : uint8_t { Mixed, Interpreted, Compiled };
 
-struct Settings {
+// The settings that can change generated code. A cache key covers each field here. The parts of Shark that make code
+// do not see `settings`: they get a Strategy and BackendOptions, which the driver derives from these alone.
+struct CodeSettings {
+  uint16_t release = 17;  // of the JDK
+  ExecutionMode mode = ExecutionMode::Mixed;
+  bool tieredCompilation = true;
+  uint64_t compileThreshold = 2000;
+  Optimizations optimizations;
+  std::string cpu;  // for LLVM; empty: the host's
+  bool keepFramePointer = false;
+  bool describeToGdb = false;
+  uint64_t deoptimizeEvery = 0;  // stress: every Nth guard of a compilation fails
+  uint64_t stressSeed = 0;       // stress: if not 0, of random choices of inlining and pruning
+  bool finalization = true;
+  bool verifyRemote = true;
+  bool verifyLocal = false;
+};
+
+struct Settings : CodeSettings {
   std::string javaHome;
-  uint16_t release = 17;                   // of that JDK
   std::string vmDirectory;                 // where libjvm.so and the back end are
   std::vector<std::string> bootClassPath;  // searched after the run-time image
   std::vector<std::string> patchModules;   // each "module=path:path"
@@ -25,10 +42,7 @@ struct Settings {
   uint64_t processorCount = 1;
   uint64_t collectEvery = 0;  // stress: collect at every Nth allocation that leaves the inline path
 
-  bool verifyRemote = true;
-  bool verifyLocal = false;
   bool enablePreview = false;
-  bool finalization = true;
   bool compactStrings = true;
   bool showHiddenFrames = false;
   bool verboseClass = false;
@@ -38,14 +52,9 @@ struct Settings {
 
   uint64_t maxStackTraceDepth = 1024;
 
-  ExecutionMode mode = ExecutionMode::Mixed;
   bool backgroundCompilation = true;
-  bool tieredCompilation = true;
-  uint64_t compileThreshold = 2000;
   uint64_t compilerCount = 0;          // 0: chosen from processorCount
   uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
-  uint64_t deoptimizeEvery = 0;        // stress: every Nth guard of a compilation fails
-  uint64_t stressSeed = 0;             // stress: if not 0, of random choices of inlining and pruning
   bool verifyGraphs = false;
   bool printCompilation = false;
   bool printStatistics = false;
@@ -53,16 +62,12 @@ struct Settings {
   bool enableSnippets = false;
   bool printSnippets = false;
   bool perfMap = false;
-  bool keepFramePointer = false;
-  bool describeToGdb = false;
-  Optimizations optimizations;
   // Patterns such as "java.lang.String::hash*", separated by commas.
   std::string compileOnly;
   std::string printGraph;
   std::string printLlvm;
   std::string printAssembly;
   std::string printTarget;
-  std::string cpu;  // for LLVM; empty: the host's
 
   std::string cache;  // a directory or "off"; empty: the default
   std::string systemCache = "/var/cache/thresher";
