@@ -114,7 +114,8 @@ void Emitter::shuffle(Bytecode bytecode) {
   const size_t base = stack_.size() - before.size();
   std::array<Operand, 4> old{};
   std::copy(stack_.begin() + static_cast<ptrdiff_t>(base), stack_.end(), old.begin());
-  // No entry may come to stand for a home that it is not above, or that now belongs to another.
+  // An entry may refer only to a home at or below its own position that still holds its value. If the shuffle would
+  // break that, the values really move.
   const bool movesHomes =
       !after.empty() && !after.starts_with(before) &&
       std::ranges::any_of(old, [&](const Operand& x) { return x.kind == Operand::Register && x.where >= home(base); });

@@ -16,7 +16,7 @@ namespace {
 
 // With no compiler to report to, the countdowns only pace the polls.
 constexpr int32_t pollInterval = 200;
-// A finally block must be able to undo what compiled code did without any room on the value stack.
+// Compiled code needs no room on the value stack, but the finally blocks of its resumed frames do.
 constexpr ptrdiff_t slotsForHandlers = 4096;
 
 Method& methodOf(const ZeroFrame& frame) { return *frame.code->method; }

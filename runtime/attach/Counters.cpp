@@ -88,7 +88,7 @@ std::string usersFolder() {
   return "/tmp/hsperfdata_" + (found != nullptr ? user.pw_name : std::to_string(geteuid()));
 }
 
-// Anyone may have made it first.
+// Any user may have created the folder first, so its owner and mode are checked.
 DIR* openPrivately(const std::string& path) {
   mkdir(path.c_str(), S_IRWXU);
   const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);

@@ -32,7 +32,7 @@ constexpr size_t requestParts = 5;
 constexpr size_t longestRequest = 4096;
 // Closing on bytes that are unread resets the connection, and the client loses the refusal.
 constexpr size_t longestHeard = 1 << 20;
-constexpr timeval patience{.tv_sec = 10, .tv_usec = 0};  // with a client that has stopped
+constexpr timeval clientTimeout{.tv_sec = 10, .tv_usec = 0};  // with a client that has stopped
 constexpr int waitingClients = 8;
 constexpr int32_t wrongVersion = 101;
 
@@ -40,7 +40,7 @@ std::atomic<int> newestListener{-1};
 
 std::string socketPath() { return fmt::format("/tmp/.java_pid{}", getpid()); }
 
-// Empty if the client gives up, or says too much.
+// Empty if the client disconnects, or sends too much.
 std::string receiveRequest(int client) {
   std::string request;
   std::array<char, 512> buffer{};
@@ -86,7 +86,8 @@ void serveTools(Thread& thread) {
     blockThread(thread, [&] {
       client = TEMP_FAILURE_RETRY(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
       if (client < 0) return;
-      for (const int way : {SO_RCVTIMEO, SO_SNDTIMEO}) setsockopt(client, SOL_SOCKET, way, &patience, sizeof patience);
+      for (const int way : {SO_RCVTIMEO, SO_SNDTIMEO})
+        setsockopt(client, SOL_SOCKET, way, &clientTimeout, sizeof clientTimeout);
       request = receiveRequest(client);
     });
     if (client < 0) break;
@@ -102,17 +103,17 @@ void serveTools(Thread& thread) {
 // It gets its name only when it is private and ready. Negative if it cannot be made.
 int openListener() {
   sockaddr_un address{.sun_family = AF_UNIX};
-  const std::string draft = socketPath() + ".tmp";
-  draft.copy(address.sun_path, sizeof address.sun_path - 1);
-  unlink(draft.c_str());
+  const std::string temporary = socketPath() + ".tmp";
+  temporary.copy(address.sun_path, sizeof address.sun_path - 1);
+  unlink(temporary.c_str());
   const int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (listener >= 0 && bind(listener, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 &&
-      chmod(draft.c_str(), S_IRUSR | S_IWUSR) == 0 && chown(draft.c_str(), geteuid(), getegid()) == 0 &&
-      listen(listener, waitingClients) == 0 && rename(draft.c_str(), socketPath().c_str()) == 0) {
+      chmod(temporary.c_str(), S_IRUSR | S_IWUSR) == 0 && chown(temporary.c_str(), geteuid(), getegid()) == 0 &&
+      listen(listener, waitingClients) == 0 && rename(temporary.c_str(), socketPath().c_str()) == 0) {
     return listener;
   }
   printTo(stderr, "Thresher warning: cannot listen at {}: {}\n", socketPath(), std::strerror(errno));
-  unlink(draft.c_str());
+  unlink(temporary.c_str());
   if (listener >= 0) close(listener);
   return -1;
 }
@@ -126,7 +127,8 @@ Result<void> startListener(Thread& thread) {
   return startDaemonThread(thread, "Attach Listener", serveTools);
 }
 
-// Root's counts, so that it is told why it gets no further.
+// Whether a tool has created the attach file. One of root's counts too, so that its tool gets a refusal and not a
+// timeout.
 bool hasToolLeftSign(const char* folder) {
   struct stat status{};
   return lstat(fmt::format("{}/.attach_pid{}", folder, getpid()).c_str(), &status) == 0 &&

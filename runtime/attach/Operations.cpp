@@ -13,8 +13,8 @@
 #include "runtime/management/ThreadDump.h"
 #include "runtime/options/Table.h"
 #include "vm/allocation/Strings.h"
-#include "vm/heap/Census.h"
 #include "vm/heap/Heap.h"
+#include "vm/heap/Histogram.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Split.h"
@@ -75,9 +75,9 @@ Text collectNow(Thread& /*thread*/, Words /*given*/) {
 
 Text printHistogram(Thread& /*thread*/, Words /*given*/) {
   std::string text = fmt::format(" num     #instances         #bytes  class name (module)\n{:-<55}\n", "");
-  heap::Population total;
+  heap::ClassUsage total;
   size_t rank = 0;
-  for (const heap::Population& row : heap::takeCensus()) {
+  for (const heap::ClassUsage& row : heap::takeHistogram()) {
     const std::string version = row.moduleVersion.empty() ? "" : "@" + row.moduleVersion;
     text += fmt::format("{:4}: {:13} {:14}  {}{}\n", ++rank, row.objects, row.bytes, row.className,
                         row.moduleName.empty() ? "" : fmt::format(" ({}{})", row.moduleName, version));

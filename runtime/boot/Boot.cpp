@@ -66,7 +66,7 @@ Result<void> describeMachine(Thread& thread) {
 
 Result<void> constructThread(Thread& thread, Object* group, const char* name, bool daemon) {
   Object* object = TRY(allocateInstance(thread, *library::Thread_class));
-  // This one serves until the constructor makes its own.
+  // A temporary FieldHolder, which the constructor replaces.
   if (Class* holder = library::FieldHolder_class)
     library::Thread_holder.set(*object, TRY(allocateInstance(thread, *holder)));
   // The constructor may copy these from the current thread, which is the very object that it constructs.
@@ -106,7 +106,7 @@ Result<void> startLibrary(Thread& thread) {
   TRY(prepareErrors(thread));
   TRY(startSignalDispatcher(thread));
   TRY(initializeClasses(thread, {MethodHandle_class, MemberName_class, MethodHandleNatives_class}));
-  // It has already said what is wrong with the modules.
+  // On failure the library has already printed what is wrong with the modules.
   if (TRY(call<int32_t>(thread, *System_initPhase2, false, false)) != 0) std::exit(1);
   return call(thread, *System_initPhase3);
 }

@@ -1,4 +1,6 @@
-// From a process with options to a running library.
+// The VM's start and end, and its signals. JNI_CreateJavaVM reads the options and calls `boot`, which starts the heap,
+// installs Zero and the builtins, loads the first classes, runs the library's three phases of initialisation, and only
+// then installs Shark.
 #pragma once
 
 #include "runtime/options/Options.h"

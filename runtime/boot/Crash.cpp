@@ -19,9 +19,9 @@
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
 #include "vm/objects/StringContents.h"
-#include "vm/support/ExpendableReading.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Print.h"
+#include "vm/support/TruncationGuard.h"
 #include "vm/threads/MappedFaults.h"
 
 namespace thresher {
@@ -78,7 +78,7 @@ FILE* createErrorFile() {
 bool absorbFault(int signal, const siginfo_t& details) {
   if (signal != SIGBUS || details.si_code != BUS_ADRERR) return false;
   Thread* thread = Thread::current();
-  return ExpendableReading::absorbFault(details.si_addr) ||
+  return TruncationGuard::absorbFault(details.si_addr) ||
          (thread != nullptr && absorbMappedFault(*thread, details.si_addr));
 }
 

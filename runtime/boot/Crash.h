@@ -1,4 +1,4 @@
-// Last words, when the process cannot go on.
+// Crash reports, and the report of a failed boot.
 #pragma once
 
 #include "vm/threads/Thread.h"

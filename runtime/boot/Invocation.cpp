@@ -72,7 +72,7 @@ jint destroy(JavaVM* vm) {
 }
 
 // What JNI 1.1 passed in place of JavaVMInitArgs. The launcher still asks through it for the main thread's stack size.
-struct AncientArguments {
+struct Jni11Arguments {
   jint version;
   char** properties;
   jint checkSource;
@@ -94,7 +94,7 @@ JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void* rawArguments) {
   jint& version = *static_cast<jint*>(rawArguments);
   if (version != JNI_VERSION_1_1) return isKnownJniVersion(version) ? JNI_OK : JNI_ERR;
   version = JNI_VERSION_1_2;
-  static_cast<AncientArguments*>(rawArguments)->javaStackSize = static_cast<jint>(settings.threadStackSize);
+  static_cast<Jni11Arguments*>(rawArguments)->javaStackSize = static_cast<jint>(settings.threadStackSize);
   return JNI_ERR;
 }
 

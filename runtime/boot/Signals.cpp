@@ -97,7 +97,7 @@ Result<void> startSignalDispatcher(Thread& thread) {
 
 JVM_EXPORT void* JVM_RegisterSignal(jint signal, void* handler) {
   if (isTheVms(signal) || (isShutdown(signal) && options.reduceSignalUsage)) return refused;
-  // Under nohup, say.
+  // A shutdown signal that is ignored, as under nohup, stays ignored.
   if (isShutdown(signal) && isIgnored(signal)) return reinterpret_cast<void*>(SIG_IGN);
   const Handler before = install(signal, handler == javaHandler ? count : reinterpret_cast<Handler>(handler));
   return before == count ? javaHandler : reinterpret_cast<void*>(before);

@@ -1,7 +1,9 @@
-// Between JNI's types and the VM's, for the JNI functions and the JVM_* entries.
+// What every native method needs: here the conversions between JNI's types and the VM's, in Builtin.h the binding of
+// C++ functions, and in Deferred.h the library's members.
 //
-// Native code calls these in the safe state (vm/safepoints/Safepoints.h). One may stay so if it only reads or writes
-// primitives of an object whose handle it is given, since objects never move. Any other enters the VM first.
+// Native code calls the JNI functions and the JVM_* entries in the safe state (vm/safepoints/Safepoints.h). One may
+// stay safe if it only reads or writes primitives of an object whose handle it is given, since objects never move. Any
+// other enters the VM first.
 #pragma once
 
 #include <jni.h>

@@ -25,7 +25,7 @@ struct Area {
   bool isHeap;
   std::atomic<Handle> pool{nullptr};
   std::atomic<Handle> manager{nullptr};
-  std::atomic<uint64_t> peakUsed{0};  // of the C heap: the most that anyone has seen
+  std::atomic<uint64_t> peakUsed{0};  // of the C heap: the largest value that has been read
 };
 std::array<Area, 2> areas{{{true}, {false}}};
 

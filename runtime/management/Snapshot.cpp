@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "runtime/bridge/Deferred.h"
-#include "vm/heap/Census.h"
+#include "vm/heap/Histogram.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
@@ -33,7 +33,7 @@ ThreadSnapshot observe(const Thread& thread, size_t depth) {
   if (seen.status == ThreadStatus::Runnable) {
     seen.isInNative = thread.topFrame != nullptr && thread.topFrame->code->method->nativeFunction != nullptr;
   } else {
-    seen.awaited = seen.isParked() ? library::Thread_parkBlocker.get(*thread.object) : carrier.monitor.load();
+    seen.awaited = seen.hasPendingEntry() ? library::Thread_parkBlocker.get(*thread.object) : carrier.monitor.load();
   }
   return seen;
 }
@@ -62,7 +62,7 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth, bool withSynchronize
     }
     for (ThreadSnapshot& seen : snapshot) {
       if (seen.awaited == nullptr) continue;
-      if (!seen.isParked()) {
+      if (!seen.hasPendingEntry()) {
         seen.owner = byLockWord[lockOwner(*seen.awaited)];
       } else if (seen.awaited->type().isSubtypeOf(*synchronizerOwner.holder)) {
         seen.owner = seen.awaited->get<Object*>(synchronizerOwner.offset);
@@ -83,7 +83,7 @@ std::vector<std::vector<const ThreadSnapshot*>> findDeadlocks(const Snapshot& sn
   const auto blockerOf = [&](const ThreadSnapshot& seen) -> const ThreadSnapshot* {
     // A blocked thread may be seen between taking a monitor and saying so.
     if (seen.status == ThreadStatus::Blocked) return seen.owner == seen.object ? nullptr : index[seen.owner];
-    return seen.isParked() && !monitorsOnly ? index[seen.owner] : nullptr;
+    return seen.hasPendingEntry() && !monitorsOnly ? index[seen.owner] : nullptr;
   };
   std::vector<std::vector<const ThreadSnapshot*>> cycles;
   std::unordered_set<const ThreadSnapshot*> visited;

@@ -26,7 +26,9 @@ struct ThreadSnapshot {
   RootVector<LockedMonitor> monitors;
   RootVector<Object*> synchronizers;
 
-  [[nodiscard]] bool isParked() const { return status == ThreadStatus::Parked || status == ThreadStatus::ParkedTimed; }
+  [[nodiscard]] bool hasPendingEntry() const {
+    return status == ThreadStatus::Parked || status == ThreadStatus::ParkedTimed;
+  }
 };
 
 using Snapshot = RootVector<ThreadSnapshot>;

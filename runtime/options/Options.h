@@ -1,4 +1,5 @@
-// The command line. What vm/ and the engines need of it goes into `settings`; what only runtime/ reads is here.
+// The command line. Table.cpp has a row for each option, from which the parser, the help and the manual all come. What
+// vm/ and the engines need goes into `settings`; what only runtime/ reads is here. Both are constant once the VM boots.
 #pragma once
 
 #include <jni.h>

@@ -30,7 +30,7 @@ class PerfMap final : public CodeObserver {
 
 }  // namespace
 
-// The folder is everyone's, so a file or a link that is already there is never written through.
+// Any user can write to /tmp, so a file or a link that is already there is never written through.
 void writePerfMap() {
   const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
   unlink(path.c_str());

@@ -1,4 +1,5 @@
-// Showing what the VM is doing: to perf, to gdb, and by its own sampler.
+// Shows what the VM is doing: to perf, to gdb, and by its own sampler. Each observes compiled code through
+// vm/code/Observers.h, and costs nothing unless its option is given.
 #pragma once
 
 namespace thresher {

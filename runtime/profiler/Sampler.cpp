@@ -36,7 +36,7 @@ namespace {
 constexpr timeval samplingInterval{.tv_sec = 0, .tv_usec = 2000};  // or the kernel's tick, if that is longer
 
 // What the handler saw.
-struct Glimpse {
+struct RawSample {
   enum class State : uint8_t { Free, Filling, Full };
 
   void push(Method* method) {
@@ -74,21 +74,21 @@ Activity currentActivity(const Thread* thread) {
 }
 
 // Unlike walkFrames, it must expect a frame whose position has never been written.
-void copyFrames(const Frame* top, Glimpse& glimpse) {
-  for (const Frame* frame = top; frame != nullptr && glimpse.depth <= glimpse.methods.size(); frame = frame->previous) {
+void copyFrames(const Frame* top, RawSample& raw) {
+  for (const Frame* frame = top; frame != nullptr && raw.depth <= raw.methods.size(); frame = frame->previous) {
     Method* method = frame->code->method;
     if (frame->code != &method->interpreted && !method->is(acc::Native)) {
       const auto& positions = static_cast<CompiledCode*>(frame->code)->description->positions;
       for (size_t at = placeOfCall(frame->position);
            at < positions.size() && positions[at].caller != InlinedPosition::outermost; at = positions[at].caller) {
-        glimpse.push(positions[at].method);
+        raw.push(positions[at].method);
       }
     }
     if (frame == top) {
-      glimpse.inlinedInTop = glimpse.depth;
-      glimpse.topEntry = reinterpret_cast<uintptr_t>(frame->code->entry);
+      raw.inlinedInTop = raw.depth;
+      raw.topEntry = reinterpret_cast<uintptr_t>(frame->code->entry);
     }
-    glimpse.push(method);
+    raw.push(method);
   }
 }
 
@@ -105,18 +105,18 @@ class Sampler final : public CodeObserver {
 
   // In the signal handler.
   void take(const void* context) {
-    Glimpse& glimpse = glimpses_[taken_++ % glimpses_.size()];
-    if (auto free = Glimpse::State::Free; !glimpse.state.compare_exchange_strong(free, Glimpse::State::Filling)) {
+    RawSample& raw = rawSamples_[taken_++ % rawSamples_.size()];
+    if (auto free = RawSample::State::Free; !raw.state.compare_exchange_strong(free, RawSample::State::Filling)) {
       lost_++;
       return;
     }
     const Thread* thread = Thread::current();
-    glimpse.activity = currentActivity(thread);
-    glimpse.nanoTime = monotonicNanos();
-    glimpse.instruction = interruptedInstruction(context);
-    glimpse.topEntry = glimpse.inlinedInTop = glimpse.depth = 0;
-    if (thread != nullptr) copyFrames(thread->topFrame, glimpse);
-    glimpse.state = Glimpse::State::Full;
+    raw.activity = currentActivity(thread);
+    raw.nanoTime = monotonicNanos();
+    raw.instruction = interruptedInstruction(context);
+    raw.topEntry = raw.inlinedInTop = raw.depth = 0;
+    if (thread != nullptr) copyFrames(thread->topFrame, raw);
+    raw.state = RawSample::State::Full;
     arrived_.give();
   }
 
@@ -147,14 +147,14 @@ class Sampler final : public CodeObserver {
     return found != codeByEnd_.end() && found->second.start <= address ? &found->second : nullptr;
   }
 
-  [[nodiscard]] Sample interpret(const Glimpse& glimpse) const {
-    Sample sample{glimpse.nanoTime, glimpse.activity, {}, glimpse.depth > glimpse.methods.size(), false};
-    const KnownCode* running = codeAt(glimpse.instruction);
-    const KnownCode* top = codeAt(glimpse.topEntry);
+  [[nodiscard]] Sample interpret(const RawSample& raw) const {
+    Sample sample{raw.nanoTime, raw.activity, {}, raw.depth > raw.methods.size(), false};
+    const KnownCode* running = codeAt(raw.instruction);
+    const KnownCode* top = codeAt(raw.topEntry);
     // Code that seldom calls has no frame.
     const bool isCallee = running != nullptr && running != top;
-    for (size_t i = std::min(glimpse.depth, glimpse.methods.size()); i > (isCallee ? 0 : glimpse.inlinedInTop); i--) {
-      sample.methods.push_back(printable(glimpse.methods[i - 1]->qualifiedName()));
+    for (size_t i = std::min(raw.depth, raw.methods.size()); i > (isCallee ? 0 : raw.inlinedInTop); i--) {
+      sample.methods.push_back(printable(raw.methods[i - 1]->qualifiedName()));
     }
     if (isCallee) sample.methods.push_back(running->method);
     if (running != nullptr) {
@@ -169,16 +169,16 @@ class Sampler final : public CodeObserver {
   }
 
   void drain() {
-    for (Glimpse& glimpse : glimpses_) {
-      if (glimpse.state != Glimpse::State::Full) continue;
-      const Sample sample = interpret(glimpse);
+    for (RawSample& raw : rawSamples_) {
+      if (raw.state != RawSample::State::Full) continue;
+      const Sample sample = interpret(raw);
       for (Report* report : reports_) report->add(sample);
-      glimpse.methods.fill(nullptr);
-      glimpse.state = Glimpse::State::Free;
+      raw.methods.fill(nullptr);
+      raw.state = RawSample::State::Free;
     }
   }
 
-  RootVector<Glimpse> glimpses_ = RootVector<Glimpse>(64);
+  RootVector<RawSample> rawSamples_ = RootVector<RawSample>(64);
   std::atomic<size_t> taken_{0};
   std::atomic<size_t> lost_{0};
   Event arrived_;

@@ -23,7 +23,7 @@ bool descendsFrom(const Class& type, std::string_view name) {
 }
 
 // Reflection and method handles only pass a call on.
-bool isGoBetween(const Method& method) {
+bool isReflectionFrame(const Method& method) {
   return method.hasHint(hint::LambdaForm) ||
          (method.holder == library::ReflectMethod_class && method.name->text() == "invoke") ||
          descendsFrom(*method.holder, "jdk/internal/reflect/MethodAccessorImpl");
@@ -35,7 +35,7 @@ Result<Class*> callerClass(Thread& thread) {
   walkFrames(thread.topFrame->previous, [&](Method& method, int32_t /*bci*/) {
     if (asking == nullptr) {
       asking = &method;
-    } else if (!isGoBetween(method)) {
+    } else if (!isReflectionFrame(method)) {
       caller = method.holder;
     }
     return caller == nullptr;
@@ -49,7 +49,7 @@ Result<Class*> callerClass(Thread& thread) {
 Result<Array*> classContext(Thread& thread) {
   RootVector<Object*> mirrors;
   walkFrames(thread.topFrame, [&](Method& method, int32_t /*bci*/) {
-    if (!method.is(acc::Native) && !isGoBetween(method)) mirrors.push_back(method.holder->mirror);
+    if (!method.is(acc::Native) && !isReflectionFrame(method)) mirrors.push_back(method.holder->mirror);
     return true;
   });
   return objectArray(thread, *library::Class_class, mirrors);

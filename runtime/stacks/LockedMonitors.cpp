@@ -1,4 +1,4 @@
-// An entry names the method that made it. The bytecode says how many of those each of its frames holds.
+// A held monitor names the method that entered it. The bytecode says how many monitors each frame of that method holds.
 #include "runtime/stacks/LockedMonitors.h"
 
 #include <map>

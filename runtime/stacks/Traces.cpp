@@ -73,7 +73,7 @@ Result<void> fillFromFrameInfo(Thread& thread, Object& element, Object& info) {
   return fillElement(thread, element, {&methodOfFrameInfo(info), library::StackFrameInfo_bci.get(info)});
 }
 
-struct Sighting {
+struct ThreadTrace {
   Trace trace;
   ThreadStatus status;
   Object* monitor;
@@ -82,8 +82,8 @@ struct Sighting {
 };
 
 // Nothing unless the thread is alive.
-std::optional<Sighting> sight(Object& target) {
-  std::optional<Sighting> seen;
+std::optional<ThreadTrace> traceOf(Object& target) {
+  std::optional<ThreadTrace> seen;
   withThreadsPaused([&](std::span<Thread* const> /*threads*/) {
     if (const Thread* other = contextOf(target)) {
       seen = {captureTrace(*other, traceLimit()), static_cast<ThreadStatus>(library::Thread_threadStatus.get(target)),
@@ -94,7 +94,7 @@ std::optional<Sighting> sight(Object& target) {
 }
 
 Result<Array*> traceOfThread(Thread& thread, Object& target) {
-  const std::optional<Sighting> seen = sight(target);
+  const std::optional<ThreadTrace> seen = traceOf(target);
   return seen ? traceElements(thread, seen->trace) : nullptr;
 }
 
@@ -108,7 +108,7 @@ Result<Object*> describeLock(Thread& thread, const LockedMonitor& locked) {
 Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
   using namespace deferred;
   enum class Blocker : uint8_t { Parked, Entering, Waiting };
-  const std::optional<Sighting> seen = sight(target);
+  const std::optional<ThreadTrace> seen = traceOf(target);
   if (!seen) return nullptr;
   Object* snapshot = TRY(Snapshot_name.allocateHolder(thread));
   Array* trace = TRY(traceElements(thread, seen->trace));

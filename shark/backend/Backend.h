@@ -1,4 +1,7 @@
-// The back end: a plug-in, and the only code that includes LLVM. It links against nothing of the VM's.
+// The back end: a plug-in, and the only code that includes LLVM. It links against nothing of the VM's, and learns its
+// layout from the graph, so it can run in a compile server for any target.
+//
+//   graph -> Lowering -> Pipeline (LLVM's passes) -> Generator (an object file) -> Linker -> Image
 #pragma once
 
 #include <string>

@@ -12,9 +12,9 @@
 namespace thresher::shark {
 namespace {
 
-// In the second link the image has moved by one step, and function number n by 2n + 3, so the steps by which a word
-// has moved say what it holds. A step changes every byte that it can, so that half an address never passes for a whole
-// one. It leaves the low two: MIPS adds those to a word that holds the rest.
+// In the second link the image moves by one step, and function number n by 2n + 3 steps, so how far a word has moved
+// says what it holds. A step changes every byte that it can, so that half an address is never taken for a whole one. It
+// leaves the low two bytes alone, since MIPS adds those to a word that holds the rest.
 constexpr uint64_t dyldStep = 0x0101'0101'0101'0000;
 constexpr uint64_t firstImageAddress = 0x1'0000;
 constexpr uint64_t firstFunctionAddress = 0x4000'0000;

@@ -42,7 +42,7 @@ void makeWalkable(llvm::Function& function, const llvm::TargetMachine& machine, 
     function.addFnAttr("target-features", (machine.getTargetFeatureString() + ",+backchain").str());
 }
 
-// Such code is safe, and so open to the collector, outside of any call.
+// Such code enters the safe state, so a collection can happen outside its calls.
 bool callsNativeCode(const Graph& graph) {
   return llvm::any_of(graph.blocks, [](const Block* block) {
     return llvm::any_of(block->nodes,

@@ -37,7 +37,7 @@ void Lowering::storeCallSite(llvm::Value* site) {
   store(ir_.CreateTrunc(site, word_), at(frame(), int64_t{2} * layout_.wordSize), Alias::Thread)->setVolatile(true);
 }
 
-// It is the poll too.
+// The stack-overflow test, which is also the safepoint poll.
 void Lowering::testStackLimit(int32_t position, llvm::BasicBlock* thrown) {
   llvm::LoadInst* limit = load(pointer_, at(thread_, layout_.threadStackLimit), Alias::Thread);
   limit->setVolatile(true);

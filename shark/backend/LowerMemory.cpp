@@ -54,7 +54,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
       ir_.CreateIntrinsic(ir_.getVoidTy(), llvm::Intrinsic::eh_unwind_init, {});
       return ir_.CreateStackSave();
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
-    case Op::Tally: {
+    case Op::Increment: {
       llvm::Value* counter = placeOf(node);
       return store(ir_.CreateAdd(load(ir_.getInt32Ty(), counter, Alias::Thread), ir_.getInt32(1)), counter,
                    Alias::Thread);

@@ -156,7 +156,7 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
   llvm::Value* answer = ir_.CreateICmpEQ(found, wanted);
   if (node.subtypeTest == SubtypeTest::Search) {
     decideIf(answer, true);
-    llvm::Value* crowded = load(ir_.getInt32Ty(), at(type, layout_.classCrowdedSlots), Alias::Immutable);
+    llvm::Value* crowded = load(ir_.getInt32Ty(), at(type, layout_.classOverflowedSlots), Alias::Immutable);
     answer = unlessRare(
         ir_.CreateIsNull(ir_.CreateAnd(crowded, ir_.CreateShl(ir_.getInt32(1), slot))), [&] { return ir_.getFalse(); },
         [&] { return ir_.CreateIsNotNull(callRareHelper(Helper::SearchSupertypes, node.position, {type, wanted})); });

@@ -31,7 +31,7 @@ llvm::Value* Lowering::lowerSnippet(const Node& node) {
 
 llvm::Value* Lowering::callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments) {
   const Snippet& snippet = graph_.snippets[node.snippet];
-  // Code that may overwrite an argument's register could leave the collector no sight of the object.
+  // Code that may overwrite an argument's register could remove the collector's only reference to the object.
   if (node.op != Op::PureSnippet && (snippet.effects == Snippet::Effects::Unknown || !snippet.clobbers.empty())) {
     for (llvm::Value* argument : arguments) {
       if (argument->getType() == pointer_)
@@ -66,7 +66,7 @@ llvm::Value* Lowering::callSnippetFunction(const Node& node, std::vector<llvm::V
     arguments[i] = ir_.CreateTruncOrBitCast(arguments[i], function->getArg(i)->getType());
   llvm::Value* result = ir_.CreateCall(function, arguments);
   if (node.type == Type::Void) return nullptr;
-  // Java's code is not ready for poison.
+  // A snippet may give poison, which Java's operations must never see.
   return ir_.CreateBitCast(widen(ir_.CreateFreeze(result), basicTypeOf(snippet.signature[0])), typeFor(node.type));
 }
 

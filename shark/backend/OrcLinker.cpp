@@ -144,7 +144,7 @@ class PositionIndependence final : public orc::ObjectLinkingLayer::Plugin {
                         jitlink::PassConfiguration& passes) override {
     if (graph.getTargetTriple().isARM()) passes.PostPrunePasses.insert(passes.PostPrunePasses.begin(), addWordStubs);
     if (graph.getTargetTriple().isAArch64()) passes.PreFixupPasses.emplace_back(replacePageAddressing);
-    // ORC finds no function, and is content with that.
+    // The C functions are resolved when the image is placed, so ORC must not fail for want of them.
     passes.PostPrunePasses.emplace_back([](jitlink::LinkGraph& pruned) {
       for (jitlink::Symbol* function : pruned.external_symbols()) function->setWeaklyReferenced(true);
       return llvm::Error::success();

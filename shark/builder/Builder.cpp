@@ -38,11 +38,11 @@ Builder::Builder(Graph& graph, Oracle& oracle)
 Node* Builder::add(Node node) {
   if (!isLive()) return graph.newNode({.op = Op::Undefined, .type = node.type});
   if (Node* folded = fold(graph, oracle, node)) return folded;
-  std::vector<Node*>* twins = nullptr;
+  std::vector<Node*>* duplicates = nullptr;
   if (node.isEffectless() && !node.reads()) {
-    twins = &values_[{node.op, node.type, node.inputs}];
-    for (Node* twin : *twins) {
-      if (twin->block->dominates(path.block) && hasSameAttributes(*twin, node)) return twin;
+    duplicates = &values_[{node.op, node.type, node.inputs}];
+    for (Node* duplicate : *duplicates) {
+      if (duplicate->block->dominates(path.block) && hasSameAttributes(*duplicate, node)) return duplicate;
     }
   }
   for (size_t i = 0; i < node.inputs.size(); i++) {
@@ -59,7 +59,7 @@ Node* Builder::add(Node node) {
   node.position = position;
   Node* added = graph.newNode(std::move(node));
   path.block->nodes.push_back(added);
-  if (twins != nullptr) twins->push_back(added);
+  if (duplicates != nullptr) duplicates->push_back(added);
   return added;
 }
 

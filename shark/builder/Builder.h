@@ -1,12 +1,13 @@
-// Appends nodes to a graph, and leaves out what it can already tell: constants fold, a value computed in a dominating
-// block is reused, a test that is decided there is not made again, and a field that was just read or written is not
-// loaded. LLVM would find most of this, but its time grows with all that it is given, and inlining needs the answers
-// now.
+// Graph building. A Builder appends nodes, and leaves out what it can already tell: constants fold, a value computed in
+// a dominating block is reused, a test that is decided there is not made again, and a field that was just read or
+// written is not loaded. LLVM would find most of this, but its time grows with all that it is given, and inlining needs
+// the answers now.
 //
 // Its callers hold unrefined objects. It remembers which proofs hold in which blocks, and refines each operand that
 // needs it as the node is added. An access whose proof it cannot find is a CompilerFault.
 //
-// Builder.cpp has nodes and control flow, Conditions.cpp tests and proofs, and Accesses.cpp memory.
+// Builder.cpp has nodes and control flow, Conditions.cpp tests and proofs, and Accesses.cpp memory. GuardedBuilder adds
+// what can fail.
 #pragma once
 
 #include <map>
@@ -145,7 +146,7 @@ class Builder {
     Node* proof;  // of a branch, null until it is needed
   };
   // What is known of an object there: from a test, or else from a Declared.
-  struct Learnt {
+  struct KnownFact {
     Block* block;
     TypeFact fact;
     Condition reason;
@@ -156,7 +157,7 @@ class Builder {
   Outcome* outcomeOf(Node* test);
   TypeFact factIn(const Block* block, Node* object);
   TypeFact commonFact(const std::vector<Path>& paths, const std::vector<Node*>& objects);
-  const Learnt* findLearnt(Node* object, const TypeFact& wanted);
+  const KnownFact* findKnownFact(Node* object, const TypeFact& wanted);
   Node* refine(Node* object, const TypeFact& wanted);
 
   Node* read(const Place& place, Type type, TypeFact fact);
@@ -167,7 +168,7 @@ class Builder {
   Node* undefined_;
   std::map<std::tuple<Op, Type, std::vector<Node*>>, std::vector<Node*>> values_;
   std::unordered_map<Node*, std::vector<Outcome>> outcomes_;
-  std::unordered_map<Node*, std::vector<Learnt>> learnt_;
+  std::unordered_map<Node*, std::vector<KnownFact>> knownFacts_;
 };
 
 }  // namespace thresher::shark

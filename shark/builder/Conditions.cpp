@@ -49,10 +49,10 @@ Condition Builder::less(Node* a, Node* b) {
 // The library often checks an index itself, just before the bytecode does.
 Condition Builder::below(Node* a, Node* b) {
   const auto findLess = [&](Node* left, Node* right, bool value) -> Node* {
-    const auto twins = values_.find({Op::Less, Type::Bool, {left, right}});
-    if (twins == values_.end() || !isLive()) return nullptr;
-    const auto found = std::ranges::find_if(twins->second, [&](Node* test) { return decide({test}) == value; });
-    return found == twins->second.end() ? nullptr : *found;
+    const auto duplicates = values_.find({Op::Less, Type::Bool, {left, right}});
+    if (duplicates == values_.end() || !isLive()) return nullptr;
+    const auto found = std::ranges::find_if(duplicates->second, [&](Node* test) { return decide({test}) == value; });
+    return found == duplicates->second.end() ? nullptr : *found;
   };
   Node* upper = findLess(a, b, true);
   Node* lower = upper != nullptr ? findLess(a, intConstant(0), false) : nullptr;
@@ -65,7 +65,7 @@ Condition Builder::isInstance(Node* object, Node* type, bool nullPasses) {
   if (type->op == Op::Known && isLive()) {
     const TypeFact best = factOf(object);
     std::optional<bool> decided = decideInstanceOf(oracle, test, best);
-    for (const auto& [block, fact, reason] : learnt_[object]) {
+    for (const auto& [block, fact, reason] : knownFacts_[object]) {
       if (!decided && block->dominates(path.block))
         decided = decideInstanceOf(oracle, test, {fact.type, fact.exact, best.nonNull});
     }
@@ -103,7 +103,7 @@ std::optional<bool> Builder::decide(Condition condition) {
 void Builder::assume(Condition condition, Node* proof) {
   outcomes_[condition.test].push_back({path.block, condition.sense, proof});
   if (const std::optional<Claim> claim = claimOf(*condition.test, condition.sense))
-    learnt_[claim->object].push_back({path.block, claim->fact, {condition.test, condition.sense}});
+    knownFacts_[claim->object].push_back({path.block, claim->fact, {condition.test, condition.sense}});
 }
 
 Node* Builder::proofOf(Condition condition) {
@@ -125,10 +125,10 @@ Node* Builder::proofOf(Condition condition) {
 
 void Builder::declare(Node* object, Ref holder, Elements elements) {
   const TypeFact fact{.type = holder, .elements = elements};
-  if (!isLive() || isProven(oracle, object, fact) || findLearnt(object, fact) != nullptr) return;
+  if (!isLive() || isProven(oracle, object, fact) || findKnownFact(object, fact) != nullptr) return;
   Node* proof =
       add({.op = Op::Declared, .type = Type::Proof, .inputs = {object}, .holder = holder, .elements = elements});
-  learnt_[object].push_back({path.block, fact, {.proof = proof}});
+  knownFacts_[object].push_back({path.block, fact, {.proof = proof}});
 }
 
 Ref Builder::verifiedClass(Ref type) {
@@ -137,9 +137,9 @@ Ref Builder::verifiedClass(Ref type) {
 }
 
 // The earliest, which leaves an access the most room to move.
-const Builder::Learnt* Builder::findLearnt(Node* object, const TypeFact& wanted) {
-  for (const Learnt& learnt : learnt_[object]) {
-    if (learnt.block->dominates(path.block) && implies(oracle, learnt.fact, wanted)) return &learnt;
+const Builder::KnownFact* Builder::findKnownFact(Node* object, const TypeFact& wanted) {
+  for (const KnownFact& known : knownFacts_[object]) {
+    if (known.block->dominates(path.block) && implies(oracle, known.fact, wanted)) return &known;
   }
   return nullptr;
 }
@@ -149,12 +149,10 @@ Node* Builder::refine(Node* object, const TypeFact& wanted) {
   for (const TypeFact& part : {TypeFact{wanted.type, wanted.exact}, TypeFact{.elements = wanted.elements},
                                TypeFact{.nonNull = wanted.nonNull}}) {
     if (isProven(oracle, refined, part)) continue;
-    const Learnt* learnt = findLearnt(object, part);
-    SHARK_ASSERT(learnt != nullptr);
-    refined = add({.op = Op::Refine,
-                   .type = Type::Reference,
-                   .inputs = {refined, proofOf(learnt->reason)},
-                   .fact = learnt->fact});
+    const KnownFact* known = findKnownFact(object, part);
+    SHARK_ASSERT(known != nullptr);
+    refined = add(
+        {.op = Op::Refine, .type = Type::Reference, .inputs = {refined, proofOf(known->reason)}, .fact = known->fact});
   }
   return refined;
 }
@@ -163,8 +161,8 @@ TypeFact Builder::factOf(Node* object) { return isLive() ? factIn(path.block, ob
 
 TypeFact Builder::factIn(const Block* block, Node* object) {
   TypeFact best = object->fact;
-  const auto found = learnt_.find(object);
-  if (found == learnt_.end()) return best;
+  const auto found = knownFacts_.find(object);
+  if (found == knownFacts_.end()) return best;
   for (const auto& [since, fact, reason] : found->second) {
     if (!since->dominates(block)) continue;
     best.nonNull |= fact.nonNull;

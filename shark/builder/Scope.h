@@ -13,7 +13,7 @@ namespace thresher::shark {
 using Arguments = std::vector<Node*>;  // one for each parameter
 
 // Paths that are to be merged, each with its values.
-struct Arrivals {
+struct PendingPaths {
   std::vector<Path> paths;
   std::vector<std::vector<Node*>> values;
 
@@ -55,10 +55,10 @@ struct Scope {
   const BytecodeBlock* block = nullptr;
   uint32_t bci = 0;
 
-  std::map<uint32_t, Arrivals> pending;  // by the order of their blocks
+  std::map<uint32_t, PendingPaths> pending;  // by the order of their blocks
   std::map<uint32_t, Loop> loops;
-  Arrivals returns;
-  Arrivals unwinds;  // of a synchronized method
+  PendingPaths returns;
+  PendingPaths unwinds;  // of a synchronized method
 };
 
 }  // namespace thresher::shark

@@ -11,7 +11,7 @@
 #include <span>
 #include <string>
 
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 #include "vm/objects/Library.h"
 #include "vm/support/Fields.h"
 #include "vm/support/Settings.h"
@@ -46,7 +46,7 @@ void describeProcessor(Hasher& hasher) {
 }
 
 // The front end also knows where the library keeps the fields that the VM uses.
-Digest describeSurroundings() {
+Digest digestEnvironment() {
   Hasher hasher = describeCompiler();
   if (settings.cpu.empty()) describeProcessor(hasher);
   for (const library::KnownClass& known : library::knownClasses()) {
@@ -60,19 +60,19 @@ Digest describeSurroundings() {
 }  // namespace
 
 Digest keyOf(const Method& method, std::optional<uint32_t> loop, Tier tier) {
-  static const Digest surroundings = describeSurroundings();
+  static const Digest environment = digestEnvironment();
   const Class& holder = *method.holder;
   Hasher hasher;
-  hasher.add(surroundings).add(digestOf(holder)).add(method.name->text()).add(method.descriptor->text());
+  hasher.add(environment).add(digestOf(holder)).add(method.name->text()).add(method.descriptor->text());
   return hasher.add(loop.value_or(UINT32_MAX)).add(tier).finish();
 }
 
 uint32_t hintOf(const Method& method, std::optional<uint32_t> loop) {
-  const std::array<uint64_t, 4> parts{nicknameOf(*method.holder), method.name->hash(), method.descriptor->hash(),
+  const std::array<uint64_t, 4> parts{classHashOf(*method.holder), method.name->hash(), method.descriptor->hash(),
                                       loop.value_or(UINT32_MAX)};
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(parts.data()), sizeof(parts)});
 }
 
-uint64_t programHint() { return abridge(describeCompiler().add(settings.program).finish()); }
+uint64_t programHint() { return truncatedDigest(describeCompiler().add(settings.program).finish()); }
 
 }  // namespace thresher::shark

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "shark/driver/CacheLookup.h"
 #include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/OpenCache.h"
-#include "shark/driver/Recall.h"
 #include "shark/driver/Statistics.h"
 #include "shark/frontend/Frontend.h"
 #include "shark/frontend/LoadedProgram.h"
@@ -27,29 +27,29 @@
 namespace thresher::shark {
 namespace {
 
-// Each wrong guess costs a compilation, so a method that keeps finding new paths is soon compiled with all of its
-// own, and in the end with no guesses at all.
-struct Patience {
+// Each failed speculation costs a compilation. So a method that keeps finding new paths is soon compiled with all its
+// own branches, and in the end with no speculation at all.
+struct RecompilationLimits {
   uint32_t withPruning;
   uint32_t inAll;
 };
-constexpr std::array patienceByTier{Patience{10, 14}, Patience{3, 8}};
+constexpr std::array limitsByTier{RecompilationLimits{10, 14}, RecompilationLimits{3, 8}};
 constexpr size_t largestMethod = 16000;   // bytes of bytecode
 constexpr size_t largestFrame = 1000;     // locals
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
-Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t wrongGuesses) {
+Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failedSpeculations) {
   const bool hasProfile = code.mode != ExecutionMode::Compiled;
   const auto tier = static_cast<size_t>(task.tier);
-  return {
-      .optimizes = task.tier == Tier::Optimized,
-      .counts = task.tier == Tier::Quick && hasProfile,
-      .speculates = hasProfile && wrongGuesses < patienceByTier[tier].inAll,
-      .prunesRoot = wrongGuesses < patienceByTier[tier].withPruning,
-      .loop = task.loop,
-      .failEvery = code.deoptimizeEvery,
-      .stressSeed = code.stressSeed == 0 ? 0 : (code.stressSeed << 32 | task.method->name->hash()) + wrongGuesses + 1,
-      .enabled = code.optimizations};
+  return {.optimizes = task.tier == Tier::Optimized,
+          .counts = task.tier == Tier::Quick && hasProfile,
+          .speculates = hasProfile && failedSpeculations < limitsByTier[tier].inAll,
+          .prunesRoot = failedSpeculations < limitsByTier[tier].withPruning,
+          .loop = task.loop,
+          .failEvery = code.deoptimizeEvery,
+          .stressSeed =
+              code.stressSeed == 0 ? 0 : (code.stressSeed << 32 | task.method->name->hash()) + failedSpeculations + 1,
+          .enabled = code.optimizations};
 }
 
 BackendOptions backendOptionsFor(const CodeSettings& code, const Strategy& strategy) {
@@ -112,9 +112,9 @@ std::string headingOfSnippets(const Graph& graph) {
 EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, bool mayInlineSnippets = true) {
   Method& method = *task.method;
   const auto tier = static_cast<size_t>(task.tier);
-  const uint32_t wrongGuesses = task.entryPoint->wrongGuesses[tier].load(std::memory_order_relaxed);
-  task.entryPoint->ownWrongGuesses[tier] = wrongGuesses;
-  Strategy strategy = strategyFor(settings, task, wrongGuesses);
+  const uint32_t failedSpeculations = task.entryPoint->failedSpeculations[tier].load(std::memory_order_relaxed);
+  task.entryPoint->ownFailedSpeculations[tier] = failedSpeculations;
+  Strategy strategy = strategyFor(settings, task, failedSpeculations);
   strategy.inlinesSnippets &= mayInlineSnippets;
   const std::string name = method.qualifiedName();
   Oracle oracle(method);
@@ -142,13 +142,13 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
-    Product product{std::move(emitted->image), loaded,        graph.positions, exitsOf(graph),
-                    graph.linksFrame,          sizeOf(graph), wrongGuesses};
+    CompiledMethod compiled{std::move(emitted->image), loaded,        graph.positions,   exitsOf(graph),
+                            graph.linksFrame,          sizeOf(graph), failedSpeculations};
     if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
-      product.profile = copyProfile(method);
-      remember(task, *record, product);
+      compiled.profile = copyProfile(method);
+      addToCache(task, *record, compiled);
     }
-    error = installProduct(task, number, std::move(product), oracle);
+    error = installCompiled(task, number, std::move(compiled), oracle);
   }
   if (error.empty()) return EntryPoint::State::Idle;
   printTo(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
@@ -177,7 +177,7 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
 }  // namespace
 
 void compile(const Task& task, Emit emit) {
-  task.entryPoint->state.store(recall(task, true) ? EntryPoint::State::Idle : compileAnew(task, emit),
+  task.entryPoint->state.store(installCachedCode(task, true) ? EntryPoint::State::Idle : compileAnew(task, emit),
                                std::memory_order_release);
 }
 

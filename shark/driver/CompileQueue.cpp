@@ -36,13 +36,13 @@ constexpr std::chrono::seconds coolingTime{2};
 
 thread_local bool hasEnteredLlvm = false;
 
-uint64_t heatOf(const Task& task) { return History::of(*task.method).heat.load(std::memory_order_relaxed); }
+uint64_t hotnessOf(const Task& task) { return History::of(*task.method).hotness.load(std::memory_order_relaxed); }
 
-// What compiling would save, for what it costs. A method goes on warming while it waits, so one that is in use
-// overtakes those that no longer are.
-uint64_t urgencyOf(const Task& task) {
+// The gain of compiling for its cost. A method keeps getting hotter while it waits, so one that is in use overtakes
+// those that no longer are.
+uint64_t priorityOf(const Task& task) {
   constexpr uint64_t quickAdvantage = 24;  // an eighth of the time, for three times the gain
-  return heatOf(task) * (task.isInterpreted() ? quickAdvantage : 1);
+  return hotnessOf(task) * (task.isInterpreted() ? quickAdvantage : 1);
 }
 
 Backend* openBackend() {
@@ -58,7 +58,7 @@ Backend* openBackend() {
 
 void CompileQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
-  waiting_.push_back({task, heatOf(task), std::chrono::steady_clock::now()});
+  waiting_.push_back({task, hotnessOf(task), std::chrono::steady_clock::now()});
   methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
     try {
@@ -82,23 +82,24 @@ Task CompileQueue::remove(size_t index) {
   return task;
 }
 
-// Most often its callers have been compiled meanwhile, and have inlined it.
+// Drops the methods that are no longer getting hotter. Most often their callers have been compiled meanwhile, and have
+// inlined them.
 void CompileQueue::dropCooled() {
   const auto now = std::chrono::steady_clock::now();
   for (size_t i = waiting_.size(); i-- > 0;) {
     Waiting& each = waiting_[i];
-    if (const uint64_t heat = heatOf(each.task); heat != each.heat) {
-      each.heat = heat;
+    if (const uint64_t hotness = hotnessOf(each.task); hotness != each.hotness) {
+      each.hotness = hotness;
       each.lastWarmed = now;
     } else if (now - each.lastWarmed > coolingTime) {
-      History::of(*each.task.method).heat.store(each.heat / 2, std::memory_order_relaxed);
+      History::of(*each.task.method).hotness.store(each.hotness / 2, std::memory_order_relaxed);
       each.task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
       remove(i);
     }
   }
 }
 
-// An entry point's state would not tell: another thread may have put it in the cache's queue since.
+// Waiting for the entry point to be Idle would not do: another thread may have queued it for a cache look-up since.
 void CompileQueue::await(const Task& task) {
   std::unique_lock guard(lock_);
   finished_.wait(guard, [&] {
@@ -184,7 +185,7 @@ void CompileQueue::compileHottest(Emit emit) {
   std::unique_lock guard(lock_);
   if (settings.backgroundCompilation) dropCooled();
   if (waiting_.empty()) return;
-  const Task task = remove(std::ranges::max_element(waiting_, {}, [](const Waiting& x) { return urgencyOf(x.task); }) -
+  const Task task = remove(std::ranges::max_element(waiting_, {}, [](const Waiting& x) { return priorityOf(x.task); }) -
                            waiting_.begin());
   const auto entry = running_.insert(running_.end(), task.method);
   guard.unlock();

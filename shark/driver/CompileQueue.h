@@ -29,7 +29,7 @@ class CompileQueue {
  private:
   struct Waiting {
     Task task;
-    uint64_t heat;
+    uint64_t hotness;
     std::chrono::steady_clock::time_point lastWarmed;
   };
 
@@ -44,7 +44,7 @@ class CompileQueue {
   std::condition_variable added_;
   std::condition_variable finished_;
   std::vector<Waiting> waiting_;
-  // Those of `waiting_`. A whole Task is no root: its padding would keep whatever the stack had held.
+  // Those of `waiting_`. The Tasks themselves are not scanned, since their padding holds stale words.
   RootVector<Method*> methods_;
   std::list<Method*> running_;
   uint64_t threads_ = 0;

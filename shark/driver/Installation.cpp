@@ -20,43 +20,43 @@ std::string nameOf(const Task& task) {
   return task.loop ? fmt::format("{}%{}", task.method->qualifiedName(), *task.loop) : task.method->qualifiedName();
 }
 
-std::string installProduct(const Task& task, uint64_t number, Product product, const Oracle& oracle) {
+std::string installCompiled(const Task& task, uint64_t number, CompiledMethod compiled, const Oracle& oracle) {
   Method& method = *task.method;
   Placement placed;
-  whileBlocked([&] { placed = place(product.image); });
+  whileBlocked([&] { placed = place(compiled.image); });
   if (placed.entry == nullptr) return placed.error;
   auto description = std::make_unique<Description>(Identity{number, &method, task.loop, task.tier}, *task.entryPoint);
   description->machineCode = placed.memory;
-  description->frameMap = product.image.frameMap;
-  description->positions.reserve(product.positions.size());
-  for (const Position& position : product.positions)
+  description->frameMap = compiled.image.frameMap;
+  description->positions.reserve(compiled.positions.size());
+  for (const Position& position : compiled.positions)
     description->positions.push_back({&oracle.method(position.method), position.bci, position.caller});
-  description->exits = std::move(product.exits);
+  description->exits = std::move(compiled.exits);
   description->weakReferents = oracle.weakReferents();
   std::vector<void*> slots{helperTable()};
-  slots.reserve(1 + product.loaded.size() + oracle.slots().size());
-  for (const Ref ref : product.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
+  slots.reserve(1 + compiled.loaded.size() + oracle.slots().size());
+  for (const Ref ref : compiled.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
   description->firstRef = static_cast<uint32_t>(slots.size());
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   whileBlocked([&] {
     publishMachineCode(placed.memory);
     for (CodeObserver* observer : codeObservers) {
       observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry,
-                        placed.memory.subspan(product.image.unwindOffset, product.image.unwindSize)});
+                        placed.memory.subspan(compiled.image.unwindOffset, compiled.image.unwindSize)});
     }
   });
 
   CompiledCode* code =
       CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);
   if (code == nullptr) return {};
-  code->linksFrame = product.linksFrame;
+  code->linksFrame = compiled.linksFrame;
   History& history = History::of(method);
   if (!task.loop && task.tier == Tier::Optimized)
-    history.compiledSize.store(product.nodeCount, std::memory_order_relaxed);
+    history.compiledSize.store(compiled.nodeCount, std::memory_order_relaxed);
   if (Code* old = task.entrySlot().load(std::memory_order_acquire); old != nullptr && old != &method.interpreted)
     static_cast<CompiledCode*>(old)->revoke();
-  history.heat.store(0, std::memory_order_relaxed);
-  task.entryPoint->nextRecall.store(0, std::memory_order_relaxed);
+  history.hotness.store(0, std::memory_order_relaxed);
+  task.entryPoint->nextLookup.store(0, std::memory_order_relaxed);
   code->install(task.entrySlot());
   return {};
 }

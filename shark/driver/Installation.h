@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "shark/cache/Product.h"
+#include "shark/cache/CompiledMethod.h"
 #include "shark/driver/Task.h"
 #include "shark/oracle/Oracle.h"
 
@@ -16,6 +16,6 @@ uint64_t nextCompilationNumber();
 std::string nameOf(const Task& task);
 
 // The oracle has the slots. Gives why the machine code could not be placed, or "". A full heap installs nothing.
-std::string installProduct(const Task& task, uint64_t number, Product product, const Oracle& oracle);
+std::string installCompiled(const Task& task, uint64_t number, CompiledMethod compiled, const Oracle& oracle);
 
 }  // namespace thresher::shark

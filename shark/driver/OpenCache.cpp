@@ -56,14 +56,14 @@ void logCache(std::string_view line) {
   std::fflush(stdout);
 }
 
-std::string recallClassList() {
+std::string loadClassList() {
   const std::vector<Store::Candidate> versions = theStore->find(classListKey(), false);
   if (versions.empty()) return {};
   theStore->noteUse(versions.front());
   return Store::read(versions.front()).value_or("");
 }
 
-void rememberClassList(std::string_view list) { theStore->add(classListKey(), 0, list); }
+void storeClassList(std::string_view list) { theStore->add(classListKey(), 0, list); }
 
 size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }
 

@@ -19,8 +19,8 @@ Store& cacheStore();
 void logCache(std::string_view line);
 
 // The latest that this program left, or empty. Only while the cache is open.
-std::string recallClassList();
-void rememberClassList(std::string_view list);
+std::string loadClassList();
+void storeClassList(std::string_view list);
 
 // These touch no heap, and may take long.
 size_t unwrittenCacheBytes();

@@ -50,7 +50,7 @@ thread_local std::vector<std::pair<Digest, std::string>> unsent;
 
 std::optional<Emitted> compileRemotely(const Graph& graph, const BackendOptions& options) {
   std::optional<Emitted> emitted;
-  // A snippet was tried on this process's LLVM, for this very processor, and a worker has neither.
+  // A snippet has been validated only with this process's LLVM and for this processor.
   if (settings.server.empty() || !graph.snippets.empty()) return emitted;
   bool isNeeded = false;
   whileBlocked([&] {

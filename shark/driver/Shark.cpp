@@ -1,17 +1,17 @@
-// When to compile. The interpreter reports in steps. A method that its calls have made hot is compiled quickly, and
-// that code goes on counting until it is worth optimising. One that is hot from its loops is optimised at once, and so
-// is a loop that one activation has gone round for long. Cached code is looked for much sooner, and again as the
-// method warms, since it may be waiting for a class.
+// The compilation policy. The interpreter reports a method's calls in steps. One that its calls have made hot is
+// compiled quickly, and that code goes on counting until it is worth optimising. One that is hot from its loops is
+// optimised at once, and so is a loop that one activation has run for long. The cache is looked in much sooner, and
+// again as the method gets hotter, since an entry may need a class that is not loaded yet.
 #include "shark/driver/Shark.h"
 
 #include <algorithm>
 #include <mutex>
 
+#include "shark/driver/CacheLookup.h"
 #include "shark/driver/CompileQueue.h"
+#include "shark/driver/LookupQueue.h"
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/OpenCache.h"
-#include "shark/driver/Recall.h"
-#include "shark/driver/RecallQueue.h"
 #include "shark/driver/Statistics.h"
 #include "shark/host/Plugin.h"
 #include "vm/code/CompiledCode.h"
@@ -24,21 +24,21 @@ namespace thresher::shark {
 namespace {
 
 constexpr uint64_t largestStep = 250;
-constexpr uint64_t iterationsPerCall = 4;  // for a method's heat
+constexpr uint64_t iterationsPerCall = 4;  // for a method's hotness
 // Multiples of the threshold.
 constexpr uint64_t loopThresholdFactor = 15;
 constexpr uint64_t optimizingFactor = 8;
-// Heat at the first look in the cache. By then one call has ended, and has resolved what it needed.
-constexpr uint64_t firstRecall = 3;
-constexpr uint64_t recallGrowth = 3;
+// The hotness at the first look-up in the cache. By then one call has ended, and has resolved what it needed.
+constexpr uint64_t firstLookup = 3;
+constexpr uint64_t lookupGrowth = 3;
 
 CompileQueue& queue() {
   static auto* const instance = new CompileQueue;
   return *instance;
 }
 
-RecallQueue& recallQueue() {
-  static auto* const instance = new RecallQueue;
+LookupQueue& lookupQueue() {
+  static auto* const instance = new LookupQueue;
   return *instance;
 }
 
@@ -60,47 +60,47 @@ class Policy final : public Compiler {
  public:
   void methodEntered(Thread& thread, Method& method) override {
     History& history = History::of(method);
-    const auto heat = accumulate<uint64_t>(history.heat, history.lastStep.load(std::memory_order_relaxed));
+    const auto hotness = accumulate<uint64_t>(history.hotness, history.lastStep.load(std::memory_order_relaxed));
     const Task quick{&method, &history.start, Tier::Quick};
-    const bool isAwaited = hasProspect(quick);
+    const bool isAwaited = mayHaveCachedCode(quick);
     const auto step =
-        isAwaited ? static_cast<int32_t>(std::min<uint64_t>(step_, (recallGrowth - 1) * heat + 1)) : step_;
+        isAwaited ? static_cast<int32_t>(std::min<uint64_t>(step_, (lookupGrowth - 1) * hotness + 1)) : step_;
     history.lastStep.store(step, std::memory_order_relaxed);
     accumulate<int64_t>(history.callsGranted, step);
     method.callCountdown.store(step - 1, std::memory_order_relaxed);
     if (!hasBodyToCompile(method)) return;
-    if (heat / patienceWith(quick) >= threshold_) {
+    if (hotness / thresholdFactorOf(quick) >= threshold_) {
       const bool isHotFromLoops = static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
       const bool optimizes =
           !compilesEverything_ && (!settings.tieredCompilation || isHotFromLoops || method.is(acc::Native));
       request(thread, {&method, &history.start, optimizes ? Tier::Optimized : Tier::Quick});
     } else if (isAwaited) {
-      considerRecall(thread, quick, heat);
+      considerLookup(thread, quick, hotness);
     }
   }
 
   Code* loopRepeated(Thread& thread, Method& method, uint32_t bci, uint32_t stackDepth) override {
     History& history = History::of(method);
     method.loopCountdown.store(loopStep - 1, std::memory_order_relaxed);
-    const uint64_t heat = accumulate(history.heat, loopStep / iterationsPerCall);
-    if (heat >= threshold_ && history.start.state.load(std::memory_order_relaxed) == EntryPoint::State::Idle) {
+    const uint64_t hotness = accumulate(history.hotness, loopStep / iterationsPerCall);
+    if (hotness >= threshold_ && history.start.state.load(std::memory_order_relaxed) == EntryPoint::State::Idle) {
       // The next call reports at once.
       accumulate<int64_t>(history.callsGranted, -method.callCountdown.exchange(0, std::memory_order_relaxed));
     }
     if (method.code.load(std::memory_order_relaxed) == &method.interpreted)
-      considerRecall(thread, {&method, &history.start, Tier::Quick}, heat);
+      considerLookup(thread, {&method, &history.start, Tier::Quick}, hotness);
     if (stackDepth != 0) return nullptr;
 
     const int64_t invocation = History::invocations(method);
-    if (history.streakInvocation.exchange(invocation, std::memory_order_relaxed) != invocation)
-      history.streak.store(0, std::memory_order_relaxed);
-    const auto streak = accumulate<uint64_t>(history.streak, loopStep);
+    if (history.loopInvocation.exchange(invocation, std::memory_order_relaxed) != invocation)
+      history.loopIterations.store(0, std::memory_order_relaxed);
+    const auto loopIterations = accumulate<uint64_t>(history.loopIterations, loopStep);
     EntryPoint& loop = history.loopAt(bci);
     if (const Task task{&method, &loop, Tier::Optimized, bci}; loop.code.load(std::memory_order_relaxed) == nullptr) {
-      if (streak / loopThresholdFactor < threshold_) {
-        considerRecall(thread, task, streak);
+      if (loopIterations / loopThresholdFactor < threshold_) {
+        considerLookup(thread, task, loopIterations);
       } else if (request(thread, task)) {
-        history.streak.store(0, std::memory_order_relaxed);
+        history.loopIterations.store(0, std::memory_order_relaxed);
       }
     }
     return loop.code.load(std::memory_order_acquire);
@@ -112,42 +112,47 @@ class Policy final : public Compiler {
     code.countdown.store(step - 1, std::memory_order_relaxed);
     const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
     if (const Task task{code.method, &history.start, Tier::Optimized}; isInstalled) {
-      const auto heat = accumulate<uint64_t>(history.heat, step);
-      if (heat / optimizingFactor / patienceWith(task) >= threshold_) {
+      const auto hotness = accumulate<uint64_t>(history.hotness, step);
+      if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold_) {
         request(thread, task);
       } else {
-        considerRecall(thread, task, heat);
+        considerLookup(thread, task, hotness);
       }
     }
-    // Only an activation that has outlived its code gains by leaving it.
-    return inLoop && !isInstalled && accumulate<uint64_t>(history.streak, step) / loopThresholdFactor >= threshold_;
+    // Leaving helps only an activation whose code has been replaced.
+    return inLoop && !isInstalled &&
+           accumulate<uint64_t>(history.loopIterations, step) / loopThresholdFactor >= threshold_;
   }
 
  private:
   // A prime, so that reports do not keep falling on the same one of several nested loops.
   static constexpr int32_t loopStep = 251;
 
-  static bool hasProspect(const Task& task) {
-    using enum EntryPoint::Prospect;
-    std::atomic<EntryPoint::Prospect>& prospect = task.entryPoint->prospect;
-    if (prospect.load(std::memory_order_relaxed) == Unknown)
-      prospect.store(mayBeCached(task) ? Some : None, std::memory_order_relaxed);
-    return prospect.load(std::memory_order_relaxed) == Some;
+  static bool mayHaveCachedCode(const Task& task) {
+    using enum EntryPoint::CacheStatus;
+    std::atomic<EntryPoint::CacheStatus>& cacheStatus = task.entryPoint->cacheStatus;
+    if (cacheStatus.load(std::memory_order_relaxed) == Unknown)
+      cacheStatus.store(mayBeCached(task) ? Some : None, std::memory_order_relaxed);
+    return cacheStatus.load(std::memory_order_relaxed) == Some;
   }
 
-  // An earlier run compiled late, being behind with its queue, so its code may need what comes a little later.
-  static uint64_t patienceWith(const Task& task) {
-    constexpr uint64_t whileParked = 4;
-    return task.entryPoint->isParked[static_cast<size_t>(task.tier)].load(std::memory_order_relaxed) ? whileParked : 1;
+  // A cached entry may need classes that load a little after the threshold, since the run that made it compiled with a
+  // delay. So compiling waits longer while one is pending.
+  static uint64_t thresholdFactorOf(const Task& task) {
+    constexpr uint64_t whilePending = 4;
+    return task.entryPoint->hasPendingEntry[static_cast<size_t>(task.tier)].load(std::memory_order_relaxed)
+               ? whilePending
+               : 1;
   }
 
-  void considerRecall(Thread& thread, const Task& task, uint64_t heat) const {
-    std::atomic<uint64_t>& next = task.entryPoint->nextRecall;
-    if (heat < std::max(firstRecall, next.load(std::memory_order_relaxed)) || !hasProspect(task) || !claim(task))
+  void considerLookup(Thread& thread, const Task& task, uint64_t hotness) const {
+    std::atomic<uint64_t>& next = task.entryPoint->nextLookup;
+    if (hotness < std::max(firstLookup, next.load(std::memory_order_relaxed)) || !mayHaveCachedCode(task) ||
+        !claim(task))
       return;
-    next.store(std::min(recallGrowth * heat, heat + (heat / 2) + threshold_), std::memory_order_relaxed);
-    recallQueue().add(task);
-    if (waits_) blockThread(thread, [&] { recallQueue().await(); });
+    next.store(std::min(lookupGrowth * hotness, hotness + (hotness / 2) + threshold_), std::memory_order_relaxed);
+    lookupQueue().add(task);
+    if (waits_) blockThread(thread, [&] { lookupQueue().await(); });
   }
 
   bool request(Thread& thread, const Task& task) const {
@@ -180,7 +185,7 @@ class Policy final : public Compiler {
 
 void openCaches() {
   if (settings.mode != ExecutionMode::Interpreted) openCache();
-  if (isCacheOpen()) startReadingAhead(recallClassList());
+  if (isCacheOpen()) startReadingAhead(loadClassList());
 }
 
 void install() {
@@ -189,7 +194,7 @@ void install() {
 
 void shutDown() {
   queue().shutDown();
-  if (const std::string classes = classesRead(); !classes.empty()) rememberClassList(classes);
+  if (const std::string classes = classesRead(); !classes.empty()) storeClassList(classes);
   static std::once_flag closed;
   std::call_once(closed, [] {
     takeLlvm().release();  // a snippet may be in the making
@@ -198,7 +203,7 @@ void shutDown() {
   flushCache(true);
 }
 
-uint64_t compilationMillis() { return (queue().nanosSpent() + recallQueue().nanosSpent()) / 1'000'000; }
+uint64_t compilationMillis() { return (queue().nanosSpent() + lookupQueue().nanosSpent()) / 1'000'000; }
 std::string describeCompilations() { return queue().describeWork(); }
 
 }  // namespace thresher::shark

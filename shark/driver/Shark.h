@@ -1,4 +1,10 @@
-// Shark, the compiler, as the rest of the VM sees it.
+// Shark, the compiler, as the rest of the VM sees it. This folder decides what to compile and when, and runs each
+// compilation on a background thread:
+//
+//   hot method -> cache look-up -> frontend -> passes -> backend (or a server) -> cache entry -> installed code
+//
+// An entry point is Idle, Queued or Refused. Only the thread that made it Queued, or the one that took its task, may
+// install code there. Java threads never call LLVM.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Code that is wanted. Whoever has made the entry point Queued may install it.
+// A request for code. Only whoever has made the entry point Queued may install it.
 #pragma once
 
 #include <cstdint>

@@ -23,7 +23,7 @@ Node* CallBuilder::invoke(const std::optional<CallFacts>& facts, const Signature
   const MethodFacts callee = oracle.methodFacts(facts ? facts->method : Oracle::root);
   if (!facts || (callee.is(acc::Static) && !oracle.isInitialized(callee.holder))) {
     Node* receiver = onReceiver ? arguments[0] : nullptr;
-    result = callUnready(instruction, signature, std::move(arguments));
+    result = callUnresolved(instruction, signature, std::move(arguments));
     // It may be a constructor: see keepConstructed.
     if (instruction.bytecode() == Bytecode::invokespecial) add({.op = Op::KeepAlive, .inputs = {receiver}});
   } else {
@@ -35,8 +35,8 @@ Node* CallBuilder::invoke(const std::optional<CallFacts>& facts, const Signature
     } else {
       const ReceiverProfile profile =
           strategy.enabled.typeProfile ? oracle.receiversAt(method(), instruction.bci()) : ReceiverProfile{};
-      // A lone class gets a guard, and the interpreter will see any other.
-      if (profiles() && (profile.classes.size() != 1 || !strategy.prunesRoot)) tallyReceiver(arguments[0]);
+      // A single class gets a guard, and the interpreter will record any other.
+      if (profiles() && (profile.classes.size() != 1 || !strategy.prunesRoot)) profileReceiver(arguments[0]);
       result = dispatch(callee, arguments, facts->receiverMustBe, profile);
     }
   }
@@ -56,7 +56,7 @@ void CallBuilder::checkReceiver(Node* receiver, const MethodFacts& callee) {
   if (!callee.is(acc::Static)) declare(receiver, verifiedClass(callee.holder));
 }
 
-void CallBuilder::tallyReceiver(Node* receiver) {
+void CallBuilder::profileReceiver(Node* receiver) {
   const Counters counters = oracle.typeCounters(current->bci);
   Node* counts = add(
       {.op = Op::RawAddress, .type = Type::Address, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
@@ -65,7 +65,7 @@ void CallBuilder::tallyReceiver(Node* receiver) {
 }
 
 // A callee that takes no appendix does not notice one after its arguments.
-Node* CallBuilder::callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments) {
+Node* CallBuilder::callUnresolved(const Instruction& instruction, const Signature& signature, Arguments arguments) {
   const ClassFile& file = *current->method.file;
   const bool onReceiver = hasReceiver(instruction.bytecode());
   Node* callee = callFallibleHelper(Helper::ResolveCallee, {onReceiver ? arguments[0] : null()}, Type::Address);
@@ -124,7 +124,7 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
     return callDirect(declared.ref, arguments);
   }
 
-  Arrivals results;
+  PendingPaths results;
   dispatchByClass(declared, arguments, mustBe, profile, results);
   if (isLive()) {
     requireReceiver(receiver, mustBe);
@@ -136,7 +136,7 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
 
 // Inlines for the classes that are worth it. The path goes on with those that are left, if any may be.
 void CallBuilder::dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                                  const ReceiverProfile& profile, Arrivals& results) {
+                                  const ReceiverProfile& profile, PendingPaths& results) {
   double total = profile.others;
   for (const auto& entry : profile.classes) total += entry.count;
   double remaining = total;
@@ -145,12 +145,12 @@ void CallBuilder::dispatchByClass(const MethodFacts& declared, const Arguments& 
     if (selected == Ref::None || (mustBe != Ref::None && !oracle.isSubtype(type, mustBe))) continue;
     if (!deservesTypeTest(count, total, profile.others)) continue;
     const MethodFacts callee = oracle.methodFacts(selected);
-    // The quick tier makes the guess anyway: where it is wrong, that is cheaper to learn now.
-    const bool triesGuess = strategy.counts && profile.others == 0;
-    if (!triesGuess && !callee.is(acc::Native) && !inlines(callee, arguments, count / remaining)) continue;
+    // The quick tier speculates even where it will not inline, since a failure is cheaper to learn of there.
+    const bool speculatesAnyway = strategy.counts && profile.others == 0;
+    if (!speculatesAnyway && !callee.is(acc::Native) && !inlines(callee, arguments, count / remaining)) continue;
 
     // From here on the code relies on the answers.
-    oracle.guess(method(), current->bci, type);
+    oracle.speculateOn(method(), current->bci, type);
     oracle.select(type, declared.ref);
     if (mustBe != Ref::None) oracle.isSubtype(type, mustBe);
     const Condition matches = equal(classOf(arguments[0]), graph.known(type));
@@ -181,7 +181,7 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
     Scope scope(current, callee, 0);
     scope.callerPosition = position;
     scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
-    // The callee's counts describe its own branches; how often it returns here is the caller's business.
+    // The callee's counts describe only its own branches, so the frequency after the call is the caller's again.
     const double frequency = path.frequency;
     Node* result = parseScope(scope, arguments);
     path.frequency = frequency;

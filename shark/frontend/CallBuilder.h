@@ -28,11 +28,11 @@ class CallBuilder : public GuardedBuilder {
   StressDice dice;
 
  private:
-  void tallyReceiver(Node* receiver);
-  Node* callUnready(const Instruction& instruction, const Signature& signature, Arguments arguments);
+  void profileReceiver(Node* receiver);
+  Node* callUnresolved(const Instruction& instruction, const Signature& signature, Arguments arguments);
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
   void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                       const ReceiverProfile& profile, Arrivals& results);
+                       const ReceiverProfile& profile, PendingPaths& results);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);

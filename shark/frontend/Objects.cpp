@@ -115,7 +115,7 @@ void Parser::parseField(const Instruction& instruction) {
   const BasicType type = basicTypeOf(descriptor[0]);
   const std::optional<FieldFacts> field = oracle.fieldAt(method(), instruction);
   if (!field && maySpeculate()) return deoptimize(Profile::SpeculationFailed);
-  if (!field || (isStatic && !oracle.isInitialized(field->holder))) return parseUnreadyField(instruction, type);
+  if (!field || (isStatic && !oracle.isInitialized(field->holder))) return parseUnresolvedField(instruction, type);
 
   const bool writes = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield;
   Node* value = writes ? pop(typeOf(type)) : nullptr;
@@ -130,7 +130,7 @@ void Parser::parseField(const Instruction& instruction) {
 }
 
 // It may turn out to be volatile.
-void Parser::parseUnreadyField(const Instruction& instruction, BasicType type) {
+void Parser::parseUnresolvedField(const Instruction& instruction, BasicType type) {
   const Bytecode bytecode = instruction.bytecode();
   const bool isStatic = bytecode <= Bytecode::putstatic;
   Node* value = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield ? pop(typeOf(type)) : nullptr;
@@ -174,7 +174,7 @@ void Parser::parseTypeTest(const Instruction& instruction) {
   const bool casts = instruction.bytecode() == Bytecode::checkcast;
   Node* object = pop(Type::Reference);
   // Null passes a cast without resolving its class (JVMS 6.5).
-  Arrivals results;
+  PendingPaths results;
   if (oracle.classAt(method(), instruction) == Ref::None) {
     auto [isAbsent, isPresent] = branch(isNull(object), -1);
     path = std::move(isAbsent);

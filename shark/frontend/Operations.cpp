@@ -133,12 +133,12 @@ bool Parser::mayPrune(double total) {
   return strategy.speculates && isBelieved && (strategy.prunesRoot || current->caller != nullptr);
 }
 
-void Parser::tallyBranch(uint32_t way, bool taken) {
+void Parser::profileBranch(uint32_t way, bool taken) {
   if (!profiles()) return;
   Counters counters = oracle.branchCounters(current->bci);
   counters.offset += static_cast<int64_t>((way * sizeof(BranchCounts)) +
                                           (taken ? offsetof(BranchCounts, taken) : offsetof(BranchCounts, notTaken)));
-  tally(counters);
+  increment(counters);
 }
 
 void Parser::parseBranch(const Instruction& instruction) {
@@ -152,7 +152,7 @@ void Parser::parseBranch(const Instruction& instruction) {
   Condition taken = relation < 2 ? equal(left, right) : (relation < 4 ? less(left, right) : less(right, left));
   if (relation % 2 == 1) taken = !taken;
   const auto go = [&](bool jumps) {
-    tallyBranch(0, jumps);
+    profileBranch(0, jumps);
     flowTo(jumps ? instruction.target() : instruction.next());
   };
   if (const std::optional<bool> decided = decide(taken)) return go(*decided);
@@ -162,7 +162,7 @@ void Parser::parseBranch(const Instruction& instruction) {
   const double no = counts.empty() ? 0 : counts[0].notTaken.get();
   // Counts are absolute, so they also say how often a loop goes round.
   if (yes + no > 0) path.frequency = (yes + no) * current->frequencyOfOneCount;
-  // A loop that has never ended is the one that is being entered, and it will end.
+  // The loop that is entered by on-stack replacement has never exited, but it will, so its exit is not pruned.
   const bool leavesLoop = current->caller == nullptr && strategy.loop && current->block->isLoopHeader;
   if ((yes == 0 || no == 0 || dice.oneIn(64)) && mayPrune(yes + no) && !leavesLoop) {
     guard(yes > no ? taken : !taken);
@@ -213,7 +213,7 @@ void Parser::parseSwitch(const Instruction& instruction) {
   for (size_t i = 0; i < sides.size(); i++) {
     path = std::move(sides[i]);
     if (prunes && countByTarget[targets[i]] == 0) deoptimize();
-    tallyBranch(ways[i], true);
+    profileBranch(ways[i], true);
     flowTo(targets[i]);
   }
 }

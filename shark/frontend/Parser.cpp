@@ -43,7 +43,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       setLocal(static_cast<uint16_t>(index), arguments[i]);
     }
     if (profiles()) {
-      tally(oracle.callCounter());
+      increment(oracle.callCounter());
       add({.op = Op::Count});
     }
     if (scope.method.is(acc::Synchronized)) {
@@ -88,8 +88,8 @@ void Parser::enterLoopFromInterpreter() {
   if (current->method.name() == "<init>") current->constructs = null();
 }
 
-// The earliest block that has arrivals is next, so it has all that come from before it. In a loop that has several
-// entries a block may come up again, and is then parsed again; a header never is.
+// The earliest block with pending paths is parsed next, so all its forward predecessors are done. In an irreducible
+// loop a block may come up again, and is then parsed again; a loop header never is.
 void Parser::parseBlocks() {
   Scope& scope = *current;
   while (!scope.pending.empty()) {
@@ -150,7 +150,7 @@ void Parser::beginLoop(const BytecodeBlock& block) {
        .inLoop = strategy.counts});
 }
 
-// What goes wrong from here on is the caller's to catch.
+// Merges the scope's returns and releases its lock. An exception from here on is the caller's to catch.
 Node* Parser::leaveScope() {
   Scope& scope = *current;
   current = scope.caller;

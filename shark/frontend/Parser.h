@@ -48,10 +48,10 @@ class Parser final : CallBuilder {
   void parseReturn();
   void parseInvoke(const Instruction& instruction);
   bool mayPrune(double total);
-  void tally(Counters counters) {
-    add({.op = Op::Tally, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
+  void increment(Counters counters) {
+    add({.op = Op::Increment, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
   }
-  void tallyBranch(uint32_t way, bool taken);
+  void profileBranch(uint32_t way, bool taken);
 
   // Objects.cpp
   void parseObjectInstruction(const Instruction& instruction);
@@ -59,7 +59,7 @@ class Parser final : CallBuilder {
   void parseArrayLoad(BasicType type);
   void parseArrayStore(BasicType type);
   void parseField(const Instruction& instruction);
-  void parseUnreadyField(const Instruction& instruction, BasicType type);
+  void parseUnresolvedField(const Instruction& instruction, BasicType type);
   Node* readField(Place place, const FieldFacts& field, std::string_view descriptor);
   Node* foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions);
   Node* classOperand(const Instruction& instruction);

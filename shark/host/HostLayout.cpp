@@ -21,7 +21,7 @@ Layout hostLayout() {
           .arrayLength = Array::lengthOffset,
           .arrayData = Array::dataOffset,
           .classSupertypes = offsetof(Class, supertypes),
-          .classCrowdedSlots = offsetof(Class, crowdedSlots),
+          .classOverflowedSlots = offsetof(Class, overflowedSlots),
           .classSlot = offsetof(Class, slot),
           .classElementType = offsetof(Class, elementType),
           .classSelections = offsetof(Class, selections),

@@ -8,8 +8,8 @@
 namespace thresher::shark {
 namespace {
 
-std::mutex llvmTurnstile;
-std::shared_mutex llvmRoom;
+std::mutex llvmQueue;
+std::shared_mutex llvmLock;
 
 }  // namespace
 
@@ -24,13 +24,13 @@ Backend* openPlugin(std::string& error) {
 }
 
 std::shared_lock<std::shared_mutex> shareLlvm() {
-  const std::scoped_lock turn(llvmTurnstile);
-  return std::shared_lock(llvmRoom);
+  const std::scoped_lock turn(llvmQueue);
+  return std::shared_lock(llvmLock);
 }
 
 std::unique_lock<std::shared_mutex> takeLlvm() {
-  const std::scoped_lock turn(llvmTurnstile);
-  return std::unique_lock(llvmRoom);
+  const std::scoped_lock turn(llvmQueue);
+  return std::unique_lock(llvmLock);
 }
 
 }  // namespace thresher::shark

@@ -35,8 +35,8 @@ Node* roomForProduct(GuardedBuilder& b, const Arguments& arguments) {
   Node* length = b.operation(Op::Add, arguments[1], arguments[3]);
   b.guard(!b.less(length, b.intConstant(0)), Profile::SpeculationFailed);
   b.declare(given, Ref::None, elementsOf(BasicType::Int));
-  Arrivals unfit;
-  Arrivals results;
+  PendingPaths unfit;
+  PendingPaths results;
   auto [absent, present] = b.branch(b.isNull(given), -1);
   b.path = std::move(absent);
   unfit.take(b, {});

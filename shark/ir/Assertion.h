@@ -1,5 +1,5 @@
-// A fault of Shark's own. The compilation is given up, so it costs speed and never a result; with -XX:+SharkVerify it
-// ends the VM.
+// A bug in Shark. The compilation is abandoned, so it costs speed and never a result; with -XX:+SharkVerify it ends the
+// VM.
 #pragma once
 
 #include <stdexcept>

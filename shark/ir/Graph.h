@@ -1,5 +1,7 @@
-// Shark's own SSA form: blocks of nodes in order, with the interpreter's state wherever compiled code may leave.
-// It holds no address of the VM's: a Ref stands for each. Node.h says how accesses are tied to their checks.
+// Shark's own SSA form: blocks of nodes in order, with a frame state wherever compiled code may deoptimise.
+//
+// It holds no address of the VM's: a Ref stands for each, so a graph can be compiled on another machine. Operations.def
+// describes each operation, and Node.h says how accesses are tied to their checks.
 #pragma once
 
 #include <cstdint>

@@ -66,7 +66,7 @@ struct Layout {
   uint32_t arrayLength;
   uint32_t arrayData;
   uint32_t classSupertypes;
-  uint32_t classCrowdedSlots;
+  uint32_t classOverflowedSlots;
   uint32_t classSlot;
   uint32_t classElementType;
   uint32_t classSelections;

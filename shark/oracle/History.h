@@ -9,7 +9,7 @@
 #include <mutex>
 #include <vector>
 
-#include "shark/oracle/Inheritance.h"
+#include "shark/oracle/CachedProfile.h"
 #include "vm/code/Profile.h"
 #include "vm/objects/Method.h"
 
@@ -22,20 +22,20 @@ struct EntryPoint {
   enum class State : uint8_t { Idle, Queued, Refused };
   std::atomic<State> state{State::Idle};
   std::atomic<Code*> code{nullptr};  // a loop's; the start's is Method::code
-  // How often its code was revoked: for guessing wrong, by tier, and for having been compiled before its operands
+  // How often its code was revoked: for failed speculation, by tier, and for having been compiled before its operands
   // were resolved.
-  std::array<std::atomic<uint32_t>, 2> wrongGuesses{};
+  std::array<std::atomic<uint32_t>, 2> failedSpeculations{};
   std::atomic<uint32_t> earlyCompilations{0};
 
-  // Whether the cache may have code for it that is still to be tried, and the method's heat when to look next.
-  enum class Prospect : uint8_t { Unknown, Some, None };
-  std::atomic<Prospect> prospect{Prospect::Unknown};
-  std::atomic<uint64_t> nextRecall{0};
-  std::array<std::atomic<bool>, 2> isParked{};  // by tier: an entry waits for the process to catch up with it
+  // Whether the cache may have code for it that is still to be tried, and the method's hotness at the next look-up.
+  enum class CacheStatus : uint8_t { Unknown, Some, None };
+  std::atomic<CacheStatus> cacheStatus{CacheStatus::Unknown};
+  std::atomic<uint64_t> nextLookup{0};
+  std::array<std::atomic<bool>, 2> hasPendingEntry{};  // by tier: an entry needs what is not loaded or resolved yet
   // These belong to whoever has made it Queued.
-  std::vector<uint64_t> spentEntries;         // of the cache: used once, or never to be
-  uint32_t strangersTried = 0;                // entries that other programs made
-  std::array<uint32_t, 2> ownWrongGuesses{};  // as the last compilation in this process found them
+  std::vector<uint64_t> triedEntries;               // of the cache: used once, or never to be
+  uint32_t otherProgramsTried = 0;                  // entries that other programs made
+  std::array<uint32_t, 2> ownFailedSpeculations{};  // as the last compilation in this process found them
 };
 
 class History final : public Attachment {
@@ -66,21 +66,23 @@ class History final : public Attachment {
     return invocations(method) + (profile != nullptr ? profile->compiledCalls.get() : 0);
   }
 
-  [[nodiscard]] bool hasInherited() const { return heirship.load(std::memory_order_relaxed) != Heirship::None; }
+  [[nodiscard]] bool hasCachedProfile() const {
+    return cachedProfileState.load(std::memory_order_relaxed) != CachedProfileState::None;
+  }
 
   std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
   std::atomic<int32_t> lastStep{1};      // the latest of them
-  std::atomic<uint64_t> heat{0};         // calls, and loop iterations at a discount, since it last changed tier
+  std::atomic<uint64_t> hotness{0};      // calls, and loop iterations at a discount, since it last changed tier
   // Loop iterations since the invocation count last changed, and that count.
-  std::atomic<uint64_t> streak{0};
-  std::atomic<int64_t> streakInvocation{0};
+  std::atomic<uint64_t> loopIterations{0};
+  std::atomic<int64_t> loopInvocation{0};
   std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last optimising compilation
   EntryPoint start;
 
-  // For Inheritance.h.
-  enum class Heirship : uint8_t { None, Waiting, Claimed };
-  std::atomic<Heirship> heirship{Heirship::None};
-  ProfileCopy inheritance;
+  // See CachedProfile.h.
+  enum class CachedProfileState : uint8_t { None, Offered, Merged };
+  std::atomic<CachedProfileState> cachedProfileState{CachedProfileState::None};
+  ProfileCopy cachedProfile;
 
  private:
   std::mutex lock_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "shark/oracle/History.h"
-#include "shark/oracle/Varying.h"
+#include "shark/oracle/VaryingFields.h"
 #include "shark/snippets/DefinedSnippet.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/library/MathFunctions.h"
@@ -13,7 +13,7 @@
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/EarlyResolution.h"
 #include "vm/linking/MethodHandles.h"
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 #include "vm/loading/Loading.h"
 #include "vm/threads/Thread.h"
 
@@ -82,8 +82,8 @@ MethodFacts Oracle::methodFacts(Ref ref) {
   const Answer given =
       answer({Question::MethodFacts, ref}, uint64_t{known.name->hash()} << 32 | uint32_t(known.vtableIndex), {&holder});
   if (given.isNew) {
-    evidence_.add(known.name->text()).add(known.descriptor->text()).add(known.access).add(known.linker);
-    evidence_.add(known.info->hints).add(isBoot).add(isBoot && !holder.isHidden ? holder.name->text() : "");
+    fullDigest_.add(known.name->text()).add(known.descriptor->text()).add(known.access).add(known.linker);
+    fullDigest_.add(known.info->hints).add(isBoot).add(isBoot && !holder.isHidden ? holder.name->text() : "");
   }
   return {ref,    given.named[0], holder.file.get(), known.info,        known.signature,     holder.name->text(),
           isBoot, known.linker,   known.access,      known.vtableIndex, known.selectorBucket};
@@ -93,7 +93,7 @@ void Oracle::readBody(Ref ref) {
   const Method& known = method(ref);
   const Digest& digest = digestOf(*known.holder);
   const auto index = static_cast<uint64_t>(known.info - known.holder->file->methods.data());
-  if (answer({Question::Body, ref}, abridge(digest) + index).isNew) evidence_.add(digest);
+  if (answer({Question::Body, ref}, truncatedDigest(digest) + index).isNew) fullDigest_.add(digest);
 }
 
 bool Oracle::catchesAt(Ref ref, int32_t bci) {
@@ -109,7 +109,7 @@ bool Oracle::isInitialized(Ref ref) {
 
 bool Oracle::isSubtype(Ref ref, Ref super) {
   const bool holds = type(ref).isSubtypeOf(type(super));
-  if (hasRecipe(super)) answer({Question::IsSubtype, ref, 0, static_cast<uint32_t>(super)}, uint64_t{holds});
+  if (isReproducible(super)) answer({Question::IsSubtype, ref, 0, static_cast<uint32_t>(super)}, uint64_t{holds});
   return holds;
 }
 
@@ -159,7 +159,7 @@ Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
   } else {
     SymbolOwner symbols;
     const Symbol* symbol = symbols.find(descriptor.substr(dimensions + 1, descriptor.size() - dimensions - 2));
-    found = symbol == nullptr ? nullptr : foreseeClass(*method(from).holder->loader, symbol);
+    found = symbol == nullptr ? nullptr : findClassEarly(*method(from).holder->loader, symbol);
     if (found != nullptr && found->isInterface()) found = nullptr;
   }
   for (size_t i = 0; i < dimensions && found != nullptr; i++) found = found->arrayClass.load(std::memory_order_acquire);
@@ -171,10 +171,12 @@ Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
   return answerIfAny({Question::DeclaredType, from, index}, found);
 }
 
-bool Oracle::anticipates(Ref ref) const { return expected_ != nullptr || History::of(method(ref)).hasInherited(); }
+bool Oracle::resolvesEarly(Ref ref) const {
+  return expected_ != nullptr || History::of(method(ref)).hasCachedProfile();
+}
 
 Ref Oracle::classAt(Ref from, const Instruction& instruction) {
-  if (anticipates(from)) anticipateConstant(*method(from).holder, instruction.index());
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, instruction.index());
   Class* found = peekClass(*method(from).holder, instruction.index());
   if (found != nullptr && instruction.bytecode() == Bytecode::anewarray)
     found = found->arrayClass.load(std::memory_order_acquire);
@@ -184,7 +186,7 @@ Ref Oracle::classAt(Ref from, const Instruction& instruction) {
 }
 
 Ref Oracle::caughtClass(Ref from, uint16_t index) {
-  if (anticipates(from)) anticipateConstant(*method(from).holder, index);
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, index);
   return answerIfAny({Question::CaughtClass, from, index}, peekClass(*method(from).holder, index));
 }
 
@@ -196,14 +198,14 @@ Value Oracle::answerValue(const Asked& asked, Slot bits) {
 }
 
 std::optional<Value> Oracle::constantAt(Ref from, uint16_t index, BasicType type) {
-  if (anticipates(from)) anticipateConstant(*method(from).holder, index);
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, index);
   const std::optional<Slot> bits = peekConstant(*method(from).holder, index);
   if (!bits) return std::nullopt;
   return answerValue({Question::ConstantAt, from, index, static_cast<uint32_t>(type)}, *bits);
 }
 
 std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
-  if (anticipates(from)) anticipateField(method(from), access);
+  if (resolvesEarly(from)) resolveFieldEarly(method(from), access);
   const Field* field = peekField(method(from), access);
   if (field == nullptr) return std::nullopt;
   const FieldFacts::Constancy constancy = constancyOf(*field);
@@ -217,7 +219,7 @@ std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
 }
 
 std::optional<CallFacts> Oracle::callAt(Ref from, const Instruction& invoke) {
-  if (anticipates(from)) anticipateCall(method(from), invoke);
+  if (resolvesEarly(from)) resolveCallEarly(method(from), invoke);
   const CallTarget* target = peekCall(method(from), invoke);
   if (target == nullptr) return std::nullopt;
   const auto [callee, appendix, mustBe] =
@@ -238,9 +240,10 @@ Ref Oracle::linkerTarget(Linker linker, Ref operand) {
   Object* member = &object(operand);
   if (linker == Linker::InvokeBasic) member = library::LambdaForm_vmentry.get(*library::MethodHandle_form.get(*member));
   if (member == nullptr) return Ref::None;
-  // The library gives a busy handle a form of its own. Until it has, the answer must be another, and not a No later on.
+  // The library gives a hot method handle a customised form. Until it has, the answer differs from the recorded one,
+  // but may still come to match it.
   Method& target = memberMethod(*member);
-  const uint64_t form = linker == Linker::InvokeBasic ? nicknameOf(*target.holder) : 0;
+  const uint64_t form = linker == Linker::InvokeBasic ? classHashOf(*target.holder) : 0;
   return answer({Question::LinkerTarget, operand, static_cast<uint32_t>(linker)}, form, {&target}).named[0];
 }
 
@@ -279,8 +282,8 @@ Ref Oracle::builtinOf(Ref ref) {
 
 const DefinedSnippet* Oracle::snippetOf(Ref ref) {
   const DefinedSnippet* defined = DefinedSnippet::of(method(ref));
-  if (defined != nullptr && answer({Question::Snippet, ref}, abridge(defined->digest)).isNew)
-    evidence_.add(defined->digest);
+  if (defined != nullptr && answer({Question::Snippet, ref}, truncatedDigest(defined->digest)).isNew)
+    fullDigest_.add(defined->digest);
   return defined;
 }
 

@@ -1,9 +1,15 @@
-// All that the front end learns of the running VM. It never loads or initialises a class: what is not ready is
-// answered with "none". It records each question whose answer the code relies on, and can put a record's questions to
-// this process, which also fills the slots of the code that came with it.
-// Counts from the profile are not recorded: nothing that is derived from them goes unguarded.
+// All that the front end learns of the running VM. It never loads or initialises a class: what is not ready is answered
+// with "none".
 //
-// To add a question: give it a row in Questions.def, and end its function with `answer`.
+// It names each class, method and object by a Ref, and records each question whose answer the code relies on:
+//
+//   FieldAt(method 1, bci 3)   -> holder 2, offset 16
+//   IsInitialized(2)           -> true
+//
+// Replaying that record in another process both validates the cached code and fills its slots. Counts from the profile
+// are not recorded, since all that is derived from them is guarded.
+//
+// To add a question, give it a row in Questions.def, and end its function with `answer`.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +23,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
-#include "shark/ir/Knowledge.h"
+#include "shark/ir/VmQueries.h"
 #include "shark/oracle/Record.h"
 #include "vm/classfile/Bytecodes.h"
 #include "vm/code/Profile.h"
@@ -51,7 +57,7 @@ struct FieldFacts {
     Mutable,
     Final,           // for ever
     Stable,          // once it is not zero, and the same for an array's elements
-    CallSiteTarget,  // for long enough to guess
+    CallSiteTarget,  // seldom enough to speculate on
     Watched,         // never to be kept in a register: the collector, or the closing of a scope, changes it
   };
   Ref holder;
@@ -91,7 +97,7 @@ struct Counters {
   int64_t offset;
 };
 
-class Oracle final : public Knowledge {
+class Oracle final : public VmQueries {
  public:
   explicit Oracle(Method& root);
 
@@ -147,9 +153,9 @@ class Oracle final : public Knowledge {
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
-  // The code will test for a class of that profile. What was asked of it until now served only to choose, and is not
-  // in the record.
-  void guess(Ref method, uint32_t bci, Ref type);
+  // Says that the code will test for this class of the call's profile. Earlier questions about the class only served to
+  // choose it, and are not in the record.
+  void speculateOn(Ref method, uint32_t bci, Ref type);
   // The root method's: a Counter of calls, the first BranchCounts of an instruction, and the TypeCounts of a call.
   Counters callCounter();
   Counters branchCounters(uint32_t bci);
@@ -158,7 +164,7 @@ class Oracle final : public Knowledge {
 
   // By Ref.
   [[nodiscard]] std::span<void* const> slots() const { return slots_; }
-  // The mortal metadata that the code must not keep alive: its own method, and what only a profile led to.
+  // The unloadable metadata that the code must not keep alive: its own method, and what only a profile led to.
   [[nodiscard]] const std::vector<const void*>& weakReferents() const { return weakReferents_; }
   [[nodiscard]] Method& method(Ref ref) const { return *static_cast<Method*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] Class& type(Ref ref) const { return *static_cast<Class*>(slots_[static_cast<size_t>(ref)]); }
@@ -171,14 +177,14 @@ class Oracle final : public Knowledge {
   // On a new oracle. If the verdict is Yes, it then has the slots of the compilation that made the record.
   Verdict replay(const Record& record, bool explains);
   // After a replay: whether the calls in this process see the same kinds of receiver.
-  bool sharesHabits(const Record& record);
+  bool hasSameReceivers(const Record& record);
 
  private:
   enum class Kind : uint8_t { Class, Method, Object, Function };
   enum class CounterKind : uint8_t { Calls, Branches, Receivers };
   struct Entity {
     Kind kind = Kind::Function;
-    bool hasRecipe = false;
+    bool isReproducible = false;
     const char* functionName = "";
   };
   struct Found {
@@ -199,15 +205,15 @@ class Oracle final : public Knowledge {
   };
   struct Answer {
     std::array<Ref, 3> named{};
-    bool isNew = false;  // to the record: evidence may follow
+    bool isNew = false;  // to the record, so the caller adds its details to the digest
   };
   struct HashOfExchange {
     size_t operator()(const Exchange& exchange) const;
   };
 
-  [[nodiscard]] bool hasRecipe(Ref ref) const { return entities_[static_cast<size_t>(ref)].hasRecipe; }
-  // Whether the method is known to take paths that this process may not have come to.
-  [[nodiscard]] bool anticipates(Ref method) const;
+  [[nodiscard]] bool isReproducible(Ref ref) const { return entities_[static_cast<size_t>(ref)].isReproducible; }
+  // Whether the method has a cached profile, whose paths this process may not have resolved yet.
+  [[nodiscard]] bool resolvesEarly(Ref method) const;
   Ref name(const Found& found);
   bool bind(Ref ref, const Found& found);
   Answer answer(const Asked& asked, uint64_t bits, std::initializer_list<Found> found = {});
@@ -215,7 +221,7 @@ class Oracle final : public Knowledge {
   Ref answerIfAny(const Asked& asked, const Found& found);
   Value answerValue(const Asked& asked, Slot bits);
   Ref counters(CounterKind kind);
-  void findGuess(Ref method, uint32_t bci, uint64_t enrolledName);
+  void findReceiver(Ref method, uint32_t bci, uint64_t portableIdOf);
   const Profile* profileOf(Ref method);
   static void* functionAt(uint64_t distance);
 
@@ -226,7 +232,7 @@ class Oracle final : public Knowledge {
 
   Record record_;
   std::unordered_set<Exchange, HashOfExchange> recorded_;
-  Hasher evidence_;
+  Hasher fullDigest_;
   // In a replay: the exchange whose question is being asked, and what has come of it.
   enum class Outcome : uint8_t { Unanswered, Same, Different };
   const Exchange* expected_ = nullptr;

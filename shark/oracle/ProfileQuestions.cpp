@@ -1,11 +1,11 @@
 // The oracle's answers from the profile.
 #include <algorithm>
 
+#include "shark/oracle/CachedProfile.h"
 #include "shark/oracle/History.h"
-#include "shark/oracle/Inheritance.h"
 #include "shark/oracle/Oracle.h"
 #include "vm/heap/Lifetime.h"
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 
 namespace thresher::shark {
 namespace {
@@ -13,11 +13,11 @@ namespace {
 constexpr uint64_t manyKinds = 1;
 
 // 0 if the call has never run.
-uint64_t habitOf(const TypeCounts& counts) {
+uint64_t receiverSummaryOf(const TypeCounts& counts) {
   if (counts.others.get() != 0) return manyKinds;
   uint64_t names = 0;
   for (const std::atomic<Class*>& each : counts.classes) {
-    if (const Class* seen = each.load(std::memory_order_acquire)) names += enrolledName(*seen);
+    if (const Class* seen = each.load(std::memory_order_acquire)) names += portableIdOf(*seen);
   }
   return names;
 }
@@ -25,7 +25,7 @@ uint64_t habitOf(const TypeCounts& counts) {
 }  // namespace
 
 const Profile* Oracle::profileOf(Ref ref) {
-  claimInheritance(method(ref));
+  mergeCachedProfile(method(ref));
   return Profile::find(method(ref));
 }
 
@@ -75,39 +75,42 @@ ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
   for (unsigned i = 0; i < TypeCounts::width; i++) {
     if (Class* seen = counts.classes[i].load(std::memory_order_acquire)) {
       result.classes.push_back({name(seen), std::max(1.0, static_cast<double>(counts.counts[i].get()))});
-      if (seen->lifetime->isMortal()) weakReferents_.push_back(seen);
+      if (seen->lifetime->isUnloadable()) weakReferents_.push_back(seen);
     }
   }
   std::ranges::sort(result.classes, std::greater(), &ReceiverProfile::Entry::count);
-  record_.habits.push_back(
-      {.question = Question::Guess, .subject = static_cast<uint16_t>(ref), .operand = bci, .bits = habitOf(counts)});
+  record_.receiverProfiles.push_back({.question = Question::Receiver,
+                                      .subject = static_cast<uint16_t>(ref),
+                                      .operand = bci,
+                                      .bits = receiverSummaryOf(counts)});
   return result;
 }
 
-void Oracle::guess(Ref ref, uint32_t bci, Ref seen) {
-  if (!hasRecipe(seen)) answer({Question::Guess, ref, bci}, enrolledName(type(seen)), {&type(seen)});
+void Oracle::speculateOn(Ref ref, uint32_t bci, Ref seen) {
+  if (!isReproducible(seen)) answer({Question::Receiver, ref, bci}, portableIdOf(type(seen)), {&type(seen)});
 }
 
-// Any class would do, since the code tests for it. One that the call has seen in this process does best.
-void Oracle::findGuess(Ref ref, uint32_t bci, uint64_t wanted) {
+// Any class would be correct, since the code tests for it. One that the call has seen in this process is the best
+// choice.
+void Oracle::findReceiver(Ref ref, uint32_t bci, uint64_t wanted) {
   Class* found = nullptr;
   if (const Profile* profile = Profile::find(method(ref))) {
     for (const std::atomic<Class*>& each : profile->types[profile->indexAt(bci)].classes) {
       Class* seen = each.load(std::memory_order_acquire);
-      if (seen != nullptr && enrolledName(*seen) == wanted) found = seen;
+      if (seen != nullptr && portableIdOf(*seen) == wanted) found = seen;
     }
   }
-  if (found == nullptr) found = findEnrolled(wanted, *method(ref).holder->loader);
+  if (found == nullptr) found = findByPortableId(wanted, *method(ref).holder->loader);
   if (found == nullptr) return;
-  if (found->lifetime->isMortal()) weakReferents_.push_back(found);
-  answer({Question::Guess, ref, bci}, wanted, {found});
+  if (found->lifetime->isUnloadable()) weakReferents_.push_back(found);
+  answer({Question::Receiver, ref, bci}, wanted, {found});
 }
 
-bool Oracle::sharesHabits(const Record& record) {
-  return std::ranges::all_of(record.habits, [&](const Exchange& habit) {
-    const Profile* profile = Profile::find(method(static_cast<Ref>(habit.subject)));
-    const uint64_t now = profile == nullptr ? 0 : habitOf(profile->types[profile->indexAt(habit.operand)]);
-    return now == 0 || now == habit.bits;
+bool Oracle::hasSameReceivers(const Record& record) {
+  return std::ranges::all_of(record.receiverProfiles, [&](const Exchange& recorded) {
+    const Profile* profile = Profile::find(method(static_cast<Ref>(recorded.subject)));
+    const uint64_t now = profile == nullptr ? 0 : receiverSummaryOf(profile->types[profile->indexAt(recorded.operand)]);
+    return now == 0 || now == recorded.bits;
   });
 }
 

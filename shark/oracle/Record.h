@@ -21,7 +21,7 @@ struct Exchange {
   Question question;
   uint16_t subject = 0;
   uint16_t other = 0;
-  std::array<uint16_t, 3> named{};  // the first exchange that names a Ref is the recipe for its slot
+  std::array<uint16_t, 3> named{};  // the first exchange that names a Ref is how a replay fills its slot
   uint32_t operand = 0;             // a bci, an index or an offset
   uint64_t bits = 0;                // the rest of the answer
 
@@ -31,10 +31,10 @@ struct Exchange {
 struct Record {
   std::vector<Exchange> exchanges;
   std::vector<std::string> texts;  // by the operands that stand for them
-  Digest evidence{};               // of all that the exchanges abridge: names, and the bytes of classes
+  Digest fullDigest{};             // of what the exchanges hold only as short hashes: names and class files
   uint32_t slotCount = 0;
   // The kinds of receiver that calls had seen. The code is right whatever they are now, but may not suit.
-  std::vector<Exchange> habits;
+  std::vector<Exchange> receiverProfiles;
 };
 
 struct Verdict {

@@ -31,12 +31,12 @@ size_t Oracle::HashOfExchange::operator()(const Exchange& exchange) const {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(&exchange), sizeof(exchange)});
 }
 
-Oracle::Oracle(Method& root) : entities_(1, {.hasRecipe = true}) {
+Oracle::Oracle(Method& root) : entities_(1, {.isReproducible = true}) {
   slots_.reserve(256);
   slots_.push_back(nullptr);
   name(&root);
-  entities_.back().hasRecipe = true;
-  if (root.holder->lifetime->isMortal()) weakReferents_.push_back(&root);
+  entities_.back().isReproducible = true;
+  if (root.holder->lifetime->isUnloadable()) weakReferents_.push_back(&root);
 }
 
 Ref Oracle::name(const Found& found) {
@@ -49,10 +49,10 @@ Ref Oracle::name(const Found& found) {
   return entry->second;
 }
 
-// The code takes two Refs for two things, as well as one for one.
+// Code assumes that different Refs are different things, so a Ref and an address must pair one to one.
 bool Oracle::bind(Ref ref, const Found& found) {
   const auto index = static_cast<size_t>(ref);
-  if (hasRecipe(ref)) return slots_[index] == found.address;
+  if (isReproducible(ref)) return slots_[index] == found.address;
   if (found.address == nullptr || !refs_.try_emplace(found.address, ref).second) return false;
   slots_[index] = found.address;
   entities_[index] = {found.kind, true, found.functionName};
@@ -71,7 +71,7 @@ Oracle::Answer Oracle::answer(const Asked& asked, uint64_t bits, std::initialize
     return result;
   }
   std::ranges::transform(found, result.named.begin(), [&](const Found& each) { return name(each); });
-  if (!hasRecipe(asked.subject)) return result;
+  if (!isReproducible(asked.subject)) return result;
   Exchange exchange{asked.question,
                     static_cast<uint16_t>(asked.subject),
                     static_cast<uint16_t>(asked.other),
@@ -80,7 +80,7 @@ Oracle::Answer Oracle::answer(const Asked& asked, uint64_t bits, std::initialize
                     bits};
   for (size_t i = 0; i < found.size(); i++) {
     exchange.named[i] = static_cast<uint16_t>(result.named[i]);
-    entities_[static_cast<size_t>(result.named[i])].hasRecipe = true;
+    entities_[static_cast<size_t>(result.named[i])].isReproducible = true;
   }
   result.isNew = recorded_.insert(exchange).second;
   if (result.isNew) record_.exchanges.push_back(exchange);
@@ -102,18 +102,18 @@ void* Oracle::functionAt(uint64_t distance) { return startOfVm() + distance; }
 
 std::optional<Record> Oracle::finishRecord(const Graph& graph) {
   bool isComplete = slots_.size() <= UINT16_MAX;
-  const auto check = [&](const Node* node) { isComplete = isComplete && hasRecipe(node->known); };
+  const auto check = [&](const Node* node) { isComplete = isComplete && isReproducible(node->known); };
   for (const Block* block : graph.blocks) {
     for (const Node* phi : block->phis) std::ranges::for_each(phi->inputs, check);
     for (const Node* node : block->nodes) std::ranges::for_each(node->inputs, check);
   }
   for (FrameState* state : graph.exits) {
     state->forEachValue(check);
-    for (const VirtualObject& removed : state->objects) isComplete &= hasRecipe(removed.type);
+    for (const VirtualObject& removed : state->objects) isComplete &= isReproducible(removed.type);
   }
-  for (const Position& position : graph.positions) isComplete &= hasRecipe(position.method);
+  for (const Position& position : graph.positions) isComplete &= isReproducible(position.method);
   if (!isComplete) return std::nullopt;
-  record_.evidence = evidence_.finish();
+  record_.fullDigest = fullDigest_.finish();
   record_.slotCount = static_cast<uint32_t>(slots_.size());
   return std::move(record_);
 }
@@ -144,7 +144,7 @@ Verdict Oracle::replay(const Record& record, bool explains) {
           fmt::format("{} of {} {}", topic.text, describe(subject), isMissing ? "is not ready" : "differs");
     return verdict;
   }
-  if (evidence_.finish() != record.evidence) return {Verdict::No, "a method that it uses is declared differently"};
+  if (fullDigest_.finish() != record.fullDigest) return {Verdict::No, "a method that it uses is declared differently"};
   return {};
 }
 

@@ -43,7 +43,7 @@ std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting co
   counting.step = step;
   counting.stride = step->inputs[1];
   const bool addsStride = step->op == Op::Add;
-  // A stride that is not constant is guessed to be positive.
+  // A stride that is not constant is speculated to be positive.
   const bool positive = !counting.stride->isConstant() || counting.stride->bits > 0;
   if (counting.stride->isConstant(0) || (addsStride == positive) != counting.up) return std::nullopt;
   return counting;
@@ -53,7 +53,7 @@ bool checksLongIndex(const Node& node) {
   return node.op == Op::Guard && node.inputs[0]->op == Op::Below && node.inputs[0]->inputs[0]->type == Type::Long;
 }
 
-// Counting in a long is a guess that the loop is short, which only such checks are worth.
+// A long counter needs a guard that the loop is short, which is worth it only for such checks.
 bool mayCountInLong(const Loop& loop, const Counting& counting) {
   return loop.entryState != nullptr && counting.bias == 0 && counting.stride->isConstant() &&
          counting.stride->bits > -largestFactor && counting.stride->bits < largestFactor && loop.has(checksLongIndex);

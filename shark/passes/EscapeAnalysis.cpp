@@ -1,5 +1,5 @@
 // An object escapes unless it is only read, written, locked and named in frame states. One that is stored in another
-// escapes for now, and gets its turn when that one has gone.
+// escapes in this round, and is looked at again once the other has been removed.
 #include <algorithm>
 #include <map>
 #include <set>

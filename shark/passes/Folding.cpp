@@ -104,12 +104,11 @@ Node* foldPack(const Node& pack) {
   return vector->type == pack.type ? vector : nullptr;
 }
 
-Node* foldProof(Graph& graph, Knowledge& knowledge, const Node& node) {
+Node* foldProof(Graph& graph, VmQueries& vm, const Node& node) {
   Node* first = node.inputs[0];
   switch (node.op) {
-    case Op::Refine:
-      return node.inputs[1]->op == Op::Evident || isProven(knowledge, first, node.fact) ? first : nullptr;
-    case Op::Declared: return isProven(knowledge, unrefined(first), node.need().orNull()) ? graph.evident() : nullptr;
+    case Op::Refine: return node.inputs[1]->op == Op::Evident || isProven(vm, first, node.fact) ? first : nullptr;
+    case Op::Declared: return isProven(vm, unrefined(first), node.need().orNull()) ? graph.evident() : nullptr;
     case Op::Assume:
     case Op::Predicated: return first->isConstant(node.expected ? 1 : 0) ? graph.evident() : nullptr;
     default: return nullptr;
@@ -118,30 +117,30 @@ Node* foldProof(Graph& graph, Knowledge& knowledge, const Node& node) {
 
 }  // namespace
 
-Node* knownObject(Graph& graph, Knowledge& knowledge, Ref object) {
-  return object == Ref::None ? graph.null() : graph.knownObject(object, knowledge.classOf(object));
+Node* knownObject(Graph& graph, VmQueries& vm, Ref object) {
+  return object == Ref::None ? graph.null() : graph.knownObject(object, vm.classOf(object));
 }
 
-Node instanceTest(Knowledge& knowledge, Node* object, Node* type, bool nullPasses) {
+Node instanceTest(VmQueries& vm, Node* object, Node* type, bool nullPasses) {
   Node test{.op = Op::InstanceOf, .type = Type::Bool, .inputs = {object, type}, .nullPasses = nullPasses};
   if (type->op != Op::Known) return test;
-  const ClassFacts facts = knowledge.classFacts(type->known);
+  const ClassFacts facts = vm.classFacts(type->known);
   test.supertypeSlot = static_cast<int32_t>(facts.slot);
   if (facts.slotDecides) test.subtypeTest = SubtypeTest::Slot;
   if (facts.hasNoSubtypes) test.subtypeTest = SubtypeTest::Exact;
   return test;
 }
 
-std::optional<bool> decideInstanceOf(Knowledge& knowledge, const Node& test, TypeFact fact) {
+std::optional<bool> decideInstanceOf(VmQueries& vm, const Node& test, TypeFact fact) {
   const bool nullPasses = test.nullPasses;
   if (unrefined(test.inputs[0])->isConstant()) return nullPasses;
   const Ref wanted = test.inputs[1]->known;
   if (wanted == Ref::None) return std::nullopt;
   std::optional<bool> passes;
-  if (knowledge.classFacts(wanted).isObject()) {
+  if (vm.classFacts(wanted).isObject()) {
     passes = true;
   } else if (fact.type != Ref::None) {
-    if (knowledge.isSubtype(fact.type, wanted))
+    if (vm.isSubtype(fact.type, wanted))
       passes = true;
     else if (fact.exact)
       passes = false;
@@ -149,9 +148,9 @@ std::optional<bool> decideInstanceOf(Knowledge& knowledge, const Node& test, Typ
   return passes && (fact.nonNull || *passes == nullPasses) ? passes : std::nullopt;
 }
 
-Node* fold(Graph& graph, Knowledge& knowledge, const Node& node) {
+Node* fold(Graph& graph, VmQueries& vm, const Node& node) {
   if (node.inputs.empty()) return nullptr;
-  if (node.info().group == Group::Proof) return foldProof(graph, knowledge, node);
+  if (node.info().group == Group::Proof) return foldProof(graph, vm, node);
   Node* first = unrefined(node.inputs[0]);
   switch (node.op) {
     case Op::Convert: return foldConversion(graph, node);
@@ -173,14 +172,13 @@ Node* fold(Graph& graph, Knowledge& knowledge, const Node& node) {
     case Op::Lane: return first->op == Op::Pack ? first->inputs[node.lane] : nullptr;
     case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
     case Op::ArrayLength:
-      if (first->op == Op::Known && first->fact.exact && knowledge.classFacts(first->fact.type).isArray) {
-        return graph.constant(Type::Int, knowledge.lengthOf(first->known));
+      if (first->op == Op::Known && first->fact.exact && vm.classFacts(first->fact.type).isArray) {
+        return graph.constant(Type::Int, vm.lengthOf(first->known));
       }
       return first->op == Op::NewArray ? first->inputs[1] : nullptr;
-    case Op::IsArray:
-      return isProven(knowledge, first, {.elements = node.elements}) ? graph.constant(Type::Bool, 1) : nullptr;
+    case Op::IsArray: return isProven(vm, first, {.elements = node.elements}) ? graph.constant(Type::Bool, 1) : nullptr;
     case Op::InstanceOf: {
-      const std::optional<bool> decided = decideInstanceOf(knowledge, node, first->fact);
+      const std::optional<bool> decided = decideInstanceOf(vm, node, first->fact);
       return decided ? graph.constant(Type::Bool, *decided ? 1 : 0) : nullptr;
     }
     default: break;

@@ -1,5 +1,5 @@
-// Loop-invariant code motion. An access uses the proofs that make it safe, so it is invariant only once they have
-// left the loop. A test leaves as a guard, which is a guess that the loop would have got to it.
+// Loop-invariant code motion. An access uses the proofs that make it safe, so it is invariant only once they have left
+// the loop. A test is hoisted as a guard, which speculates that the loop would have reached it.
 #include <algorithm>
 
 #include "shark/passes/Folding.h"
@@ -12,7 +12,7 @@ bool isPoll(const Node& node) { return node.op == Op::Poll || node.op == Op::Cou
 
 class Hoisting {
  public:
-  Hoisting(const Loop& loop, Knowledge& knowledge) : loop_(loop), knowledge_(knowledge) {}
+  Hoisting(const Loop& loop, VmQueries& vm) : loop_(loop), vm_(vm) {}
 
   void run() {
     for (Block* block : loop_.blocks) {
@@ -45,8 +45,8 @@ class Hoisting {
     return node.alias != Alias::Thread || (changesAtPolls(node) && !loop_.has(isPoll));
   }
 
-  // A Declared holds only where it stands, perhaps behind casts in the arms of a branch. So a real test before the
-  // loop takes its place, if something that it holds back can then leave.
+  // A Declared holds only where it stands, perhaps behind casts in the arms of a branch. So it is replaced by a real
+  // type test before the loop, if that lets one of its users be hoisted.
   [[nodiscard]] bool canBeInvariant(const Node& value) const {
     if (loop_.isInvariant(&value)) return true;
     if (value.op == Op::Declared) return loop_.entryState != nullptr && loop_.isInvariant(value.inputs[0]);
@@ -65,7 +65,7 @@ class Hoisting {
     Node* object = declared.inputs[0];
     Node* test = graph.newNode(
         declared.holder != Ref::None
-            ? instanceTest(knowledge_, object, graph.known(declared.holder), true)
+            ? instanceTest(vm_, object, graph.known(declared.holder), true)
             : Node{.op = Op::IsArray, .type = Type::Bool, .inputs = {object}, .elements = declared.elements});
     loop_.hoist(*test);
     return test;
@@ -77,7 +77,7 @@ class Hoisting {
   }
 
   const Loop& loop_;
-  Knowledge& knowledge_;
+  VmQueries& vm_;
   bool passedTest_ = false;  // an invariant one that stays in the loop
 };
 
@@ -85,6 +85,6 @@ class Hoisting {
 
 bool changesAtPolls(const Node& node) { return node.op == Op::LoadField && node.alias == Alias::Thread; }
 
-void hoistInvariants(const Loop& loop, Knowledge& knowledge) { Hoisting(loop, knowledge).run(); }
+void hoistInvariants(const Loop& loop, VmQueries& vm) { Hoisting(loop, vm).run(); }
 
 }  // namespace thresher::shark

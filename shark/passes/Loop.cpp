@@ -90,22 +90,22 @@ Node* Loop::guard(Node* test) const {
   return emit({.op = Op::Guard, .type = Type::Proof, .inputs = {test}, .state = entryState, .expected = true});
 }
 
-void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled) {
+void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled) {
   const auto optimize = [&](Loop& loop) {
     if (!enabled.loopChecks) loop.entryState = loop.shortEntryState = nullptr;
     graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
       return x->frequency >= busyFrequency;
     });
-    hoistInvariants(loop, knowledge);
+    hoistInvariants(loop, vm);
     return optimizeCountedLoop(loop);
   };
-  // Mining strips adds blocks, so the loops around the innermost are found again.
+  // Strip mining adds blocks, so the outer loops are found again.
   std::set<const Block*> outerHeaders;
   for (Loop& loop : Loop::findAll(graph)) {
     if (!isInnermost(loop)) {
       outerHeaders.insert(loop.header);
     } else if (const std::optional<Counting> counting = optimize(loop)) {
-      mineStrips(loop, *counting, knowledge);
+      mineStrips(loop, *counting, vm);
     }
   }
   graph.orderBlocks();

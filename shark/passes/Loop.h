@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
-#include "shark/ir/Knowledge.h"
+#include "shark/ir/VmQueries.h"
 
 namespace thresher::shark {
 
@@ -47,7 +47,7 @@ class Loop {
 
 // Whether it loads a field that another thread changes only while this one polls.
 bool changesAtPolls(const Node& node);
-void hoistInvariants(const Loop& loop, Knowledge& knowledge);
+void hoistInvariants(const Loop& loop, VmQueries& vm);
 
 // The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
 struct Counting {
@@ -64,6 +64,6 @@ struct Counting {
 // If the loop counts towards an invariant limit, removes what range checks it can, and says how it counts.
 std::optional<Counting> optimizeCountedLoop(const Loop& loop);
 // Takes the poll out of such a loop, if it is tight and has no other. The graph's blocks must then be ordered again.
-void mineStrips(const Loop& loop, const Counting& counting, Knowledge& knowledge);
+void mineStrips(const Loop& loop, const Counting& counting, VmQueries& vm);
 
 }  // namespace thresher::shark

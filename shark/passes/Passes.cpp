@@ -2,11 +2,11 @@
 
 namespace thresher::shark {
 
-void runPasses(Graph& graph, Knowledge& knowledge, const Optimizations& enabled, bool optimizes,
+void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool optimizes,
                FunctionRef<void(std::string_view)> after) {
   constexpr int escapeRounds = 4;
   const auto tidy = [&] {
-    simplify(graph, knowledge);
+    simplify(graph, vm);
     after("simplify");
   };
   const auto ran = [&](std::string_view pass, bool changed) {
@@ -20,9 +20,9 @@ void runPasses(Graph& graph, Knowledge& knowledge, const Optimizations& enabled,
   tidy();
   for (int round = 0; round < escapeRounds && removeSome(); round++) {
   }
-  if (enabled.escapeAnalysis && ran("unboxVectors", unboxVectors(graph, knowledge))) removeSome();
+  if (enabled.escapeAnalysis && ran("unboxVectors", unboxVectors(graph, vm))) removeSome();
   if (!optimizes) return;
-  optimizeLoops(graph, knowledge, enabled);
+  optimizeLoops(graph, vm, enabled);
   ran("optimizeLoops", true);
 }
 

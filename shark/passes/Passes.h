@@ -5,19 +5,19 @@
 #include <string_view>
 
 #include "shark/ir/Graph.h"
-#include "shark/ir/Knowledge.h"
+#include "shark/ir/VmQueries.h"
 #include "vm/support/FunctionRef.h"
 #include "vm/support/Optimizations.h"
 
 namespace thresher::shark {
 
 // Runs the passes below, and calls `after` with the name of each. Loops are left alone unless it `optimizes`.
-void runPasses(Graph& graph, Knowledge& knowledge, const Optimizations& enabled, bool optimizes,
+void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool optimizes,
                FunctionRef<void(std::string_view)> after);
 
 // Folds, and removes needless phis and refinements, checks that cannot fail, paths that cannot be taken, and whatever
 // is unused.
-void simplify(Graph& graph, Knowledge& knowledge);
+void simplify(Graph& graph, VmQueries& vm);
 
 // Replaces objects that never leave the compiled code by their fields, and drops their locks. A path that was
 // pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
@@ -25,10 +25,10 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled);
 
 // Keeps vectors in registers where their boxes meet at phis or escape only rarely. True if that may have left boxes
 // for removeAllocations.
-bool unboxVectors(Graph& graph, Knowledge& knowledge);
+bool unboxVectors(Graph& graph, VmQueries& vm);
 
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
 // the loop, and has tight counted loops poll only every few thousand rounds.
-void optimizeLoops(Graph& graph, Knowledge& knowledge, const Optimizations& enabled);
+void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled);
 
 }  // namespace thresher::shark

@@ -18,7 +18,7 @@ Node* onlyInput(Node& phi) {
   return only;
 }
 
-// So that a refinement holds in place only what needs it.
+// Operands that need no facts take the unrefined object, so that a refinement pins only the users that need it.
 void updateOperands(Node& node) {
   for (size_t i = 0; i < node.inputs.size(); i++) {
     Node*& input = node.inputs[i];
@@ -27,7 +27,7 @@ void updateOperands(Node& node) {
   }
 }
 
-bool foldAll(Graph& graph, Knowledge& knowledge) {
+bool foldAll(Graph& graph, VmQueries& vm) {
   bool changed = false;
   for (Block* block : graph.blocks) {
     for (Node* phi : block->phis) {
@@ -39,7 +39,7 @@ bool foldAll(Graph& graph, Knowledge& knowledge) {
       if (node->isTest() && node->inputs[0]->isConstant(node->expected ? 1 : 0)) {
         node->replacement = graph.evident();
       } else if (node->isEffectless()) {
-        node->replacement = fold(graph, knowledge, *node);
+        node->replacement = fold(graph, vm, *node);
       }
       changed |= node->replacement != nullptr;
     }
@@ -48,7 +48,7 @@ bool foldAll(Graph& graph, Knowledge& knowledge) {
   return changed;
 }
 
-// Nothing runs after a test that always fails. What stands there may take an object for one of another class.
+// Removes what follows a test that always fails. That code may treat an object as one of another class.
 bool cutAtFailure(Graph& graph, Block& block) {
   const auto failing = std::ranges::find_if(block.nodes, [](const Node* node) {
     return node->isTest() && node->inputs[0]->isConstant(node->expected ? 0 : 1);
@@ -109,8 +109,8 @@ void removeUnused(Graph& graph) {
 
 }  // namespace
 
-void simplify(Graph& graph, Knowledge& knowledge) {
-  while (foldAll(graph, knowledge) || removeDeadPaths(graph)) {
+void simplify(Graph& graph, VmQueries& vm) {
+  while (foldAll(graph, vm) || removeDeadPaths(graph)) {
   }
   removeUnused(graph);
 }

@@ -69,13 +69,13 @@ class StripMining {
   StripMining(const Loop& loop, const Counting& counting)
       : loop_(loop), graph_(*loop.graph), counting_(counting), test_(*counting.body->predecessors[0]) {}
 
-  void run(Knowledge& knowledge, bool isShort) {
+  void run(VmQueries& vm, bool isShort) {
     Node* poll = *std::ranges::find(loop_.header->nodes, Op::Poll, &Node::op);
     std::erase(loop_.header->nodes, poll);
-    // These loads leave the loop on the understanding that its poll deoptimises if a scope is closed.
+    // These loads were hoisted, so the loop must deoptimise at its poll if a memory segment's scope has been closed.
     if ((isShort || poll->state != nullptr) && loop_.has(changesAtPolls)) {
       poll->watchesScopes = true;
-      hoistInvariants(loop_, knowledge);
+      hoistInvariants(loop_, vm);
     }
     if (isShort) return moveKeepAlives(*loop_.preheader);
 
@@ -197,7 +197,7 @@ class StripMining {
 
 }  // namespace
 
-void mineStrips(const Loop& loop, const Counting& counting, Knowledge& knowledge) {
+void mineStrips(const Loop& loop, const Counting& counting, VmQueries& vm) {
   const auto canRepeat = [&](const Block* block) {
     return counting.body->dominates(block) || std::ranges::all_of(block->nodes, isRepeatable);
   };
@@ -208,7 +208,7 @@ void mineStrips(const Loop& loop, const Counting& counting, Knowledge& knowledge
     guardFewRounds(loop, counting);
     isShort = true;
   }
-  if (isShort || std::ranges::all_of(loop.blocks, canRepeat)) StripMining(loop, counting).run(knowledge, isShort);
+  if (isShort || std::ranges::all_of(loop.blocks, canRepeat)) StripMining(loop, counting).run(vm, isShort);
 }
 
 }  // namespace thresher::shark

@@ -1,9 +1,9 @@
 // Escape analysis gives up on an object that reaches a phi, or escapes anywhere. A vector's box has no identity to
 // keep, so here it becomes a register that is boxed anew at each of the rare places that need an object.
 //
-// A phi of boxes gets a twin, a phi of vectors. The old phi stays, for the objects that come from elsewhere (null, a
-// parameter, the interpreter's), and is the class's placeholder whenever the value is only in the twin. So tests of
-// null and of class work on it as they did, and nothing has to be guessed.
+// Each phi of boxes gets a phi of vectors beside it. The old phi stays for the objects that come from elsewhere (null,
+// a parameter, the interpreter's), and holds the class's placeholder whenever the value is only in the vector phi. So
+// null tests and type tests work on it as they did, with no speculation.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -14,12 +14,12 @@
 namespace thresher::shark {
 namespace {
 
-// Of the times that a box is made, the share at which boxing it again stops paying.
+// Unboxing stops paying when a box escapes on more than this share of the times that it is made.
 constexpr double worthwhileEscapes = 0.75;
 
 class VectorUnboxing {
  public:
-  VectorUnboxing(Graph& graph, Knowledge& knowledge) : graph_(graph), knowledge_(knowledge) {}
+  VectorUnboxing(Graph& graph, VmQueries& vm) : graph_(graph), vm_(vm) {}
 
   bool run() {
     findUses();
@@ -27,12 +27,12 @@ class VectorUnboxing {
     while (std::erase_if(boxes_, [&](const auto& entry) { return !isWorthUnboxing(entry.second); }) != 0) {
     }
     for (auto& [id, box] : boxes_) {
-      if (box.node->op == Op::Phi) addTwin(box);
+      if (box.node->op == Op::Phi) addVectorPhi(box);
     }
     sharpenFacts();
     for (auto& [id, box] : boxes_) rewriteUses(box);
     for (auto& [id, box] : boxes_) {
-      if (box.node->op == Op::Phi) fillTwin(box);
+      if (box.node->op == Op::Phi) fillVectorPhi(box);
     }
     describeInStates();
     replacePhis();
@@ -46,8 +46,8 @@ class VectorUnboxing {
     Node* node;
     const VectorClass* vectors;
     TypeFact fact = node->fact;  // for its new boxes, and the phi that replaces it
-    Node* twin = nullptr;
-    std::vector<Node*> lanes;  // of the twin
+    Node* vectorPhi = nullptr;
+    std::vector<Node*> lanes;  // of the vector phi
   };
   struct Use {
     Node* user;
@@ -147,7 +147,7 @@ class VectorUnboxing {
 
   bool mayCatch(int32_t position) {
     for (; position >= 0; position = graph_.positions[position].caller) {
-      if (knowledge_.catchesAt(graph_.positions[position].method, graph_.positions[position].bci)) return true;
+      if (vm_.catchesAt(graph_.positions[position].method, graph_.positions[position].bci)) return true;
     }
     return false;
   }
@@ -183,28 +183,29 @@ class VectorUnboxing {
     return *place.block->nodes.insert(std::ranges::find(place.block->nodes, &place), graph_.newNode(std::move(node)));
   }
 
-  Node* placeholderOf(const VectorClass& vectors) { return knownObject(graph_, knowledge_, vectors.placeholder); }
+  Node* placeholderOf(const VectorClass& vectors) { return knownObject(graph_, vm_, vectors.placeholder); }
 
-  void addTwin(Box& box) {
+  void addVectorPhi(Box& box) {
     Block& block = *box.node->block;
     const size_t lanes = box.vectors->aliases.size();
-    box.twin = block.phis.emplace_back(graph_.newNode({.op = Op::Phi, .type = vectorType(lanes), .block = &block}));
+    box.vectorPhi =
+        block.phis.emplace_back(graph_.newNode({.op = Op::Phi, .type = vectorType(lanes), .block = &block}));
     const Node& first = *block.nodes.front();
     for (size_t i = 0; i < lanes; i++) {
       box.lanes.push_back(insertBefore(
-          first, {.op = Op::Lane, .type = Type::Long, .inputs = {box.twin}, .lane = static_cast<uint8_t>(i)}));
+          first, {.op = Op::Lane, .type = Type::Long, .inputs = {box.vectorPhi}, .lane = static_cast<uint8_t>(i)}));
     }
   }
 
   // The vector in any reference. If that is not one of the class, the result means nothing and nothing uses it.
   Node* vectorIn(Node* object, const VectorClass& vectors, const Node& place) {
-    if (const Box* box = boxOf(object, &vectors); box != nullptr && box->twin != nullptr) return box->twin;
-    const bool isOne = isProven(knowledge_, object, {vectors.type, true, true});
+    if (const Box* box = boxOf(object, &vectors); box != nullptr && box->vectorPhi != nullptr) return box->vectorPhi;
+    const bool isOne = isProven(vm_, object, {vectors.type, true, true});
     Node* plain = unrefined(object);
     if (plain->isFloating()) {
       object = isOne ? plain : placeholderOf(vectors);
     } else if (!isOne) {
-      Node* test = insertBefore(place, instanceTest(knowledge_, object, graph_.known(vectors.type), false));
+      Node* test = insertBefore(place, instanceTest(vm_, object, graph_.known(vectors.type), false));
       object = insertBefore(
           place, {.op = Op::Select, .type = Type::Reference, .inputs = {test, plain, placeholderOf(vectors)}});
     }
@@ -215,7 +216,7 @@ class VectorUnboxing {
 
   Node* readLane(Node* box, const VectorClass& vectors, size_t lane, const Node& place) {
     if (box->op == Op::Known) {
-      if (const std::optional<Value> value = knowledge_.readFinal(box->known, vectors.offsetOf(lane), BasicType::Long))
+      if (const std::optional<Value> value = vm_.readFinal(box->known, vectors.offsetOf(lane), BasicType::Long))
         return graph_.constant(Type::Long, static_cast<int64_t>(value->bits));
     }
     Node load{.op = Op::LoadField,
@@ -239,19 +240,19 @@ class VectorUnboxing {
     Node* vector = vectorIn(box.node, vectors, place);
     return insertBefore(place, {.op = Op::BoxVector,
                                 .type = Type::Reference,
-                                .inputs = {graph_.known(vectors.type), box.twin != nullptr ? box.node : placeholder,
-                                           placeholder, vector},
+                                .inputs = {graph_.known(vectors.type),
+                                           box.vectorPhi != nullptr ? box.node : placeholder, placeholder, vector},
                                 .fact = box.fact,
                                 .state = exitBefore(place).value_or(nullptr),
                                 .offset = vectors.offset,
-                                .freeList = knowledge_.classFacts(vectors.type).freeList});
+                                .freeList = vm_.classFacts(vectors.type).freeList});
   }
 
   // What was proven of a phi holds for its new box, which has the same class.
   Node* refineLike(const Node& model, Node* object, const Node& place) {
     if (model.op != Op::Refine) return object;
     Node* inner = refineLike(*model.inputs[0], object, place);
-    if (isProven(knowledge_, inner, model.fact)) return inner;
+    if (isProven(vm_, inner, model.fact)) return inner;
     return insertBefore(
         place, {.op = Op::Refine, .type = Type::Reference, .inputs = {inner, model.inputs[1]}, .fact = model.fact});
   }
@@ -274,10 +275,10 @@ class VectorUnboxing {
     }
   }
 
-  void fillTwin(const Box& box) {
+  void fillVectorPhi(const Box& box) {
     for (size_t i = 0; i < box.node->inputs.size(); i++) {
       Node*& input = box.node->inputs[i];
-      box.twin->inputs.push_back(vectorIn(input, *box.vectors, *Use{box.node, i}.place()));
+      box.vectorPhi->inputs.push_back(vectorIn(input, *box.vectors, *Use{box.node, i}.place()));
       if (unrefined(input)->op == Op::New && boxOf(input, box.vectors) != nullptr) input = placeholderOf(*box.vectors);
     }
   }
@@ -287,7 +288,7 @@ class VectorUnboxing {
       for (const Node* node : block->nodes) {
         if (node->state == nullptr) continue;
         for (const auto& [id, box] : boxes_) {
-          if (box.twin != nullptr) describeIn(*node->state, box);
+          if (box.vectorPhi != nullptr) describeIn(*node->state, box);
         }
       }
     }
@@ -314,12 +315,11 @@ class VectorUnboxing {
   void sharpenFacts() {
     std::map<const Node*, TypeFact> facts;
     for (const auto& [id, box] : boxes_) {
-      if (box.twin != nullptr) facts[box.node] = {box.vectors->type, true, true};
+      if (box.vectorPhi != nullptr) facts[box.node] = {box.vectors->type, true, true};
     }
     const auto holds = [&](const Node* input, const TypeFact& wanted) {
       const auto guessed = facts.find(unrefined(input));
-      return isProven(knowledge_, input, wanted) ||
-             (guessed != facts.end() && implies(knowledge_, guessed->second, wanted));
+      return isProven(vm_, input, wanted) || (guessed != facts.end() && implies(vm_, guessed->second, wanted));
     };
     for (bool changed = true; changed;) {
       changed = false;
@@ -333,7 +333,7 @@ class VectorUnboxing {
       }
     }
     for (auto& [id, box] : boxes_) {
-      if (box.twin == nullptr) continue;
+      if (box.vectorPhi == nullptr) continue;
       const TypeFact found = facts[box.node];
       const TypeFact& typed = found.type != Ref::None ? found : box.fact;
       box.fact = {typed.type, typed.exact, found.nonNull || box.fact.nonNull};
@@ -342,7 +342,7 @@ class VectorUnboxing {
 
   void replacePhis() {
     for (const auto& [id, box] : boxes_) {
-      if (box.twin == nullptr) continue;
+      if (box.vectorPhi == nullptr) continue;
       Node& phi = *box.node;
       phi.replacement = phi.block->phis.emplace_back(graph_.newNode(
           {.op = Op::Phi, .type = Type::Reference, .inputs = phi.inputs, .fact = box.fact, .block = phi.block}));
@@ -350,15 +350,15 @@ class VectorUnboxing {
   }
 
   Graph& graph_;
-  Knowledge& knowledge_;
+  VmQueries& vm_;
   std::map<const Node*, std::vector<Use>> uses_;
   std::map<uint32_t, Box> boxes_;  // by node
 };
 
 }  // namespace
 
-bool unboxVectors(Graph& graph, Knowledge& knowledge) {
-  return !graph.vectorClasses.empty() && VectorUnboxing(graph, knowledge).run();
+bool unboxVectors(Graph& graph, VmQueries& vm) {
+  return !graph.vectorClasses.empty() && VectorUnboxing(graph, vm).run();
 }
 
 }  // namespace thresher::shark

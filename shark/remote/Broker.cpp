@@ -90,14 +90,14 @@ constexpr std::string_view finishScript = R"(
 
 constexpr std::string_view discardScript = "dequeue(ARGV[3])";
 
-constexpr std::string_view enlistScript = R"(
+constexpr std::string_view registerScript = R"(
   local made = redis.pcall('XGROUP', 'CREATE', requests, 'workers', 0, 'MKSTREAM')
   if made.err and not made.err:find('BUSYGROUP') then return made end
   call('EXPIRE', requests, 3600)
 )";
 
 // The name is the worker's. To claim an entry again resets its idle time.
-constexpr std::string_view beatScript = R"(
+constexpr std::string_view heartbeatScript = R"(
   call('SET', prefix..'alive', name, 'EX', 5)
   for _, each in ipairs({requests, queued}) do call('EXPIRE', each, 3600) end
   if ARGV[3] ~= '' then call('XCLAIM', requests, 'workers', name, 0, ARGV[3], 'JUSTID') end
@@ -150,7 +150,7 @@ Broker::Progress Broker::await(const std::string& name, Millis time, std::string
   return connection_.ask({"EXISTS", prefix_ + "alive"}).number != 0 ? Progress::Waiting : Progress::NoWorker;
 }
 
-// A forgery is removed, so that the next request is compiled anew.
+// A result that fails authentication is removed, so that the next request is compiled anew.
 Broker::Progress Broker::openResult(const std::string& name, std::string_view sealed, std::string& result) {
   if (std::optional<std::string> opened = key_.open(Kind::Result, name, sealed)) {
     result = std::move(*opened);
@@ -160,9 +160,9 @@ Broker::Progress Broker::openResult(const std::string& name, std::string_view se
   return Progress::Forged;
 }
 
-void Broker::enlist() { evaluate(enlistScript, ""); }
+void Broker::registerWorker() { evaluate(registerScript, ""); }
 
-void Broker::beat(std::string_view worker, std::string_view entry) { evaluate(beatScript, worker, entry); }
+void Broker::heartbeat(std::string_view worker, std::string_view entry) { evaluate(heartbeatScript, worker, entry); }
 
 std::optional<Job> Broker::takeNew(std::string_view worker, Millis time) {
   Reply streams = connection_.ask({"XREADGROUP", "GROUP", group, worker, "COUNT", "1", "BLOCK",

@@ -49,14 +49,14 @@ class Broker {
 
   // A VM's side of compiling.
   enum class Progress : uint8_t { Done, Waiting, NoWorker, Full, Forged };
-  // Queues the request, unless its like is queued or done. The result is set if it is Done.
+  // Queues the request, unless an equal one is queued or done. The result is set if it is Done.
   Progress submit(const std::string& name, std::string_view request, std::string& result);
   Progress await(const std::string& name, Millis time, std::string& result);
 
   // A worker's side.
-  void enlist();
+  void registerWorker();
   // Says that the worker lives, and that it is still at the stream's `entry`, unless that is empty.
-  void beat(std::string_view worker, std::string_view entry);
+  void heartbeat(std::string_view worker, std::string_view entry);
   std::optional<Job> takeNew(std::string_view worker, Millis time);
   std::optional<Job> takeAbandoned(std::string_view worker);
   // A failure may be this worker's alone, so it is soon forgotten.

@@ -9,9 +9,9 @@
 
 #include "shark/host/Placement.h"
 #include "shark/host/Plugin.h"
+#include "shark/snippets/ChildProcess.h"
 #include "shark/snippets/DefinedSnippet.h"
 #include "shark/snippets/StandAlone.h"
-#include "shark/snippets/Trial.h"
 #include "vm/classfile/Descriptor.h"
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Lifetime.h"

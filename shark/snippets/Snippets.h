@@ -1,5 +1,8 @@
-// Makes snippets, for the package thresher.snippets. Both functions raise UnsupportedOperationException if there is no
-// back end.
+// The VM's side of the package thresher.snippets: code that a program supplies as bytes, assembly or LLVM IR becomes
+// the body of a native method, which Shark can inline.
+//
+// LLVM may crash on bad input, so a snippet is first compiled in a child process. Both functions raise
+// UnsupportedOperationException if there is no back end.
 #pragma once
 
 #include <string>

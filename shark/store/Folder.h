@@ -31,7 +31,7 @@ class Descriptor {
 class Folder {
  public:
   static constexpr std::string_view packSuffix = ".shark";
-  static constexpr std::string_view draftSuffix = ".shark-draft";
+  static constexpr std::string_view temporarySuffix = ".shark-draft";
 
   struct File {
     std::string name;

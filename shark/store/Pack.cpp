@@ -93,12 +93,12 @@ std::unique_ptr<Pack> Pack::open(const Folder& folder, const std::string& name) 
 bool Pack::write(const Folder& folder, std::vector<Item> items) {
   std::ranges::sort(items, {}, [](const Item& x) { return std::tie(x.row.program, x.row.key); });
   const std::string stem = fmt::format("{:016x}-{:08x}", cacheTime(), std::random_device()());
-  const std::string draft = stem + std::string(Folder::draftSuffix);
-  if (writeItems(folder.open(draft, O_WRONLY | O_CREAT | O_EXCL), items) &&
-      folder.rename(draft, stem + std::string(Folder::packSuffix)))
+  const std::string temporary = stem + std::string(Folder::temporarySuffix);
+  if (writeItems(folder.open(temporary, O_WRONLY | O_CREAT | O_EXCL), items) &&
+      folder.rename(temporary, stem + std::string(Folder::packSuffix)))
     return true;
   const int reason = errno;
-  std::ignore = folder.remove(draft);
+  std::ignore = folder.remove(temporary);
   errno = reason;
   return false;
 }
@@ -124,12 +124,12 @@ std::vector<size_t> Pack::find(uint64_t program, const Digest& key) const {
 
 std::vector<size_t> Pack::findAnyProgram(const Digest& key) const {
   std::call_once(sorted_, [&] {
-    for (size_t i = 0; i < rows.size(); i++) byKey_.emplace_back(abridge(rows[i].key), i);
+    for (size_t i = 0; i < rows.size(); i++) byKey_.emplace_back(truncatedDigest(rows[i].key), i);
     std::ranges::sort(byKey_);
   });
   std::vector<size_t> indices;
   for (const auto& [start, index] :
-       std::ranges::equal_range(byKey_, abridge(key), {}, &std::pair<uint64_t, size_t>::first)) {
+       std::ranges::equal_range(byKey_, truncatedDigest(key), {}, &std::pair<uint64_t, size_t>::first)) {
     if (rows[index].key == key) indices.push_back(index);
   }
   return indices;

@@ -25,7 +25,7 @@ uint64_t cacheTime();
 struct Row {
   uint64_t program;  // who made it: a hint
   Digest key;        // several versions may share one
-  uint64_t born;     // a cacheTime, which also tells versions apart
+  uint64_t created;  // a cacheTime, which also tells versions apart
   uint64_t offset;
   uint32_t size;  // with the digest
   uint32_t hint;  // from the method's name
@@ -55,7 +55,7 @@ class Pack {
   Pack& operator=(const Pack&) = delete;
   ~Pack();
 
-  // The rest needs an ExpendableReading, in case the file is cut short.
+  // The caller of the rest holds a TruncationGuard, in case the file is truncated.
   [[nodiscard]] std::span<const Row> rowsOf(uint64_t program) const;
   [[nodiscard]] std::vector<size_t> find(uint64_t program, const Digest& key) const;
   [[nodiscard]] std::vector<size_t> findAnyProgram(const Digest& key) const;

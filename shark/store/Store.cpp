@@ -5,8 +5,8 @@
 #include <system_error>
 #include <utility>
 
-#include "shark/store/Upkeep.h"
-#include "vm/support/ExpendableReading.h"
+#include "shark/store/Compaction.h"
+#include "vm/support/TruncationGuard.h"
 
 namespace thresher::shark {
 namespace {
@@ -27,7 +27,7 @@ bool Store::mayHold(uint32_t hint) const {
 
 // Only this changes `packs_`, and one thread at a time.
 void Store::mapPacks() {
-  const ExpendableReading reading;
+  const TruncationGuard reading;
   Packs packs;
   for (const std::string& path : {options_.path, options_.readOnlyPath}) {
     const Folder folder(path, false);
@@ -45,28 +45,28 @@ void Store::mapPacks() {
   packs_.swap(packs);
 }
 
-std::vector<Store::Candidate> Store::find(const Digest& key, bool ofStrangers) {
+std::vector<Store::Candidate> Store::find(const Digest& key, bool ofOtherPrograms) {
   std::vector<Candidate> found;
   std::unique_lock guard(lock_);
   const Packs packs = packs_;
-  for (auto [entry, end] = unwritten_.equal_range(key); !ofStrangers && entry != end; ++entry)
+  for (auto [entry, end] = unwritten_.equal_range(key); !ofOtherPrograms && entry != end; ++entry)
     found.push_back(entry->second);
   guard.unlock();
 
-  const ExpendableReading reading;
+  const TruncationGuard reading;
   for (const std::shared_ptr<const Pack>& pack : packs) {
-    for (const size_t index : ofStrangers ? pack->findAnyProgram(key) : pack->find(options_.program, key)) {
+    for (const size_t index : ofOtherPrograms ? pack->findAnyProgram(key) : pack->find(options_.program, key)) {
       const Row row = pack->rows[index];
-      if (row.key == key && (row.program != options_.program) == ofStrangers) found.push_back({row, pack, index});
+      if (row.key == key && (row.program != options_.program) == ofOtherPrograms) found.push_back({row, pack, index});
     }
   }
-  std::ranges::sort(found, std::greater(), [](const Candidate& x) { return x.row.born; });
+  std::ranges::sort(found, std::greater(), [](const Candidate& x) { return x.row.created; });
   if (found.size() > mostVersions) found.resize(mostVersions);
   return found;
 }
 
 std::optional<std::string> Store::read(const Candidate& candidate) {
-  const ExpendableReading reading;
+  const TruncationGuard reading;
   return unseal(candidate.row.key, candidate.pack != nullptr ? candidate.pack->item(candidate.index).sealed
                                                              : std::string_view(*candidate.unwritten));
 }
@@ -77,13 +77,13 @@ void Store::noteUse(const Candidate& candidate) {
 }
 
 uint64_t Store::add(const Digest& key, uint32_t hint, std::string_view bytes) {
-  const Row row{.program = options_.program, .key = key, .born = cacheTime(), .hint = hint};
+  const Row row{.program = options_.program, .key = key, .created = cacheTime(), .hint = hint};
   auto sealed = std::make_shared<const std::string>(seal(key, bytes));
   const std::scoped_lock guard(lock_);
   unwrittenBytes_ += sealed->size();
   unwritten_.emplace(key, Candidate{.row = row, .unwritten = std::move(sealed)});
   notice(hint);
-  return row.born;
+  return row.created;
 }
 
 std::string Store::flush(bool isLast) {
@@ -97,13 +97,13 @@ std::string Store::flush(bool isLast) {
 
   std::string problem;
   if (const Folder folder(options_.path, !written.empty()); folder) {
-    const ExpendableReading reading;
+    const TruncationGuard reading;
     for (const auto& [pack, indices] : used) pack->markUsed(folder, indices);
     if (written.empty()) return {};
     std::vector<Pack::Item> items;
-    for (const auto& [key, entry] : written) items.push_back({entry.row, entry.row.born, *entry.unwritten});
+    for (const auto& [key, entry] : written) items.push_back({entry.row, entry.row.created, *entry.unwritten});
     if (!Pack::write(folder, std::move(items))) problem = std::generic_category().message(errno);
-    keepUp(folder, options_.sizeLimit);
+    compact(folder, options_.sizeLimit);
   } else if (!written.empty()) {
     problem = folder.problem();
   }
@@ -113,8 +113,8 @@ std::string Store::flush(bool isLast) {
   guard.lock();
   for (const auto& [key, entry] : written) {
     const auto [first, end] = unwritten_.equal_range(key);
-    const uint64_t born = entry.row.born;
-    unwritten_.erase(std::find_if(first, end, [&](const auto& x) { return x.second.row.born == born; }));
+    const uint64_t created = entry.row.created;
+    unwritten_.erase(std::find_if(first, end, [&](const auto& x) { return x.second.row.created == created; }));
   }
   return problem;
 }

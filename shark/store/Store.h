@@ -1,5 +1,8 @@
-// One process's view of the cache: the packs that it has mapped, and the entries that it has yet to write. To it an
-// entry is only bytes. Thread-safe, and it never touches the heap.
+// The code cache's files. A Store is one process's view of them: the packs that it has mapped, and the entries that it
+// has yet to write. It treats an entry as bytes, is thread-safe, and never touches the heap.
+//
+// Any number of processes share a directory without locks: a pack is renamed into place whole, and each entry is
+// checked against its digest when it is read.
 #pragma once
 
 #include <array>
@@ -38,11 +41,11 @@ class Store {
   // False only if this program has no entry with that hint. It takes no lock.
   [[nodiscard]] bool mayHold(uint32_t hint) const;
   // This program's versions or the other programs', the newest first.
-  std::vector<Candidate> find(const Digest& key, bool ofStrangers);
+  std::vector<Candidate> find(const Digest& key, bool ofOtherPrograms);
   // Nothing if it is damaged.
   static std::optional<std::string> read(const Candidate& candidate);
   void noteUse(const Candidate& candidate);
-  // Gives its Row::born.
+  // Gives its Row::created.
   uint64_t add(const Digest& key, uint32_t hint, std::string_view bytes);
 
   [[nodiscard]] size_t unwrittenBytes() const { return unwrittenBytes_.load(std::memory_order_relaxed); }

@@ -120,7 +120,7 @@ constexpr size_t resumingFrameBytes = 1024;
   Rebuilding rebuilding(code, exit, passed);
   if (exit.reason != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.reason));
   if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
-    revoke(code, description.entryPoint.wrongGuesses[static_cast<size_t>(description.identity.tier)]);
+    revoke(code, description.entryPoint.failedSpeculations[static_cast<size_t>(description.identity.tier)]);
   }
   rebuilding.rebuildObjects(thread);
   rebuilding.takeSkippedLocks(thread);

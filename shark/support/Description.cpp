@@ -34,9 +34,9 @@ void Identity::log(std::string_view remark) const {
 void revoke(CompiledCode& code, std::atomic<uint32_t>& reason) {
   if (!code.revoke()) return;
   reason.fetch_add(1, std::memory_order_relaxed);
-  History::of(*code.method).heat.store(0, std::memory_order_relaxed);
-  Description::of(code).entryPoint.nextRecall.store(0, std::memory_order_relaxed);
-  History::of(*code.method).streak.store(0, std::memory_order_relaxed);
+  History::of(*code.method).hotness.store(0, std::memory_order_relaxed);
+  Description::of(code).entryPoint.nextLookup.store(0, std::memory_order_relaxed);
+  History::of(*code.method).loopIterations.store(0, std::memory_order_relaxed);
   Description::of(code).identity.log("made not entrant");
 }
 

@@ -1,4 +1,8 @@
-// What is kept of a compilation while its code lives.
+// What compiled code needs while it runs: the helpers that it calls, deoptimisation, and here what is kept of its
+// compilation.
+//
+// Compiled code leaves for the interpreter only by calling the Deoptimize helper with the index of an exit, so no frame
+// is ever patched from outside.
 #pragma once
 
 #include <atomic>

@@ -23,7 +23,7 @@ namespace {
 // After this many calls of the resolving helpers it is worth compiling again; twice as many the next time.
 constexpr uint64_t toleratedLateResolutions = 2000;
 
-// The calling frame, shown at its position for as long as a helper runs. A helper that may block needs one.
+// Links the calling frame, at its position, for as long as a helper runs. A helper that may block or raise needs one.
 class Caller {
  public:
   // If the code has not linked its frame record, `position` is the record's address, and the call site is in it.
@@ -96,13 +96,13 @@ bool poll(const Caller& caller, bool watchesScopes) {
   caller.thread.poll();
   if (!watchesScopes || closedScopes.load(std::memory_order_relaxed) == closedBefore)
     return caller.thread.hasExceptionWaiting();
-  Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);  // it is no wrong guess
+  Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);  // no speculation has failed
   return true;
 }
 
 bool count(const Caller& caller, bool inLoop) {
   const bool shouldLeave = engines.compiler->countdownEnded(caller.thread, caller.code, inLoop);
-  // Leaving for that reason is no wrong guess.
+  // Leaving for that reason is not a failed speculation.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
   return poll(caller, false) || shouldLeave;
 }
@@ -244,7 +244,7 @@ void* wipingEntry() {
   return reinterpret_cast<void*>(entry);
 }
 
-// These are busy, and most often show their caller to no one.
+// These are hot, and mostly finish without linking the caller's frame.
 Slot searchQuickly(Thread* /*thread*/, CompiledCode* /*code*/, Slot /*position*/, Slot type, Slot super) {
   return toSlot(fromSlot<Class*>(type)->searchSupertypes(*fromSlot<Class*>(super)));
 }

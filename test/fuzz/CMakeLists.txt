@@ -4,7 +4,6 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/vm/classfile/*.cpp" "${PROJECT_SOURCE_DIR}/vm/verifier/*.cpp")
-list(FILTER sources EXCLUDE REGEX "/(Old)?Verifier\\.cpp$")
 add_executable(thresher_fuzz_class_file ClassFileFuzzer.cpp ${sources}
   "${PROJECT_SOURCE_DIR}/vm/support/Fatal.cpp" "${PROJECT_SOURCE_DIR}/vm/support/Symbol.cpp")
 

@@ -188,7 +188,7 @@ TEST_CASE("The heap fills up to its limit, again and again") {
     onThread([&](Thread& /*thread*/) {
       RootVector<Object*> held;
       for (Object* cell; (cell = newCell(bytes, CellKind::Plain)) != nullptr; total += bytes) held.push_back(cell);
-      const heap::Overdraft overdraft;
+      const heap::EmergencyAllocation emergency;
       overdrew = newCell(10'000) != nullptr;
     });
     CAPTURE(bytes);
@@ -269,7 +269,7 @@ TEST_CASE("A mortal lifetime lives and dies as one") {
   RootVector<Metadata*> roots;
   Watch siblings, retained, permanent;
   repeatElsewhere([&] {
-    Lifetime* lifetime = Lifetime::createMortal();
+    Lifetime* lifetime = Lifetime::createUnloadable();
     roots.push_back(lifetime->make<Metadata>(0, lifetime));
     siblings.add(lifetime->make<Metadata>(64, lifetime));
     lifetime->retain(holding(retained.add(newCell())));

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "shark/driver/CompileQueue.h"
-#include "shark/driver/RecallQueue.h"
+#include "shark/driver/LookupQueue.h"
 #include "test/unit/HeapSupport.h"
 
 namespace thresher::test {
@@ -13,7 +13,7 @@ TEST_CASE("A wait for one queue ends though the entry point is queued again for 
   using shark::EntryPoint;
   static EntryPoint entryPoint;
   const shark::Task task{.entryPoint = &entryPoint};
-  static auto* const recalls = new shark::RecallQueue;
+  static auto* const recalls = new shark::LookupQueue;
   static auto* const compilations = new shark::CompileQueue;
 
   entryPoint.state = EntryPoint::State::Queued;

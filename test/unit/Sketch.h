@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "shark/ir/Assertion.h"
-#include "shark/ir/Knowledge.h"
+#include "shark/ir/VmQueries.h"
 #include "shark/passes/Folding.h"
 #include "shark/verifier/Verifier.h"
 #include "vm/objects/Code.h"
@@ -25,7 +25,7 @@ constexpr Ref ints{5};
 constexpr Ref lanes{6};
 constexpr Ref placeholder{7};
 
-struct Classes final : Knowledge {
+struct Classes final : VmQueries {
   bool isSubtype(Ref type, Ref super) override { return type == super || (type == derived && super == base); }
   ClassFacts classFacts(Ref type) override {
     return {.isArray = type == ints,

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <random>
 
+#include "shark/store/Compaction.h"
 #include "shark/store/Store.h"
-#include "shark/store/Upkeep.h"
 
 namespace thresher::shark {
 namespace {
@@ -45,9 +45,9 @@ class ScratchCache {
   uint64_t sizeLimit = uint64_t{1} << 30;
 };
 
-std::vector<std::string> versionsOf(Store& store, int number, bool ofStrangers = false) {
+std::vector<std::string> versionsOf(Store& store, int number, bool ofOtherPrograms = false) {
   std::vector<std::string> versions;
-  for (const Store::Candidate& candidate : store.find(ScratchCache::keyFor(number), ofStrangers)) {
+  for (const Store::Candidate& candidate : store.find(ScratchCache::keyFor(number), ofOtherPrograms)) {
     if (std::optional<std::string> bytes = Store::read(candidate)) {
       versions.push_back(*bytes);
       store.noteUse(candidate);
@@ -121,7 +121,7 @@ TEST_CASE("A damaged pack gives the right bytes or none") {
       lost += versions.empty() ? 1 : 0;
       for (const std::string& bytes : versions) REQUIRE(bytes == ScratchCache::contentOf(i, 20));
     }
-    keepUp(Folder(cache.path, false), 1);
+    compact(Folder(cache.path, false), 1);
     REQUIRE(cache.size() == 0);
   }
   CHECK(lost > 200);

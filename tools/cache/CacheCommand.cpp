@@ -65,7 +65,7 @@ int verify(const Folder& folder) {
 // Whatever else is in the directory stays.
 int clear(const Folder& folder) {
   uint64_t bytes = 0;
-  for (const std::string_view suffix : {Folder::packSuffix, Folder::draftSuffix}) {
+  for (const std::string_view suffix : {Folder::packSuffix, Folder::temporarySuffix}) {
     for (const Folder::File& file : folder.list(suffix)) {
       if (!folder.remove(file.name))
         throw std::system_error(errno, std::generic_category(), fmt::format("cannot remove {:?}", file.name));

@@ -19,8 +19,8 @@ using shark::remote::Broker;
 using shark::remote::Job;
 using shark::remote::ServerError;
 
-constexpr std::chrono::milliseconds beatPeriod = Broker::lease / 6;
-// A request that has been the end of so many workers would be that of the rest.
+constexpr std::chrono::milliseconds heartbeatPeriod = Broker::lease / 6;
+// A request on which this many workers have died is failed, or it would kill the rest too.
 constexpr int64_t mostAttempts = 3;
 constexpr size_t mostBackends = 32;
 
@@ -43,11 +43,11 @@ Worker::Worker(shark::remote::Address address, shark::remote::SharedKey key, sha
       name_(processName()) {}
 
 void Worker::run() {
-  std::thread([this] { keepBeating(); }).detach();
-  for (bool hasComplained = false;; std::this_thread::sleep_for(beatPeriod)) {
+  std::thread([this] { sendHeartbeats(); }).detach();
+  for (bool hasComplained = false;; std::this_thread::sleep_for(heartbeatPeriod)) {
     try {
       Broker broker(address_, key_, serverTimeout);
-      broker.enlist();
+      broker.registerWorker();
       if (std::exchange(hasComplained, false)) logForWorker("connected again");
       serve(broker);
     } catch (const ServerError& error) {
@@ -63,22 +63,22 @@ void Worker::serve(Broker& broker) {
     std::optional<Job> job;
     if (const auto now = std::chrono::steady_clock::now(); now >= nextSearch) {
       job = broker.takeAbandoned(name_);
-      if (!job) nextSearch = now + beatPeriod;
+      if (!job) nextSearch = now + heartbeatPeriod;
     }
-    if (!job) job = broker.takeNew(name_, beatPeriod);
+    if (!job) job = broker.takeNew(name_, heartbeatPeriod);
     if (job) work(broker, *job);
   }
 }
 
-// On a thread and a connection of its own, so that a long compilation is not taken for a death.
-void Worker::keepBeating() {
-  for (std::optional<Broker> broker;; std::this_thread::sleep_for(beatPeriod)) {
+// On a thread and a connection of its own, so that a worker in a long compilation is not taken for dead.
+void Worker::sendHeartbeats() {
+  for (std::optional<Broker> broker;; std::this_thread::sleep_for(heartbeatPeriod)) {
     std::unique_lock guard(lock_);
     const std::string entry = entry_;
     guard.unlock();
     try {
       if (!broker) broker.emplace(address_, key_, serverTimeout);
-      broker->beat(name_, entry);
+      broker->heartbeat(name_, entry);
     } catch (const ServerError&) {
       broker.reset();  // the other thread says why
     }

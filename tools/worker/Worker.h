@@ -25,7 +25,7 @@ class Worker {
 
  private:
   [[noreturn]] void serve(shark::remote::Broker& broker);
-  [[noreturn]] void keepBeating();
+  [[noreturn]] void sendHeartbeats();
   void work(shark::remote::Broker& broker, const shark::remote::Job& job);
   shark::Emitted compile(const std::string& bytes);
   void hold(std::string entry);

@@ -72,8 +72,8 @@ int workerCommand(CLI::App& parser, Arguments arguments) {
   std::signal(SIGTERM, [](int) { _exit(0); });
   try {
     shark::remote::Broker broker(address, key, Worker::serverTimeout);
-    broker.enlist();
-    broker.beat("starting", "");
+    broker.registerWorker();
+    broker.heartbeat("starting", "");
     logForWorker(fmt::format("serving {}* at {}, {} at a time, for build {:.12}", broker.prefix(), url, jobs,
                              shark::backendFingerprint()));
   } catch (const shark::remote::ServerError& error) {

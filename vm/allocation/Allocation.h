@@ -1,5 +1,7 @@
-// Making Java objects. Each function raises OutOfMemoryError when the heap is full, and ends with the release
-// fence that lets another thread see the header of an object that it reaches through a race.
+// Making Java objects, arrays and strings from the heap's cells, and copying them.
+//
+// Each function raises OutOfMemoryError when the heap is full, and ends with the release fence that lets another thread
+// see the header of an object that it reaches through a race.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // String.intern: an open-addressed table that holds its strings weakly. It is used under the collector's lock, so a
-// string that is found is in a register before a collection can judge it.
+// string that is found cannot be swept before the caller holds it.
 #include <algorithm>
 #include <bit>
 #include <functional>

@@ -1,5 +1,8 @@
-// A class file that has passed the format checks (JVMS 4.8). It knows nothing of the running VM and never changes.
-// Spans point into `bytes`; an absent attribute is a span whose data() is null.
+// Class files: parsing, the format checks (JVMS 4.8), and decoding of bytecode and descriptors. Nothing here knows the
+// running VM, so it can be fuzzed alone.
+//
+// A ClassFile has passed the checks and never changes. Its spans point into `bytes`; an absent attribute is a span
+// whose data() is null.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +30,7 @@ constexpr uint16_t Java1 = 45, Java4 = 48, Java5 = 49, Java6 = 50, Java7 = 51, J
                    Java12 = 56, Java16 = 60, Java17 = 61, Java25 = 69, Newest = Java25;
 }
 
-// The JDK's annotations that speak to the VM. They count only in privileged classes.
+// The JDK's annotations for the VM, such as @ForceInline. They count only in privileged classes.
 namespace hint {
 constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontInline = 0x8, Stable = 0x10,
                   LambdaForm = 0x20, Scoped = 0x40, ReservedStack = 0x80;

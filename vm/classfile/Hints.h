@@ -1,4 +1,4 @@
-// Finds the annotations that speak to the VM.
+// Finds the JDK's annotations for the VM, such as @ForceInline and @Stable.
 #pragma once
 
 #include "vm/classfile/ClassFile.h"

@@ -1,5 +1,5 @@
-// Which instruction pushed each operand of another: enough to turn an operand back into the expression that made it.
-// It serves messages, so it is cheap rather than exact: loops are followed once, and it gives up on a huge method.
+// Finds which instruction pushed each operand of another, so that a NullPointerException's message can name the
+// expression. It need not be exact: it follows loops once, and gives up on a huge method.
 #pragma once
 
 #include <array>

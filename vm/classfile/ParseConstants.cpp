@@ -12,7 +12,7 @@ void Parsing::parseConstants() {
   std::vector<Symbol::Request> texts;
   texts.reserve(count);
   for (size_t index = 1; index < count; index++) parseConstant(index, texts);
-  options_.mortal ? file_.symbols.internAll(texts) : Symbol::internAll(texts);
+  options_.unloadable ? file_.symbols.internAll(texts) : Symbol::internAll(texts);
   if (moduleTag_ != 0) return;
   for (size_t index = 1; index < count; index++) linkConstant(file_.constants[index], index);
   if (options_.trusted) return;

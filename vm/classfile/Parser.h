@@ -16,7 +16,7 @@ struct ParseOptions {
   bool trusted = false;     // the JDK's own: only the structure is checked, not names, modifiers or duplicates
   bool privileged = false;  // honour the annotations in `hint`
   bool enablePreview = false;
-  bool mortal = false;  // the class can be unloaded, so its symbols are to die with it
+  bool unloadable = false;  // the class can be unloaded, so its symbols are to die with it
   // Names may hold any character. HotSpot allows this to the built-in loaders, and old libraries depend on it.
   bool lenientNames = false;
   uint16_t newestVersion = version::Newest;

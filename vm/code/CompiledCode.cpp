@@ -75,7 +75,7 @@ class CodeTable final : public heap::WeakTable {
     }
   }
 
-  // A thread stops only where a frame record holds its code, so none is in code that was found dead.
+  // A thread stops only where a frame record holds its code, so no thread is inside code that was found dead.
   void release() override {
     CodeDescription* dead = nullptr;
     heap::withoutCollection([&] { dead = std::exchange(dead_, nullptr); });

@@ -1,4 +1,8 @@
-// How vm/ and each engine reach the other engine. runtime/ wires these up at boot.
+// What the two engines share: control-flow maps, profiles, compiled code and its memory. This header is how vm/ and
+// each engine reach the other engine, through pointers that runtime/ sets at boot.
+//
+// Zero counts calls and loop iterations, and reports to the Compiler when a countdown ends. Compiled code that
+// deoptimises builds a Resumption, and Zero finishes those frames.
 #pragma once
 
 #include <cstdint>

@@ -92,8 +92,8 @@ std::span<uint8_t> allocateMachineCode(size_t bytes) {
 void publishMachineCode(std::span<uint8_t> code) {
   char* start = reinterpret_cast<char*>(code.data());
   __builtin___clear_cache(start, start + code.size());
-  // Other cores may have fetched what was there before. Where the kernel does not see to that, a stop does: each
-  // running thread then makes a system call.
+  // Other cores may have prefetched the old instructions. Without membarrier's SYNC_CORE, stopping the world has the
+  // same effect, since each running thread then makes a system call.
   static const bool canSynchronize =
       syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) == 0;
   if (!canSynchronize || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) != 0)

@@ -43,7 +43,7 @@ class ProfileTable final : public heap::WeakTable {
   }
 
  private:
-  // The site has seen more classes than it shows, and is likely to again.
+  // An unloaded class is counted among the others: the site is likely to see its like again.
   static void forgetDeadClasses(TypeCounts& site) {
     for (unsigned i = 0; i < TypeCounts::width; i++) {
       const Class* type = site.classes[i].load(std::memory_order_relaxed);
@@ -70,7 +70,7 @@ void TypeCounts::review(Class& sample) {
   const auto rarest = std::ranges::min_element(counts, {}, &Counter::get);
   if (rarest->get() >= others.get() / rarity) return;
   classes[rarest - counts.begin()].store(&sample, std::memory_order_release);
-  // The newcomer has no past, so the rest give up most of theirs.
+  // The new class starts from zero, so the other counts are scaled down to match.
   for (Counter& count : counts) count.reset(count.get() / rarity);
   others.reset(others.get() / rarity);
 }

@@ -45,7 +45,7 @@ struct TypeCounts {
     if (others.get() % reviewInterval == 0) [[unlikely]]
       review(type);
   }
-  // The first classes to come need not be the common ones, so one that is rare gives way to a sample of the others.
+  // The first classes seen need not be the common ones, so a rare one is replaced by a sample of the others.
   void review(Class& sample);
 
   std::array<std::atomic<Class*>, width> classes{};
@@ -59,7 +59,7 @@ class Profile final : public Attachment {
   enum Event : uint8_t {
     Threw = 1,              // the instruction itself raised an exception
     Caught = 2,             // a handler that starts here ran
-    SpeculationFailed = 4,  // compiled code assumed something of this instruction that the counts do not show
+    SpeculationFailed = 4,  // a guard on this instruction failed, for a reason that the counts do not show
     HoistFailed = 8,        // a check hoisted out of the loop that starts here did not hold
     RanLong = 16,           // that loop had more rounds than may pass without a poll
   };

@@ -9,7 +9,7 @@
 
 namespace thresher::heap {
 
-// Boehm's usual block. Only amounts and hints depend on it.
+// Boehm's usual block size. Only estimates and prefetch hints depend on it.
 constexpr size_t blockBytes = 4096;
 
 // Heap.cpp: Boehm's number for a kind of cell.
@@ -17,21 +17,22 @@ int boehmKind(CellKind kind);
 
 // Sizing.cpp
 void startSizing();
-// Only marked objects can be walked, so a look at the heap takes a collection. This one keeps all that frames show.
+// Only marked objects can be enumerated, so inspecting the heap needs a collection first. This one clears no dead
+// variables.
 void collectForInspection();
 // Runs `action` with no collection under way or starting. It gets the bytes that it may still take.
 void betweenCollections(FunctionRef<void(uint64_t room)> action);
 
-// Supplier.cpp
-namespace supplier {
+// Refiller.cpp
+namespace refiller {
 
-// Moves the supply into the empty list if it is ready, and orders more if the list is busy.
+// Moves a prepared buffer into the empty list if one is ready, and requests another if the list is busy.
 bool deliver(FreeLists& lists, size_t index);
 // With the world stopped, after all tracing: keeps the first cells of each list from being swept, and drops the rest.
-void spare(FreeLists& lists);
+void preserve(FreeLists& lists);
 void close(FreeLists& lists);
 
-}  // namespace supplier
+}  // namespace refiller
 
 // Retention.cpp
 namespace retention {
@@ -55,7 +56,7 @@ void installRoots();
 // With the world stopped, before any tracing.
 void clearDeadRoots(KeptLocals kept);
 // With the world stopped, after all tracing.
-void spareFreeLists();
+void preserveFreeLists();
 
 // Marking.cpp
 void installMarking();
@@ -91,7 +92,7 @@ namespace lifetimes {
 void pushPermanent();
 bool trace();
 void sweep();
-void spareDead();
+void preserveDead();
 
 // On the service thread: runs `first`, then the destructors of the lifetimes that were dead before it.
 void destroyDead(FunctionRef<void()> first);

@@ -1,4 +1,9 @@
-// The collector, as the rest of the VM sees it. Only vm/heap includes Boehm's headers.
+// The garbage-collected heap, as the rest of the VM sees it. Boehm marks and sweeps; this folder decides when, supplies
+// the roots, and handles references and class unloading. No other folder includes Boehm's headers.
+//
+// Objects never move. Native stacks and objects with reference fields are scanned conservatively, so a pointer in a C++
+// local keeps its object alive, and one in malloc'd memory does not (see Roots.h and Lifetime.h). A collection runs
+// with the world stopped, and can start at any allocation or poll.
 #pragma once
 
 #include <cstddef>
@@ -46,18 +51,19 @@ void* allocateCellPastLimit(size_t bytes, CellKind kind);
 // Fills the empty list FreeLists::indexFor(kind, bytes) of a context. False if the heap is full.
 bool refill(FreeLists& lists, size_t bytes, CellKind kind);
 
-// While one exists, its thread never collects and may go a little past the heap's limit: room for OutOfMemoryError.
-class Overdraft {
+// While one of these exists, its thread never collects and may go a little past the heap's limit. That leaves room to
+// make an OutOfMemoryError.
+class EmergencyAllocation {
  public:
-  Overdraft();
-  Overdraft(const Overdraft&) = delete;
-  Overdraft& operator=(const Overdraft&) = delete;
-  ~Overdraft();
+  EmergencyAllocation();
+  EmergencyAllocation(const EmergencyAllocation&) = delete;
+  EmergencyAllocation& operator=(const EmergencyAllocation&) = delete;
+  ~EmergencyAllocation();
   static bool isActive();
 };
 
-// Runs `action` while no collection is under way, and one such action at a time: the way to change what a
-// WeakTable reads. It must not allocate in the heap. Calls may nest.
+// Runs `action` under the collector's lock, so no collection is under way. This is how to change what a WeakTable
+// reads. It must not allocate in the heap. Calls may nest.
 void withoutCollection(FunctionRef<void()> action);
 
 void collect();
@@ -72,8 +78,8 @@ inline void keepAlive(const void* address) { [[maybe_unused]] const void* volati
 class WeakTable {
  public:
   virtual ~WeakTable() = default;
-  // For entries that live while something else does. Called, before references are cleared and again after
-  // finalizable objects are traced, until every table returns false: "I traced nothing new".
+  // Marks entries that are live only while something else is, and returns whether it marked any. It is called until no
+  // table does, before references are cleared and again after finalizable objects are traced.
   virtual bool trace() { return false; }
   // Forgets what is not isLive().
   virtual void sweep() = 0;

@@ -1,5 +1,5 @@
 // What a lifetime holds is listed in C++ memory, which changes only under Boehm's lock. A dead lifetime's cells are
-// spared, untraced, until the service thread has run their destructors.
+// kept from reuse, but not traced, until the service thread has run their destructors.
 #include "vm/heap/Lifetime.h"
 
 #include <sys/mman.h>
@@ -109,11 +109,11 @@ Lifetimes& all() {
 
 Lifetime& Lifetime::permanent() { return all().permanent; }
 
-Lifetime* Lifetime::createMortal() {
+Lifetime* Lifetime::createUnloadable() {
   void* cell = heap::allocateCell(sizeof(Lifetime), CellKind::Scanned);
   if (cell == nullptr) return nullptr;
   auto* lifetime = new (cell) Lifetime;
-  lifetime->mortal_ = true;
+  lifetime->unloadable_ = true;
   heap::withoutCollection([&] {
     lifetime->contents_ = &all().untraced.emplace_back();
     lifetime->contents_->owner = lifetime;
@@ -122,7 +122,7 @@ Lifetime* Lifetime::createMortal() {
 }
 
 void* Lifetime::allocate(size_t bytes, void (*destroy)(void*)) {
-  if (!mortal_) return allocatePermanently(bytes);
+  if (!unloadable_) return allocatePermanently(bytes);
   void* cell = heap::allocateCell(bytes, CellKind::Scanned);
   if (cell != nullptr) heap::withoutCollection([&] { contents_->made.push_back({cell, destroy}); });
   return cell;
@@ -166,7 +166,7 @@ void sweep() {
   lists.untraced.swap(lists.traced);
 }
 
-void spareDead() {
+void preserveDead() {
   for (const Lifetimes::List* list : {&all().dead, &all().beingDestroyed}) {
     for (const auto& contents : *list) {
       GC_set_mark_bit(contents.owner);

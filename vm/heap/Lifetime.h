@@ -1,9 +1,9 @@
-// Metadata that lives and dies together: the classes of one loader, or one weakly held hidden class.
+// Metadata that is unloaded together: the classes of one loader, or one weakly held hidden class.
 //
 // The built-in loaders share the permanent lifetime, whose metadata is ordinary C++ memory that costs the collector
-// nothing. A mortal lifetime, and all that it makes, are scanned cells of the heap. The lifetime holds them all, and
-// each points back to it (a Method through its holder). So any Class* or Method* that the collector can see, in an
-// object's header, a frame or a code buffer, keeps the whole lifetime, and nothing else has to.
+// nothing. An unloadable lifetime, and all that it makes, are scanned cells of the heap. The lifetime holds them all,
+// and each points back to it (a Method through its holder). So any Class* or Method* that the collector can see, in an
+// object's header, a frame or a code buffer, keeps the whole lifetime alive.
 #pragma once
 
 #include <cstddef>
@@ -16,9 +16,9 @@ class Lifetime {
  public:
   static Lifetime& permanent();
   // Null if the heap is full.
-  static Lifetime* createMortal();
+  static Lifetime* createUnloadable();
 
-  [[nodiscard]] bool isMortal() const { return mortal_; }
+  [[nodiscard]] bool isUnloadable() const { return unloadable_; }
 
   // A T followed by `extraBytes` of zeros, or null if the heap is full. Its destructor runs on the service thread
   // after the lifetime has died and every WeakTable has been swept; it must not follow pointers into the heap.
@@ -42,7 +42,7 @@ class Lifetime {
   void* allocate(size_t bytes, void (*destroy)(void*));
 
   Contents* contents_ = nullptr;
-  bool mortal_ = false;
+  bool unloadable_ = false;
 };
 
 }  // namespace thresher

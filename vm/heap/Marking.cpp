@@ -39,9 +39,9 @@ void finishMarking() {
   references::clearPhantom();
   lifetimes::sweep();
   for (WeakTable* table : tables) table->sweep();
-  // These set marks that mean "do not reuse", not "live": nothing may ask after them.
-  lifetimes::spareDead();
-  spareFreeLists();
+  // These mark cells only to keep them from being reused, so nothing may test liveness after them.
+  lifetimes::preserveDead();
+  preserveFreeLists();
   retention::keepBlocks();
 }
 

@@ -1,7 +1,9 @@
-// Boehm frees a dead block with its header, and gives the next new block whichever header was freed last. That is slow
-// in itself, and in time it shuffles the headers, so that each of a collection's three walks over them misses the cache
-// at every block. A block with one mark stays as it is and is swept when next needed. So the lists that use many
-// blocks get such a mark in about as many as they will use again.
+// Keeps dead blocks for the free lists that will need them again.
+//
+// Boehm frees a dead block with its header, and gives the next new block whichever header was freed last. That is slow,
+// and in time it shuffles the headers, so that a collection's three walks over them miss the cache at every block. A
+// block with one marked cell is not freed, and is swept when it is next needed. So a busy list gets one mark in about
+// as many blocks as it will use.
 #include <algorithm>
 #include <array>
 #include <atomic>

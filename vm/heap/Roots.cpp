@@ -50,8 +50,8 @@ void clearDeadRoots(KeptLocals kept) {
   });
 }
 
-void spareFreeLists() {
-  for (FreeLists* lists : allFreeLists) supplier::spare(*lists);
+void preserveFreeLists() {
+  for (FreeLists* lists : allFreeLists) refiller::preserve(*lists);
 }
 
 void addFreeLists(FreeLists& lists) {
@@ -59,7 +59,7 @@ void addFreeLists(FreeLists& lists) {
 }
 
 void removeFreeLists(FreeLists& lists) {
-  supplier::close(lists);
+  refiller::close(lists);
   withoutCollection([&] { std::erase(allFreeLists, &lists); });
 }
 

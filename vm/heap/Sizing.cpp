@@ -27,21 +27,21 @@ constexpr uint64_t mostPerLiveByte = 8;
 constexpr uint64_t largestExtraBudget = 144 * megabyte;
 constexpr double runningPerPause = 16;
 constexpr double leastDensity = 0.2;
-constexpr uint64_t overdraftBytes = megabyte;
+constexpr uint64_t emergencyBytes = megabyte;
 // Cells up to this size share a block.
 constexpr size_t largestSharedCell = 2048;
 constexpr size_t smallestReservation = 4 * megabyte;
 constexpr uint64_t stepsPerHeap = 16;
 // The heap counts as full after this many collections in a row have each gained less than this part of it.
-constexpr unsigned maxBarrenCollections = 4;
-constexpr uint64_t barrenFraction = 128;
+constexpr unsigned maxFutileCollections = 4;
+constexpr uint64_t futileFraction = 128;
 constexpr size_t ownFrameBytes = 1024;  // between a request and the stop
 constexpr size_t boehmFrameBytes = size_t{16} << 10;
 constexpr int64_t softMillisPerFreeMegabyte = 1000;
 
 uint64_t limit;
 uint64_t startNanos;
-thread_local bool overdrawing = false;
+thread_local bool isEmergency = false;
 std::atomic<uint64_t> slowAllocations{0};
 std::atomic<bool> isInBoehm{false};
 
@@ -52,7 +52,7 @@ std::atomic<uint64_t> ceiling{UINT64_MAX};  // of occupiedBytes
 Statistics history{};                       // but for usedBytes and keptBytes
 uint64_t survivingBytes = 0;
 uint64_t reservedBytes = 0;  // since the last collection: Boehm counts them as allocated
-unsigned barrenCollections = 0;
+unsigned futileCollections = 0;
 
 uint64_t minus(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
@@ -76,7 +76,7 @@ void reserve(uint64_t bytes) {
   threshold += bytes;
 }
 
-// Boehm goes round all of its heap in time, so whatever it has beyond `bytes` ends up resident for nothing.
+// Boehm touches all of its heap in time, so any size beyond `bytes` would become resident for nothing.
 void growTo(uint64_t bytes) {
   const uint64_t lacking = minus(bytes, uint64_t{GC_get_heap_size()} + GC_get_unmapped_bytes());
   if (lacking == 0) return;
@@ -85,8 +85,8 @@ void growTo(uint64_t bytes) {
   if (GC_expand_hp(step) != 0) reserve(step);
 }
 
-// `wished` is the allocation that would keep the collector to its share. `density` is how full the blocks that survived
-// the collection before turned out to be: Boehm does not count live bytes.
+// `wished` is how much allocation between collections would keep the pauses to their share of the time. `density`
+// estimates how full the surviving blocks are, since Boehm does not count live bytes.
 void planNextCollection(uint64_t wished, double density) {
   survivingBytes = usedBytes();
   const auto live = static_cast<uint64_t>(density * static_cast<double>(survivingBytes));
@@ -166,15 +166,16 @@ bool isCollectionDue() {
          occupiedBytes() > ceiling.load(std::memory_order_relaxed);
 }
 
-bool isCrowded() { return minus(limit, survivingBytes) < limit / barrenFraction; }
+bool isNearlyFull() { return minus(limit, survivingBytes) < limit / futileFraction; }
 
-// A wish for one cell of `bytes`, or a list of them, which `take` stores in `place`.
+// A request for one cell of `bytes`, or a list of them, which `take` stores in `place`.
 struct Request {
   size_t bytes;
   void*& place;
   FunctionRef<void()> take;
 
-  // Whether small cells need a new block shows only afterwards. If they did, and should not have, they are garbage.
+  // Whether small cells need a new block is known only after allocating them. If that went past the limit, they are
+  // dropped.
   [[nodiscard]] bool tryWithin(uint64_t allowed) const {
     const uint64_t before = occupiedBytes();
     if (bytes > largestSharedCell && before + bytes > allowed) return false;
@@ -197,17 +198,17 @@ struct Request {
   const std::scoped_lock lock(collecting);
   if (!isCollectionDue() && request.tryGrowing()) return true;
 
-  const bool gainedLittle = minus(GC_get_bytes_since_gc(), reservedBytes) < limit / barrenFraction;
+  const bool gainedLittle = minus(GC_get_bytes_since_gc(), reservedBytes) < limit / futileFraction;
   // Kept blocks count against the limit.
   const bool isRoomy = occupiedBytes() + request.bytes <= limit / 2;
   runCollection("Allocation Failure", Effort::Usual, isRoomy ? DeadBlocks::MayKeep : DeadBlocks::Free);
-  barrenCollections = gainedLittle && isCrowded() ? barrenCollections + 1 : 0;
-  const bool thrashing = barrenCollections > maxBarrenCollections;
+  futileCollections = gainedLittle && isNearlyFull() ? futileCollections + 1 : 0;
+  const bool thrashing = futileCollections > maxFutileCollections;
   if (!thrashing && request.tryGrowing()) return true;
 
   runCollection("Last Resort", Effort::Most);
-  if (thrashing) barrenCollections = 0;
-  return !(thrashing && isCrowded()) && request.tryGrowing();
+  if (thrashing) futileCollections = 0;
+  return !(thrashing && isNearlyFull()) && request.tryGrowing();
 }
 
 void collectIfStressed() {
@@ -219,7 +220,7 @@ void collectIfStressed() {
 
 bool satisfy(const Request& request) {
   VM_CHECK(Mutator::current() == nullptr || !Mutator::current()->isSafe());
-  if (overdrawing) return request.tryWithin(limit + overdraftBytes);
+  if (isEmergency) return request.tryWithin(limit + emergencyBytes);
   if (request.bytes > limit) return false;
   collectIfStressed();
   if (request.bytes < smallestReservation && !isCollectionDue() && request.tryWithin(limit)) return true;
@@ -231,7 +232,7 @@ bool satisfy(const Request& request) {
 bool satisfyPastLimit(const Request& request) {
   collectIfStressed();
   const std::scoped_lock lock(collecting);
-  if (isCollectionDue() || occupiedBytes() > std::max(limit, survivingBytes) + overdraftBytes)
+  if (isCollectionDue() || occupiedBytes() > std::max(limit, survivingBytes) + emergencyBytes)
     runCollection("Allocation Failure", Effort::Usual);
   if (request.tryWithin(UINT64_MAX)) return true;
   runCollection("Last Resort", Effort::Most);
@@ -269,16 +270,16 @@ void* allocateCellPastLimit(size_t bytes, CellKind kind) {
 
 bool refill(FreeLists& lists, size_t bytes, CellKind kind) {
   const size_t index = FreeLists::indexFor(kind, bytes);
-  if (supplier::deliver(lists, index)) return true;
+  if (refiller::deliver(lists, index)) return true;
   retention::countTaken(index, 1);
   void*& head = lists.heads[index];
   return satisfy(
       {bytes, head, [&] { GC_generic_malloc_many(alignUp(bytes, FreeLists::granule), boehmKind(kind), &head); }});
 }
 
-Overdraft::Overdraft() { overdrawing = true; }
-Overdraft::~Overdraft() { overdrawing = false; }
-bool Overdraft::isActive() { return overdrawing; }
+EmergencyAllocation::EmergencyAllocation() { isEmergency = true; }
+EmergencyAllocation::~EmergencyAllocation() { isEmergency = false; }
+bool EmergencyAllocation::isActive() { return isEmergency; }
 
 void collect() {
   const std::scoped_lock lock(collecting);

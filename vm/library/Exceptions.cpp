@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
@@ -19,7 +20,6 @@
 #include "vm/support/Settings.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
-#include "runtime/reflection/Reflection.h"
 
 namespace thresher {
 namespace {
@@ -139,12 +139,12 @@ Result<void> prepareErrors(Thread& thread) {
 Thrown raiseOutOfMemory(Thread& thread, const char* message) {
   if (spareOutOfMemory == nullptr) failBoot(Error::OutOfMemory, message);
   forgetScopedValues(thread);
-  if (heap::Overdraft::isActive()) return thread.raise(*spareOutOfMemory);
+  if (heap::EmergencyAllocation::isActive()) return thread.raise(*spareOutOfMemory);
   if (outOfMemoryHook != nullptr) outOfMemoryHook(message);
   if (settings.exitOnOutOfMemory) {
     exitWith(outOfMemoryStatus, fmt::format("Terminating due to java.lang.OutOfMemoryError: {}\n", message));
   }
-  const heap::Overdraft overdraft;
+  const heap::EmergencyAllocation emergency;
   return raiseUnconstructed(thread, *library::OutOfMemoryError_class, message);
 }
 

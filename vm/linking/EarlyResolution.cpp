@@ -13,15 +13,15 @@
 #include "vm/loading/Access.h"
 #include "vm/loading/Constraints.h"
 #include "vm/loading/Loading.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 
 namespace thresher {
 namespace {
 
-Class* anticipateClass(Class& from, uint16_t index) {
+Class* resolveClassEarly(Class& from, uint16_t index) {
   if (Class* type = peekClass(from, index)) return type;
   if (from.loader != &bootLoader() && hasSecurityManager()) return nullptr;
-  Class* type = foreseeClass(*from.loader, from.file->constants[index].symbol);
+  Class* type = findClassEarly(*from.loader, from.file->constants[index].symbol);
   if (type == nullptr || !canAccessClass(from, *type)) return nullptr;
   rememberOutcome(from, index, type);
   return peekClass(from, index);
@@ -41,33 +41,33 @@ Object* newAsciiString(std::string_view text) {
   return string;
 }
 
-const Class* foreseeNestHost(Class& type) {
-  if (const Class* known = type.bookkeeping->nestHost.load(std::memory_order_acquire)) return known;
+const Class* findNestHostEarly(Class& type) {
+  if (const Class* known = type.details->nestHost.load(std::memory_order_acquire)) return known;
   if (type.file->nestHost == 0) return &type;
-  const Class* host = anticipateClass(type, type.file->nestHost);
+  const Class* host = resolveClassEarly(type, type.file->nestHost);
   return host != nullptr && listsAsNestMember(*host, type) ? host : nullptr;
 }
 
 bool isSureToLink(Class& from, const Class& referenced, Class& holder, uint16_t access, const Symbol* descriptor) {
   if (!canAccessOutsideNest(from, referenced, holder, access)) {
-    const Class* host = (access & acc::Private) != 0 ? foreseeNestHost(from) : nullptr;
-    if (host == nullptr || host != foreseeNestHost(holder)) return false;
+    const Class* host = (access & acc::Private) != 0 ? findNestHostEarly(from) : nullptr;
+    if (host == nullptr || host != findNestHostEarly(holder)) return false;
   }
   return loadersAlreadyAgree(*from.loader, *holder.loader, descriptor);
 }
 
 }  // namespace
 
-Class* foreseeClass(Loader& loader, const Symbol* name) {
+Class* findClassEarly(Loader& loader, const Symbol* name) {
   if (Class* type = findLoadedClass(loader, name)) return type;
   const bool isBuiltIn = loader.kind == Loader::Kind::Platform || loader.kind == Loader::Kind::Application;
   const bool isLibrarys = name->text().starts_with("java/") || name->text().starts_with("[Ljava/");
   return isBuiltIn && isLibrarys ? findLoadedClass(bootLoader(), name) : nullptr;
 }
 
-void anticipateConstant(Class& from, uint16_t index) {
+void resolveConstantEarly(Class& from, uint16_t index) {
   const Constant& constant = from.file->constants[index];
-  if (constant.tag == ConstantTag::Class) anticipateClass(from, index);
+  if (constant.tag == ConstantTag::Class) resolveClassEarly(from, index);
   if (constant.tag != ConstantTag::String || peekConstant(from, index)) return;
   const std::string_view text = constant.symbol->text();
   if (std::ranges::any_of(text, [](char each) { return static_cast<uint8_t>(each) >= 0x80; })) return;
@@ -78,10 +78,10 @@ void anticipateConstant(Class& from, uint16_t index) {
   }
 }
 
-void anticipateField(Method& from, const Instruction& access) {
+void resolveFieldEarly(Method& from, const Instruction& access) {
   if (peekField(from, access) != nullptr) return;
   Class& user = *from.holder;
-  Class* referenced = anticipateClass(user, user.file->constants[access.index()].first);
+  Class* referenced = resolveClassEarly(user, user.file->constants[access.index()].first);
   if (referenced == nullptr) return;
   const auto [name, descriptor] = user.file->member(access.index());
   const Field* field = lookupField(*referenced, name, descriptor);
@@ -89,12 +89,12 @@ void anticipateField(Method& from, const Instruction& access) {
     rememberOutcome(user, access.index(), field);
 }
 
-void anticipateCall(Method& from, const Instruction& invoke) {
+void resolveCallEarly(Method& from, const Instruction& invoke) {
   const Bytecode bytecode = invoke.bytecode();
   if (bytecode == Bytecode::invokedynamic || peekCall(from, invoke) != nullptr) return;
   Class& user = *from.holder;
   const Constant& constant = user.file->constants[invoke.index()];
-  Class* referenced = anticipateClass(user, constant.first);
+  Class* referenced = resolveClassEarly(user, constant.first);
   if (referenced == nullptr || referenced->isInterface() != (constant.tag == ConstantTag::InterfaceMethodref)) return;
   if (bytecode == (referenced->isInterface() ? Bytecode::invokevirtual : Bytecode::invokeinterface)) return;
 

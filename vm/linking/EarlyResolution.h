@@ -9,11 +9,11 @@
 namespace thresher {
 
 // What `loader` has answered for that name, or is certain to. Null if that is not known.
-Class* foreseeClass(Loader& loader, const Symbol* name);
+Class* findClassEarly(Loader& loader, const Symbol* name);
 
 // A Class or a String; other constants are left alone.
-void anticipateConstant(Class& from, uint16_t index);
-void anticipateField(Method& from, const Instruction& access);
-void anticipateCall(Method& from, const Instruction& invoke);
+void resolveConstantEarly(Class& from, uint16_t index);
+void resolveFieldEarly(Method& from, const Instruction& access);
+void resolveCallEarly(Method& from, const Instruction& invoke);
 
 }  // namespace thresher

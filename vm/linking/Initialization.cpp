@@ -8,9 +8,9 @@
 #include "vm/heap/Lifetime.h"
 #include "vm/linking/Resolution.h"
 #include "vm/linking/Verification.h"
+#include "vm/loading/ClassDigests.h"
 #include "vm/loading/Constraints.h"
-#include "vm/loading/Identity.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/StringContents.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Carrier.h"
@@ -33,20 +33,20 @@ Waiting& waiting() {
 // Linking and initialisation recurse over supertypes with no Java frames between.
 Result<void> guardRecursion(Thread& thread, const Class& type) {
   constexpr uint32_t harmlessHeight = 32;
-  return type.bookkeeping->height > harmlessHeight ? thread.checkStack() : Result<void>();
+  return type.details->height > harmlessHeight ? thread.checkStack() : Result<void>();
 }
 
 // An ExceptionInInitializerError that stands for the first failure, which is not kept: it would keep other loaders
 // alive.
 Thrown raiseErroneous(Thread& thread, const Class& type) {
-  leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.bookkeeping->initializationFailure));
+  leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.details->initializationFailure));
   Object* cause = thread.takeException();
-  if (Object* trace = type.bookkeeping->initializationTrace) library::Throwable_stackTrace.set(*cause, trace);
+  if (Object* trace = type.details->initializationTrace) library::Throwable_stackTrace.set(*cause, trace);
   return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
 }
 
-// An initialiser that overflows the stack spoils its class for good, so none starts at the very edge. The room is
-// also for those that it sets off.
+// An initialiser that overflows the stack leaves its class unusable, so none starts near the limit. The room is also
+// for the initialisers that it triggers.
 constexpr size_t headroomBytes = size_t{16} << 10;
 thread_local unsigned runningInitializers = 0;
 
@@ -95,7 +95,7 @@ Result<void> runInitializers(Thread& thread, Class& type) {
   if (!type.isInterface()) {
     if (type.super != nullptr) TRY(initializeClass(thread, *type.super));
     for (Class* interface : type.allInterfaces) {
-      if (interface->bookkeeping->hasInstanceCode) TRY(initializeClass(thread, *interface));
+      if (interface->details->hasInstanceCode) TRY(initializeClass(thread, *interface));
     }
   }
   static const Symbol* const name = Symbol::intern("<clinit>");
@@ -112,7 +112,7 @@ Thrown wrapFailure(Thread& thread) {
 }
 
 void finish(Class& type, ClassState state) {
-  type.bookkeeping->initializer.store(nullptr, std::memory_order_relaxed);
+  type.details->initializer.store(nullptr, std::memory_order_relaxed);
   {
     const std::scoped_lock guard(waiting().lock);
     type.state.store(state, std::memory_order_release);
@@ -136,7 +136,7 @@ Result<void> linkClass(Thread& thread, Class& type) {
 }
 
 Result<void> initializeClass(Thread& thread, Class& type) {
-  if (type.isInitialized() || type.bookkeeping->initializer.load(std::memory_order_relaxed) == &thread) return {};
+  if (type.isInitialized() || type.details->initializer.load(std::memory_order_relaxed) == &thread) return {};
   TRY(linkClass(thread, type));
 
   TRY(demandHeadroom(thread));
@@ -152,19 +152,20 @@ Result<void> initializeClass(Thread& thread, Class& type) {
     return type.isInitialized() ? Result<void>() : raiseErroneous(thread, type);
   }
 
-  type.bookkeeping->initializer.store(&thread, std::memory_order_relaxed);
-  if (!type.is(acc::Abstract)) enroll(type);
+  type.details->initializer.store(&thread, std::memory_order_relaxed);
+  if (!type.is(acc::Abstract)) addToClassIndex(type);
   runningInitializers++;
   const bool succeeded = runInitializers(thread, type).ok();
-  // Frames that last, such as those of `main`, are often built right over an initialiser's.
+  // Long-lived frames, such as that of `main`, are often built over an initialiser's, and would keep its stale
+  // references.
   if (--runningInitializers == 0) heap::wipeStackBelow<headroomBytes / 2>();
   if (succeeded) {
     finish(type, ClassState::Initialized);
     return {};
   }
-  type.bookkeeping->initializationFailure = describeFailure(thread);
-  type.bookkeeping->initializationTrace = traceFailure(thread);
-  type.lifetime->retain(type.bookkeeping->initializationTrace);
+  type.details->initializationFailure = describeFailure(thread);
+  type.details->initializationTrace = traceFailure(thread);
+  type.lifetime->retain(type.details->initializationTrace);
   finish(type, ClassState::Erroneous);
   return wrapFailure(thread);
 }

@@ -50,8 +50,8 @@ Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descri
   }
   const std::vector<Method*> defaults = defaultMethods(type, name, descriptor);
   if (defaults.size() == 1) return defaults.front();
-  // Any other will do, since selection starts afresh. One from the class's own loader draws no further loader into
-  // the constraints of the call.
+  // Any of the others is a valid result, since selection starts afresh. One from the class's own loader adds no loader
+  // constraint to the call.
   Method* foreign = nullptr;
   for (const Class* each : std::views::reverse(type.allInterfaces)) {
     Method* method = each->findMethod(name, descriptor);

@@ -5,7 +5,7 @@
 #include "vm/linking/Resolution.h"
 #include "vm/loading/Access.h"
 #include "vm/loading/Descriptions.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/Names.h"
 #include "vm/objects/StringContents.h"
 #include "vm/threads/Thread.h"
@@ -33,7 +33,7 @@ bool canAccessOutsideNest(const Class& from, const Class& referenced, const Clas
 }
 
 Result<Class*> nestHostOf(Thread& thread, Class& type) {
-  Class* known = type.bookkeeping->nestHost.load(std::memory_order_acquire);
+  Class* known = type.details->nestHost.load(std::memory_order_acquire);
   if (known != nullptr) return known;
   Class* host = &type;
   if (type.file != nullptr && type.file->nestHost != 0) {
@@ -45,7 +45,7 @@ Result<Class*> nestHostOf(Thread& thread, Class& type) {
       host = claimed.value();
     }
   }
-  return type.bookkeeping->nestHost.compare_exchange_strong(known, host) ? host : known;
+  return type.details->nestHost.compare_exchange_strong(known, host) ? host : known;
 }
 
 Result<std::string> explainNest(Thread& thread, Class& type) {

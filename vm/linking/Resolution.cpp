@@ -16,7 +16,7 @@
 #include "vm/linking/Lookup.h"
 #include "vm/loading/Access.h"
 #include "vm/loading/Loading.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
 #include "vm/threads/Call.h"
@@ -25,7 +25,8 @@
 namespace thresher {
 namespace {
 
-// Enough of a LinkageError to raise its like again. The error itself would keep every class in its stack trace alive.
+// What is needed to raise an equal LinkageError again. The error itself would keep every class in its stack trace
+// alive.
 struct Failure {
   Class* type;
   Object* message;
@@ -50,7 +51,7 @@ uintptr_t successAt(Class& from, uint16_t index) {
 template <class T>
 T* keep(Class& from, const T& record) {
   const std::scoped_lock guard(classLock());
-  return from.bookkeeping->keep(record);
+  return from.details->keep(record);
 }
 
 const Failure* summarize(Class& from, Object& throwable, const Failure* cause) {
@@ -154,7 +155,7 @@ const Call* addCall(Method& from, const Instruction& invoke, const CallTarget& t
   const std::scoped_lock guard(classLock());
   if (const Call* earlier = findCall(from, invoke)) return earlier;
   std::atomic<uintptr_t>& entry = entryAt(*from.holder, invoke.index());
-  const Call* call = from.holder->bookkeeping->keep(
+  const Call* call = from.holder->details->keep(
       Call{useOf(from, invoke), target, failure, reinterpret_cast<const Call*>(entry.load())});
   entry.store(reinterpret_cast<uintptr_t>(call), std::memory_order_release);
   return call;

@@ -1,9 +1,9 @@
-// Resolution of symbolic references (JVMS 5.4.3), with the checks that each instruction adds to it. Success and
-// failure are both remembered, and results live as long as the referring class. Nothing here initialises the class
-// that a reference names.
+// Linking: verification, initialisation, access checks, method selection, and here the resolution of symbolic
+// references (JVMS 5.4.3), with the checks that each instruction adds. Success and failure are both remembered, and
+// results live as long as the referring class. Resolving never initialises the class that a reference names.
 //
-// The peek functions answer only from what is remembered. They run no Java and raise nothing, so compiler threads
-// may call them. After a resolve has succeeded, the same peek does too.
+// The peek functions answer only from what is remembered. They run no Java and raise nothing, so compiler threads may
+// call them. After a resolve has succeeded, the same peek does too.
 #pragma once
 
 #include <optional>
@@ -48,7 +48,8 @@ struct CallTarget {
 Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke);
 const CallTarget* peekCall(Method& from, const Instruction& invoke);
 
-// For Anticipation.h: what resolving would find. The outcome is a Class, a Field or a String that `from` retains.
+// For EarlyResolution.h: records what resolving would find. The outcome is a Class, a Field or a String that `from`
+// retains.
 void rememberOutcome(Class& from, uint16_t index, const void* outcome);
 void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target);
 

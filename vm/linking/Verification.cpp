@@ -52,7 +52,7 @@ bool needsVerifying(const Class& type) {
   return (type.loader == &bootLoader() ? settings.verifyLocal : settings.verifyRemote) && !isReflectionAccessor(type);
 }
 
-std::optional<Rejection> judge(Thread& thread, Class& type) {
+std::optional<Rejection> checkClass(Thread& thread, Class& type) {
   const uint16_t major = type.file->major;
   if (major < version::Java6) return verifyByInference(thread, type);
   LoadedHierarchy hierarchy(thread, type);
@@ -68,7 +68,7 @@ std::optional<Rejection> judge(Thread& thread, Class& type) {
 
 Result<void> verifyClass(Thread& thread, Class& type) {
   if (!needsVerifying(type)) return {};
-  const std::optional<Rejection> rejection = judge(thread, type);
+  const std::optional<Rejection> rejection = checkClass(thread, type);
   if (!rejection) return {};
   if (rejection->kind == Rejection::Kind::Pending) return Thrown{};
   const Error error = rejection->kind == Rejection::Kind::Verify ? Error::Verify : Error::ClassFormat;

@@ -3,7 +3,7 @@
 #include "vm/loading/Descriptions.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/Modules.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/Names.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Monitors.h"
@@ -30,7 +30,7 @@ std::string describe(const Module& module) {
 
 }  // namespace
 
-bool isReflectionAccessor(const Class& type) { return type.bookkeeping->isReflectionAccessor; }
+bool isReflectionAccessor(const Class& type) { return type.details->isReflectionAccessor; }
 
 bool canAccessClass(const Class& from, const Class& target) {
   if (target.isArray()) return canAccessClass(from, target.innermostElement());
@@ -38,7 +38,7 @@ bool canAccessClass(const Class& from, const Class& target) {
   if (!target.is(acc::Public)) return false;
   if (from.module == target.module) return true;
   const std::scoped_lock guard(classLock());
-  return reads(*from.module, *target.module) && isExportedTo(*target.bookkeeping->package, *from.module);
+  return reads(*from.module, *target.module) && isExportedTo(*target.details->package, *from.module);
 }
 
 std::string explainModuleBarrier(const Class& from, const Class& target) {

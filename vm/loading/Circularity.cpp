@@ -36,7 +36,8 @@ bool waitsFor(const Loader& loader, const Symbol* waiter, const Symbol* goal) {
   return false;
 }
 
-// The name at which a cycle closes, or null. One that passes through other loaders shows only on its second round.
+// The name at which a cycle closes, or null. A cycle through other loaders is found when this thread comes to the same
+// class again.
 const Symbol* findCycle(const Thread& thread, const Loader& loader, const Symbol* name, const Symbol* supertype) {
   const auto [first, end] = waits().equal_range({&loader, name});
   if (std::any_of(first, end, [&](const auto& wait) { return wait.second.thread == &thread; })) return name;

@@ -13,7 +13,7 @@
 #include "vm/loading/Layout.h"
 #include "vm/loading/Mirrors.h"
 #include "vm/loading/Modules.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
 #include "vm/objects/Release.h"
@@ -131,7 +131,7 @@ bool isWeak(const Definition& definition) { return definition.hidden != nullptr 
 Result<Class*> assemble(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
                         Supertypes supertypes) {
   Loader& loader = definition.loader;
-  Lifetime* lifetime = isWeak(definition) ? Lifetime::createMortal() : loader.lifetime;
+  Lifetime* lifetime = isWeak(definition) ? Lifetime::createUnloadable() : loader.lifetime;
   if (lifetime == nullptr) return raiseOutOfMemory(thread);
   const Symbol* name =
       definition.hidden == nullptr || definition.name.empty() ? file->name() : file->symbols.intern(definition.name);
@@ -158,7 +158,7 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
   type->name = name;
   if (type->isHidden) {
     type->name = Symbol::unlisted(fmt::format("{}+{:#018x}", name->text(), reinterpret_cast<uintptr_t>(type)),
-                                  type->bookkeeping->arena);
+                                  type->details->arena);
   }
   type->access = type->file->access;
   type->loader = &loader;
@@ -169,13 +169,13 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
   type->methods = std::move(methods);
   type->pool->entries[type->file->thisClass] = reinterpret_cast<uintptr_t>(type);
 
-  Class::Bookkeeping& books = *type->bookkeeping;
-  books.package = &package;
-  books.isReflectionAccessor = (type->super != nullptr && isReflectionAccessor(*type->super)) ||
-                               (&loader == &bootLoader() && name->text() == "jdk/internal/reflect/MagicAccessorImpl");
+  Class::Details& details = *type->details;
+  details.package = &package;
+  details.isReflectionAccessor = (type->super != nullptr && isReflectionAccessor(*type->super)) ||
+                                 (&loader == &bootLoader() && name->text() == "jdk/internal/reflect/MagicAccessorImpl");
   for (Method* method : type->methods) {
     method->holder = type;
-    books.hasInstanceCode |= !method->is(acc::Abstract | acc::Static) && !method->isClassInitializer();
+    details.hasInstanceCode |= !method->is(acc::Abstract | acc::Static) && !method->isClassInitializer();
   }
   return type;
 }
@@ -204,7 +204,7 @@ ParseOptions parseOptionsFor(const Definition& definition) {
       .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
       .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
       .enablePreview = settings.enablePreview,
-      .mortal = isWeak(definition) || loader.lifetime->isMortal(),
+      .unloadable = isWeak(definition) || loader.lifetime->isUnloadable(),
       .newestVersion = currentRelease().classVersion()};
   options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
   return options;
@@ -231,7 +231,7 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::un
 
   if (hidden != nullptr) {
     type.lifetime->retain(hidden->nestHost);
-    type.bookkeeping->nestHost = hidden->nestHost != nullptr ? hidden->nestHost : &type;
+    type.details->nestHost = hidden->nestHost != nullptr ? hidden->nestHost : &type;
     library::Class_classData.set(*type.mirror, hidden->classData);
   } else if (Class* winner = TRY(recordClass(thread, loader, type)); winner != &type) {
     return raceLostTo(thread, loader, *winner);

@@ -6,7 +6,7 @@
 
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/Loader.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/support/Settings.h"
 
 namespace thresher {
@@ -81,7 +81,7 @@ bool needsFinalization(const Class& type) {
 void addSupertype(Class& type, const Class& supertype) {
   const Class*& entry = type.supertypes[supertype.slot];
   if (entry == nullptr) entry = &supertype;
-  if (entry != &supertype) type.crowdedSlots |= 1U << supertype.slot;
+  if (entry != &supertype) type.overflowedSlots |= 1U << supertype.slot;
 }
 
 uint32_t slotFor(const Class& type) {
@@ -108,8 +108,8 @@ void collectInterfaces(Class& type) {
     add(direct);
   }
   if (all.size() < longList) return;
-  type.bookkeeping->sortedInterfaces.assign(all.begin(), all.end());
-  std::ranges::sort(type.bookkeeping->sortedInterfaces);
+  type.details->sortedInterfaces.assign(all.begin(), all.end());
+  std::ranges::sort(type.details->sortedInterfaces);
 }
 
 bool canBeOverridden(const Method& method) { return !method.is(acc::Static | acc::Private) && !method.isConstructor(); }
@@ -123,7 +123,7 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
   for (Class* ancestor = super; ancestor != nullptr; ancestor = ancestor->super) {
     Method* inherited = ancestor->findMethod(method.name, method.descriptor);
     if (inherited == nullptr || !canBeOverridden(*inherited)) continue;
-    const Package* home = ancestor->bookkeeping->package;
+    const Package* home = ancestor->details->package;
     const bool isBridged = std::ranges::find(bridgedPackages, home) != bridgedPackages.end();
     if (isPackagePrivate(*inherited) && home != &package && !isBridged) continue;
     if (inherited->is(acc::Final)) {
@@ -131,8 +131,7 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
       return;
     }
     const Method& present = *super->vtable()[inherited->vtableIndex];
-    if (major < version::Java7 && isPackagePrivate(present) && present.holder->bookkeeping->package != &package)
-      continue;
+    if (major < version::Java7 && isPackagePrivate(present) && present.holder->details->package != &package) continue;
     plan.entries[inherited->vtableIndex] = &method;
     inherited->isOverridden.store(true, std::memory_order_relaxed);
     if (!isPackagePrivate(method) || (isPackagePrivate(*inherited) && home == &package)) {
@@ -146,27 +145,27 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
 }  // namespace
 
 void layOutInstances(Class& type) {
-  Class::Bookkeeping& books = *type.bookkeeping;
+  Class::Details& details = *type.details;
   Packer packer{Object::headerSize, {}};
   if (type.super != nullptr) {
-    packer = {type.super->instanceSize, type.super->bookkeeping->gaps};
-    books.hasReferenceFields = type.super->bookkeeping->hasReferenceFields;
+    packer = {type.super->instanceSize, type.super->details->gaps};
+    details.hasReferenceFields = type.super->details->hasReferenceFields;
   }
   type.fields.reserve(type.file->fields.size());
   for (const FieldInfo& info : type.file->fields) {
     const Field& field = type.fields.emplace_back(Field{&type, &info, 0, basicTypeOf(info.descriptor->text().front())});
-    books.hasReferenceFields |= field.type == BasicType::Reference && !field.is(acc::Static);
+    details.hasReferenceFields |= field.type == BasicType::Reference && !field.is(acc::Static);
   }
-  books.hasReferenceFields |= placeInjectedFields(type, packer);
+  details.hasReferenceFields |= placeInjectedFields(type, packer);
   packer.placeAll(type.fields, false);
   type.instanceSize = packer.end;
-  books.gaps = packer.gaps;
+  details.gaps = packer.gaps;
 
   type.referenceKind = referenceKindOf(type);
   type.hasFinalizer = needsFinalization(type);
   if (type.referenceKind != ReferenceKind::None) {
     type.cellKind = CellKind::Reference;
-  } else if (!books.hasReferenceFields && !type.lifetime->isMortal()) {
+  } else if (!details.hasReferenceFields && !type.lifetime->isUnloadable()) {
     type.cellKind = CellKind::Plain;
   }
   if (!type.hasFinalizer) type.freeList = FreeLists::indexFor(type.cellKind, type.instanceSize);
@@ -175,28 +174,28 @@ void layOutInstances(Class& type) {
 void layOutStatics(Class& type) {
   Packer packer{library::Class_class->instanceSize, {}};
   packer.placeAll(type.fields, true);
-  type.bookkeeping->staticsEnd = packer.end;
+  type.details->staticsEnd = packer.end;
 }
 
 void layOutSupertypes(Class& type) {
   collectInterfaces(type);
   type.slot = slotFor(type);
   addSupertype(type, type);
-  uint32_t& height = type.bookkeeping->height;
+  uint32_t& height = type.details->height;
   if (type.super != nullptr) {
-    type.crowdedSlots |= type.super->crowdedSlots;
+    type.overflowedSlots |= type.super->overflowedSlots;
     for (const Class* inherited : type.super->supertypes) {
       if (inherited != nullptr) addSupertype(type, *inherited);
     }
-    height = type.super->bookkeeping->height + 1;
+    height = type.super->details->height + 1;
   }
   for (const Class* interface : type.allInterfaces) {
     addSupertype(type, *interface);
-    height = std::max(height, interface->bookkeeping->height + 1);
+    height = std::max(height, interface->details->height + 1);
   }
   if (type.isArray() && !type.component->isPrimitive() && type.component != library::Object_class) {
     addSupertype(type, *library::Object_class->arrayClass.load());
-    type.crowdedSlots |= 1U << Class::arraySlot;
+    type.overflowedSlots |= 1U << Class::arraySlot;
   }
 }
 

@@ -30,7 +30,7 @@ Loader::Loader(Kind kind, Lifetime& lifetime, Object* object) : kind(kind), life
 }
 
 const Symbol* Loader::keep(std::string_view text) {
-  return lifetime->isMortal() ? symbols_.intern(text) : Symbol::intern(text);
+  return lifetime->isUnloadable() ? symbols_.intern(text) : Symbol::intern(text);
 }
 
 Loader& bootLoader() {
@@ -46,7 +46,7 @@ Result<Loader*> loaderOf(Thread& thread, Object* classLoader) {
 
   const Loader::Kind kind = kindOf(*classLoader);
   const bool isBuiltIn = kind == Loader::Kind::Platform || kind == Loader::Kind::Application;
-  Lifetime* lifetime = isBuiltIn ? &Lifetime::permanent() : Lifetime::createMortal();
+  Lifetime* lifetime = isBuiltIn ? &Lifetime::permanent() : Lifetime::createUnloadable();
   Loader* made = lifetime == nullptr ? nullptr : lifetime->make<Loader>(0, kind, *lifetime, classLoader);
   if (made == nullptr) return raiseOutOfMemory(thread);
   lifetime->retain(classLoader);

@@ -23,7 +23,7 @@ struct Constraint;
 // the heap and does not block.
 std::mutex& classLock();
 
-// Made by its Lifetime.
+// Its Lifetime allocates it.
 class Loader {
  public:
   enum class Kind : uint8_t { Boot, Platform, Application, Reflection, Other };

@@ -7,13 +7,13 @@
 #include "vm/heap/Lifetime.h"
 #include "vm/heap/References.h"
 #include "vm/loading/BootPath.h"
+#include "vm/loading/ClassDigests.h"
 #include "vm/loading/Constraints.h"
 #include "vm/loading/Definition.h"
-#include "vm/loading/Identity.h"
 #include "vm/loading/Layout.h"
 #include "vm/loading/Mirrors.h"
 #include "vm/loading/Modules.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/Names.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Call.h"
@@ -81,12 +81,12 @@ Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   Class* type = TRY(found->parsed != nullptr ? deriveClass(thread, definition, std::move(found->parsed))
                                              : deriveClass(thread, definition, std::move(found->bytes)));
   const std::scoped_lock guard(classLock());
-  type->bookkeeping->package->source = found->source;
+  type->details->package->source = found->source;
   return type;
 }
 
 // JVMS 5.3.2.
-Result<Class*> askLoader(Thread& thread, Loader& loader, std::string_view name) {
+Result<Class*> callLoadClass(Thread& thread, Loader& loader, std::string_view name) {
   Object* binaryName = TRY(newString(thread, withDots(name)));
   Method& method = *loader.object->type().vtable()[library::ClassLoader_loadClass->vtableIndex];
   Object* mirror = TRY(call<Object*>(thread, method, loader.object, binaryName));
@@ -103,10 +103,10 @@ Class* findRecorded(Loader& loader, std::string_view name) {
 }
 
 // A loader that has not registered as parallel-capable is asked under its own lock.
-Result<Class*> askLoaderAlone(Thread& thread, Loader& loader, std::string_view name) {
+Result<Class*> callLoadClassLocked(Thread& thread, Loader& loader, std::string_view name) {
   lock(thread, *loader.object);
   Class* meanwhile = findRecorded(loader, name);
-  const Result<Class*> result = meanwhile != nullptr ? meanwhile : askLoader(thread, loader, name);
+  const Result<Class*> result = meanwhile != nullptr ? meanwhile : callLoadClass(thread, loader, name);
   TRY(unlock(thread, *loader.object));
   return result;
 }
@@ -139,8 +139,8 @@ Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) 
   if (name.front() == '[') return findArrayClass(thread, loader, ArrayName(name));
   if (Class* type = findRecorded(loader, name)) return type;
   if (loader.object == nullptr) return findBootClass(thread, name);
-  if (library::ClassLoader_parallelLockMap.get(*loader.object) != nullptr) return askLoader(thread, loader, name);
-  return askLoaderAlone(thread, loader, name);
+  if (library::ClassLoader_parallelLockMap.get(*loader.object) != nullptr) return callLoadClass(thread, loader, name);
+  return callLoadClassLocked(thread, loader, name);
 }
 
 Result<Class*> loadClass(Thread& thread, Loader& loader, const Symbol* name) {
@@ -181,8 +181,8 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   std::copy_n(object.vtable(), object.vtableLength, type->vtable());
   type->vtableLength = object.vtableLength;
   const std::string name = "[" + descriptorOf(component);
-  type->name = component.innermostElement().isHidden ? Symbol::unlisted(name, type->bookkeeping->arena)
-                                                     : type->bookkeeping->symbols.intern(name);
+  type->name = component.innermostElement().isHidden ? Symbol::unlisted(name, type->details->arena)
+                                                     : type->details->symbols.intern(name);
   type->component = &component;
   type->elementType = component.basicType;
   type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Scanned;
@@ -192,13 +192,13 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   type->loader = component.loader;
   type->lifetime = component.lifetime;
   type->module = component.module;
-  type->bookkeeping->package = component.bookkeeping->package;
-  type->bookkeeping->nestHost = type;
+  type->details->package = component.details->package;
+  type->details->nestHost = type;
   type->state = ClassState::Initialized;
   layOutSupertypes(*type);
   TRY(createMirror(thread, *type));
   if (!component.arrayClass.compare_exchange_strong(known, type)) return known;
-  enroll(*type);
+  addToClassIndex(*type);
   return type;
 }
 

@@ -1,4 +1,8 @@
-// Finding and defining classes (JVMS 5.3), and making them ready to run (5.4, 5.5).
+// Finding and defining classes (JVMS 5.3). A class leaves this folder with its supertypes loaded, its fields and vtable
+// laid out, and its java.lang.Class made. Verifying and initialising it are for vm/linking.
+//
+// No lock of the VM's is held while a Java class loader runs. Threads may therefore define the same class at once, and
+// the first to record it in its loader wins.
 #pragma once
 
 #include <string_view>
@@ -33,7 +37,7 @@ struct HiddenClassOptions {
   bool isPrivileged = false;
   Object* classData = nullptr;
 };
-// No loader records it. Its name is `name`, a plus sign and its address; its file still has the name it came with.
+// No loader records it. Its name is `name`, a plus sign and its address; its class file keeps the original name.
 Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,
                                  Object* protectionDomain, const HiddenClassOptions& options);
 

@@ -8,7 +8,7 @@
 #include "vm/loading/Layout.h"
 #include "vm/loading/Loading.h"
 #include "vm/loading/Modules.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 
 namespace thresher {
 namespace {
@@ -22,7 +22,7 @@ std::vector<Class*>& earlyClasses() {
 }
 
 Result<void> allocateMirror(Thread& thread, Class& type, Object* protectionDomain) {
-  Object& mirror = *TRY(allocateOversized(thread, *library::Class_class, type.bookkeeping->staticsEnd));
+  Object& mirror = *TRY(allocateOversized(thread, *library::Class_class, type.details->staticsEnd));
   library::Class_type.set(mirror, &type);
   storeReference(mirror.address<Object*>(library::Class_protectionDomain.offset), protectionDomain);
   library::Class_classLoader.set(mirror, type.loader->object);

@@ -18,7 +18,7 @@ namespace {
 
 // A class that the image lacks is noted too, and a program may ask for any number of those.
 constexpr size_t mostNotedBytes = size_t{1} << 20;
-constexpr size_t readPerUnforeseen = 16;
+constexpr size_t readPerMiss = 16;
 
 struct Reading {
   struct Outcome {
@@ -26,12 +26,12 @@ struct Reading {
     bool wasWanted = false;
   };
 
-  std::string foreseen;
+  std::string predicted;
   std::mutex lock;  // guards the rest
   std::unordered_map<std::string_view, Outcome> outcomes;
   std::string wanted;
   size_t wantedCount = 0;
-  size_t unforeseenCount = 0;
+  size_t missCount = 0;
 };
 
 Reading* reading = nullptr;
@@ -49,7 +49,7 @@ std::unique_ptr<ClassFile> parseAhead(std::string_view line) {
 void* readAhead(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "Class reader");
   widenMallocArena(size_t{16} << 20);
-  for (const std::string_view line : split(reading->foreseen, '\n')) {
+  for (const std::string_view line : split(reading->predicted, '\n')) {
     std::unique_lock guard(reading->lock);
     Reading::Outcome& outcome = reading->outcomes.at(line);
     if (outcome.wasWanted) continue;
@@ -66,8 +66,8 @@ void* readAhead(void* /*unused*/) {
 void startReadingAhead(std::string lines) {
   if (settings.processorCount == 1) return;
   reading = new Reading{std::move(lines)};
-  for (const std::string_view line : split(reading->foreseen, '\n')) reading->outcomes.try_emplace(line);
-  if (pthread_t thread{}; !reading->foreseen.empty() && pthread_create(&thread, nullptr, readAhead, nullptr) == 0)
+  for (const std::string_view line : split(reading->predicted, '\n')) reading->outcomes.try_emplace(line);
+  if (pthread_t thread{}; !reading->predicted.empty() && pthread_create(&thread, nullptr, readAhead, nullptr) == 0)
     pthread_detach(thread);
 }
 
@@ -76,13 +76,13 @@ std::unique_ptr<ClassFile> takeReadAhead(std::string_view module, std::string_vi
   const std::string line = fmt::format("{}/{}", module, name);
   const std::scoped_lock guard(reading->lock);
   const auto found = reading->outcomes.find(line);
-  const bool isForeseen = found != reading->outcomes.end();
+  const bool isPredicted = found != reading->outcomes.end();
   if (reading->wanted.size() < mostNotedBytes) {
     reading->wanted.append(reading->wanted.empty() ? "" : "\n").append(line);
     reading->wantedCount++;
-    reading->unforeseenCount += isForeseen ? 0 : 1;
+    reading->missCount += isPredicted ? 0 : 1;
   }
-  if (!isForeseen) return nullptr;
+  if (!isPredicted) return nullptr;
   found->second.wasWanted = true;
   return std::move(found->second.file);
 }
@@ -90,7 +90,7 @@ std::unique_ptr<ClassFile> takeReadAhead(std::string_view module, std::string_vi
 std::string classesRead() {
   if (reading == nullptr) return {};
   const std::scoped_lock guard(reading->lock);
-  const bool wasTooShort = reading->unforeseenCount * readPerUnforeseen > reading->wantedCount;
+  const bool wasTooShort = reading->missCount * readPerMiss > reading->wantedCount;
   const bool wasTooLong = reading->outcomes.size() > 2 * reading->wantedCount;
   return wasTooShort || wasTooLong ? reading->wanted : std::string();
 }

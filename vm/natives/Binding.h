@@ -1,4 +1,7 @@
-// Finding what runs a native method: a builtin, a function given to RegisterNatives, or a library's symbol.
+// What both engines need to call native methods: binding here, and JNI's references in Handles.h.
+//
+// A native method runs a builtin of the VM's, a function given to RegisterNatives, or a library's symbol, in that order
+// of preference. It is bound at its first call.
 #pragma once
 
 #include <string_view>

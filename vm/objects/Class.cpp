@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
 
@@ -16,15 +16,15 @@ std::atomic<uint64_t> classesDestroyed{0};
 
 }  // namespace
 
-Class::Class() : bookkeeping(std::make_unique<Bookkeeping>()) {
+Class::Class() : details(std::make_unique<Details>()) {
   for (auto& bucket : selections) bucket.store(&endOfSelections, std::memory_order_relaxed);
 }
 
 Class::Class(std::unique_ptr<const ClassFile> parsed) : Class() {
   file = std::move(parsed);
   pool = std::make_unique<ConstantPool>(file->constants.size());
-  bookkeeping->methodIndex.build(file->methods);
-  bookkeeping->fieldIndex.build(file->fields);
+  details->methodIndex.build(file->methods);
+  details->fieldIndex.build(file->fields);
   classesMade++;
 }
 
@@ -38,7 +38,7 @@ bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
   if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
   if (other.isInterface()) {
-    const std::vector<const Class*>& sorted = bookkeeping->sortedInterfaces;
+    const std::vector<const Class*>& sorted = details->sortedInterfaces;
     return sorted.empty() ? std::ranges::find(allInterfaces, &other) != allInterfaces.end()
                           : std::ranges::binary_search(sorted, &other);
   }
@@ -50,7 +50,7 @@ bool Class::searchSupertypes(const Class& other) const {
 
 Method* Class::findMethod(const Symbol* name, const Symbol* descriptor) const {
   if (file == nullptr) return nullptr;
-  const auto index = bookkeeping->methodIndex.find(file->methods, name, descriptor);
+  const auto index = details->methodIndex.find(file->methods, name, descriptor);
   return index ? methods[*index] : nullptr;
 }
 
@@ -63,7 +63,7 @@ Method* Class::findMethod(std::string_view name, std::string_view descriptor) co
 
 Field* Class::findField(const Symbol* name, const Symbol* descriptor) {
   if (file == nullptr) return nullptr;
-  const auto index = bookkeeping->fieldIndex.find(file->fields, name, descriptor);
+  const auto index = details->fieldIndex.find(file->fields, name, descriptor);
   return index ? &fields[*index] : nullptr;
 }
 
@@ -75,7 +75,7 @@ std::string Class::externalName() const {
 
 std::string_view Class::packageName() const { return packageOf(innermostElement().name->text()); }
 
-bool Class::inSamePackageAs(const Class& other) const { return bookkeeping->package == other.bookkeeping->package; }
+bool Class::inSamePackageAs(const Class& other) const { return details->package == other.details->package; }
 
 const Class& Class::innermostElement() const {
   const Class* element = this;

@@ -26,20 +26,21 @@ struct Module;
 enum class ClassState : uint8_t { Loaded, Linked, BeingInitialized, Erroneous, Initialized };
 enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
 
-// A remembered answer to "which method does this class run for that interface method?". Immutable once published.
+// An entry of a class's interface-method cache: the method that the class runs for `key`. Immutable once published.
 struct Selection {
   const Method* key;
   Method* target;
   const Selection* next;
 };
 
-// Made by its Lifetime, with the vtable behind it.
+// A Lifetime allocates it, with the vtable after it.
 class Class {
  public:
-  // A subtype test is one comparison: every type has a slot, and stands in that slot of its subtypes' `supertypes`.
-  // A class less than displaySize deep has its depth. Object[] has 1, and other array classes have arraySlot.
-  // Interfaces and deeper classes share the remaining slots, by the hash of their names. Where a slot cannot hold
-  // all that belongs there, its bit in `crowdedSlots` is set, and a mismatch needs the search.
+  // A subtype test is one comparison, in a display that interfaces share. Every type has a slot, and stands in that
+  // slot of its subtypes' `supertypes`. A class less than displaySize deep has its depth as its slot. Object[] has 1,
+  // and other array classes have arraySlot. Interfaces and deeper classes share the remaining slots, by the hash of
+  // their names. Where two supertypes collide, the slot's bit in `overflowedSlots` is set, and a mismatch there needs a
+  // search.
   static constexpr unsigned displaySize = 8;
   static constexpr unsigned arraySlot = 2;
   static constexpr unsigned supertypeSlots = 24;
@@ -62,7 +63,7 @@ class Class {
   [[nodiscard]] bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
 
   [[nodiscard]] bool isSubtypeOf(const Class& other) const {
-    return supertypes[other.slot] == &other || ((crowdedSlots >> other.slot & 1) != 0 && searchSupertypes(other));
+    return supertypes[other.slot] == &other || ((overflowedSlots >> other.slot & 1) != 0 && searchSupertypes(other));
   }
   [[nodiscard]] bool searchSupertypes(const Class& other) const;
 
@@ -87,11 +88,11 @@ class Class {
   static Class& ofMirror(Object& mirror) { return *static_cast<Class*>(library::Class_type.get(mirror)); }
 
   std::array<const Class*, supertypeSlots> supertypes{};
-  uint32_t crowdedSlots = 0;
+  uint32_t overflowedSlots = 0;
   uint32_t slot = 0;
   uint32_t instanceSize = 0;              // bytes, not rounded
   uint16_t freeList = FreeLists::none;    // of instances; none too if they have a finalizer
-  CellKind cellKind = CellKind::Scanned;  // of instances or arrays; never Plain if the class is mortal
+  CellKind cellKind = CellKind::Scanned;  // of instances or arrays; never Plain if the class can be unloaded
   std::atomic<ClassState> state{ClassState::Loaded};
   Object* mirror = nullptr;    // it holds the static fields
   Class* component = nullptr;  // of an array class
@@ -120,8 +121,8 @@ class Class {
   std::array<std::atomic<const Selection*>, selectorBuckets> selections;
 
   // What only loading, linking and initialisation need.
-  struct Bookkeeping;
-  std::unique_ptr<Bookkeeping> bookkeeping;
+  struct Details;
+  std::unique_ptr<Details> details;
 };
 
 // By BasicType. They are made at boot.

@@ -1,5 +1,5 @@
-// A thread's supply of small cells, one list for each kind and size. A cell is zero but for its first word, the
-// link. Both engines pop inline.
+// A thread's free lists of small cells, one for each kind and size. A cell is zero but for its first word, the link.
+// Both engines pop cells inline.
 #pragma once
 
 #include <array>
@@ -39,13 +39,13 @@ struct FreeLists {
 
   std::array<void*, count> heads{};
 
-  // For each list, what is to follow it. See Supplier.cpp.
-  struct Shelf {
+  // A list that the background thread has built ahead: see vm/heap/Refiller.cpp.
+  struct Buffer {
     std::atomic<void*> ready{nullptr};
     std::atomic<bool> ordered{false};
   };
   struct Supply {
-    std::array<Shelf, 2> shelves;
+    std::array<Buffer, 2> buffers;
     std::atomic<uint32_t> blocksUsed{0};  // lately
   };
   std::array<Supply, count> supplies;

@@ -25,7 +25,7 @@ struct Attachment {
   virtual ~Attachment() = default;
 };
 
-// Made by the holder's Lifetime.
+// A method and its entry points. The holder's Lifetime allocates it.
 class Method {
  public:
   static constexpr int32_t noVtableIndex = -1;
@@ -47,7 +47,7 @@ class Method {
   // "int java.lang.String.indexOf(int, int)", as HotSpot's errors write it.
   [[nodiscard]] std::string externalName() const;
 
-  Code interpreted;                       // first, so that its address keeps a mortal method alive
+  Code interpreted;                       // first, so that its address keeps an unloadable method alive
   std::atomic<Code*> code{&interpreted};  // the entry slot
   Class* holder = nullptr;
   const MethodInfo* info;
@@ -59,7 +59,7 @@ class Method {
   uint8_t selectorBucket;  // in Class::selections; from the name and descriptor alone
   // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
   int32_t vtableIndex = noVtableIndex;
-  // Whether a subclass has replaced it in the vtable. It predicts, and proves nothing.
+  // Whether a loaded subclass overrides it. Compiled code may use this as a prediction, but must still test.
   std::atomic<bool> isOverridden{false};
 
   // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.

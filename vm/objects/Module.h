@@ -12,7 +12,7 @@ namespace thresher {
 class Loader;
 class Object;
 
-// Stands for a loader or a module in tables that must not keep it alive: they hold a weak_ptr to it.
+// Identifies a loader or a module in tables that must not keep it alive, which hold a weak_ptr to this.
 using Identity = std::shared_ptr<const char>;
 inline Identity newIdentity() { return std::make_shared<const char>(); }
 

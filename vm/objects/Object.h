@@ -1,5 +1,11 @@
-// The layout of Java objects. Objects never move, and C++ stacks are scanned conservatively: a plain Object* in a
-// local variable is a root. One in malloc'd memory is not (see Roots.h and Lifetime.h).
+// The object model: Java objects, and the classes, methods and fields that describe them. This folder holds data and
+// the questions that need nothing else. It never allocates in the heap, loads a class or raises.
+//
+// An object starts with its Class* and a 32-bit lock word. On a 64-bit target, `new int[2]` is:
+//
+//   0: Class*   8: lock word   12: length   16: elements
+//
+// Objects never move, so a plain Object* is a valid reference for as long as something keeps the object alive.
 #pragma once
 
 #include <atomic>

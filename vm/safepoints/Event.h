@@ -1,5 +1,5 @@
-// What a thread sleeps on: one permit, which any thread may give and a single thread takes. Giving takes no lock, so
-// the collector may do it with the world stopped. An Event is never destroyed, since a giver may come late.
+// A binary semaphore that any thread may give and a single thread takes. Giving takes no lock, so the collector may do
+// it with the world stopped. An Event is never destroyed, since a giver may come late.
 #pragma once
 
 #include <semaphore.h>

@@ -1,6 +1,6 @@
-// A thread says that it runs and then looks for a request; a requester raises its flag and then looks at the threads.
-// One must see the other, which takes a fence on each side. A blocked thread runs its own. One in native code leaves it
-// to the requester, which has the kernel run it.
+// A thread marks itself running and then looks for a request; a requester sets its flag and then looks at the threads.
+// One must see the other, which takes a fence on each side. A blocked thread runs its own. For one in native code, the
+// requester has the kernel run it, by membarrier.
 #include "vm/safepoints/Safepoints.h"
 
 #include <linux/membarrier.h>
@@ -111,7 +111,7 @@ class World {
  private:
   void stop() {
     if (!isHalted) {
-      // Those that the last stop held get to run first, or one stop after another would starve them.
+      // Threads that the last stop held get to run first, or a series of stops would starve them.
       std::unique_lock guard(waitLock_);
       drained_.wait(guard, [&] { return waiters_ == 0; });
       transitionFlags |= stopRequested;

@@ -1,4 +1,4 @@
-// SHA-256, which names what outlives a process.
+// SHA-256, for the keys and checksums of what is kept between runs.
 #pragma once
 
 #include <nettle/sha2.h>
@@ -39,8 +39,8 @@ class Hasher {
   sha256_ctx state_{};
 };
 
-// For a hint, or an early way out of a comparison.
-inline uint64_t abridge(const Digest& digest) {
+// The first 64 bits, for hash tables and quick rejection.
+inline uint64_t truncatedDigest(const Digest& digest) {
   uint64_t start = 0;
   std::memcpy(&start, digest.data(), sizeof(start));
   return start;

@@ -6,9 +6,9 @@
 
 namespace thresher {
 
-// For a thread that is about to take megabytes in small pieces. malloc grows a thread's arena by a system call and a
-// fault for each page. After one large piece has come and gone by mmap, it serves the next from the arena, and keeps
-// the room. That holds up to 32 MB.
+// Call this before allocating megabytes in small pieces. glibc grows a thread's arena by a system call and a page fault
+// at a time. Freeing one large mmap'd block raises its mmap and trim thresholds, so the next large block comes from the
+// arena and stays there. That works up to 32 MB.
 inline void widenMallocArena(size_t bytes) {
   void* volatile piece = std::malloc(bytes + pageSize());
   std::free(piece);

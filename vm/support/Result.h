@@ -1,5 +1,9 @@
-// A Java exception is a field of the thread. A Result says only whether one is pending, so that
-// forgetting to look does not compile.
+// This folder has what every other needs and none owns: results, symbols, settings and small wrappers of the system.
+//
+// A Java exception is a field of the thread. A Result says only whether one is pending, so that forgetting to look does
+// not compile:
+//
+//   Class* type = TRY(loadClass(thread, loader, name));   // returns early if loading raised
 #pragma once
 
 #include <concepts>

@@ -11,9 +11,9 @@
 
 namespace thresher {
 
-// The permanent symbols are found by open addressing, in an array that is at most half full. None is ever removed, so
-// a look-up takes no lock: a slot changes once, from null to its symbol, and an outgrown array stays readable. The
-// mortal ones are counted in a map of their own.
+// The permanent symbols are found by open addressing, in an array that is at most half full. None is ever removed, so a
+// look-up takes no lock: a slot changes once, from null to its symbol, and an outgrown array stays readable. Those of
+// unloadable classes are reference-counted in a map of their own.
 class SymbolTable {
  public:
   static SymbolTable& instance() {
@@ -55,17 +55,17 @@ class SymbolTable {
     return addLocked(text, hash);
   }
 
-  // Enters a mortal symbol in `held`. Null if there is no symbol, and none is to be made.
+  // Adds the symbol to `held` unless it is permanent. Null if there is no symbol, and none is to be made.
   const Symbol* hold(std::string_view text, bool mayMake, std::vector<const Symbol*>& held) {
     const uint32_t hash = hashOf(text);
     if (const Symbol* permanent = find(text, hash)) return permanent;
     const std::scoped_lock lock(mutex_);
     if (const Symbol* permanent = find(text, hash)) return permanent;
-    auto entry = mortals_.find({text, hash});
-    if (entry == mortals_.end()) {
+    auto entry = unloadables_.find({text, hash});
+    if (entry == unloadables_.end()) {
       if (!mayMake) return nullptr;
       const Symbol* made = make(text, hash, *std::pmr::new_delete_resource());
-      entry = mortals_.try_emplace({made->text(), hash}, made).first;
+      entry = unloadables_.try_emplace({made->text(), hash}, made).first;
     }
     entry->second.holds++;
     return held.emplace_back(entry->second.symbol);
@@ -74,10 +74,10 @@ class SymbolTable {
   void release(std::span<const Symbol* const> held) {
     const std::scoped_lock lock(mutex_);
     for (const Symbol* symbol : held) {
-      const auto entry = mortals_.find({symbol->text(), symbol->hash()});
+      const auto entry = unloadables_.find({symbol->text(), symbol->hash()});
       // It may have become permanent since.
-      if (entry == mortals_.end() || --entry->second.holds != 0) continue;
-      mortals_.erase(entry);
+      if (entry == unloadables_.end() || --entry->second.holds != 0) continue;
+      unloadables_.erase(entry);
       const Layout layout(symbol->text());
       std::pmr::new_delete_resource()->deallocate(reinterpret_cast<char*>(const_cast<Symbol*>(symbol)) - layout.prefix,
                                                   layout.size, layout.alignment);
@@ -138,8 +138,8 @@ class SymbolTable {
     const Place place = probe(slots, text, hash);
     if (place.symbol != nullptr) return place.symbol;
 
-    const auto mortal = mortals_.extract({text, hash});
-    const Symbol* symbol = mortal ? mortal.mapped().symbol : make(text, hash, arena_);
+    const auto unloadable = unloadables_.extract({text, hash});
+    const Symbol* symbol = unloadable ? unloadable.mapped().symbol : make(text, hash, arena_);
     slots[place.index].store(symbol, std::memory_order_release);
     if (++count_ * 2 > slots.size()) grow();
     return symbol;
@@ -165,7 +165,7 @@ class SymbolTable {
   std::vector<std::unique_ptr<Slots>> generations_;
   std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
   size_t count_ = 0;
-  std::unordered_map<Key, Mortal, Key::Hash> mortals_;
+  std::unordered_map<Key, Mortal, Key::Hash> unloadables_;
 };
 
 const Symbol* Symbol::intern(std::string_view text) {

@@ -1,5 +1,5 @@
-// What belongs to the OS thread under a Java thread. Carriers, like contexts, are reused and never freed, so waking a
-// thread needs no lock: at worst another one wakes for nothing.
+// What belongs to the OS thread under a Java thread. Carriers, like Threads, are reused and never freed, so waking a
+// thread needs no lock: at worst another one wakes spuriously.
 #pragma once
 
 #include <pthread.h>

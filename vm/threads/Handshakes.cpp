@@ -1,5 +1,5 @@
-// Getting another thread's attention. The requester states its reason and then raises the thread's stack limit; the
-// thread lowers the limit and then looks for reasons. So none is missed.
+// Handshakes with a single thread. The requester sets a flag and then raises the thread's stack limit; the thread
+// lowers the limit and then reads the flags. So no request is missed.
 #include <condition_variable>
 #include <mutex>
 
@@ -26,7 +26,7 @@ void resume(Carrier& carrier) {
 
 void Thread::answerPoll() {
   stackLimit = carrier->stackLimit;
-  leaveStandIns(*this);
+  releaseZeroPages(*this);
   pollSafepoint();
   while (carrier->suspended) {
     whileBlocked([&] {
@@ -34,7 +34,7 @@ void Thread::answerPoll() {
       resumed.wait(lock, [&] { return !carrier->suspended; });
     });
   }
-  awaitStandInsGone();
+  awaitZeroPagesGone();
   if (wipingPolls != 0) wipingPolls--;
   if (wipingPolls != 0 || hasExceptionWaiting()) stackLimit = pollRequested;
 }

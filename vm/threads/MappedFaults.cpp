@@ -14,7 +14,7 @@
 namespace thresher {
 namespace {
 
-struct StandIn {
+struct ZeroPage {
   void* page = nullptr;
   void* original = nullptr;  // where the file's page is meanwhile
 
@@ -35,25 +35,25 @@ struct StandIn {
   }
 };
 
-// The handler may take this lock, since only Java code faults, and that never holds it. A long copy faults on page
-// after page: the oldest stand-in then makes room.
-std::mutex standInMutex;
-std::array<StandIn, 64> standIns;
-size_t standInsUsed = 0;
+// The signal handler may take this lock, since only Java code faults, and that never holds it. A long copy faults on
+// page after page, so the oldest entry is then reused.
+std::mutex zeroPageMutex;
+std::array<ZeroPage, 64> zeroPages;
+size_t zeroPagesUsed = 0;
 
-// Only threads that will get an error may see a stand-in. The others wait at a poll while there are such threads.
-std::atomic<unsigned> standInUsers{0};  // changes under the lock
-auto& standInsGone = *new std::condition_variable;
+// Only threads that will get an error may see the zeros. The others wait at a poll while there are such threads.
+std::atomic<unsigned> zeroPageUsers{0};  // changes under the lock
+auto& zeroPagesGone = *new std::condition_variable;
 
 void holdOtherThreads(Thread& thread) {
   {
-    const std::scoped_lock lock(standInMutex);
-    standInUsers++;
-    thread.usesStandIns = true;
+    const std::scoped_lock lock(zeroPageMutex);
+    zeroPageUsers++;
+    thread.usesZeroPages = true;
   }
   registry::forEachContext([](Thread& other) { other.stackLimit = pollRequested; });
   registry::forEachContext([](Thread& other) {
-    while (other.mutator.safeTop == 0 && !other.usesStandIns) sched_yield();
+    while (other.mutator.safeTop == 0 && !other.usesZeroPages) sched_yield();
   });
 }
 
@@ -61,11 +61,11 @@ void holdOtherThreads(Thread& thread) {
 
 bool absorbMappedFault(Thread& thread, void* address) {
   if (thread.mutator.isSafe()) return false;
-  if (!thread.usesStandIns) holdOtherThreads(thread);
+  if (!thread.usesZeroPages) holdOtherThreads(thread);
   void* page = pageOf(address);
-  const std::scoped_lock lock(standInMutex);
-  if (std::ranges::find(standIns, page, &StandIn::page) == standIns.end()) {
-    StandIn& oldest = standIns[standInsUsed++ % standIns.size()];
+  const std::scoped_lock lock(zeroPageMutex);
+  if (std::ranges::find(zeroPages, page, &ZeroPage::page) == zeroPages.end()) {
+    ZeroPage& oldest = zeroPages[zeroPagesUsed++ % zeroPages.size()];
     oldest.uncover();
     if (!oldest.cover(page)) return false;
   }
@@ -73,22 +73,22 @@ bool absorbMappedFault(Thread& thread, void* address) {
   return true;
 }
 
-void leaveStandIns(Thread& thread) {
-  if (!thread.usesStandIns) return;
-  const std::scoped_lock lock(standInMutex);
-  thread.usesStandIns = false;
-  if (standInUsers == 1) {
-    for (StandIn& each : standIns) each.uncover();
-    standInsGone.notify_all();
+void releaseZeroPages(Thread& thread) {
+  if (!thread.usesZeroPages) return;
+  const std::scoped_lock lock(zeroPageMutex);
+  thread.usesZeroPages = false;
+  if (zeroPageUsers == 1) {
+    for (ZeroPage& each : zeroPages) each.uncover();
+    zeroPagesGone.notify_all();
   }
-  standInUsers--;
+  zeroPageUsers--;
 }
 
-void awaitStandInsGone() {
-  while (standInUsers != 0) {
+void awaitZeroPagesGone() {
+  while (zeroPageUsers != 0) {
     whileBlocked([] {
-      std::unique_lock lock(standInMutex);
-      standInsGone.wait(lock, [] { return standInUsers == 0; });
+      std::unique_lock lock(zeroPageMutex);
+      zeroPagesGone.wait(lock, [] { return zeroPageUsers == 0; });
     });
   }
 }

@@ -66,17 +66,18 @@ bool Monitor::tryAcquire(const Thread& thread) {
   return owner_.load() == 0 && owner_.compare_exchange_strong(none, thread.thinLock);
 }
 
-// An entrant queues and then tries the lock; this frees the lock and then looks at the queue. One sees the other.
+// An entering thread queues itself and then tries the lock; this frees the lock and then looks at the queue. So at
+// least one sees the other.
 void Monitor::release() {
   owner_ = 0;
-  if (entrants_.first == nullptr || hasHeir_) return;
+  if (entrants_.first == nullptr || hasSuccessor_) return;
   std::unique_lock lock(queueMutex_);
-  Node* heir = entrants_.first;
-  if (heir == nullptr || hasHeir_) return;
-  Event& wakeup = heir->thread.carrier->wakeup;
-  entrants_.remove(*heir);
-  hasHeir_ = true;
-  heir->place = Place::Heir;
+  Node* successor = entrants_.first;
+  if (successor == nullptr || hasSuccessor_) return;
+  Event& wakeup = successor->thread.carrier->wakeup;
+  entrants_.remove(*successor);
+  hasSuccessor_ = true;
+  successor->place = Place::Successor;
   lock.unlock();
   wakeup.give();
 }
@@ -86,13 +87,13 @@ void Monitor::compete(Node& node) {
   for (;;) {
     while (node.place == Place::Entering) node.thread.carrier->wakeup.take();
     if (spinUntil([&] { return tryAcquire(node.thread); })) {
-      if (node.place == Place::Heir) hasHeir_ = false;
+      if (node.place == Place::Successor) hasSuccessor_ = false;
       return;
     }
-    // Under the lock, so that the node cannot be made heir before it is known to stay.
+    // Under the lock, so that the node cannot be made the successor before it is known to stay queued.
     const std::scoped_lock lock(queueMutex_);
     entrants_.append(node);
-    if (node.place.exchange(Place::Entering) == Place::Heir) hasHeir_ = false;
+    if (node.place.exchange(Place::Entering) == Place::Successor) hasSuccessor_ = false;
     if (tryAcquire(node.thread)) return entrants_.remove(node);
   }
 }

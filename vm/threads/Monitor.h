@@ -1,6 +1,6 @@
-// An inflated lock. Taking and leaving it uncontended touch `owner_` alone. A thread that leaves wakes one entrant,
-// the heir, which must still compete for the lock; until it has, no other is woken. `notify` moves a waiter to the
-// entrants without waking it. Monitors are reused but never freed.
+// An inflated lock. Entering and leaving it uncontended touch `owner_` alone. A thread that leaves wakes one waiting
+// thread, the successor, which must still compete for the lock; until it has, no other is woken. `notify` moves a
+// thread from the wait set to the entry queue without waking it. Monitors are reused but never freed.
 #pragma once
 
 #include <atomic>
@@ -37,7 +37,7 @@ class Monitor {
   void notify(bool all);
 
  private:
-  enum class Place : uint8_t { Outside, Waiting, Entering, Heir };
+  enum class Place : uint8_t { Outside, Waiting, Entering, Successor };
 
   // On its thread's stack.
   struct Node {
@@ -63,7 +63,7 @@ class Monitor {
 
   std::atomic<uint32_t> owner_{0};
   std::atomic<uint32_t> blocked_{0};  // threads in blockOn
-  std::atomic<bool> hasHeir_{false};
+  std::atomic<bool> hasSuccessor_{false};
   uint64_t reentries_ = 0;
   std::mutex queueMutex_;
   Queue entrants_;

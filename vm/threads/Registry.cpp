@@ -47,7 +47,7 @@ Thread* reuseOrMakeContext() {
   return thread;
 }
 
-// Field by field, since a late waker may be on its way to the carrier's events.
+// Field by field, since another thread may still be about to signal the carrier's events.
 void clear(Thread& thread) {
   munmap(thread.valueBase, thread.carrier->valueStackBytes);
   std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));

@@ -1,5 +1,8 @@
-// The context of one Java thread. What belongs to the OS thread under it is in its Carrier.
-// The collector scans this object, its local handles, its monitors, and its value stack up to `valueTop`.
+// Java threads: their state, frames, monitors and handshakes, and calls from C++ into Java.
+//
+// A Thread is the context of one Java thread, and its address is the JNIEnv*. What belongs to the OS thread under it is
+// in its Carrier. Only its own thread changes it, but for the atomic fields. The collector scans this object, its local
+// handles, its monitors, and its value stack up to `valueTop`.
 #pragma once
 
 #include <fmt/core.h>
@@ -79,8 +82,8 @@ class Thread {
   Object* object = nullptr;           // the java.lang.Thread
   uint32_t thinLock = 0;              // the lock word of an object that this thread has locked once
   std::atomic<bool> isInZero{false};  // for the sampler: compiled code need not link a frame
-  // After a collection the thread takes this many polls, at which compiled code wipes the stack below it. So a word
-  // that a rare call left there is gone before the next, even if it lies where later frames never write.
+  // After a collection the thread takes this many more polls, at each of which compiled code zeroes the stack below it.
+  // That removes stale references from parts of the stack that later frames cover but never write.
   uint8_t wipingPolls = 0;
   Mutator mutator;
   HeldMonitors heldMonitors;
@@ -103,7 +106,7 @@ class Thread {
 
   // See MappedFaults.h.
   std::atomic<bool> hasMappedFault{false};
-  std::atomic<bool> usesStandIns{false};
+  std::atomic<bool> usesZeroPages{false};
 
   Thread* olderContext = nullptr;
   Carrier* carrier = nullptr;

@@ -29,7 +29,7 @@ namespace {
 constexpr size_t nativeReserve = size_t{192} << 10;
 constexpr uint64_t smallestStack = nativeReserve;
 constexpr uint64_t largestStack = uint64_t{1} << 30;
-// How much Java may use of a stack that another made, if -Xss says less: a process's first stack can be boundless.
+// How much Java may use of an attached thread's stack, if -Xss says less. A process's first stack can be unlimited.
 constexpr uint64_t foreignStack = uint64_t{8} << 20;
 constexpr size_t longestNativeName = 15;
 
@@ -62,7 +62,7 @@ uintptr_t findStackLimit(uintptr_t bottom, uint64_t mostForJava) {
   return bottom + unused - forJava;
 }
 
-void carry(Thread& thread, uint64_t mostForJava) {
+void bindToOsThread(Thread& thread, uint64_t mostForJava) {
   const StackBounds stack = boundsOfOwnStack();
   thread.carrier->stackLimit = findStackLimit(stack.low, mostForJava);
   thread.mutator.attach(&thread.stackLimit, stack.high);
@@ -100,7 +100,7 @@ pthread_key_t forgottenDetachKey() {
 
 void* runThread(void* context) {
   Thread& thread = *static_cast<Thread*>(context);
-  carry(thread, largestStack);
+  bindToOsThread(thread, largestStack);
   thread.mutator.startRunning();
   runBody(thread);
   detachThread(thread);
@@ -145,7 +145,7 @@ Thread* Thread::current() { return currentThread; }
 Thread& attachThread(bool daemon) {
   Thread* thread = registry::createContext(daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
   if (thread == nullptr) fatal("no native memory to attach a thread");
-  carry(*thread, std::max(foreignStack, stackSizeFor(0)));
+  bindToOsThread(*thread, std::max(foreignStack, stackSizeFor(0)));
   pthread_setspecific(forgottenDetachKey(), reinterpret_cast<void*>(1));
   return *thread;
 }
@@ -161,7 +161,7 @@ void detachThread(Thread& thread) {
   if (thread.mutator.isSafe()) thread.mutator.startRunning();
   for (Object* locked : thread.carrier->lockedByJni) std::ignore = unlockSlowly(thread, *locked);
   if (thread.object != nullptr) endJavaLife(thread);
-  leaveStandIns(thread);
+  releaseZeroPages(thread);
   currentThread = nullptr;
   thread.mutator.detach();
   registry::destroyContext(thread);

@@ -29,7 +29,7 @@ Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
 }  // namespace
 
 void blockThread(Thread& thread, FunctionRef<void()> wait) {
-  leaveStandIns(thread);
+  releaseZeroPages(thread);
   whileBlocked(wait);
   if (!thread.mutator.isSafe()) thread.poll();
 }

@@ -1,4 +1,6 @@
 // Verification by type checking (JVMS 4.10.1). It knows the VM only as a Hierarchy, so it can be tested without one.
+// Each method is checked in one pass, against its stack map. vm/linking/Verification.cpp decides which classes come
+// here.
 #pragma once
 
 #include <optional>

@@ -29,7 +29,7 @@ struct Value {
   Ref object = Ref::None;
 };
 
-class Knowledge : public Hierarchy {
+class VmQueries : public Hierarchy {
  public:
   virtual ClassFacts classFacts(Ref type) = 0;
   virtual Ref classOf(Ref object) = 0;
@@ -45,7 +45,7 @@ class Knowledge : public Hierarchy {
   }
 
  protected:
-  ~Knowledge() = default;
+  ~VmQueries() = default;
 };
 
 }  // namespace thresher::shark

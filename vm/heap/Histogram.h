@@ -1,4 +1,4 @@
-// Which objects live, and how many of each class.
+// Enumerates the live objects, for class histograms and thread dumps.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace thresher::heap {
 
-struct Population {
+struct ClassUsage {
   std::string className;
   std::string moduleName;  // empty if it has none
   std::string moduleVersion;
@@ -19,7 +19,7 @@ struct Population {
 };
 
 // Collects, and counts what is left. The largest come first.
-std::vector<Population> takeCensus();
+std::vector<ClassUsage> takeHistogram();
 
 // Collects, and gives the instances of the class and its subclasses that are left.
 RootVector<Object*> findInstances(const Class& base);

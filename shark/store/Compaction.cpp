@@ -1,4 +1,4 @@
-#include "shark/store/Upkeep.h"
+#include "shark/store/Compaction.h"
 
 #include <algorithm>
 #include <ctime>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "shark/store/Pack.h"
-#include "vm/support/ExpendableReading.h"
+#include "vm/support/TruncationGuard.h"
 
 namespace thresher::shark {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr size_t mostSmallPacks = 8;
 constexpr uint64_t smallestFullPack = uint64_t{1} << 20;
 constexpr uint64_t fullPacksPerCache = 16;
-constexpr int64_t secondsOfADraft = 600;  // an older one's writer has died
+constexpr int64_t secondsOfATemporary = 600;  // an older one's writer has died
 constexpr uint64_t nanosPerSecond = 1'000'000'000;
 
 using Files = std::vector<Folder::File>;
@@ -57,7 +57,7 @@ void rewrite(const Folder& folder, const Files& files, uint64_t cutoff, bool mus
   for (const Folder::File& file : files) std::ignore = folder.remove(file.name);
 }
 
-// Each joins those no larger than itself in all, so a byte is rewritten only a few times.
+// A pack is merged only with a group of about its own size, so each byte is rewritten only a few times.
 void coalesce(const Folder& folder, uint64_t fullSize) {
   Files files = folder.list(Folder::packSuffix);
   std::erase_if(files, [&](const Folder::File& x) { return x.size >= fullSize / 2; });
@@ -73,7 +73,8 @@ void coalesce(const Folder& folder, uint64_t fullSize) {
   rewrite(folder, chosen, 0, false);
 }
 
-// It leaves a quarter free, so as to come seldom. Only one pack is mapped at a time. False if there was no need.
+// Frees a quarter of the limit, so that it is seldom needed. Only one pack is mapped at a time. False if the cache fits
+// already.
 bool evict(const Folder& folder, uint64_t sizeLimit) {
   const Files files = folder.list(Folder::packSuffix);
   uint64_t size = sizeOf(files);
@@ -112,11 +113,11 @@ bool evict(const Folder& folder, uint64_t sizeLimit) {
 
 }  // namespace
 
-void keepUp(const Folder& folder, uint64_t sizeLimit) {
+void compact(const Folder& folder, uint64_t sizeLimit) {
   if (!folder.tryLock()) return;
-  const ExpendableReading reading;
-  for (const Folder::File& draft : folder.list(Folder::draftSuffix)) {
-    if (std::time(nullptr) - draft.modified > secondsOfADraft) std::ignore = folder.remove(draft.name);
+  const TruncationGuard reading;
+  for (const Folder::File& temporary : folder.list(Folder::temporarySuffix)) {
+    if (std::time(nullptr) - temporary.modified > secondsOfATemporary) std::ignore = folder.remove(temporary.name);
   }
   coalesce(folder, std::max(sizeLimit / fullPacksPerCache, smallestFullPack));
   // Others may have written meanwhile, and a damaged pack misstates its sizes.

@@ -1,4 +1,4 @@
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 
 #include <algorithm>
 #include <mutex>
@@ -9,31 +9,31 @@
 #include "vm/heap/Heap.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/Loader.h"
-#include "vm/objects/Bookkeeping.h"
+#include "vm/objects/ClassDetails.h"
 
 namespace thresher {
 namespace {
 
 // Used under the collector's lock.
-class Roll final : public heap::WeakTable {
+class ClassIndex final : public heap::WeakTable {
  public:
-  static Roll& instance() {
-    static Roll* const roll = [] {
-      auto* created = new Roll;
+  static ClassIndex& instance() {
+    static ClassIndex* const index = [] {
+      auto* created = new ClassIndex;
       heap::addWeakTable(*created);
       return created;
     }();
-    return *roll;
+    return *index;
   }
 
   [[nodiscard]] Class* find(uint64_t name, const Loader& preferred) const {
     constexpr size_t mostExamined = 16;
     const auto found = classes.find(name);
     if (found == classes.end()) return nullptr;
-    const std::vector<Class*>& namesakes = found->second;
+    const std::vector<Class*>& candidates = found->second;
     Class* newest = nullptr;
-    for (size_t age = 0; age < std::min(namesakes.size(), mostExamined); age++) {
-      Class* type = namesakes[namesakes.size() - 1 - age];
+    for (size_t age = 0; age < std::min(candidates.size(), mostExamined); age++) {
+      Class* type = candidates[candidates.size() - 1 - age];
       if (type != nullptr && type->loader == &preferred) return type;
       if (newest == nullptr) newest = type;
     }
@@ -43,14 +43,14 @@ class Roll final : public heap::WeakTable {
   void sweep() override {
     if (!Lifetime::anyDied()) return;
     hasGaps_ = true;
-    for (auto& [name, namesakes] : classes)
-      std::ranges::replace_if(namesakes, [](const Class* x) { return x != nullptr && !heap::isLive(x); }, nullptr);
+    for (auto& [name, candidates] : classes)
+      std::ranges::replace_if(candidates, [](const Class* x) { return x != nullptr && !heap::isLive(x); }, nullptr);
   }
 
   void release() override {
     heap::withoutCollection([&] {
       if (!std::exchange(hasGaps_, false)) return;
-      for (auto& [name, namesakes] : classes) std::erase(namesakes, nullptr);
+      for (auto& [name, candidates] : classes) std::erase(candidates, nullptr);
       std::erase_if(classes, [](const auto& entry) { return entry.second.empty(); });
     });
   }
@@ -78,43 +78,43 @@ Digest digestOfFile(const ClassFile& file, bool isHidden) {
 }  // namespace
 
 const Digest& digestOf(const Class& type) {
-  Class::Bookkeeping& books = *type.bookkeeping;
-  if (!books.hasDigest.load(std::memory_order_acquire)) {
+  Class::Details& details = *type.details;
+  if (!details.hasDigest.load(std::memory_order_acquire)) {
     const Digest digest = digestOfFile(*type.file, type.isHidden);
     const std::scoped_lock guard(classLock());
-    if (!books.hasDigest.load(std::memory_order_relaxed)) books.digest = digest;
-    books.hasDigest.store(true, std::memory_order_release);
+    if (!details.hasDigest.load(std::memory_order_relaxed)) details.digest = digest;
+    details.hasDigest.store(true, std::memory_order_release);
   }
-  return books.digest;
+  return details.digest;
 }
 
-uint64_t nicknameOf(const Class& type) {
-  return type.isHidden ? abridge(digestOf(type)) : std::hash<std::string_view>()(type.name->text());
+uint64_t classHashOf(const Class& type) {
+  return type.isHidden ? truncatedDigest(digestOf(type)) : std::hash<std::string_view>()(type.name->text());
 }
 
-void enroll(Class& type) {
-  constexpr uint8_t mostTwins = 16;
-  const uint64_t nickname = nicknameOf(type);
-  Roll& roll = Roll::instance();
+void addToClassIndex(Class& type) {
+  constexpr uint8_t mostDuplicates = 16;
+  const uint64_t hash = classHashOf(type);
+  ClassIndex& index = ClassIndex::instance();
   heap::withoutCollection([&] {
-    uint8_t twins = 0;
-    for (; type.isHidden && twins < mostTwins; twins++) {
-      const Class* twin = roll.find(nickname + twins, *type.loader);
-      if (twin == nullptr || twin->loader != type.loader) break;
+    uint8_t duplicates = 0;
+    for (; type.isHidden && duplicates < mostDuplicates; duplicates++) {
+      const Class* duplicate = index.find(hash + duplicates, *type.loader);
+      if (duplicate == nullptr || duplicate->loader != type.loader) break;
     }
-    type.bookkeeping->earlierTwins.store(twins, std::memory_order_relaxed);
-    roll.classes[nickname + twins].push_back(&type);
+    type.details->duplicateNumber.store(duplicates, std::memory_order_relaxed);
+    index.classes[hash + duplicates].push_back(&type);
   });
 }
 
-uint64_t enrolledName(const Class& type) {
-  return nicknameOf(type) + type.bookkeeping->earlierTwins.load(std::memory_order_relaxed);
+uint64_t portableIdOf(const Class& type) {
+  return classHashOf(type) + type.details->duplicateNumber.load(std::memory_order_relaxed);
 }
 
-Class* findEnrolled(uint64_t name, const Loader& preferred) {
-  const Roll& roll = Roll::instance();
+Class* findByPortableId(uint64_t name, const Loader& preferred) {
+  const ClassIndex& index = ClassIndex::instance();
   Class* found = nullptr;
-  heap::withoutCollection([&] { found = roll.find(name, preferred); });
+  heap::withoutCollection([&] { found = index.find(name, preferred); });
   return found;
 }
 

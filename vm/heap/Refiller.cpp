@@ -1,5 +1,5 @@
-// Boehm makes a free list from one block at a time, and each costs it several cache misses. So a thread that allocates
-// much orders its next list ahead, and the supplier's thread joins it from many blocks while the first thread runs on.
+// Boehm builds a free list from one block at a time, and each block costs it several cache misses. So a thread that
+// allocates much requests its next list ahead, and a background thread builds it from many blocks.
 #include <pthread.h>
 
 #include <algorithm>
@@ -11,21 +11,21 @@
 #include "vm/safepoints/Event.h"
 #include "vm/support/Settings.h"
 
-namespace thresher::heap::supplier {
+namespace thresher::heap::refiller {
 namespace {
 
 constexpr size_t cacheLineBytes = 64;  // the usual; only a hint depends on it
-// An order is this part of what the list has used lately.
+// A request is for this fraction of the blocks that the list has used lately.
 constexpr uint32_t usedPerOrdered = 4;
 constexpr uint32_t smallestOrder = 16;
 constexpr uint32_t largestOrder = 256;
 // So that a list that is little used needs no new block after each collection.
-constexpr size_t sparedCells = 32;
+constexpr size_t preservedCells = 32;
 
 struct Order {
   FreeLists* lists;
   size_t index;
-  FreeLists::Shelf* shelf;
+  FreeLists::Buffer* buffer;
   uint32_t blocks;
 };
 
@@ -75,12 +75,12 @@ bool fillNextOrder(uint64_t room) {
   });
   if (order.lists == nullptr) return false;
   void* list = buildList(order.index, std::min<uint64_t>(order.blocks, room / blockBytes / usedPerOrdered));
-  order.shelf->ready.store(list, std::memory_order_release);
-  order.shelf->ordered.store(false, std::memory_order_release);
+  order.buffer->ready.store(list, std::memory_order_release);
+  order.buffer->ordered.store(false, std::memory_order_release);
   return true;
 }
 
-// No collection sees this thread with a cell in hand, so it is no mutator.
+// This thread works only between collections, so it need not be a mutator.
 void* supply(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "GC-supplier");
   for (;;) {
@@ -109,14 +109,14 @@ bool deliver(FreeLists& lists, size_t index) {
     supply.blocksUsed.store(used + 1, std::memory_order_relaxed);
     return false;
   }
-  // The busiest lists empty about as fast as the supplier wakes and refills them, so they keep a second in stock.
-  const size_t shelvesInUse = blocks == largestOrder ? supply.shelves.size() : 1;
-  for (FreeLists::Shelf& shelf : std::span(supply.shelves).first(shelvesInUse)) {
-    if (shelf.ordered.load(std::memory_order_acquire)) continue;
+  // The busiest lists empty about as fast as the refiller can wake and fill them, so they get a second buffer.
+  const size_t buffersInUse = blocks == largestOrder ? supply.buffers.size() : 1;
+  for (FreeLists::Buffer& buffer : std::span(supply.buffers).first(buffersInUse)) {
+    if (buffer.ordered.load(std::memory_order_acquire)) continue;
     withoutCollection([&] {
-      lists.heads[index] = shelf.ready.exchange(nullptr, std::memory_order_acquire);
-      shelf.ordered.store(true, std::memory_order_relaxed);
-      orders.push_back({&lists, index, &shelf, blocks});
+      lists.heads[index] = buffer.ready.exchange(nullptr, std::memory_order_acquire);
+      buffer.ordered.store(true, std::memory_order_relaxed);
+      orders.push_back({&lists, index, &buffer, blocks});
     });
     orderPlaced.give();
     if (lists.heads[index] == nullptr) continue;
@@ -126,15 +126,15 @@ bool deliver(FreeLists& lists, size_t index) {
   return false;
 }
 
-void spare(FreeLists& lists) {
+void preserve(FreeLists& lists) {
   for (void* cell : lists.heads) {
     for (size_t count = 1; cell != nullptr; count++, cell = linkOf(cell)) {
       GC_set_mark_bit(cell);
-      if (count == sparedCells) linkOf(cell) = nullptr;
+      if (count == preservedCells) linkOf(cell) = nullptr;
     }
   }
   for (FreeLists::Supply& supply : lists.supplies) {
-    for (FreeLists::Shelf& shelf : supply.shelves) shelf.ready.store(nullptr, std::memory_order_relaxed);
+    for (FreeLists::Buffer& buffer : supply.buffers) buffer.ready.store(nullptr, std::memory_order_relaxed);
     supply.blocksUsed.store(supply.blocksUsed.load(std::memory_order_relaxed) / 2, std::memory_order_relaxed);
   }
 }
@@ -144,13 +144,13 @@ void close(FreeLists& lists) {
     withoutCollection([&] { std::erase_if(orders, [&](const Order& order) { return order.lists == &lists; }); });
     lists.heads = {};
     for (FreeLists::Supply& supply : lists.supplies) {
-      for (FreeLists::Shelf& shelf : supply.shelves) {
-        shelf.ready.store(nullptr, std::memory_order_relaxed);
-        shelf.ordered.store(false, std::memory_order_relaxed);
+      for (FreeLists::Buffer& buffer : supply.buffers) {
+        buffer.ready.store(nullptr, std::memory_order_relaxed);
+        buffer.ordered.store(false, std::memory_order_relaxed);
       }
       supply.blocksUsed.store(0, std::memory_order_relaxed);
     }
   });
 }
 
-}  // namespace thresher::heap::supplier
+}  // namespace thresher::heap::refiller

@@ -1,4 +1,4 @@
-#include "shark/oracle/Inheritance.h"
+#include "shark/oracle/CachedProfile.h"
 
 #include <algorithm>
 #include <mutex>
@@ -6,21 +6,21 @@
 
 #include "shark/oracle/History.h"
 #include "vm/code/Profile.h"
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 
 namespace thresher::shark {
 namespace {
 
-// Profiles are handed on from process to process, and must not grow until they wrap.
-constexpr uint32_t largestInherited = 1 << 26;
+// Profiles pass from run to run, so their counts are scaled down before they can wrap.
+constexpr uint32_t largestCopiedCount = 1 << 26;
 
-std::mutex inheritanceLock;
+std::mutex cachedProfileLock;
 
 uint32_t shrinkageOf(const Profile& profile, int64_t invocations) {
   auto largest = static_cast<uint64_t>(std::max<int64_t>(invocations, 0));
   for (const BranchCounts& counts : profile.branches)
     largest = std::max<uint64_t>({largest, counts.taken.get(), counts.notTaken.get()});
-  return static_cast<uint32_t>(largest / largestInherited) + 1;
+  return static_cast<uint32_t>(largest / largestCopiedCount) + 1;
 }
 
 void increase(Counter& counter, uint32_t amount) { counter.reset(counter.get() + amount); }
@@ -53,7 +53,7 @@ ProfileCopy copyProfile(Method& method) {
       const Class* seen = site.classes[i].load(std::memory_order_acquire);
       add(seen == nullptr ? 0 : site.counts[i].get());
       if (copy.back() == 0) continue;
-      const uint64_t name = enrolledName(*seen);
+      const uint64_t name = portableIdOf(*seen);
       copy.insert(copy.end(), {static_cast<uint32_t>(name >> 32), static_cast<uint32_t>(name)});
     }
   }
@@ -63,20 +63,22 @@ ProfileCopy copyProfile(Method& method) {
   return copy;
 }
 
-void bequeath(Method& method, ProfileCopy profile) {
+void offerCachedProfile(Method& method, ProfileCopy profile) {
   History& history = History::of(method);
-  const std::scoped_lock guard(inheritanceLock);
-  if (profile.empty() || history.heirship.load(std::memory_order_relaxed) == History::Heirship::Claimed) return;
-  history.inheritance = std::move(profile);
-  history.heirship.store(History::Heirship::Waiting, std::memory_order_relaxed);
+  const std::scoped_lock guard(cachedProfileLock);
+  if (profile.empty() ||
+      history.cachedProfileState.load(std::memory_order_relaxed) == History::CachedProfileState::Merged)
+    return;
+  history.cachedProfile = std::move(profile);
+  history.cachedProfileState.store(History::CachedProfileState::Offered, std::memory_order_relaxed);
 }
 
-void claimInheritance(Method& method) {
+void mergeCachedProfile(Method& method) {
   History& history = History::of(method);
-  if (history.heirship.load(std::memory_order_relaxed) != History::Heirship::Waiting) return;
+  if (history.cachedProfileState.load(std::memory_order_relaxed) != History::CachedProfileState::Offered) return;
   Profile& profile = Profile::of(method);
-  const std::scoped_lock guard(inheritanceLock);
-  const ProfileCopy copy = std::exchange(history.inheritance, {});
+  const std::scoped_lock guard(cachedProfileLock);
+  const ProfileCopy copy = std::exchange(history.cachedProfile, {});
   if (copy.empty()) return;
   auto next = copy.begin();
   increase(profile.compiledCalls, *next++);
@@ -91,11 +93,11 @@ void claimInheritance(Method& method) {
       if (count == 0) continue;
       const uint64_t name = uint64_t{next[0]} << 32 | next[1];
       next += 2;
-      if (Class* type = findEnrolled(name, *method.holder->loader)) addReceiver(site, *type, count);
+      if (Class* type = findByPortableId(name, *method.holder->loader)) addReceiver(site, *type, count);
     }
   }
   for (; next != copy.end(); ++next) profile.note(*next >> 8, static_cast<Profile::Event>(*next & 0xFF));
-  history.heirship.store(History::Heirship::Claimed, std::memory_order_relaxed);
+  history.cachedProfileState.store(History::CachedProfileState::Merged, std::memory_order_relaxed);
 }
 
 }  // namespace thresher::shark

@@ -1,4 +1,4 @@
-#include "shark/cache/Product.h"
+#include "shark/cache/CompiledMethod.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
@@ -31,11 +31,11 @@ void transfer(Archive& archive, T& value) {
 
 }  // namespace
 
-std::string encodeEntry(const Record& record, const Product& product) {
+std::string encodeEntry(const Record& record, const CompiledMethod& compiled) {
   std::ostringstream stream;
   cereal::BinaryOutputArchive archive(stream);
   transfer(archive, const_cast<Record&>(record));
-  transfer(archive, const_cast<Product&>(product));
+  transfer(archive, const_cast<CompiledMethod&>(compiled));
   return std::move(stream).str();
 }
 
@@ -46,11 +46,11 @@ Record EntryReader::readRecord() {
   return record;
 }
 
-Product EntryReader::readProduct() {
-  Product product;
+CompiledMethod EntryReader::readMethod() {
+  CompiledMethod compiled;
   cereal::BinaryInputArchive archive(stream_);
-  transfer(archive, product);
-  return product;
+  transfer(archive, compiled);
+  return compiled;
 }
 
 }  // namespace thresher::shark

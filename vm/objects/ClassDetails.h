@@ -1,5 +1,5 @@
-// The part of a class that only vm/classes and vm/linking see. It is outside the heap: what it points to is kept
-// alive by the class's loader or lifetime.
+// The part of a class that only loading and linking use. It is outside the heap: what it points to is kept alive by the
+// class's loader or lifetime.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ struct Package;
 // Room that alignment has left among fields: the offset of a free byte, of a free two and of a free four, or 0.
 using Gaps = std::array<uint32_t, 3>;
 
-struct Class::Bookkeeping {
+struct Class::Details {
   // A copy that lasts as long as the class. The caller holds classLock().
   template <class T>
     requires std::is_trivially_destructible_v<T>
@@ -45,10 +45,10 @@ struct Class::Bookkeeping {
   std::atomic<Thread*> initializer{nullptr};
   std::string initializationFailure;      // written before the state becomes Erroneous
   Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
-  // For Recognition.h.
+  // See vm/loading/ClassDigests.h.
   Digest digest{};
   std::atomic<bool> hasDigest{false};
-  std::atomic<uint8_t> earlierTwins{0};
+  std::atomic<uint8_t> duplicateNumber{0};
   std::pmr::monotonic_buffer_resource arena{256};
 };
 

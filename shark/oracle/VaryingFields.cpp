@@ -1,10 +1,10 @@
-#include "shark/oracle/Varying.h"
+#include "shark/oracle/VaryingFields.h"
 
 #include <mutex>
 #include <set>
 #include <utility>
 
-#include "vm/loading/Identity.h"
+#include "vm/loading/ClassDigests.h"
 
 namespace thresher::shark {
 namespace {
@@ -24,15 +24,15 @@ VaryingFields& varyingFields() {
 bool varies(const Class& holder, uint32_t offset) {
   // Its numbers are the salt of Set.of and Map.of.
   if (holder.name->text() == "java/util/ImmutableCollections") return true;
-  const uint64_t nickname = nicknameOf(holder);
+  const uint64_t hash = classHashOf(holder);
   const std::scoped_lock guard(varyingFields().lock);
-  return varyingFields().fields.contains({nickname, offset});
+  return varyingFields().fields.contains({hash, offset});
 }
 
 void noteVarying(const Class& holder, uint32_t offset) {
-  const uint64_t nickname = nicknameOf(holder);
+  const uint64_t hash = classHashOf(holder);
   const std::scoped_lock guard(varyingFields().lock);
-  varyingFields().fields.emplace(nickname, offset);
+  varyingFields().fields.emplace(hash, offset);
 }
 
 }  // namespace thresher::shark

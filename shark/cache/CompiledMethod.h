@@ -1,4 +1,8 @@
-// All that a compilation makes, with no address in it: what is installed, and what the cache keeps.
+// What the code cache holds: keys (Keys.h), and entries. An entry is the oracle's record and a CompiledMethod, which is
+// all that a compilation makes.
+//
+// Neither holds an address. An entry may be used in any process whose key is the same and that gives the record's
+// answers.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +12,13 @@
 
 #include "shark/ir/Graph.h"
 #include "shark/ir/Image.h"
-#include "shark/oracle/Inheritance.h"
+#include "shark/oracle/CachedProfile.h"
 #include "shark/oracle/Record.h"
 #include "shark/support/Exits.h"
 
 namespace thresher::shark {
 
-struct Product {
+struct CompiledMethod {
   Image image;
   std::vector<Ref> loaded;  // from Graph::assignSlots
   std::vector<Position> positions;
@@ -22,19 +26,19 @@ struct Product {
   bool linksFrame = false;
   uint32_t nodeCount = 0;
   // What led to it, for the compilations that may follow.
-  uint32_t wrongGuesses = 0;
+  uint32_t failedSpeculations = 0;
   ProfileCopy profile;
 };
 
 // In this machine's byte order.
-std::string encodeEntry(const Record& record, const Product& product);
+std::string encodeEntry(const Record& record, const CompiledMethod& compiled);
 
-// Of what this build encoded. The product is seldom needed, so it is read last.
+// Reads what this build encoded. Many records do not fit, so the method is read only after the record.
 class EntryReader {
  public:
   explicit EntryReader(std::string bytes) : stream_(std::move(bytes)) {}
   Record readRecord();
-  Product readProduct();
+  CompiledMethod readMethod();
 
  private:
   std::istringstream stream_;

@@ -13,8 +13,8 @@ namespace thresher::shark {
 using ProfileCopy = std::vector<uint32_t>;
 
 ProfileCopy copyProfile(Method& method);
-// Replaces what it had been left, unless it has claimed that.
-void bequeath(Method& method, ProfileCopy profile);
-void claimInheritance(Method& method);
+// Replaces any that was offered before, unless that has been merged.
+void offerCachedProfile(Method& method, ProfileCopy profile);
+void mergeCachedProfile(Method& method);
 
 }  // namespace thresher::shark

@@ -1,4 +1,4 @@
-#include "shark/snippets/Trial.h"
+#include "shark/snippets/ChildProcess.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -13,12 +13,11 @@
 
 namespace thresher::shark {
 
-class RecallQueue {
+class LookupQueue {
  public:
   // The task's entry point is Queued.
   void add(const Task& task);
-  // Until all that has been added is done. Called blocked. An entry point's state would not tell: another thread may
-  // have put it in the compiler's queue since.
+  // Waits until all that has been added is done. The caller is in the safe state.
   void await();
 
   [[nodiscard]] uint64_t nanosSpent() const { return nanosSpent_.load(std::memory_order_relaxed); }
@@ -26,7 +25,7 @@ class RecallQueue {
  private:
   void work();
   void awaitTasks();
-  void recallAll();
+  void lookUpAll();
 
   std::mutex lock_;
   std::condition_variable added_;

@@ -1,5 +1,5 @@
-// While one exists, its thread reads zeros from a mapped file that has been cut short, and does not die of SIGBUS.
-// The page stays blank, so this is for data that is checked, and can be done without.
+// While one of these exists, its thread reads zeros from a mapped file that has been truncated, and does not die of
+// SIGBUS. The page stays zero, so use it only for data that is checked against a digest and can be done without.
 #pragma once
 
 #include <sys/mman.h>
@@ -10,12 +10,12 @@
 
 namespace thresher {
 
-class ExpendableReading {
+class TruncationGuard {
  public:
-  ExpendableReading() { depth_++; }
-  ExpendableReading(const ExpendableReading&) = delete;
-  ExpendableReading& operator=(const ExpendableReading&) = delete;
-  ~ExpendableReading() { depth_--; }
+  TruncationGuard() { depth_++; }
+  TruncationGuard(const TruncationGuard&) = delete;
+  TruncationGuard& operator=(const TruncationGuard&) = delete;
+  ~TruncationGuard() { depth_--; }
 
   // For the signal's handler. False if the fault is not of this kind.
   static bool absorbFault(void* address) {

@@ -1,6 +1,6 @@
 // Not every marked cell is an object: there are code buffers, metadata and the heads of free lists too. An object is
 // known by its first word, which is a class, and the classes are found through their mirrors.
-#include "vm/heap/Census.h"
+#include "vm/heap/Histogram.h"
 
 #include <algorithm>
 #include <tuple>
@@ -51,8 +51,8 @@ RootVector<Object*> findInstances(const Class& base) {
   return instances;
 }
 
-std::vector<Population> takeCensus() {
-  std::unordered_map<const Class*, Population> byClass;
+std::vector<ClassUsage> takeHistogram() {
+  std::unordered_map<const Class*, ClassUsage> byClass;
   collect();
   visitObjects([&](Object& object, size_t bytes) {
     const auto [entry, isNew] = byClass.try_emplace(&object.type());
@@ -61,15 +61,15 @@ std::vector<Population> takeCensus() {
     entry->second.objects++;
     entry->second.bytes += bytes;
   });
-  std::vector<Population> census;
-  census.reserve(byClass.size());
-  for (auto& [type, population] : byClass) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): sorted below
-    census.push_back(std::move(population));
+  std::vector<ClassUsage> histogram;
+  histogram.reserve(byClass.size());
+  for (auto& [type, usage] : byClass) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): sorted below
+    histogram.push_back(std::move(usage));
   }
-  std::ranges::sort(census, [](const Population& a, const Population& b) {
+  std::ranges::sort(histogram, [](const ClassUsage& a, const ClassUsage& b) {
     return std::tie(b.bytes, a.className) < std::tie(a.bytes, b.className);
   });
-  return census;
+  return histogram;
 }
 
 }  // namespace thresher::heap

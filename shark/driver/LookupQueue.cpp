@@ -1,4 +1,4 @@
-#include "shark/driver/RecallQueue.h"
+#include "shark/driver/LookupQueue.h"
 
 #include <pthread.h>
 
@@ -8,12 +8,12 @@
 #include <thread>
 #include <utility>
 
-#include "shark/driver/Recall.h"
+#include "shark/driver/CacheLookup.h"
 #include "vm/safepoints/Safepoints.h"
 
 namespace thresher::shark {
 
-void RecallQueue::add(const Task& task) {
+void LookupQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
   if (!hasThread_) {
     try {
@@ -29,14 +29,14 @@ void RecallQueue::add(const Task& task) {
   if (std::exchange(isAsleep_, false)) added_.notify_one();
 }
 
-void RecallQueue::await() {
+void LookupQueue::await() {
   std::unique_lock guard(lock_);
   added_.notify_one();
   finished_.wait(guard, [this, wanted = addedCount_] { return doneCount_ >= wanted; });
 }
 
-// While tasks keep coming it looks for them unasked, which spares each Java thread the system call to wake it.
-void RecallQueue::awaitTasks() {
+// While tasks keep coming it polls for them, which saves each Java thread the system call to wake it.
+void LookupQueue::awaitTasks() {
   constexpr std::chrono::microseconds nap{300};
   constexpr int mostNaps = 10;
   const auto hasTasks = [&] { return !waiting_.empty(); };
@@ -48,22 +48,22 @@ void RecallQueue::awaitTasks() {
   added_.wait(guard, hasTasks);
 }
 
-void RecallQueue::work() {
+void LookupQueue::work() {
   pthread_setname_np(pthread_self(), "Shark");
   while (true) {
     whileBlocked([&] { awaitTasks(); });
-    recallAll();
+    lookUpAll();
   }
 }
 
-void RecallQueue::recallAll() {
+void LookupQueue::lookUpAll() {
   std::unique_lock guard(lock_);
   const std::vector<Task> tasks = std::exchange(waiting_, {});
   guard.unlock();
 
   const auto start = std::chrono::steady_clock::now();
   for (const Task& task : tasks) {
-    recall(task, false);
+    installCachedCode(task, false);
     task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
   }
   nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
