@@ -9,6 +9,7 @@
 #include "runtime/management/BootTime.h"
 #include "shark/driver/Shark.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {

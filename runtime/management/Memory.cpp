@@ -10,6 +10,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/natives/Handles.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Settings.h"
 
 namespace thresher::management {
 namespace {

@@ -184,17 +184,18 @@ FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
     return arguments_[each.slot - firstSlot_] && lieAtFixedDistance(function, each.slot, *record_);
   };
 
-  const int64_t word = function.getDataLayout().getPointerSize();
+  const bool isByByte = llvm::any_of(extents, [](const Extent& each) { return each.end - each.start <= 2; });
+  const int64_t unit = isByByte ? 1 : function.getDataLayout().getPointerSize();
   const int64_t origin = frame.getObjectOffset(*record_);
-  const auto wordAt = [&](int64_t offset) { return llvm::divideFloorSigned(offset - origin, word); };
+  const auto unitAt = [&](int64_t offset) { return llvm::divideFloorSigned(offset - origin, unit); };
   const Extent& lowest = *std::ranges::find_if(extents, isLocal);
   const Extent& highest = *std::find_if(extents.rbegin(), extents.rend(), isOwned);
   const int64_t start = lowest.start - (&lowest == &extents.front() ? paddingBelow(function, lowest.slot) : 0);
-  const int64_t first = wordAt(start + word - 1);
-  const int64_t count = wordAt(highest.end) - first;
+  const int64_t first = unitAt(start + unit - 1);
+  const int64_t count = unitAt(highest.end) - first;
   const auto keep = [&](llvm::BitVector& dead, int64_t from, int64_t to) {
-    from = std::clamp<int64_t>(wordAt(from) - first, 0, count);
-    dead.reset(from, std::clamp<int64_t>(wordAt(to + word - 1) - first, from, count));
+    from = std::clamp<int64_t>(unitAt(from) - first, 0, count);
+    dead.reset(from, std::clamp<int64_t>(unitAt(to + unit - 1) - first, from, count));
   };
 
   llvm::BitVector locals(count, true);
@@ -206,17 +207,17 @@ FrameMap DeadSlots::mapOf(const llvm::MachineFunction& function) const {
       keep(locals, each.end, extents[i + 1].start);
   }
 
-  const auto without = [&](llvm::BitVector words, const llvm::BitVector& slots) {
+  const auto without = [&](llvm::BitVector units, const llvm::BitVector& slots) {
     for (const unsigned bit : slots.set_bits()) {
       const int slot = static_cast<int>(bit) + firstSlot_;
       if (frame.isDeadObjectIndex(slot)) continue;
-      keep(words, frame.getObjectOffset(slot), frame.getObjectOffset(slot) + frame.getObjectSize(slot));
+      keep(units, frame.getObjectOffset(slot), frame.getObjectOffset(slot) + frame.getObjectSize(slot));
     }
-    return words;
+    return units;
   };
   const llvm::BitVector mayBeDead = without(locals, keptEverywhere_);
 
-  FrameMap map{static_cast<int32_t>(first), static_cast<uint32_t>(count),
+  FrameMap map{isByByte, static_cast<int32_t>(first), static_cast<uint32_t>(count),
                std::vector(kept_.rbegin()->first + 1, FrameMap::noRow)};
   std::map<std::vector<uint8_t>, uint32_t> rows;
   for (const auto& [site, kept] : kept_) {

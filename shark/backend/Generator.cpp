@@ -62,7 +62,7 @@ void Generator::add(llvm::Pass* pass) {
   if (!makesPrologue) return;
   PassManager::add(new MachineStep([this](const llvm::MachineFunction& function) {
     if (!deadSlots_) return;
-    if (FrameMap map = deadSlots_->mapOf(function); map.wordCount != 0) frameMap_ = std::move(map);
+    if (FrameMap map = deadSlots_->mapOf(function); map.unitCount != 0) frameMap_ = std::move(map);
   }));
 }
 

@@ -23,14 +23,20 @@ struct FrameMap {
   // The frame is stopped in a call, and `record` is its Frame.
   void clearDeadWords(void* record, uintptr_t site) const {
     if (site >= rows.size() || rows[site] == noRow) return;
-    uintptr_t* words = static_cast<uintptr_t*>(record) + firstWord;
     const uint8_t* row = &bits[rows[site]];
-    for (uint32_t i = 0; i < wordCount; i++) {
-      if ((row[i / 8] >> (i % 8) & 1) != 0) words[i] = 0;
+    const auto clear = [&](auto* units) {
+      for (uint32_t i = 0; i < unitCount; i++) {
+        if ((row[i / 8] >> (i % 8) & 1) != 0) units[i] = 0;
+      }
+    };
+    if (isByByte) {
+      clear(static_cast<uint8_t*>(record) + firstUnit);
+    } else {
+      clear(static_cast<uintptr_t*>(record) + firstUnit);
     }
   }
 
-  [[nodiscard]] size_t rowBytes() const { return (size_t{wordCount} + 7) / 8; }
+  [[nodiscard]] size_t rowBytes() const { return (size_t{unitCount} + 7) / 8; }
 
   bool operator==(const FrameMap&) const = default;
   template <class Archive>
@@ -38,10 +44,13 @@ struct FrameMap {
     forEachField(*this, archive);
   }
 
-  int32_t firstWord = 0;  // counted from the record
-  uint32_t wordCount = 0;
+  // The unit is a word, unless the frame has a slot of a byte or two: beside it, the rest of a stale reference would
+  // still point at its object.
+  bool isByByte = false;
+  int32_t firstUnit = 0;  // counted from the record
+  uint32_t unitCount = 0;
   std::vector<uint32_t> rows;  // by call site: where its row starts in `bits`
-  std::vector<uint8_t> bits;   // a row has a bit for each word, set if it is dead
+  std::vector<uint8_t> bits;   // a row has a bit for each unit, set if it is dead
 };
 
 }  // namespace thresher

@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 
-#include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"
 #include "vm/heap/Heap.h"
