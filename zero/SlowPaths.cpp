@@ -88,8 +88,8 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
 
 Result<void> prepareEntry(Thread& thread, Method& method) {
   TRY(thread.checkStack(&method));
-  if (engines.compiler != nullptr) {
-    engines.compiler->methodEntered(thread, method);
+  if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
+    compiler->methodEntered(thread, method);
   } else {
     method.callCountdown.store(pollInterval, std::memory_order_relaxed);
   }
@@ -99,8 +99,8 @@ Result<void> prepareEntry(Thread& thread, Method& method) {
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame) {
   TRY(thread.checkRequests());
   const Operation& repeat = *frame.operation();
-  if (engines.compiler != nullptr) {
-    return engines.compiler->loopRepeated(thread, methodOf(frame), repeat.pair.y, repeat.c);
+  if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
+    return compiler->loopRepeated(thread, methodOf(frame), repeat.pair.y, repeat.c);
   }
   methodOf(frame).loopCountdown.store(pollInterval, std::memory_order_relaxed);
   return nullptr;

@@ -101,7 +101,7 @@ bool poll(const Caller& caller, bool watchesScopes) {
 }
 
 bool count(const Caller& caller, bool inLoop) {
-  const bool shouldLeave = engines.compiler->countdownEnded(caller.thread, caller.code, inLoop);
+  const bool shouldLeave = engines.compiler.load()->countdownEnded(caller.thread, caller.code, inLoop);
   // Leaving for that reason is not a failed speculation.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
   return poll(caller, false) || shouldLeave;

@@ -5,6 +5,7 @@
 // deoptimises builds a Resumption, and Zero finishes those frames.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -49,7 +50,8 @@ struct Engines {
   Slot (*resume)(Thread&, std::unique_ptr<Resumption>) = nullptr;
   // With the world stopped.
   void (*clearDeadRegisters)(Thread&, KeptLocals) = nullptr;
-  Compiler* compiler = nullptr;  // null while the VM boots, and with -Xint
+  // Null with -Xint, and while the VM boots, when some threads already run.
+  std::atomic<Compiler*> compiler = nullptr;
 };
 
 inline Engines engines;
