@@ -16,6 +16,7 @@ struct Any {
 
 template <class T, class... Given>
 consteval size_t countOf() {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): no object is made
   if constexpr (requires { T{Given()..., Any()}; }) {
     return countOf<T, Given..., Any>();
   } else {
