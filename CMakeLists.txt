@@ -101,6 +101,7 @@ add_subdirectory(shark)
 add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(tools)
+add_subdirectory(benchmarks)
 add_subdirectory(packaging)
 
 if(THRESHER_TESTS)

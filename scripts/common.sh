@@ -84,4 +84,4 @@ build() {
 
 install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libffi-dev libfmt-dev libgc-dev \
   libhiredis-dev libkainjow-mustache-dev "lld-$llvm" "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build \
-  nlohmann-json3-dev openjdk-17-jdk-headless pkg-config
+  nlohmann-json3-dev openjdk-17-jdk-headless pkg-config python3-pytest

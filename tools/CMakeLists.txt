@@ -7,7 +7,6 @@ find_path(THRESHER_MUSTACHE mustache.hpp PATHS /usr/include /usr/local/include P
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/page.html)
 file(READ compare/page.html page)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
-include(compare/Benchmarks.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(thresher ${sources})

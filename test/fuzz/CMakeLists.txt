@@ -7,6 +7,9 @@ file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/vm/classfile/*.cpp" "
 add_executable(thresher_fuzz_class_file ClassFileFuzzer.cpp ${sources}
   "${PROJECT_SOURCE_DIR}/vm/support/Fatal.cpp" "${PROJECT_SOURCE_DIR}/vm/support/Symbol.cpp")
 
+set_target_properties(thresher_fuzz_class_file PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+thresher_group_by_folder(thresher_fuzz_class_file ${sources})
+
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(thresher_fuzz_class_file PRIVATE -O1 ${sanitizers})
 # Bounds checks in the containers see overruns that stay inside one allocation.

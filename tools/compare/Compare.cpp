@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tools/command/Commands.h"
+#include "tools/command/Home.h"
 #include "tools/compare/Reports.h"
 #include "tools/compare/Tables.h"
 
@@ -40,6 +41,12 @@ std::string checkInput(const std::string& name) {
   return isFit ? "" : fmt::format("{} is not a plain file that can be read", name);
 }
 
+std::string checkImage(const std::string& name) {
+  const bool isFit =
+      std::filesystem::exists(name + "/bin/java") && std::filesystem::exists(name + "/lib/server/libthresher-gc.so");
+  return isFit ? "" : fmt::format("{} is not a JDK image of Thresher's", name);
+}
+
 void save(const std::string& path, const std::string& text) {
   std::ofstream file(path, std::ios::binary);
   if (!(file << text).flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
@@ -49,7 +56,7 @@ std::vector<Comparison> compareBenchmarks(const std::vector<Workload>& workloads
   std::vector<Comparison> comparisons;
   BenchmarkTable table(plan.vms);
   for (const Workload& workload : workloads) table.add(comparisons.emplace_back(compare(workload, plan)));
-  table.finish();
+  table.finish(comparisons);
   return comparisons;
 }
 
@@ -61,6 +68,8 @@ int compareCommand(CLI::App& parser, Arguments arguments) {
   std::vector<std::string> vms;
   double seconds = 2;
   std::string input = plan.input;
+  std::string image = home();
+  std::string suite = vmDirectory() / "benchmarks";
   std::string json;
   std::string html;
   parser.add_option("BENCHMARK", names, "Without a program: which of Thresher's benchmarks to run; all by default");
@@ -68,13 +77,17 @@ int compareCommand(CLI::App& parser, Arguments arguments) {
       ->check(CLI::IsMember(vmNames()))
       ->allow_extra_args(false);
   parser
-      .add_option("--runs", plan.runs, "For each VM; by default 5, and for a benchmark 1, or 11 if it is of start-up")
+      .add_option("--runs", plan.runs, "For each VM; by default 5, and for a benchmark 3, or 11 if it is of start-up")
       ->check(CLI::Range(1U, mostRuns));
   parser.add_option("--timeout", plan.timeLimit, "Give up on a VM whose run takes more seconds")->check(checkSeconds);
   parser.add_option("--seconds", seconds, "For each run of a steady benchmark; 2 by default")->check(checkSeconds);
   parser.add_option("--input", input, "Each run's standard input; empty by default")
       ->check(checkInput)
       ->type_name("FILE");
+  parser.add_option("--jdk", image, "Another Thresher image, to compare with the VMs of its own JDK")
+      ->check(checkImage)
+      ->type_name("FOLDER");
+  parser.add_option("--suite", suite, "Another set of benchmarks")->check(CLI::ExistingDirectory)->type_name("FOLDER");
   parser.add_option("--json", json, "Write the figures")->check(checkWritable)->type_name("FILE");
   parser.add_option("--html", html, "Profile Shark too, and write a page with charts")
       ->check(checkWritable)
@@ -91,19 +104,20 @@ int compareCommand(CLI::App& parser, Arguments arguments) {
   if (hasProgram && !names.empty()) throw CLI::ValidationError(names.front() + " belongs after --, or nothing does");
   std::vector<Workload> workloads;
   try {
-    workloads = hasProgram ? std::vector{usersProgram({separator + 1, arguments.end()})} : benchmarks(names, seconds);
+    workloads =
+        hasProgram ? std::vector{usersProgram({separator + 1, arguments.end()})} : benchmarks(suite, names, seconds);
   } catch (const std::invalid_argument& unknown) {
     throw CLI::ValidationError(unknown.what());
   }
-  plan.vms = chooseVms(vms);
+  plan.vms = chooseVms(image, vms);
   plan.input = input;
   plan.profiles = !html.empty();
 
   const std::vector<Comparison> comparisons =
       hasProgram ? std::vector{compare(workloads.front(), plan)} : compareBenchmarks(workloads, plan);
   if (hasProgram) printComparison(comparisons.front());
-  if (!json.empty()) save(json, jsonReport(comparisons));
-  if (!html.empty()) save(html, htmlReport(comparisons));
+  if (!json.empty()) save(json, jsonReport(describeSetting(image), comparisons));
+  if (!html.empty()) save(html, htmlReport(describeSetting(image), comparisons));
   return std::ranges::all_of(comparisons, &Comparison::isSound) ? 0 : 1;
 }
 

@@ -6,10 +6,10 @@
 
 namespace thresher::tools {
 
-double Outcome::median(double Run::* figure) const {
-  std::vector<Run> sorted = runs;
-  std::ranges::sort(sorted, {}, figure);
-  return (sorted[(sorted.size() - 1) / 2].*figure + sorted[sorted.size() / 2].*figure) / 2;
+std::vector<double> Outcome::samples(double Run::* figure) const {
+  std::vector<double> values(runs.size());
+  std::ranges::transform(runs, values.begin(), figure);
+  return values;
 }
 
 double Outcome::fastest() const { return std::ranges::min(runs, {}, &Run::wallSeconds).wallSeconds; }
@@ -20,11 +20,39 @@ const Outcome* Comparison::baseline() const {
   return found == outcomes.end() ? nullptr : &*found;
 }
 
+Estimate Comparison::speedUpOf(const Outcome& outcome) const {
+  return &outcome == baseline() ? Estimate{1, NAN} : ratioOf(baseline()->mean(), outcome.mean());
+}
+
+const Outcome* Comparison::find(std::string_view vm) const {
+  const auto found = std::ranges::find_if(outcomes, [&](const Outcome& each) { return each.vm.name == vm; });
+  return found != outcomes.end() && found->isMeasured() ? &*found : nullptr;
+}
+
+std::optional<Estimate> Comparison::ratio(const Outcome& outcome, std::string_view vm, double Run::* figure) const {
+  const Outcome* other = find(vm);
+  if (other == nullptr || other == &outcome || !outcome.isMeasured()) return std::nullopt;
+  return ratioOf(outcome.mean(figure), other->mean(figure));
+}
+
 std::string Comparison::verdict() const {
   if (baseline() == nullptr) return "Nothing was measured.";
   if (!problems.empty()) return "The runs DO NOT AGREE.";
   return fmt::format("Every finished run printed the same, and exited with status {}.",
                      baseline()->runs.front().status);
+}
+
+std::optional<Estimate> meanRatio(const std::vector<Comparison>& comparisons, std::string_view vm,
+                                  std::string_view other, double Run::* figure) {
+  std::vector<Estimate> ratios;
+  for (const Comparison& comparison : comparisons) {
+    if (!comparison.workload.countsInMean()) continue;
+    const Outcome* outcome = comparison.isSound() ? comparison.find(vm) : nullptr;
+    const std::optional<Estimate> ratio = outcome == nullptr ? std::nullopt : comparison.ratio(*outcome, other, figure);
+    if (!ratio) return std::nullopt;
+    ratios.push_back(*ratio);
+  }
+  return ratios.size() < 2 ? std::nullopt : std::optional(geometricMeanOf(ratios));
 }
 
 }  // namespace thresher::tools

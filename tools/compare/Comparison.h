@@ -1,13 +1,16 @@
-// One workload on each VM.
+// `thresher compare`: runs one workload on each VM in rounds, checks that they agree, and reports the times with their
+// uncertainty.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tools/compare/Profile.h"
 #include "tools/compare/Runner.h"
+#include "tools/compare/Statistics.h"
 #include "tools/compare/Vms.h"
 #include "tools/compare/Workloads.h"
 
@@ -21,12 +24,12 @@ struct Outcome {
 
   [[nodiscard]] bool isMeasured() const { return !gaveUp && !runs.empty(); }
   // These are for an outcome that is measured.
-  [[nodiscard]] double median(double Run::* figure) const;
-  [[nodiscard]] double seconds() const { return median(&Run::wallSeconds); }
+  [[nodiscard]] std::vector<double> samples(double Run::* figure) const;
+  [[nodiscard]] Estimate mean(double Run::* figure = &Run::wallSeconds) const { return meanOf(samples(figure)); }
   [[nodiscard]] double fastest() const;
   [[nodiscard]] double slowest() const;
-  // Half the range, over the median.
-  [[nodiscard]] double spread() const { return (slowest() - fastest()) / 2 / seconds(); }
+  // Half the range, over the mean.
+  [[nodiscard]] double spread() const { return (slowest() - fastest()) / 2 / mean().value; }
 };
 
 struct Comparison {
@@ -37,10 +40,21 @@ struct Comparison {
 
   // The first that is measured, over which the others are sped up. Null if there is none.
   [[nodiscard]] const Outcome* baseline() const;
+  [[nodiscard]] Estimate speedUpOf(const Outcome& outcome) const;
+  // Null unless that VM was measured.
+  [[nodiscard]] const Outcome* find(std::string_view vm) const;
+  // The outcome's figure over that of the named VM. Nothing unless they are two VMs, and both were measured.
+  [[nodiscard]] std::optional<Estimate> ratio(const Outcome& outcome, std::string_view vm,
+                                              double Run::* figure = &Run::wallSeconds) const;
   [[nodiscard]] bool isSound() const { return problems.empty() && baseline() != nullptr; }
   // A sentence.
   [[nodiscard]] std::string verdict() const;
 };
+
+// The geometric mean of a VM's ratios to another over the steady benchmarks. Nothing unless there are several, and all
+// were measured.
+std::optional<Estimate> meanRatio(const std::vector<Comparison>& comparisons, std::string_view vm,
+                                  std::string_view other, double Run::* figure = &Run::wallSeconds);
 
 struct Plan {
   std::vector<Vm> vms;

@@ -22,6 +22,7 @@ Json jsonOf(const Profile& profile) {
   for (const Split& period : profile.periods) json["periods"].push_back(jsonOf(period));
   for (const HotMethod& method : profile.hottest) {
     json["methods"].push_back({{"name", method.name},
+                               {"samples", method.samples},
                                {"cpuSeconds", jsonOf(method.split)},
                                {"tier", method.tier},
                                {"compilations", method.compilations},
@@ -30,14 +31,33 @@ Json jsonOf(const Profile& profile) {
   return json;
 }
 
+// Null if there are none.
+Json ratiosOf(bool isSteady, const auto& ratioFor) {
+  Json json;
+  const auto add = [&](const char* name, double Run::* figure) {
+    if (const std::optional<Estimate> ratio = ratioFor(figure))
+      json[name] = {{"value", ratio->value}, {"error", ratio->error}};
+  };
+  add("seconds", &Run::wallSeconds);
+  if (isSteady) add("firstSeconds", &Run::firstSeconds);
+  add("peakBytes", &Run::peakBytes);
+  return json;
+}
+
 Json jsonOf(const Outcome& outcome, const Comparison& comparison) {
   Json json{{"name", outcome.vm.name}, {"title", outcome.vm.title}, {"measured", outcome.isMeasured()}};
   if (outcome.isMeasured()) {
-    json.update({{"seconds", outcome.seconds()},
+    const Estimate speedUp = comparison.speedUpOf(outcome);
+    json.update({{"seconds", outcome.mean().value},
+                 {"secondsError", outcome.mean().error},
                  {"spread", outcome.spread()},
-                 {"cpuSeconds", outcome.median(&Run::cpuSeconds)},
-                 {"peakBytes", static_cast<uint64_t>(outcome.median(&Run::peakBytes))},
-                 {"speedUp", comparison.baseline()->seconds() / outcome.seconds()}});
+                 {"cpuSeconds", outcome.mean(&Run::cpuSeconds).value},
+                 {"peakBytes", static_cast<uint64_t>(outcome.mean(&Run::peakBytes).value)},
+                 {"speedUp", speedUp.value},
+                 {"speedUpError", speedUp.error},
+                 {"overHotSpot", ratiosOf(comparison.workload.isSteady,
+                                          [&](auto figure) { return comparison.ratio(outcome, "hotspot", figure); })}});
+    if (comparison.workload.isSteady) json["firstSeconds"] = outcome.mean(&Run::firstSeconds).value;
   }
   json["runs"] = Json::array();
   for (const Run& run : outcome.runs) {
@@ -45,6 +65,7 @@ Json jsonOf(const Outcome& outcome, const Comparison& comparison) {
                             {"cpuSeconds", run.cpuSeconds},
                             {"peakBytes", static_cast<uint64_t>(run.peakBytes)},
                             {"status", run.status}});
+    if (comparison.workload.isSteady) json["runs"].back()["firstSeconds"] = run.firstSeconds;
   }
   if (outcome.profile) json["profile"] = jsonOf(*outcome.profile);
   return json;
@@ -52,8 +73,11 @@ Json jsonOf(const Outcome& outcome, const Comparison& comparison) {
 
 }  // namespace
 
-std::string jsonReport(const std::vector<Comparison>& comparisons) {
-  Json json{{"thresher", THRESHER_VERSION}, {"comparisons", Json::array()}};
+std::string jsonReport(const Setting& setting, const std::vector<Comparison>& comparisons) {
+  Json json{{"thresher", THRESHER_VERSION},
+            {"jdk", setting.jdk},
+            {"processor", setting.processor},
+            {"comparisons", Json::array()}};
   for (const Comparison& comparison : comparisons) {
     Json vms = Json::array();
     for (const Outcome& outcome : comparison.outcomes) vms.push_back(jsonOf(outcome, comparison));
@@ -64,6 +88,10 @@ std::string jsonReport(const std::vector<Comparison>& comparisons) {
                                    {"problems", comparison.problems},
                                    {"remarks", comparison.remarks},
                                    {"vms", vms}});
+  }
+  for (const std::string& vm : vmNames()) {
+    const Json means = ratiosOf(true, [&](auto figure) { return meanRatio(comparisons, vm, "hotspot", figure); });
+    if (!means.is_null()) json["meansOverHotSpot"][vm] = means;
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -1,11 +1,9 @@
 // Fills in page.html. The template engine escapes every value, and the charts are boxes whose sizes are percentages.
 #include <fmt/core.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <cmath>
 #include <mustache.hpp>
-#include <thread>
 
 #include "tools/compare/Reports.h"
 #include "tools/compare/Tables.h"
@@ -54,6 +52,7 @@ Fields profileOf(const Vm& vm, const Profile& profile) {
   List methods;
   for (const HotMethod& method : profile.hottest) {
     methods.emplace_back(Fields{{"method", method.name},
+                                {"count", std::to_string(method.samples)},
                                 {"share", percent(totalOf(method.split), totalOf(profile.split))},
                                 {"parts", segments(method.split, totalOf(profile.hottest.front().split))},
                                 {"tier", method.tier},
@@ -65,6 +64,7 @@ Fields profileOf(const Vm& vm, const Profile& profile) {
           {"cpu", formatSeconds(totalOf(profile.split))},
           {"parts", segments(profile.split, totalOf(profile.split))},
           {"warmUp", warmUp(profile)},
+          {"leastSamples", std::to_string(leastSamplesToRank)},
           {"methods", methods}};
 }
 
@@ -79,7 +79,7 @@ Fields sectionOf(const Comparison& comparison) {
   for (const Outcome& outcome : comparison.outcomes) {
     Fields row{{"cells", listOf(figures[rows.size() + 1])}, {"maker", outcome.vm.peer.empty() ? "jdk" : "thresher"}};
     if (outcome.isMeasured()) {
-      row.emplace("bar", Fields{{"median", percent(outcome.seconds(), longest)},
+      row.emplace("bar", Fields{{"mean", percent(outcome.mean().value, longest)},
                                 {"fastest", percent(outcome.fastest(), longest)},
                                 {"range", percent(outcome.slowest() - outcome.fastest(), longest)}});
     }
@@ -88,6 +88,7 @@ Fields sectionOf(const Comparison& comparison) {
   }
   return {{"name", comparison.workload.name},
           {"description", comparison.workload.description},
+          {"runs", std::to_string(comparison.baseline() == nullptr ? 0 : comparison.baseline()->runs.size())},
           {"titles", listOf(figures.front())},
           {"rows", rows},
           {"failed", !comparison.isSound()},
@@ -99,14 +100,13 @@ Fields sectionOf(const Comparison& comparison) {
 
 }  // namespace
 
-std::string htmlReport(const std::vector<Comparison>& comparisons) {
+std::string htmlReport(const Setting& setting, const std::vector<Comparison>& comparisons) {
   List sections(comparisons.size());
   std::ranges::transform(comparisons, sections.begin(), sectionOf);
-  utsname system{};
-  uname(&system);
   return kainjow::mustache::mustache(pageTemplate)
       .render(Fields{{"version", THRESHER_VERSION},
-                     {"machine", fmt::format("{}, {} processors", system.machine, std::thread::hardware_concurrency())},
+                     {"jdk", setting.jdk},
+                     {"processor", setting.processor},
                      {"alone", comparisons.size() == 1},
                      {"sections", sections}});
 }

@@ -52,12 +52,14 @@ Profile readProfile(const std::filesystem::path& log, const Run& run) {
     const double period = std::max(0.0, sample.seconds) / run.wallSeconds * static_cast<double>(profile.periods.size());
     profile.split[sample.activity] += weight;
     profile.periods[std::min(static_cast<size_t>(period), profile.periods.size() - 1)][sample.activity] += weight;
-    if (sample.method != nullptr) sample.method->split[sample.activity] += weight;
+    if (sample.method == nullptr) continue;
+    sample.method->samples++;
+    sample.method->split[sample.activity] += weight;
   }
   for (auto& [name, method] : methods) {
     // A Java method has some native time too, as when it asks for a compilation and waits.
     if (method.split[activityOf("native")] > totalOf(method.split) / 2) method.tier = "native";
-    if (totalOf(method.split) > 0) profile.hottest.push_back(method);
+    if (method.samples >= leastSamplesToRank) profile.hottest.push_back(method);
   }
   std::ranges::sort(profile.hottest, {}, [](const HotMethod& method) { return -totalOf(method.split); });
   profile.hottest.resize(std::min(profile.hottest.size(), methodsShown));

@@ -23,8 +23,12 @@ constexpr std::array activities{
 // Processor seconds, by activity.
 using Split = std::array<double, activities.size()>;
 
+// With fewer samples, a method's place in the ranking would be chance.
+constexpr unsigned leastSamplesToRank = 10;
+
 struct HotMethod {
   std::string name;
+  unsigned samples = 0;
   Split split{};
   std::string tier = "interpreted";  // the highest that it reached
   unsigned compilations = 0;         // or loads from the cache

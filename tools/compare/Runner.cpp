@@ -85,6 +85,7 @@ Run Runner::run(std::vector<std::string> command, const Streams& streams) const 
   }
   if (isInterrupted) throw std::runtime_error("interrupted");
   return {.wallSeconds = elapsed(),
+          .launchSeconds = std::chrono::duration<double>(start.time_since_epoch()).count(),
           .cpuSeconds = secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime),
           .peakBytes = 1024.0 * static_cast<double>(usage.ru_maxrss),
           .status = WIFSIGNALED(status) ? signalStatus + WTERMSIG(status) : WEXITSTATUS(status),

@@ -10,6 +10,8 @@ namespace thresher::tools {
 
 struct Run {
   double wallSeconds = 0;
+  double launchSeconds = 0;  // by the monotonic clock
+  double firstSeconds = 0;   // of a steady benchmark: from the launch to the end of its first round
   double cpuSeconds = 0;
   double peakBytes = 0;  // resident
   int status = 0;        // as a shell gives it: 128 and the signal, if one ended it

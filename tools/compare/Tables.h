@@ -20,18 +20,14 @@ void printComparison(const Comparison& comparison);
 class BenchmarkTable {
  public:
   explicit BenchmarkTable(const std::vector<Vm>& vms);
-  void add(const Comparison& comparison);
+  void add(const Comparison& comparison) const;
   // The geometric mean of the steady ones, if all went well.
-  void finish() const;
+  void finish(const std::vector<Comparison>& comparisons) const;
 
  private:
-  void printRow(const std::string& name, const std::vector<double>& seconds) const;
-
-  std::vector<std::pair<size_t, size_t>> ratios_;  // of the times of two VMs
+  std::vector<Vm> vms_;
+  std::vector<Vm> withPeers_;  // those whose peer is compared too
   std::vector<size_t> widths_;
-  std::vector<double> sumsOfLogarithms_;
-  unsigned steadyRows_ = 0;
-  bool isComplete_ = true;
 };
 
 }  // namespace thresher::tools

@@ -10,11 +10,11 @@
 namespace thresher::tools {
 namespace {
 
-std::vector<Vm> allVms() {
+std::vector<Vm> allVms(const std::filesystem::path& image) {
   namespace fs = std::filesystem;
   std::error_code absent;
-  const fs::path jdk = fs::canonical(home() / "lib/modules", absent).parent_path().parent_path();
-  const fs::path ours = home() / "bin/java";
+  const fs::path jdk = fs::canonical(image / "lib/modules", absent).parent_path().parent_path();
+  const fs::path ours = image / "bin/java";
   const fs::path theirs = jdk / "bin/java";
   const bool hasZero = !jdk.empty() && fs::exists(jdk / "lib/zero/libjvm.so");
   // On a port without HotSpot, the one name is a link to the other.
@@ -33,13 +33,13 @@ std::vector<Vm> allVms() {
 
 std::vector<std::string> vmNames() {
   std::vector<std::string> names;
-  for (const Vm& vm : allVms()) names.push_back(vm.name);
+  for (const Vm& vm : allVms(home())) names.push_back(vm.name);
   return names;
 }
 
-std::vector<Vm> chooseVms(const std::vector<std::string>& names) {
+std::vector<Vm> chooseVms(const std::filesystem::path& image, const std::vector<std::string>& names) {
   std::vector<Vm> chosen;
-  for (const Vm& vm : allVms()) {
+  for (const Vm& vm : allVms(image)) {
     if (names.empty() ? !vm.isPresent : std::ranges::count(names, vm.name) == 0) continue;
     if (!vm.isPresent) throw std::runtime_error(fmt::format("the JDK has no {}", vm.title));
     chosen.push_back(vm);

@@ -23,6 +23,6 @@ struct Vm {
 std::vector<std::string> vmNames();
 
 // Those that are named, or all that are present, in the table's order.
-std::vector<Vm> chooseVms(const std::vector<std::string>& names);
+std::vector<Vm> chooseVms(const std::filesystem::path& image, const std::vector<std::string>& names);
 
 }  // namespace thresher::tools

@@ -14,11 +14,11 @@ namespace thresher::tools {
 namespace {
 
 constexpr unsigned programRuns = 5;
+constexpr unsigned steadyRuns = 3;
 constexpr unsigned startUpRuns = 11;
 
-// The build writes the list: see Benchmarks.cmake.
-std::vector<Workload> allBenchmarks(double seconds) {
-  const std::filesystem::path folder = vmDirectory() / "benchmarks";
+// docs/compare.md describes the folder.
+std::vector<Workload> allBenchmarks(const std::filesystem::path& folder, double seconds) {
   std::ifstream list(folder / "list.txt");
   if (!list) throw std::runtime_error(fmt::format("the benchmarks are missing from {}", folder.string()));
   std::vector<Workload> all;
@@ -30,12 +30,13 @@ std::vector<Workload> allBenchmarks(double seconds) {
       arguments[1] += ":" + (vmDirectory() / "thresher-snippets.jar").string();
       arguments.insert(arguments.end(), {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+EnableCodeSnippets"});
     }
+    if (const auto options = folder / (name + ".options"); exists(options)) arguments.push_back("@" + options.string());
     if (isSteady) {
       arguments.insert(arguments.end(), {"Benchmark", name, fmt::to_string(seconds)});
     } else {
       arguments.push_back(name);
     }
-    all.push_back({name, description, arguments, isSteady, isSteady ? 1 : startUpRuns, usesSnippets});
+    all.push_back({name, description, arguments, isSteady, isSteady ? steadyRuns : startUpRuns, usesSnippets});
   }
   std::ranges::sort(all, {}, [](const Workload& each) { return std::pair(!each.isSteady, each.name); });
   return all;
@@ -47,8 +48,9 @@ Workload usersProgram(const std::vector<std::string>& arguments) {
   return {fmt::format("java {}", fmt::join(arguments, " ")), "", arguments, false, programRuns};
 }
 
-std::vector<Workload> benchmarks(const std::vector<std::string>& names, double seconds) {
-  std::vector<Workload> all = allBenchmarks(seconds);
+std::vector<Workload> benchmarks(const std::filesystem::path& suite, const std::vector<std::string>& names,
+                                 double seconds) {
+  std::vector<Workload> all = allBenchmarks(suite, seconds);
   if (names.empty()) return all;
   std::vector<Workload> chosen;
   for (const std::string& name : names) {

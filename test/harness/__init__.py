@@ -1,0 +1,1 @@
+"""What the tests share: the build under test, running commands, and Java programs with their records."""
