@@ -1,4 +1,4 @@
-# Gives the image its own copy of Boehm's library (vm/heap/Boehm.h), with the notice that a copy must carry. The copy
+# Gives the image its own copy of Boehm's library (vm/boehm/Boehm.h), with the notice that a copy must carry. The copy
 # has another soname, of the same length, or the dynamic linker would give it to whoever asks for the original.
 
 pkg_check_modules(Boehm REQUIRED bdw-gc)

@@ -12,7 +12,8 @@ from pathlib import Path
 ROOMS: dict[str, list[str]] = {"tools": ["runtime", "zero", "shark", "vm"], "runtime": ["zero", "shark", "vm"],
                                "zero": ["vm"], "shark": ["vm"], "vm": []}
 # A pattern of headers, and the only folder that may include them.
-PRIVATE = {r"llvm(-c)?/": "shark/backend", r"gc[/.]|vm/heap/(Boehm|Collector)\.": "vm/heap"}
+PRIVATE = {r"llvm(-c)?/": "shark/backend", r"gc[/.]|vm/boehm/(?!BoehmCollector\.)": "vm/boehm",
+           r"vm/generational/(?!Generational\.)": "vm/generational"}
 # What these make must depend only on what the cache's keys cover: see CodeSettings.
 CODE_MAKERS = r"shark/(ir|verifier|passes|backend|oracle|inlining|builder|intrinsics|wrappers|frontend)/"
 

@@ -23,6 +23,8 @@ set_source_files_properties(unit/Registers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 # Each case gets a process of its own, since the VM's state is global.
 include(Catch)
 catch_discover_tests(thresher_unit_tests TEST_PREFIX unit/ PROPERTIES TIMEOUT 120)
+catch_discover_tests(thresher_unit_tests TEST_SPEC [heap] TEST_PREFIX unit/boehm/
+  PROPERTIES TIMEOUT 120 ENVIRONMENT THRESHER_TEST_BOEHM=1)
 
 if(THRESHER_FUZZ)
   add_subdirectory(fuzz)

@@ -33,13 +33,17 @@ constexpr size_t loopFrameBytes = 2048;  // of the stack that a compiled loop ru
 
 template <class T>
 Slot read(void* place) {
-  return toSlot(std::atomic_ref(*static_cast<T*>(place)).load(std::memory_order_relaxed));
+  if constexpr (isReference<T>) {
+    return toSlot(ReferenceSlot(place).load());
+  } else {
+    return toSlot(std::atomic_ref(*static_cast<T*>(place)).load(std::memory_order_relaxed));
+  }
 }
 
 template <class T>
 void write(void* place, Slot value) {
-  if constexpr (std::is_pointer_v<T>) {
-    storeReference(static_cast<Object**>(place), fromSlot<Object*>(value));
+  if constexpr (isReference<T>) {
+    ReferenceSlot(place).store(fromSlot<Object*>(value));
   } else {
     std::atomic_ref(*static_cast<T*>(place)).store(fromSlot<T>(value), std::memory_order_relaxed);
   }
@@ -48,7 +52,7 @@ void write(void* place, Slot value) {
 // Makes `value` fit for an element of `array`; false if it is of the wrong class.
 template <class T>
 bool fitElement(Array& array, Slot& value) {
-  if constexpr (std::is_pointer_v<T>) {
+  if constexpr (isReference<T>) {
     return value == 0 || fromSlot<Object*>(value)->type().isSubtypeOf(*array.type().component);
   }
   if (sizeof(T) == 1 && array.type().elementType == BasicType::Boolean) value &= 1;
@@ -132,13 +136,13 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
       goto AccessField;                       \
     NON_NULL(B)->address<void>(offset);       \
   })
-#define ELEMENT(type)                                                   \
-  ({                                                                    \
-    Array* indexed = NON_NULL(B);                                       \
-    const auto index = fromSlot<uint32_t>(C);                           \
-    if (index >= static_cast<uint32_t>(indexed->length())) [[unlikely]] \
-      goto outOfBounds;                                                 \
-    indexed->data<type>() + index;                                      \
+#define ELEMENT(type)                                                                       \
+  ({                                                                                        \
+    Array* indexed = NON_NULL(B);                                                           \
+    const auto index = fromSlot<uint32_t>(C);                                               \
+    if (index >= static_cast<uint32_t>(indexed->length())) [[unlikely]]                     \
+      goto outOfBounds;                                                                     \
+    indexed->data<char>() + (index * (isReference<type> ? referenceSize() : sizeof(type))); \
   })
 
 // Runs until the frame above `boundary` is left: from the top frame if `callee` is null, else from a call to it.
@@ -310,9 +314,8 @@ Ret:
 New: {
   Class* type = CLASS_OPERAND();
   if (void* cell = thread.freeLists.pop(type->freeList)) [[likely]] {
-    *static_cast<Class**>(cell) = type;
+    A = toSlot(Object::inCell(cell, *type));
     std::atomic_thread_fence(std::memory_order_release);
-    A = toSlot(cell);
   } else {
     A = toSlot(ATTEMPT(allocateInstance(thread, *type)));
   }

@@ -79,7 +79,8 @@ Slot NativeCall::callJni(Thread& thread, void* function, const Slot* locals) {
   (values++)->pointer = &thread;
   if (method_.is(acc::Static)) (values++)->pointer = method_.holder->mirror;
   for (const BasicType type : method_.signature->parameters) {
-    storeValue(values++, type, *locals);
+    type == BasicType::Reference ? void((values++)->pointer = fromSlot<void*>(*locals))
+                                 : storeValue(values++, type, *locals);
     locals += slotsOf(type);
   }
 

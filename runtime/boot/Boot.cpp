@@ -17,6 +17,7 @@
 #include "runtime/management/BootTime.h"
 #include "runtime/management/Management.h"
 #include "runtime/natives/Natives.h"
+#include "runtime/options/Table.h"
 #include "runtime/profiler/Profiler.h"
 #include "runtime/reflection/Reflection.h"
 #include "runtime/snippets/SnippetBuiltins.h"
@@ -24,6 +25,8 @@
 #include "runtime/threads/ThreadBuiltins.h"
 #include "shark/driver/Shark.h"
 #include "vm/allocation/Strings.h"
+#include "vm/boehm/BoehmCollector.h"
+#include "vm/generational/Generational.h"
 #include "vm/heap/Heap.h"
 #include "vm/library/DaemonThreads.h"
 #include "vm/library/Exceptions.h"
@@ -33,6 +36,7 @@
 #include "vm/objects/Library.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Pages.h"
+#include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
 #include "zero/Zero.h"
@@ -124,7 +128,11 @@ Thread& boot() {
   widenMallocArena(size_t{30} << 20);
   installCrashHandlers();
   outOfMemoryHook = reportOutOfMemory;
-  heap::initialize();
+  heap::initialize(settings.useBoehm ? boehm::createCollector() : generational::createCollector());
+  if (options.printFlagsFinal) {
+    printTo(stdout, "{}", flagTable());
+    std::fflush(stdout);
+  }
   openBootPath();
   shark::openCaches();
   zero::install();

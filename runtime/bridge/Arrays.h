@@ -18,8 +18,8 @@ inline Result<Array*> newArrayOf(Thread& thread, Class& element, size_t length) 
 template <class Range, class Convert>
 Result<Array*> mapToArray(Thread& thread, Class& element, const Range& items, Convert convert) {
   Array* array = TRY(newArrayOf(thread, element, std::size(items)));
-  Object** next = array->data<Object*>();
-  for (auto& item : items) storeReference(next++, TRY(convert(item)));
+  size_t index = 0;
+  for (auto&& item : items) array->referenceElement(index++).store(TRY(convert(item)));
   return array;
 }
 

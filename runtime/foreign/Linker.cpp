@@ -35,8 +35,8 @@ Result<char> roleOf(Thread& thread, Object* storage, bool isResult) {
 Result<ForeignShape> shapeOf(Thread& thread, Array& parameters, Array& results) {
   if (!knowsAbi) return thread.raise(Error::UnsupportedOperation, "Thresher has no linker for {}", THRESHER_MULTIARCH);
   ForeignShape shape;
-  for (Object* storage : parameters.elements<Object*>()) shape.parameters += TRY(roleOf(thread, storage, false));
-  for (Object* storage : results.elements<Object*>()) shape.results += TRY(roleOf(thread, storage, true));
+  for (Object* storage : parameters.references()) shape.parameters += TRY(roleOf(thread, storage, false));
+  for (Object* storage : results.references()) shape.results += TRY(roleOf(thread, storage, true));
   return shape;
 }
 

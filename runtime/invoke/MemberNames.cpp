@@ -100,8 +100,7 @@ std::string descriptorOfType(Object& type) {
   if (&type.type() == library::String_class) return toUtf8(type);
   if (&type.type() == library::Class_class) return descriptorOf(Class::ofMirror(type));
   std::string text = "(";
-  for (Object* parameter : library::MethodType_ptypes.get(type)->elements<Object*>())
-    text += descriptorOfType(*parameter);
+  for (Object* parameter : library::MethodType_ptypes.get(type)->references()) text += descriptorOfType(*parameter);
   return text + ")" + descriptorOfType(*library::MethodType_rtype.get(type));
 }
 

@@ -62,26 +62,29 @@ Result<Array*> newObjectArray(Thread& thread, jsize length, Class& element, Obje
   TRY(initializeClass(thread, element));
   Array* array = TRY(allocateArray(thread, *TRY(arrayClassOf(thread, element)), length));
   if (initial != nullptr) {
-    for (Object*& place : array->elements<Object*>()) storeReference(&place, initial);
+    for (jsize index = 0; index < length; index++) array->referenceElement(index).store(initial);
   }
   return array;
 }
 
-Result<Object**> elementAt(Thread& thread, Array& array, jsize index) {
+Result<void> checkIndex(Thread& thread, Array& array, jsize index) {
   if (index < 0 || index >= array.length()) return raiseIndexOutOfBounds(thread, index, array.length());
-  return array.data<Object*>() + index;
+  return {};
 }
 
-Result<Object*> getElement(Thread& thread, Array& array, jsize index) { return *TRY(elementAt(thread, array, index)); }
+Result<Object*> getElement(Thread& thread, Array& array, jsize index) {
+  TRY(checkIndex(thread, array, index));
+  return array.references()[index];
+}
 
 Result<void> setElement(Thread& thread, Array& array, jsize index, Object* value) {
-  Object** place = TRY(elementAt(thread, array, index));
+  TRY(checkIndex(thread, array, index));
   const Class& component = *array.type().component;
   if (value != nullptr && !value->type().isSubtypeOf(component)) {
     return thread.raise(Error::ArrayStore, "type mismatch: can not store {} to {}[{}]", value->type().externalName(),
                         component.externalName(), index);
   }
-  storeReference(place, value);
+  array.referenceElement(index).store(value);
   return {};
 }
 

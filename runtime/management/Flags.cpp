@@ -29,11 +29,11 @@ Result<Object*> describe(Thread& thread, const Option& flag) {
 Result<int32_t> getFlags(Thread& thread, Array* names, Array& flags) {
   if (names == nullptr) names = TRY(allNames(thread));
   int32_t found = 0;
-  for (Object* name : names->elements<Object*>()) {
+  for (Object* name : names->references()) {
     if (name == nullptr) return thread.raise(Error::NullPointer, "flag name is null.");
     const Option* flag = findFlag(toUtf8(*name));
     if (flag != nullptr && found < flags.length()) {
-      storeReference(flags.data<Object*>() + found++, TRY(describe(thread, *flag)));
+      flags.referenceElement(found++).store(TRY(describe(thread, *flag)));
     }
   }
   return found;

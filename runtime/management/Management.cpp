@@ -29,8 +29,9 @@ jlong unsupported(JNIEnv* env) {
 
 Result<void> announceSupport(Thread& thread) {
   using namespace deferred;
-  for (DeferredField* feature : {&Supports_compilationTime, &Supports_ownCpuTime, &Supports_othersCpuTime,
-                                 &Supports_contention, &Supports_monitors, &Supports_synchronizers}) {
+  for (DeferredField* feature :
+       {&Supports_compilationTime, &Supports_ownCpuTime, &Supports_othersCpuTime, &Supports_contention,
+        &Supports_monitors, &Supports_synchronizers, &Supports_allocation}) {
     TRY(feature->set(thread, nullptr, true));
   }
   return {};
@@ -67,6 +68,7 @@ void addManagementBuiltins() {
   management::addMemoryBuiltins();
   management::addNotificationBuiltins();
   management::addThreadBuiltins();
+  management::addAllocationBuiltins();
   management::addFlagBuiltins();
 }
 

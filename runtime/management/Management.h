@@ -11,6 +11,7 @@ namespace management {
 void addMemoryBuiltins();
 void addNotificationBuiltins();
 void addThreadBuiltins();
+void addAllocationBuiltins();
 void addFlagBuiltins();
 
 }  // namespace management

@@ -1,52 +1,16 @@
-// The memory beans. There are two pools, each with its manager: the heap, and the C heap, where the VM keeps classes
-// and all else. Neither has thresholds.
-#include <malloc.h>
+// The memory beans.
+#include <vector>
 
 #include "runtime/bridge/Arrays.h"
 #include "runtime/bridge/Builtin.h"
 #include "runtime/bridge/Deferred.h"
 #include "runtime/management/BootTime.h"
 #include "runtime/management/Management.h"
-#include "vm/heap/Heap.h"
-#include "vm/natives/Handles.h"
+#include "runtime/management/Pools.h"
 #include "vm/support/Clock.h"
-#include "vm/support/Settings.h"
 
 namespace thresher::management {
 namespace {
-
-constexpr int64_t undefined = -1;
-
-struct Usage {
-  uint64_t used;
-  uint64_t committed;
-};
-
-struct Area {
-  bool isHeap;
-  std::atomic<Handle> pool{nullptr};
-  std::atomic<Handle> manager{nullptr};
-  std::atomic<uint64_t> peakUsed{0};  // of the C heap: the largest value that has been read
-};
-std::array<Area, 2> areas{{{true}, {false}}};
-
-Usage usageOf(Area& area) {
-  if (area.isHeap) {
-    const heap::Statistics figures = heap::statistics();
-    return {figures.usedBytes, figures.committedBytes};
-  }
-  const struct mallinfo2 figures = mallinfo2();
-  const Usage usage{figures.uordblks + figures.hblkhd, figures.arena + figures.hblkhd};
-  area.peakUsed = std::max(area.peakUsed.load(), usage.used);
-  return usage;
-}
-
-Result<Object*> newUsage(Thread& thread, const Area& area, Usage usage) {
-  const int64_t initial = area.isHeap ? settings.initialHeapSize : 0;
-  const int64_t largest = area.isHeap ? settings.maxHeapSize : undefined;
-  return deferred::MemoryUsage_create.construct(thread, initial, usage.used, std::max(usage.used, usage.committed),
-                                                largest);
-}
 
 // Of two threads that make a bean at once, the first wins.
 Result<Object*> beanAt(Thread& thread, std::atomic<Handle>& place, FunctionRef<Result<Object*>()> make) {
@@ -58,17 +22,20 @@ Result<Object*> beanAt(Thread& thread, std::atomic<Handle>& place, FunctionRef<R
   return decodeHandle(thread, place);
 }
 
-Result<Object*> poolOf(Thread& thread, Area& area) {
-  return beanAt(thread, area.pool, [&]() -> Result<Object*> {
-    Object* name = TRY(newString(thread, area.isHeap ? "Heap" : "C heap"));
-    return deferred::MemoryPool_create.construct(thread, name, area.isHeap, undefined, undefined);
+Result<Object*> beanOf(Thread& thread, Pool& pool) {
+  return beanAt(thread, pool.bean, [&]() -> Result<Object*> {
+    // A threshold that is supported starts at 0.
+    const auto support = [](bool isSupported) { return int64_t{isSupported ? 0 : -1}; };
+    return deferred::MemoryPool_create.construct(thread, TRY(newString(thread, pool.name)), pool.isHeap(),
+                                                 support(pool.isHeap() && pool.part != Pool::Part::Young),
+                                                 support(pool.isHeap()));
   });
 }
 
-Result<Object*> managerOf(Thread& thread, Area& area) {
-  return beanAt(thread, area.manager, [&]() -> Result<Object*> {
-    Object* name = TRY(newString(thread, area.isHeap ? "Boehm" : "malloc"));
-    if (!area.isHeap) return deferred::MemoryManager_create.construct(thread, name);
+Result<Object*> beanOf(Thread& thread, Manager& manager) {
+  return beanAt(thread, manager.bean, [&]() -> Result<Object*> {
+    Object* name = TRY(newString(thread, manager.name));
+    if (!manager.scope) return deferred::MemoryManager_create.construct(thread, name);
     // The module jdk.management may be absent.
     const bool isExtended = deferred::ExtendedCollector_create.find(thread).ok();
     thread.takeException();
@@ -76,72 +43,93 @@ Result<Object*> managerOf(Thread& thread, Area& area) {
   });
 }
 
-Area& areaOf(Thread& thread, Object* bean) {
-  return areas[decodeHandle(thread, areas[0].pool) == bean || decodeHandle(thread, areas[0].manager) == bean ? 0 : 1];
+template <class Part>
+Result<Array*> beans(Thread& thread, std::span<Part> parts, FunctionRef<bool(const Part&)> isWanted) {
+  const char* name =
+      std::is_same_v<Part, Pool> ? "java/lang/management/MemoryPoolMXBean" : "java/lang/management/MemoryManagerMXBean";
+  std::vector<Part*> wanted;
+  for (Part& part : parts) {
+    if (isWanted(part)) wanted.push_back(&part);
+  }
+  return mapToArray(thread, *TRY(loadBootClass(thread, name)), wanted,
+                    [&](Part* part) { return beanOf(thread, *part); });
 }
 
-template <auto beanOf>
-Result<Array*> beans(Thread& thread, std::span<Area> which) {
-  const bool arePools = beanOf == poolOf;
-  Class& type = *TRY(loadBootClass(
-      thread, arePools ? "java/lang/management/MemoryPoolMXBean" : "java/lang/management/MemoryManagerMXBean"));
-  return mapToArray(thread, type, which, [&](Area& area) { return beanOf(thread, area); });
+Result<Array*> allPools(Thread& thread) {
+  return beans<Pool>(thread, pools(), [](const Pool& /*pool*/) { return true; });
 }
 
-template <auto beanOf>
-Result<Array*> allBeans(Thread& thread) {
-  return beans<beanOf>(thread, areas);
+Result<Array*> allManagers(Thread& thread) {
+  return beans<Manager>(thread, managers(), [](const Manager& /*manager*/) { return true; });
 }
 
-template <auto beanOf>
-Result<Array*> partnerOf(Thread& thread, Object* bean) {
-  return beans<beanOf>(thread, {&areaOf(thread, bean), 1});
+Result<Array*> poolsOfManager(Thread& thread, Object* bean) {
+  const Manager& manager = partOf(thread, managers(), bean);
+  return beans<Pool>(thread, pools(), [&](const Pool& pool) { return manager.manages(pool); });
+}
+
+Result<Array*> managersOfPool(Thread& thread, Object* bean) {
+  const Pool& pool = partOf(thread, pools(), bean);
+  return beans<Manager>(thread, managers(), [&](const Manager& manager) { return manager.manages(pool); });
 }
 
 Result<Object*> totalUsage(Thread& thread, Object* /*bean*/, bool isHeap) {
-  Area& area = areas[isHeap ? 0 : 1];
-  return newUsage(thread, area, usageOf(area));
+  Pool heap{"", Pool::Part::Heap};
+  Pool& pool = isHeap ? heap : pools().back();
+  return newUsage(thread, pool, pool.usage());
 }
 
-Result<Object*> poolUsage(Thread& thread, Object* pool) {
-  return totalUsage(thread, pool, areaOf(thread, pool).isHeap);
+Result<Object*> poolUsage(Thread& thread, Object* bean) {
+  Pool& pool = partOf(thread, pools(), bean);
+  return newUsage(thread, pool, pool.usage());
 }
 
-Result<Object*> peakUsage(Thread& thread, Object* pool) {
-  Area& area = areaOf(thread, pool);
-  const Usage now = usageOf(area);
-  return newUsage(thread, area, {area.isHeap ? heap::statistics().peakUsedBytes : area.peakUsed.load(), now.committed});
+Result<Object*> peakUsage(Thread& thread, Object* bean) {
+  Pool& pool = partOf(thread, pools(), bean);
+  const uint64_t committed = pool.usage().committed;
+  const heap::Peaks peaks = heap::statistics().peaks;
+  const std::array<uint64_t, 4> byPart{peaks.young, peaks.old, peaks.used, pool.nativePeak};
+  return newUsage(thread, pool, {byPart[static_cast<size_t>(pool.part)], committed});
 }
 
-void resetPeakUsage(Thread& thread, Object* pool) {
-  Area& area = areaOf(thread, pool);
-  area.isHeap ? heap::resetPeak() : area.peakUsed.store(0);
+void resetPeakUsage(Thread& thread, Object* bean) {
+  Pool& pool = partOf(thread, pools(), bean);
+  constexpr std::array byPart{&heap::Peaks::young, &heap::Peaks::old, &heap::Peaks::used};
+  pool.isHeap() ? heap::resetPeak(byPart[static_cast<size_t>(pool.part)]) : pool.nativePeak.store(0);
 }
 
-Result<Object*> usageAfterCollection(Thread& thread, Object* pool) {
-  if (!areaOf(thread, pool).isHeap) return nullptr;
-  const heap::Statistics figures = heap::statistics();
-  return newUsage(thread, areas[0], {figures.usedAfterLast, figures.committedBytes});
+Result<Object*> usageAfterCollection(Thread& thread, Object* bean) {
+  const Pool& pool = partOf(thread, pools(), bean);
+  if (!pool.isHeap()) return nullptr;
+  return newUsage(thread, pool, pool.usageIn(heap::statistics().of(heap::Scope::Whole).last.after));
 }
 
-int64_t collectionCount(Thread& /*thread*/) { return heap::statistics().collections; }
-int64_t collectionTime(Thread& /*thread*/) { return heap::statistics().collectionNanos / nanosPerMilli; }
+heap::Statistics::Series seriesOf(Thread& thread, Object* collector) {
+  return heap::statistics().of(partOf(thread, managers(), collector).scope.value_or(heap::Scope::Whole));
+}
 
-Result<void> fillUsages(Thread& thread, Array& usages, Usage ofHeap) {
-  Object** next = usages.data<Object*>();
-  for (Area& area : areas) storeReference(next++, TRY(newUsage(thread, area, area.isHeap ? ofHeap : usageOf(area))));
+int64_t collectionCount(Thread& thread, Object* collector) { return seriesOf(thread, collector).last.number; }
+int64_t collectionTime(Thread& thread, Object* collector) {
+  return seriesOf(thread, collector).pauseNanos / nanosPerMilli;
+}
+
+Result<void> fillUsages(Thread& thread, Array& usages, const heap::Usage& heap) {
+  size_t index = 0;
+  for (Pool& pool : pools())
+    usages.referenceElement(index++).store(
+        TRY(newUsage(thread, pool, pool.isHeap() ? pool.usageIn(heap) : pool.usage())));
   return {};
 }
 
-Result<Object*> lastCollection(Thread& thread, Object* builder, Object* /*collector*/, int32_t /*extraCount*/,
+Result<Object*> lastCollection(Thread& thread, Object* builder, Object* collector, int32_t /*extraCount*/,
                                Array* extras, Array* /*extraTypes*/, Array& before, Array& after) {
-  const heap::Statistics figures = heap::statistics();
-  if (figures.collections == 0) return nullptr;
-  TRY(fillUsages(thread, before, {figures.usedBeforeLast, figures.committedBytes}));
-  TRY(fillUsages(thread, after, {figures.usedAfterLast, figures.committedBytes}));
-  const int64_t end = (figures.lastCollectionNanoTime / nanosPerMilli) - bootTime.monotonicMillis;
-  const int64_t start = end - (figures.lastCollectionNanos / nanosPerMilli);
-  return deferred::GcInfo_create.construct(thread, builder, figures.collections, start, end, &before, &after, extras);
+  const heap::Collection last = reportedCollection != nullptr ? *reportedCollection : seriesOf(thread, collector).last;
+  if (last.number == 0) return nullptr;
+  TRY(fillUsages(thread, before, last.before));
+  TRY(fillUsages(thread, after, last.after));
+  const int64_t start = (last.startNanos / nanosPerMilli) - bootTime.monotonicMillis;
+  const int64_t end = ((last.startNanos + last.pauseNanos) / nanosPerMilli) - bootTime.monotonicMillis;
+  return deferred::GcInfo_create.construct(thread, builder, last.number, start, end, &before, &after, extras);
 }
 
 int32_t extraFigureCount(Thread& /*thread*/) { return 0; }
@@ -150,13 +138,13 @@ int32_t extraFigureCount(Thread& /*thread*/) { return 0; }
 
 void addMemoryBuiltins() {
   constexpr std::string_view memory = "sun/management/MemoryImpl";
-  builtin<allBeans<poolOf>>(memory, "getMemoryPools0");
-  builtin<allBeans<managerOf>>(memory, "getMemoryManagers0");
+  builtin<allPools>(memory, "getMemoryPools0");
+  builtin<allManagers>(memory, "getMemoryManagers0");
   builtin<totalUsage>(memory, "getMemoryUsage0");
-  builtin<partnerOf<poolOf>>("sun/management/MemoryManagerImpl", "getMemoryPools0");
+  builtin<poolsOfManager>("sun/management/MemoryManagerImpl", "getMemoryPools0");
 
   constexpr std::string_view pool = "sun/management/MemoryPoolImpl";
-  builtin<partnerOf<managerOf>>(pool, "getMemoryManagers0");
+  builtin<managersOfPool>(pool, "getMemoryManagers0");
   builtin<poolUsage>(pool, "getUsage0");
   builtin<peakUsage>(pool, "getPeakUsage0");
   builtin<resetPeakUsage>(pool, "resetPeakUsage0");

@@ -111,7 +111,6 @@ T count(Thread& /*thread*/) {
 
 void resetPeak(Thread& /*thread*/) { resetPeakThreadCount(); }
 bool isCpuTimeEnabled(Thread& /*thread*/) { return measuresCpuTime; }
-bool isAllocationCounted(Thread& /*thread*/) { return false; }
 void enableCpuTime(Thread& /*thread*/, bool on) { measuresCpuTime = on; }
 bool isContentionMeasured(Thread& /*thread*/) { return Contention::isMeasured; }
 void measureContention(Thread& /*thread*/, bool on) { Contention::isMeasured = on; }
@@ -135,7 +134,6 @@ void addThreadBuiltins() {
   builtin<count<int32_t, &ThreadCounts::daemons>>(vm, "getDaemonThreadCount");
   builtin<isCpuTimeEnabled>(vm, "isThreadCpuTimeEnabled");
   builtin<isContentionMeasured>(vm, "isThreadContentionMonitoringEnabled");
-  builtin<isAllocationCounted>(vm, "isThreadAllocatedMemoryEnabled");
 
   constexpr std::string_view bean = "sun/management/ThreadImpl";
   builtin<fillInfos>(bean, "getThreadInfo1");

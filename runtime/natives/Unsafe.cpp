@@ -52,13 +52,16 @@ void storePlain(char* place, T value) {
 
 template <class T>
 T get(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset) {
-  return static_cast<T>(loadPlain<Stored<T>>(addressOf(base, offset)));
+  if constexpr (isReference<T>)
+    return ReferenceSlot(addressOf(base, offset)).load();
+  else
+    return static_cast<T>(loadPlain<Stored<T>>(addressOf(base, offset)));
 }
 
 template <class T>
 void put(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, T value) {
-  if constexpr (std::is_pointer_v<T>)
-    storeReference(addressOf<Object*>(base, offset), value);
+  if constexpr (isReference<T>)
+    ReferenceSlot(addressOf(base, offset)).store(value);
   else
     storePlain(addressOf(base, offset), value);
 }
@@ -70,23 +73,30 @@ std::atomic_ref<Stored<T>> atomicAt(Object* base, int64_t offset) {
 
 template <class T>
 T getVolatile(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset) {
-  return static_cast<T>(atomicAt<T>(base, offset).load());
+  if constexpr (isReference<T>)
+    return ReferenceSlot(addressOf(base, offset)).load(std::memory_order_seq_cst);
+  else
+    return static_cast<T>(atomicAt<T>(base, offset).load());
 }
 
 template <class T>
 void putVolatile(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, T value) {
-  if constexpr (std::is_pointer_v<T>)
-    storeReference(addressOf<Object*>(base, offset), value, std::memory_order_seq_cst);
+  if constexpr (isReference<T>)
+    ReferenceSlot(addressOf(base, offset)).store(value, std::memory_order_seq_cst);
   else
     atomicAt<T>(base, offset).store(value);
 }
 
 template <class T>
-T compareAndExchange(Thread& /*thread*/, Self /*self*/, Object* base, int64_t offset, T expected, T value) {
+T compareAndExchange(Thread& thread, Self self, Object* base, int64_t offset, T expected, T value) {
   // One that fails is a volatile load. On POWER clang's has no barrier before it.
-  if (const T current = atomicAt<T>(base, offset).load(); current != expected) return current;
-  atomicAt<T>(base, offset).compare_exchange_strong(expected, value);
-  return expected;
+  if (const T current = getVolatile<T>(thread, self, base, offset); current != expected) return current;
+  if constexpr (isReference<T>) {
+    return ReferenceSlot(addressOf(base, offset)).compareAndExchange(expected, value);
+  } else {
+    atomicAt<T>(base, offset).compare_exchange_strong(expected, value);
+    return expected;
+  }
 }
 
 template <class T>
@@ -160,7 +170,7 @@ Result<int64_t> namedFieldOffset(Thread& thread, Self /*self*/, Class& type, Obj
 
 Result<int32_t> arrayIndexScale(Thread& thread, Self /*self*/, Class& type) {
   if (!type.isArray()) return thread.raise(Error::IllegalArgument, "{} is not an array class", type.externalName());
-  return sizeOf(type.elementType);
+  return sizeInHeap(type.elementType);
 }
 
 Result<int32_t> arrayBaseOffset(Thread& thread, Self self, Class& type) {

@@ -49,8 +49,9 @@ Refusal applyArgument(const JavaVMOption& argument) {
 
 uint64_t shareOfRam(double percentage) {
   const double bytes = static_cast<double>(options.maxRam) * percentage / 100;
-  // A 32-bit address space must also hold the stacks, the run-time image and LLVM.
-  return static_cast<uint64_t>(std::min(bytes, static_cast<double>(SIZE_MAX / 4))) / smallestHeap * smallestHeap;
+  // The address space must also hold the stacks, the run-time image and LLVM.
+  const uint64_t addressable = std::min<uint64_t>(addressSpaceLimit(), SIZE_MAX) / 4;
+  return static_cast<uint64_t>(std::min(bytes, static_cast<double>(addressable))) / smallestHeap * smallestHeap;
 }
 
 Refusal sizeHeap() {
@@ -62,7 +63,7 @@ Refusal sizeHeap() {
     largest = std::max({largest, initial, smallestHeap});
   }
   if (!given("InitialHeapSize"))
-    initial = std::min(std::max(shareOfRam(options.initialRamPercentage), heap::smallestBudget), largest);
+    initial = std::min(std::max(shareOfRam(options.initialRamPercentage), heap::defaultInitialSize), largest);
   if (largest < smallestHeap) return "Too small maximum heap";
   if (largest > SIZE_MAX / 2) return "The maximum heap size exceeds the address space";
   if (initial > largest) return "Initial heap size set to a larger value than the maximum heap size";
@@ -86,6 +87,7 @@ Refusal deriveTheRest() {
   if (!given("MaxRAM")) options.maxRam = std::min(physicalMemory(), limits.memory);
   settings.processorCount = options.activeProcessorCount != 0 ? options.activeProcessorCount
                                                               : std::min(schedulableProcessors(), limits.processors);
+  if (settings.useBoehm) settings.compressedOops = false;
   options.flagsDerived = {"MaxRAM", "MaxHeapSize", "InitialHeapSize"};
   if (settings.processorCount > INT32_MAX) return "Improperly specified VM option 'ActiveProcessorCount'";
   if (given("MaxDirectMemorySize")) {
@@ -156,7 +158,6 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
 
   warnOfManagementAgent();
   if (options.raisesFileLimit) raiseFileLimit();
-  if (options.printFlagsFinal) printTo(stdout, "{}", flagTable());
   if (options.printOptions) printHelp();
   if (options.printOptionsManual) printManual();
   std::fflush(stdout);

@@ -26,7 +26,7 @@ struct Describer {
     return {"uintx", fmt::format("{:.0f}", *target.percentage == 0 ? 0 : 100 / *target.percentage)};
   }
   Described operator()(Lines target) const { return {"ccstrlist", *target.place}; }
-  Described operator()(Fact fact) const { return {fact.type, std::string(fact.value)}; }
+  Described operator()(Fact fact) const { return {fact.type, fact.value()}; }
   Described operator()(Action /*action*/) const { return {}; }
 };
 

@@ -172,6 +172,12 @@ std::vector<Option> memoryOptions() {
       {"OnOutOfMemoryError", "<commands>", Lines{&options.onOutOfMemory},
        "Shell commands to run then, separated by semicolons; %p is the process. It may be repeated."},
       {"DisableExplicitGC", "", &options.disableExplicitGc, "Make System.gc do nothing."},
+      {"UseCompressedOops", "", &settings.compressedOops,
+       "Hold references and classes in 32 bits; on by default, in a 64-bit process with a heap of up to 26g."},
+      {"UseTransparentHugePages", "", &settings.hugePages, "Ask the kernel for huge pages; on by default."},
+      {"UseConcurrentMarking", "", &settings.marksConcurrently,
+       "Trace the old generation while the program runs; on by default."},
+      {"UseBoehmGC", "", &settings.useBoehm, "Use Boehm's collector, which has no generations and no compression."},
   };
 }
 
@@ -325,11 +331,13 @@ std::vector<Option> diagnosticOptions() {
       {"SharkCompileLimit", "<n>", Count{&settings.compileLimit}, "Compile only the first n methods."},
       {"SharkVerify", "", &settings.verifyGraphs,
        "Check the compiler's graph after parsing and after each pass, and abort at a fault."},
+      {"VerifyHeap", "", &settings.verifyHeap,
+       "Check the references and the cards before and after each collection, and abort at a fault."},
       {"SharkStressSeed", "<n>", Count{&settings.stressSeed},
        "Stress: make some choices of inlining, pruning and polling at random, from this seed; 0 for none."},
       {"DeoptimizeEvery", "<n>", Count{&settings.deoptimizeEvery}, "Stress: make every nth guard fail."},
       {"CollectEvery", "<n>", Count{&settings.collectEvery},
-       "Stress: collect at every nth allocation that leaves the inline path."},
+       "Stress: collect at every nth allocation that leaves the inline path, and keep tracing the old generation."},
       {"PrintFlagsFinal", "", &options.printFlagsFinal, "Print the flags' values, in HotSpot's columns."},
       {"PrintOptions", "", &options.printOptions, "Print this help and exit."},
       {"PrintOptionsManual", "", &options.printOptionsManual, "Print it as Markdown and exit."},
@@ -341,9 +349,11 @@ std::vector<Option> diagnosticOptions() {
 
 std::vector<Option> compatibilityOptions() {
   return {
-      {"UseCompressedOops", "", Fact{"bool", "false"}, "Always off: a reference is an address."},
-      {"UseCompressedClassPointers", "", Fact{"bool", "false"}, "Always off."},
-      {"ObjectAlignmentInBytes", "<n>", Fact{"intx", sizeof(void*) == 8 ? "16" : "8"}, "Always two words."},
+      {"UseCompressedClassPointers", "", Fact{"bool", [] { return settings.compressedOops ? "true" : "false"; }},
+       "Always as UseCompressedOops."},
+      {"ObjectAlignmentInBytes", "<n>",
+       Fact{"intx", [] { return settings.useBoehm && sizeof(void*) == 8 ? "16" : "8"; }},
+       "Always 8, or two words with Boehm's collector."},
       {"-Xcheck:jni", "", simply<[] { warnUnfulfilled("-Xcheck:jni"); }>,
        "Accepted, with a warning that it has no effect."},
       {"-Xshare|-Xmn|-Xmaxf|-Xminf|-Xmaxe|-Xmine|-Xoss|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--"
@@ -362,7 +372,7 @@ const std::string_view ignoredFlags =
     "ExplicitGCInvokesConcurrent AdaptiveSizePolicyWeight UseAdaptiveSizePolicy NewSize MaxNewSize NewRatio "
     "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize "
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
-    "UseLargePages UseTransparentHugePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
+    "UseLargePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
     "PermSize MaxPermSize InitialCodeCacheSize "
     "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileThresholdScaling "
     "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "

@@ -33,7 +33,7 @@ struct Lines {
 // A fact about this VM that programs ask HotSpot for. Setting it changes nothing.
 struct Fact {
   std::string_view type;
-  std::string_view value;
+  const char* (*value)();
 };
 // For any other option: takes what follows the name.
 using Action = Refusal (*)(std::string_view rest);

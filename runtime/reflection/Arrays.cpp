@@ -28,7 +28,7 @@ Result<Element> elementOf(Thread& thread, Object* object, int32_t index, bool mu
     return thread.raise(Error::IllegalArgument, "Argument is not an array of primitive type");
   }
   if (index < 0 || index >= array.length()) return thread.raise(Error::ArrayIndexOutOfBounds);
-  return Element{array.data<char>() + (index * sizeOf(type)), type};
+  return Element{array.data<char>() + (index * sizeInHeap(type)), type};
 }
 
 Result<Object*> getBoxed(Thread& thread, Object* array, int32_t index) {

@@ -29,7 +29,7 @@ Result<Object*> initClassName(Thread& thread, Class& self) {
   return name;
 }
 
-Object** signersOf(const Class& type) { return type.mirror->address<Object*>(library::Class_signers.offset); }
+ReferenceSlot signersOf(const Class& type) { return library::Class_signers.slot(*type.mirror); }
 
 // Arrays and primitives have none.
 const Annotations& annotationsOf(const Class& type) {
@@ -113,14 +113,14 @@ JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv* env, jclass type) {
 
 JVM_EXPORT jobject JVM_GetClassSigners(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  Object* signers = *signersOf(classOf(env, type));
+  Object* signers = signersOf(classOf(env, type)).load(std::memory_order_acquire);
   return signers == nullptr ? nullptr : local(env, cloneObject(threadOf(env), *signers));
 }
 
 JVM_EXPORT void JVM_SetClassSigners(JNIEnv* env, jclass handle, jobjectArray signers) {
   const VmEntry inVm(env);
   const Class& type = classOf(env, handle);
-  if (type.file != nullptr) storeReference(signersOf(type), objectOf(env, signers), std::memory_order_release);
+  if (type.file != nullptr) signersOf(type).store(objectOf(env, signers), std::memory_order_release);
 }
 
 JVM_EXPORT jobject JVM_GetClassSignature(JNIEnv* env, jclass handle) {

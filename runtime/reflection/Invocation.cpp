@@ -33,8 +33,7 @@ Result<Slot> callWith(Thread& thread, Method& method, Object* receiver, Array& p
   size_t count = 0;
   if (receiver != nullptr) slots[count++] = toSlot(receiver);
   for (int32_t i = 0; i < parameterTypes.length(); i++) {
-    slots[count++] =
-        TRY(convert(thread, arguments->data<Object*>()[i], Class::ofMirror(*parameterTypes.data<Object*>()[i])));
+    slots[count++] = TRY(convert(thread, arguments->references()[i], Class::ofMirror(*parameterTypes.references()[i])));
   }
   const Result<Slot> result = callMethod(thread, method, {slots, count});
   return result.ok() ? result : wrapPending(thread, Error::InvocationTarget);

@@ -17,7 +17,7 @@ Result<void> defineFromLibrary(Thread& thread, Object* object, Module module, Ar
   if (object == nullptr) return thread.raise(Error::NullPointer, "Null module object");
   std::vector<std::string> packages;
   if (packageNames != nullptr) {
-    for (Object* name : packageNames->elements<Object*>()) {
+    for (Object* name : packageNames->references()) {
       if (name == nullptr || &name->type() != library::String_class)
         return thread.raise(Error::IllegalArgument, "Bad package name");
       packages.push_back(withSlashes(toUtf8(*name)));

@@ -75,7 +75,7 @@ struct StackContext {
   Object* privilegedContext = nullptr;
 
   void add(Object* mirror) {
-    auto* domain = static_cast<Object*>(library::Class_protectionDomain.get(*mirror));
+    Object* domain = library::Class_protectionDomain.get(*mirror);
     if (domain != nullptr && std::ranges::find(domains, domain) == domains.end()) domains.push_back(domain);
   }
 };

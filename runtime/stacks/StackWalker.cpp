@@ -36,7 +36,7 @@ class Walk {
                           "StackWalker::getCallerClass called from @CallerSensitive '{}' method",
                           frames_[next_].method->externalName());
     }
-    for (; next_ < end; next_++) TRY(store(thread, frames_[next_], buffer.data<Object*>() + index++));
+    for (; next_ < end; next_++) TRY(store(thread, frames_[next_], buffer.referenceElement(index++)));
     return index;
   }
 
@@ -60,13 +60,13 @@ class Walk {
     isComplete_ = frames_.size() < limit;
   }
 
-  Result<void> store(Thread& thread, TraceEntry frame, Object** place) const {
-    if (library::ClassFrameInfo_class != nullptr) return describe(thread, frame, **place);
+  Result<void> store(Thread& thread, TraceEntry frame, ReferenceSlot place) const {
+    if (library::ClassFrameInfo_class != nullptr) return describe(thread, frame, *place.load());
     if ((mode_ & mode::classesOnly) != 0) {
-      storeReference(place, frame.method->holder->mirror);
+      place.store(frame.method->holder->mirror);
     } else {
-      initMemberName(*library::StackFrameInfo_memberName.get(**place), *frame.method);
-      library::StackFrameInfo_bci.set(**place, frame.bci);
+      initMemberName(*library::StackFrameInfo_memberName.get(*place.load()), *frame.method);
+      library::StackFrameInfo_bci.set(*place.load(), frame.bci);
     }
     return {};
   }
@@ -138,8 +138,7 @@ Result<void> expandFrameInfo(Thread& thread, Object& info) {
   StackFrameInfo_name.set(info, TRY(internString(thread, method.name->text())));
   Object* descriptor = TRY(newString(thread, method.descriptor->text()));
   // Another thread may have made a MethodType of it.
-  Object* absent = nullptr;
-  StackFrameInfo_type.atomic(info).compare_exchange_strong(absent, descriptor);
+  StackFrameInfo_type.slot(info).compareAndExchange(nullptr, descriptor);
   return {};
 }
 

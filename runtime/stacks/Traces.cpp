@@ -57,7 +57,7 @@ Object* recordStack(Thread& thread, Object& throwable) {
 Result<void> fillFromBacktrace(Thread& thread, Array& elements, Object* backtrace, int32_t depth) {
   if (elements.length() != depth) return thread.raise(Error::IndexOutOfBounds);
   int32_t index = 0;
-  for (Object* element : elements.elements<Object*>()) {
+  for (Object* element : elements.references()) {
     if (element == nullptr || backtrace == nullptr) return thread.raise(Error::NullPointer);
     TRY(fillElement(thread, *element, backtraceEntry(*backtrace, index++)));
   }
@@ -131,14 +131,14 @@ Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
 // A thread that is not alive has null for its trace.
 Result<Array*> dumpThreads(Thread& thread, Array& objects) {
   std::unordered_map<Object*, std::optional<Trace>> traces;
-  for (Object* object : objects.elements<Object*>()) traces[object];
+  for (Object* object : objects.references()) traces[object];
   withThreadsPaused([&](std::span<Thread* const> threads) {
     for (Thread* other : threads) {
       if (traces.contains(other->object)) traces[other->object] = captureTrace(*other, traceLimit());
     }
   });
   Class& traceClass = *TRY(arrayClassOf(thread, *library::StackTraceElement_class));
-  return mapToArray(thread, traceClass, objects.elements<Object*>(), [&](Object* object) -> Result<Array*> {
+  return mapToArray(thread, traceClass, objects.references(), [&](Object* object) -> Result<Array*> {
     const std::optional<Trace>& trace = traces[object];
     return trace ? traceElements(thread, *trace) : nullptr;
   });

@@ -1,9 +1,11 @@
 // The JVM_* entries about references and the collector.
+#include <algorithm>
 
 #include "runtime/bridge/Bridge.h"
 #include "runtime/options/Options.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/References.h"
+#include "vm/heap/Statistics.h"
 #include "vm/objects/Library.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Settings.h"
@@ -59,15 +61,16 @@ JVM_EXPORT void JVM_GC() {
 }
 
 JVM_EXPORT jlong JVM_MaxObjectInspectionAge() {
-  const auto last = static_cast<int64_t>(heap::statistics().lastCollectionNanoTime);
+  const heap::Statistics figures = heap::statistics();
+  const int64_t last = std::max(figures.creationNanos, figures.of(heap::Scope::Whole).last.startNanos);
   return (monotonicNanos() - last) / nanosPerMilli;
 }
 
-JVM_EXPORT jlong JVM_TotalMemory() { return heap::statistics().committedBytes; }
+JVM_EXPORT jlong JVM_TotalMemory() { return heap::statistics().now.committed; }
 
 JVM_EXPORT jlong JVM_FreeMemory() {
-  const heap::Statistics now = heap::statistics();
-  return now.committedBytes - now.usedBytes;
+  const heap::Usage now = heap::statistics().now;
+  return now.committed - now.used();
 }
 
 JVM_EXPORT jlong JVM_MaxMemory() { return settings.maxHeapSize; }

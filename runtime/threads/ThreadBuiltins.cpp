@@ -33,7 +33,7 @@ void unsafeUnpark(Thread& /*thread*/, Object* /*unsafe*/, Object* target) {
 }
 
 bool refersTo(Thread& /*thread*/, Object& self, Object* object) {
-  return library::Reference_referent.atomic(self).load(std::memory_order_relaxed) == object;
+  return library::Reference_referent.get(self) == object;
 }
 
 void clearReference(Thread& /*thread*/, Object& self) { library::Reference_referent.set(self, nullptr); }

@@ -175,6 +175,7 @@ llvm::CallInst* Lowering::callHelperWith(Helper helper, llvm::Value* where, llvm
 // For a helper that leaves alone whatever Java code can see.
 llvm::Value* Lowering::callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments) {
   llvm::CallInst* call = callHelper(helper, helperSite(position), arguments);
+  passedSafepoint_ = true;
   call->addFnAttr(llvm::Attribute::Cold);
   call->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
   return call;

@@ -25,11 +25,16 @@ void applyOrdering(Access& access, const Node& node, bool optimized) {
     if (node.ordering == Ordering::Plain && !optimized) return;
     access.setAtomic(atomicOrderingOf(node.ordering));
     access.setAlignment(
-        llvm::Align(llvm::getLoadStoreType(&access)->isPointerTy() ? access.getAlign().value() : sizeOf(node.stored)));
+        llvm::Align(node.stored == BasicType::Reference ? access.getAlign().value() : sizeOf(node.stored)));
     access.setVolatile(node.ordering == Ordering::Opaque);
   } else if (node.alias == Alias::Any || node.scale == 1) {
     access.setAlignment(llvm::Align(1));
   }
+}
+
+// The VM's own structures, and the fields that it injects, hold whole addresses.
+bool isHeapReference(const Node& access, const Node& value) {
+  return value.type == Type::Reference && access.op != Op::LoadRaw && access.op != Op::StoreRaw;
 }
 
 }  // namespace
@@ -75,7 +80,7 @@ llvm::Value* Lowering::at(llvm::Value* base, int64_t offset, llvm::Value* index,
 llvm::Value* Lowering::placeOf(const Node& node) {
   llvm::Value* base = input(node, 0);
   if (node.elements != Elements::None) {
-    const int64_t size = node.stored == BasicType::Reference ? layout_.wordSize : sizeOf(node.stored);
+    const int64_t size = layout_.sizeInHeap(node.stored);
     if (node.inputs[1]->isConstant()) return at(base, layout_.arrayData + (node.inputs[1]->bits * size));
     return at(base, layout_.arrayData, input(node, 1), size);
   }
@@ -113,19 +118,23 @@ llvm::StoreInst* Lowering::store(llvm::Value* value, llvm::Value* address, Alias
 }
 
 llvm::Value* Lowering::lowerLoad(const Node& node) {
-  llvm::LoadInst* access = load(typeFor(node.stored), placeOf(node), node.alias);
-  if (node.alias == Alias::Immutable || node.alias == Alias::Thread) return widen(access, node.stored);
-  applyOrdering(*access, node, optimized_);
+  const bool isInHeap = isHeapReference(node, node);
+  llvm::LoadInst* access = load(isInHeap ? heapReferenceType() : typeFor(node.stored), placeOf(node), node.alias);
+  const bool mayRace = node.alias != Alias::Immutable && node.alias != Alias::Thread;
+  if (mayRace) applyOrdering(*access, node, optimized_);
+  if (isInHeap) return decode(access);
   // To LLVM a load that races has no one value, and a check of it would prove nothing.
-  const bool mayBeIndex = optimized_ && !access->isAtomic() && node.type == Type::Int;
+  const bool mayBeIndex = mayRace && optimized_ && !access->isAtomic() && node.type == Type::Int;
   return widen(mayBeIndex ? ir_.CreateFreeze(access) : access, node.stored);
 }
 
-// Every store of a reference in compiled code comes through here or lowerAtomic: the place for a write barrier.
 llvm::Value* Lowering::lowerStore(const Node& node) {
   llvm::Value* value = ir_.CreateTruncOrBitCast(valueOf(node.inputs.back()), typeFor(node.stored));
-  llvm::StoreInst* access = store(value, placeOf(node), node.alias);
+  const bool isInHeap = isHeapReference(node, *node.inputs.back());
+  llvm::Value* place = placeOf(node);
+  llvm::StoreInst* access = store(isInHeap ? encode(value) : value, place, node.alias);
   applyOrdering(*access, node, optimized_);
+  if (isInHeap) lowerBarrier(node, *access, place);
   return access;
 }
 
@@ -136,13 +145,19 @@ void Lowering::orderStores() {
 llvm::Value* Lowering::lowerAtomic(const Node& node) {
   constexpr AtomicOrdering sequential = AtomicOrdering::SequentiallyConsistent;
   llvm::Value* place = ir_.CreateGEP(ir_.getInt8Ty(), input(node, 0), input(node, 1));
-  llvm::Value* operand = input(node, 2);
+  const bool isReference = node.type == Type::Reference;
+  const auto operand = [&](size_t index) { return isReference ? encode(input(node, index)) : input(node, index); };
+  llvm::Value* first = operand(2);
+  llvm::Value* old = nullptr;
   if (node.op == Op::CompareAndExchange) {
-    return ir_.CreateExtractValue(ir_.CreateAtomicCmpXchg(place, operand, input(node, 3), {}, sequential, sequential),
-                                  0);
+    old = ir_.CreateExtractValue(ir_.CreateAtomicCmpXchg(place, first, operand(3), {}, sequential, sequential), 0);
+  } else {
+    old = ir_.CreateAtomicRMW(node.op == Op::Exchange ? llvm::AtomicRMWInst::Xchg : llvm::AtomicRMWInst::Add, place,
+                              first, {}, sequential);
   }
-  return ir_.CreateAtomicRMW(node.op == Op::Exchange ? llvm::AtomicRMWInst::Xchg : llvm::AtomicRMWInst::Add, place,
-                             operand, {}, sequential);
+  if (!isReference) return old;
+  lowerBarrier(node, *llvm::cast<llvm::Instruction>(old), place);
+  return decode(old);
 }
 
 }  // namespace thresher::shark

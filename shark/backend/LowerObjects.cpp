@@ -2,18 +2,14 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "shark/backend/Lowering.h"
+#include "vm/objects/FreeLists.h"
 #include "vm/objects/LockWord.h"
 
 namespace thresher::shark {
-namespace {
-
-constexpr int prefetchDistance = 512;  // a free list mostly runs upwards through memory
-
-}  // namespace
 
 llvm::Value* Lowering::lowerObject(const Node& node) {
   switch (node.op) {
-    case Op::ClassOf: return load(pointer_, input(node, 0), Alias::Header);
+    case Op::ClassOf: return loadClass(input(node, 0));
     case Op::ArrayLength: {
       llvm::LoadInst* length = load(ir_.getInt32Ty(), at(input(node, 0), layout_.arrayLength), Alias::Header);
       length->setMetadata(llvm::LLVMContext::MD_range, llvm::MDBuilder(context_).createRange(
@@ -37,7 +33,7 @@ llvm::Value* Lowering::lowerObject(const Node& node) {
 llvm::Value* Lowering::lowerIsArray(const Node& node) {
   llvm::Value* object = input(node, 0);
   const auto hasElements = [&] {
-    llvm::Value* type = load(pointer_, object, Alias::Header);
+    llvm::Value* type = loadClass(object);
     llvm::Value* element = load(ir_.getInt8Ty(), at(type, layout_.classElementType), Alias::Immutable);
     const auto is = [&](BasicType kind) { return ir_.CreateICmpEQ(element, ir_.getInt8(static_cast<uint8_t>(kind))); };
     if (node.elements == Elements::Any) return ir_.CreateNot(is(BasicType::Void));
@@ -50,8 +46,7 @@ llvm::Value* Lowering::lowerIsArray(const Node& node) {
 llvm::Value* Lowering::lowerIdentityHash(const Node& node) {
   llvm::Value* object = input(node, 0);
   const auto ofObject = [&] {
-    llvm::LoadInst* word = load(ir_.getInt32Ty(), at(object, layout_.objectLock), Alias::Thread);
-    if (optimized_) word->setAtomic(llvm::AtomicOrdering::Unordered);
+    llvm::Value* word = ir_.CreateAnd(loadLockWord(object), ~lockword::oldBit);
     return unlessRare(
         ir_.CreateICmpEQ(ir_.CreateAnd(word, lockword::tagMask), ir_.getInt32(lockword::hashedTag)),
         [&] {
@@ -73,35 +68,38 @@ llvm::Value* Lowering::callFallibleHelper(Helper helper, const Node& node, size_
   return fromSlot(result, pointer_);
 }
 
+// For reading, into the second level of cache.
+void Lowering::prefetch(llvm::Value* address) {
+  ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {pointer_},
+                      {address, ir_.getInt32(0), ir_.getInt32(2), ir_.getInt32(1)});
+}
+
 // See vm/objects/FreeLists.h.
 llvm::Value* Lowering::lowerAllocation(const Node& node) {
   const bool isArray = node.op == Op::NewArray;
   llvm::Value* list = ir_.getInt32(node.freeList);
   llvm::Value* length = isArray ? input(node, 1) : nullptr;
+  llvm::Value* cellBytes = llvm::ConstantInt::get(word_, FreeLists::cellBytes(node.freeList));
   if (isArray) {
-    const uint32_t size = node.stored == BasicType::Reference ? layout_.wordSize : sizeOf(node.stored);
+    const uint32_t size = layout_.sizeInHeap(node.stored);
     llvm::Value* bytes =
-        ir_.CreateAdd(ir_.CreateMul(length, ir_.getInt32(size)), ir_.getInt32(layout_.arrayData + layout_.granule - 1));
-    list = ir_.CreateAdd(list, ir_.CreateUDiv(bytes, ir_.getInt32(layout_.granule)));
-    llvm::Value* isSmall = ir_.CreateICmpULE(length, ir_.getInt32((layout_.largestCell - layout_.arrayData) / size));
+        ir_.CreateAdd(ir_.CreateMul(length, ir_.getInt32(size)), ir_.getInt32(layout_.arrayData + cellAlignment - 1));
+    llvm::Value* sizeClass = ir_.CreateLShr(bytes, cellAlignmentShift);
+    cellBytes = ir_.CreateZExt(ir_.CreateShl(sizeClass, cellAlignmentShift), word_);
+    list = ir_.CreateAdd(list, sizeClass);
+    llvm::Value* isSmall =
+        ir_.CreateICmpULE(length, ir_.getInt32((sizeclass::largestLinear - layout_.arrayData) / size));
     list = ir_.CreateSelect(isSmall, list, ir_.getInt32(0));  // which is always empty
   }
   llvm::Value* head = at(thread_, layout_.threadFreeLists, list, layout_.wordSize);
   llvm::Value* cell = load(pointer_, head, Alias::Thread);
   const auto pop = [&] {
-    llvm::Value* next = load(pointer_, cell, Alias::Header);
-    store(next, head, Alias::Thread);
-    store(input(node, 0), cell, Alias::Header);
+    llvm::Value* after = ir_.CreateGEP(ir_.getInt8Ty(), cell, cellBytes);
+    store(ir_.CreateGEP(ir_.getInt8Ty(), after, load(word_, cell, Alias::Any)), head, Alias::Thread);
+    if (optimized_) prefetch(ir_.CreateConstGEP1_32(ir_.getInt8Ty(), cell, FreeLists::prefetchDistance));
+    storeClass(input(node, 0), cell);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
-    if (optimized_) {
-      // For writing, into every cache.
-      for (llvm::Value* ahead : {next, ir_.CreateGEP(ir_.getInt8Ty(), cell, ir_.getInt32(prefetchDistance))}) {
-        ir_.CreateIntrinsic(llvm::Intrinsic::prefetch, {pointer_},
-                            {ahead, ir_.getInt32(1), ir_.getInt32(3), ir_.getInt32(1)})
-            ->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
-      }
-    }
     return cell;
   };
   return unlessRare(ir_.CreateIsNotNull(cell), pop, [&] {
@@ -119,8 +117,8 @@ llvm::Value* Lowering::lowerBox(const Node& node) {
   llvm::PHINode* result = llvm::IRBuilder<>(done).CreatePHI(pointer_, 2);
   ir_.CreateCondBr(ir_.CreateICmpULT(index, number(node.cachedCount)), cached, made);
   ir_.SetInsertPoint(cached);
-  result->addIncoming(load(pointer_, at(input(node, 2), layout_.arrayData, index, layout_.wordSize), Alias::Immutable),
-                      cached);
+  llvm::Value* shared = at(input(node, 2), layout_.arrayData, index, layout_.referenceSize);
+  result->addIncoming(decode(load(heapReferenceType(), shared, Alias::Immutable)), cached);
   ir_.CreateBr(done);
   ir_.SetInsertPoint(made);
   llvm::Value* box = lowerAllocation(node);
@@ -146,7 +144,7 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
   if (!isNonNull(node.inputs[0])) decideIf(ir_.CreateIsNull(object), node.nullPasses);
 
   llvm::Value* wanted = input(node, 1);
-  llvm::Value* type = load(pointer_, object, Alias::Header);
+  llvm::Value* type = loadClass(object);
   llvm::Value* slot = ir_.getInt32(node.supertypeSlot);
   if (node.supertypeSlot < 0) slot = load(ir_.getInt32Ty(), at(wanted, layout_.classSlot), Alias::Immutable);
   llvm::Value* found =
@@ -184,8 +182,9 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
   llvm::Value* object = input(node, 0);
-  llvm::Value* mine = load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread);
-  llvm::Value* unlocked = ir_.getInt32(0);
+  llvm::Value* unlocked = ir_.CreateAnd(loadLockWord(object), lockword::oldBit);
+  llvm::Value* mine =
+      ir_.CreateOr(unlocked, load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread));
   llvm::Value* exchange = ir_.CreateAtomicCmpXchg(
       at(object, layout_.objectLock), locks ? unlocked : mine, locks ? mine : unlocked, {},
       locks ? llvm::AtomicOrdering::Acquire : llvm::AtomicOrdering::Release, llvm::AtomicOrdering::Monotonic);

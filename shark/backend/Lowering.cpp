@@ -35,7 +35,8 @@ Lowering::Lowering(const Graph& graph, llvm::Module& module, bool optimized, boo
       slot_(ir_.getInt64Ty()),
       values_(graph.nodeCount()),
       blocks_(graph.blockCount()),
-      exits_(graph.exits.size()) {}
+      exits_(graph.exits.size()),
+      coveredAfter_(graph.blockCount()) {}
 
 llvm::Function& Lowering::run() {
   lowerPrologue();
@@ -47,8 +48,10 @@ llvm::Function& Lowering::run() {
   }
   for (const Block* block : graph_.blocks) {
     ir_.SetInsertPoint(blocks_[block->id]);
+    startCovering(*block);
     for (const Node* node : block->nodes) {
       if (node->op != Op::Parameter) values_[node->id] = lower(*node);
+      updateCovering(*node);
     }
   }
   inlineSnippetFunctions();

@@ -92,10 +92,22 @@ class Lowering {
   void orderStores();
   llvm::Value* lowerAtomic(const Node& node);
 
+  // LowerReferences.cpp
+  llvm::Type* heapReferenceType();
+  llvm::Value* encode(llvm::Value* address);
+  llvm::Value* decode(llvm::Value* bits);
+  llvm::Value* loadClass(llvm::Value* object);
+  void storeClass(llvm::Value* type, llvm::Value* cell);
+  llvm::Value* loadLockWord(llvm::Value* object);
+  void lowerBarrier(const Node& node, llvm::Instruction& store, llvm::Value* place);
+  void startCovering(const Block& block);
+  void updateCovering(const Node& node);
+
   // LowerObjects.cpp
   llvm::Value* lowerObject(const Node& node);
   llvm::Value* lowerIsArray(const Node& node);
   llvm::Value* lowerIdentityHash(const Node& node);
+  void prefetch(llvm::Value* address);
   llvm::Value* lowerAllocation(const Node& node);
   llvm::Value* lowerBox(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
@@ -131,6 +143,10 @@ class Lowering {
   std::vector<llvm::Value*> values_;       // by node
   std::vector<llvm::BasicBlock*> blocks_;  // by block
   std::vector<llvm::BasicBlock*> exits_;   // by exit
+  // The object whose fields need no barrier here, or null; and the same at the end of each block.
+  const Node* covered_ = nullptr;
+  std::vector<const Node*> coveredAfter_;
+  bool passedSafepoint_ = false;  // in the node that is being lowered
   llvm::BasicBlock* unwind_ = nullptr;
   llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
   llvm::Value* exitValues_ = nullptr;

@@ -37,7 +37,7 @@ Place Builder::field(Node* object, Ref holder, int64_t offset, BasicType type, A
 Place Builder::element(Node* array, Node* index, Node* inRange, BasicType type) {
   return {.kind = Place::Element,
           .base = array,
-          .offset = graph.layout.arrayData + (index->bits * static_cast<int64_t>(sizeOf(type))),
+          .offset = graph.layout.arrayData + (index->bits * static_cast<int64_t>(sizeInHeap(type))),
           .stored = type,
           .alias = elementAlias(type),
           .index = index,

@@ -8,16 +8,18 @@ namespace thresher::shark {
 
 Layout hostLayout() {
   return {.wordSize = sizeof(void*),
+          .referenceSize = heapFormat.referenceSize,
           .threadStackLimit = offsetof(Thread, stackLimit),
           .threadException = offsetof(Thread, exception),
           .threadTopFrame = offsetof(Thread, topFrame),
           .threadThinLock = offsetof(Thread, thinLock),
-          .threadFreeLists = offsetof(Thread, freeLists),
+          .threadFreeLists = offsetof(Thread, freeLists.heads),
+          .threadCardBase = heapFormat.cardBase == 0 ? 0U : uint32_t{offsetof(Thread, cardBase)},
           .threadOverflow = offsetof(Thread, overflow),
           .threadSink = offsetof(Thread, sink),
           .threadHeldTop = offsetof(Thread, heldMonitors.top),
           .threadHeldLimit = offsetof(Thread, heldMonitors.limit),
-          .objectLock = Object::lockOffset,
+          .objectLock = static_cast<uint32_t>(Object::lockOffset()),
           .arrayLength = Array::lengthOffset,
           .arrayData = Array::dataOffset,
           .classSupertypes = offsetof(Class, supertypes),
@@ -27,9 +29,7 @@ Layout hostLayout() {
           .classSelections = offsetof(Class, selections),
           .methodCode = offsetof(Method, code),
           .codeCountdown = offsetof(CompiledCode, countdown),
-          .codeSlots = sizeof(CompiledCode),
-          .granule = FreeLists::granule,
-          .largestCell = FreeLists::largestCell};
+          .codeSlots = sizeof(CompiledCode)};
 }
 
 }  // namespace thresher::shark

@@ -57,7 +57,7 @@ Node* roomForProduct(GuardedBuilder& b, const Arguments& arguments) {
 void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex,
                   Node* count) {
   Node* bytes = b.operation(Op::Multiply, b.convert(count, BasicType::Long),
-                            b.graph.constant(Type::Long, static_cast<int64_t>(sizeOf(type))));
+                            b.graph.constant(Type::Long, static_cast<int64_t>(sizeInHeap(type))));
   const auto addressOf = [&](Node* array, Node* index) {
     return b.add({.op = Op::ElementAddress,
                   .type = Type::Address,
@@ -67,7 +67,7 @@ void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceI
   };
   Node* from = addressOf(source, sourceIndex);
   Node* to = addressOf(target, targetIndex);
-  const Ref function = b.oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeOf(type))));
+  const Ref function = b.oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeInHeap(type))));
   b.callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
 }
 
@@ -130,6 +130,7 @@ Replacement cloneArray(GuardedBuilder& b, Node* original) {
                               .stored = facts.elementType,
                               .freeList = facts.freeList},
                              Helper::NewArray);
+  // The copy is young, so its references need no barrier.
   moveElements(b, facts.elementType, original, b.intConstant(0), copy, b.intConstant(0), length);
   b.add({.op = Op::Publish, .inputs = {copy}});
   return copy;

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "vm/classfile/BasicType.h"
+
 namespace thresher::shark {
 
 // The VM's functions, in a table that slot 0 of every code buffer points to. Each is
@@ -52,12 +54,18 @@ enum class Failure : uint8_t {
 
 // Offsets and sizes in bytes.
 struct Layout {
+  [[nodiscard]] uint32_t sizeInHeap(BasicType type) const {
+    return type == BasicType::Reference ? referenceSize : sizeOf(type);
+  }
+
   uint32_t wordSize;
+  uint32_t referenceSize;  // in the heap; less than a word if references are compressed
   uint32_t threadStackLimit;
   uint32_t threadException;
   uint32_t threadTopFrame;
   uint32_t threadThinLock;
   uint32_t threadFreeLists;
+  uint32_t threadCardBase;  // 0 if stores need no barrier
   uint32_t threadOverflow;
   uint32_t threadSink;
   uint32_t threadHeldTop;
@@ -73,8 +81,6 @@ struct Layout {
   uint32_t methodCode;
   uint32_t codeCountdown;
   uint32_t codeSlots;
-  uint32_t granule;
-  uint32_t largestCell;
 };
 
 }  // namespace thresher::shark

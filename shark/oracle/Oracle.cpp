@@ -145,7 +145,7 @@ std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {
   };
   const Field& value = *fieldOf(box, "value");
   Array& cache = *holder->mirror->get<Array*>(fieldOf(*holder, "cache")->offset);
-  const auto least = fromSlot<int32_t>(unbox(*cache.data<Object*>()[0]).value);
+  const auto least = fromSlot<int32_t>(unbox(*cache.references()[0]).value);
   const Answer given =
       answer({Question::Box, ref}, uint64_t{value.offset} << 32 | uint32_t(least), {static_cast<Object*>(&cache)});
   return BoxFacts{value.offset, fieldAlias(value.name()->hash(), value.offset), given.named[0], least};

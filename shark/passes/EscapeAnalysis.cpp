@@ -59,7 +59,8 @@ class ScalarReplacement {
 
   [[nodiscard]] uint32_t offsetOf(const Node& access) const {
     if (!accessesElement(access)) return static_cast<uint32_t>(access.offset);
-    return graph_.layout.arrayData + static_cast<uint32_t>(access.inputs[1]->bits * sizeOf(access.stored));
+    return graph_.layout.arrayData +
+           static_cast<uint32_t>(access.inputs[1]->bits * graph_.layout.sizeInHeap(access.stored));
   }
 
   [[nodiscard]] size_t indexOf(const Node& access) const {

@@ -79,7 +79,7 @@ class Rebuilding {
     const Slot bits = valueOf(field.source);
     const bool isLong = static_cast<BasicType>(field.type) == BasicType::Long;
     const int64_t value = isLong ? fromSlot<int64_t>(bits) : fromSlot<int32_t>(bits);
-    const std::span<Object*> cache = slot<Array>(removed.cache)->elements<Object*>();
+    const Array::References cache = slot<Array>(removed.cache)->references();
     const uint64_t index = static_cast<uint64_t>(value) - static_cast<uint64_t>(removed.leastCached);
     return index < cache.size() ? cache[index] : nullptr;
   }

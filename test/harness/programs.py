@@ -20,13 +20,16 @@ RECORDS = build.ROOT / "build/records" / f"jdk{build.RELEASE}"
 SOURCE_PATH = [build.TESTS / "java", build.ROOT / "api", build.ROOT / "benchmarks", build.ROOT / "benchmarks/kernels"]
 
 # docs/testing.md says what each exercises.
+COLLECTING = ["-XX:CollectEvery=200", "-XX:+VerifyHeap"]
 MODES: dict[str, list[str]] = {
     "interpreted": ["-Xint"],
     "mixed": [],
     "eager": EAGER,
     "cached": [*EAGER, "-XX:SharkCache=../eager/caches/thresher"],
     "compiled": ["-Xcomp"],
-    "stressed": [*EAGER, "-XX:DeoptimizeEvery=23", "-XX:CollectEvery=200", "-XX:SharkStressSeed=1"],
+    "stressed": [*EAGER, "-XX:DeoptimizeEvery=23", "-XX:SharkStressSeed=1", *COLLECTING],
+    "uncompressed": [*EAGER, "-XX:-UseCompressedOops", *COLLECTING],
+    "boehm": ["-XX:+UseBoehmGC", "-XX:CollectEvery=1000"],
 }
 # Not every port's oldest processor has vectors. qemu has s390x's, and does not say so; LLVM takes NEON for granted only
 # from ARMv8 on.
@@ -132,7 +135,7 @@ class Program:
         self._has_run_eagerly |= mode == "eager"
         if mode == "cached":
             holds(output.err, r"^Shark: .*, [1-9]\d* from the cache")
-        elif mode not in ("interpreted", "mixed"):  # a program may end before the compiler threads have made anything
+        elif mode not in ("interpreted", "mixed", "boehm"):  # it may end before the compiler threads have made anything
             holds(output.err, r"^Shark: [1-9]\d* compiled")
         return output.out
 

@@ -17,4 +17,8 @@ __attribute__((constructor)) static void registerDestructor(void) { atexit(count
 
 JNIEXPORT void JNICALL Java_LateCalls_use(JNIEnv* env, jclass type) { calls++; }
 
-JNIEXPORT void JNICALL Java_LateCalls_exit(JNIEnv* env, jclass type, jint status) { exit(status); }
+JNIEXPORT void JNICALL Java_LateCalls_exit(JNIEnv* env, jclass type, jint status) {
+  // This one is newer than any hook of the VM's.
+  atexit(countLateCalls);
+  exit(status);
+}

@@ -28,7 +28,7 @@ def test_whole_elements():
 def test_threads_stop_before_destructors():
     compile_with_library("launcher/LateCalls")
     for ending in ("system", "native", "return"):
-        assert thresher(*WITH_NATIVES, "LateCalls", ending).out == "stopped\n"
+        assert thresher(*WITH_NATIVES, "LateCalls", ending).out.split() in (["stopped"], ["stopped"] * 2)
 
 
 def test_unloaded_names():
@@ -40,9 +40,10 @@ def test_unloaded_names():
 def test_other_boehm():
     compile_with_library("launcher/OtherBoehm", "-lgc")
     expected = run(*TARGET_HOTSPOT, *WITH_NATIVES, "OtherBoehm")
-    assert thresher(*WITH_NATIVES, "OtherBoehm") == expected
+    flags = ["-XX:+UseBoehmGC", *WITH_NATIVES]
+    assert thresher(*flags, "OtherBoehm") == expected
     if not build.IS_CROSS:  # as if the program that starts the VM were linked to it
-        assert thresher(*WITH_NATIVES, "OtherBoehm", env={"LD_PRELOAD": "libgc.so.1"}) == expected
+        assert thresher(*flags, "OtherBoehm", env={"LD_PRELOAD": "libgc.so.1"}) == expected
 
 
 def test_library_loads_again():

@@ -112,13 +112,15 @@ public class Barriers {
   // CHECK-LABEL: Barriers::checkArrayPublication":
   // arm64: str w{{[0-9]+}}, [x{{[0-9]+}}, #12]
   // arm64: dmb ish
-  // arm64: str x{{[0-9]+}}, [x{{[0-9]+}}, #
+  // arm64: str w{{[0-9]+}}, [x{{[0-9]+}}, #
+  // arm64: strb
   // armhf: str {{r[0-9]+}}, [{{r[0-9]+}}, #12]
   // armhf: dmb ish
   // armhf: str
   // ppc64el: stw {{[0-9]+}}, 12(
   // ppc64el: lwsync
-  // ppc64el: std
+  // ppc64el: stw
+  // ppc64el: stb
   void checkArrayPublication() {
     shared = new int[3];
   }

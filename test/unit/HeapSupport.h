@@ -1,9 +1,13 @@
 // For tests of the heap and of threads, which run without a JDK.
 #pragma once
 
+#include <cstdlib>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "vm/boehm/BoehmCollector.h"
+#include "vm/generational/Generational.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Threads.h"
@@ -12,11 +16,15 @@ namespace thresher::test {
 
 constexpr size_t heapLimit = size_t{64} << 20;
 
+// CTest runs the cases tagged [heap] once with each collector.
 inline void startHeap(size_t limit = heapLimit) {
+  static bool isStarted = false;
+  if (std::exchange(isStarted, true)) return;
+  settings.useBoehm = std::getenv("THRESHER_TEST_BOEHM") != nullptr;
   settings.maxHeapSize = limit;
   settings.processorCount = 2;
   settings.vmDirectory = THRESHER_VM_DIRECTORY;
-  heap::initialize();
+  heap::initialize(settings.useBoehm ? boehm::createCollector() : generational::createCollector());
 }
 
 // Runs `body` on `count` new attached threads. Their stacks end with them, so no stale word keeps what they made.

@@ -52,14 +52,14 @@ Object* holding(void* cell, CellKind kind = CellKind::Scanned) {
   return holder;
 }
 
-// Leaves the cells on the stack, beyond the reach of the few frames that lead to Boehm's.
+// Leaves the cells on the stack, beyond the reach of the few frames that lead to the collector's.
 [[gnu::noinline]] void litterStack(const RootVector<Object*>& cells) {
   constexpr size_t gap = 768 / sizeof(void*);
   std::array<Object* volatile, many + gap> words{};
   std::ranges::copy(cells, words.begin());
 }
 
-TEST_CASE("What a finished call left on the stack is not kept by the collector's own frames") {
+TEST_CASE("What a finished call left on the stack is not kept by the collector's own frames", "[heap]") {
   startHeap();
   RootVector<Object*> roots;
   Watch left;
@@ -70,7 +70,7 @@ TEST_CASE("What a finished call left on the stack is not kept by the collector's
   CHECK(left.dead() >= many - 10);
 }
 
-TEST_CASE("Scanned cells keep what they point to, and plain cells do not") {
+TEST_CASE("Scanned cells keep what they point to, and plain cells do not", "[heap]") {
   startHeap();
   RootVector<Object*> roots;
   Watch kept, underPlain, interior;
@@ -88,7 +88,7 @@ TEST_CASE("Scanned cells keep what they point to, and plain cells do not") {
   CHECK(kept.dead() >= most);
 }
 
-TEST_CASE("A context's value stack and handles are roots") {
+TEST_CASE("A context's value stack and handles are roots", "[heap]") {
   startHeap();
   Watch held, dropped;
   Thread& thread = attachThread(false);
@@ -118,7 +118,8 @@ size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
     for (size_t i = 0; i < heldNumbers(width); i++) {
       addresses[i] = static_cast<double>(reinterpret_cast<uintptr_t>(watch.add(newCell())));
     }
-    // What stays behind in this stack, which the next thread inherits, and in Boehm's lists is then of other cells.
+    // What stays behind in this stack, which the next thread inherits, and in the collector's lists is then of other
+    // cells.
     for (size_t i = 0; i < many; i++) newGlobalHandle(newCell());
   });
   std::atomic<bool> waiting{false};
@@ -144,7 +145,7 @@ size_t deadWhileHeld(Occupation occupation, Width width, double scale) {
   return watch.dead();
 }
 
-TEST_CASE("A reference in a vector or floating-point register keeps its cell") {
+TEST_CASE("A reference in a vector or floating-point register keeps its cell", "[heap]") {
   startHeap();
   for (const Occupation occupation :
        {Occupation::Polling, Occupation::InNative, Occupation::Collecting, Occupation::Blocked}) {
@@ -157,30 +158,30 @@ TEST_CASE("A reference in a vector or floating-point register keeps its cell") {
   }
 }
 
-TEST_CASE("Free lists give each cell once, cleared, across collections") {
+TEST_CASE("Free lists give each cell once, cleared, across collections", "[heap]") {
   startHeap();
   constexpr size_t bytes = 48;
   std::atomic<size_t> faults{0};
-  const uint64_t collectionsBefore = heap::statistics().collections;
+  const uint64_t collectionsBefore = heap::statistics().collections();
   onThreads(4, [&](Thread& thread, int index) {
     const CellKind kind = index % 2 == 0 ? CellKind::Plain : CellKind::Scanned;
     const size_t list = FreeLists::indexFor(kind, bytes);
     std::array<uintptr_t*, 256> recent{};
     const auto tag = [&](size_t i) { return ~(((i % recent.size()) * 4) + index); };
     for (size_t i = 0; i < 600'000; i++) {
-      if (thread.freeLists.heads[list] == nullptr && !heap::refill(thread.freeLists, bytes, kind))
-        return void(faults++);
       auto* cell = static_cast<uintptr_t*>(thread.freeLists.pop(list));
+      if (cell == nullptr) cell = static_cast<uintptr_t*>(heap::allocateCell(thread.freeLists, bytes, kind));
+      if (cell == nullptr) return void(faults++);
       uintptr_t* old = std::exchange(recent[i % recent.size()], cell);
       if (cell[1] != 0 || cell[2] != 0 || (old != nullptr && old[1] != tag(i))) faults++;
       cell[0] = cell[1] = cell[2] = tag(i);
     }
   });
   CHECK(faults == 0);
-  CHECK(heap::statistics().collections > collectionsBefore);
+  CHECK(heap::statistics().collections() > collectionsBefore);
 }
 
-TEST_CASE("The heap fills up to its limit, again and again") {
+TEST_CASE("The heap fills up to its limit, again and again", "[heap]") {
   startHeap();
   for (const size_t bytes : {200, 20'000, 3'000'000, 200, 40'000'000}) {
     size_t total = 0;
@@ -199,7 +200,7 @@ TEST_CASE("The heap fills up to its limit, again and again") {
   CHECK(newCell(heapLimit + 1) == nullptr);
 }
 
-TEST_CASE("A growing heap touches little more than it commits") {
+TEST_CASE("A growing heap touches little more than it commits", "[heap]") {
   constexpr size_t cellBytes = 16'000;
   constexpr size_t regionBytes = size_t{1} << 16;
   startHeap(heapLimit * 4);
@@ -207,19 +208,19 @@ TEST_CASE("A growing heap touches little more than it commits") {
   uint64_t mostCommitted = 0;
   onThread([&](Thread& /*thread*/) {
     RootVector<Object*> held;
-    while (heap::statistics().collections < 24) {
+    while (heap::statistics().collections() < 24) {
       Object* cell = newCell(cellBytes, CellKind::Plain);
       const heap::Statistics now = heap::statistics();
-      if (held.size() * cellBytes < now.collections << 20) held.push_back(cell);
+      if (held.size() * cellBytes < now.collections() << 20) held.push_back(cell);
       regions.insert(reinterpret_cast<uintptr_t>(cell) / regionBytes);
-      mostCommitted = std::max(mostCommitted, now.committedBytes);
+      mostCommitted = std::max(mostCommitted, now.now.committed);
     }
   });
   CHECK(regions.size() * regionBytes > mostCommitted / 2);
   CHECK(regions.size() * regionBytes < mostCommitted + (mostCommitted / 4));
 }
 
-TEST_CASE("A weak table's entries live while their keys do") {
+TEST_CASE("A weak table's entries live while their keys do", "[heap]") {
   struct Ephemerons final : heap::WeakTable {
     bool trace() override {
       bool found = false;
@@ -248,6 +249,7 @@ TEST_CASE("A weak table's entries live while their keys do") {
     Object* next = chained.add(newCell());
     table.entries.insert(table.entries.begin(), {std::exchange(last, next), holding(next)});
     table.entries.emplace_back(newCell(), orphaned.add(newCell()));
+    heap::tenure(table.entries.front().second);
   });
   heap::collect();
   CHECK(chained.dead() == 0);
@@ -256,7 +258,7 @@ TEST_CASE("A weak table's entries live while their keys do") {
   CHECK(table.released.take());
 }
 
-TEST_CASE("A mortal lifetime lives and dies as one") {
+TEST_CASE("A mortal lifetime lives and dies as one", "[heap]") {
   static std::atomic<size_t> destroyed;
   static Event mostDestroyed;
   struct Metadata {
@@ -285,7 +287,7 @@ TEST_CASE("A mortal lifetime lives and dies as one") {
   CHECK(mostDestroyed.take());
 }
 
-TEST_CASE("References are cleared in the order of their strengths") {
+TEST_CASE("References are cleared in the order of their strengths", "[heap]") {
   using namespace library;
   startHeap();
   Reference_referent.offset = 16;
@@ -299,12 +301,13 @@ TEST_CASE("References are cleared in the order of their strengths") {
   Lifetime::permanent().retain(roots[0]);
   heap::enableReferences();
 
-  auto& types = *new std::array<Class, 5>;
+  auto& types = *Lifetime::permanent().make<std::array<Class, 5>>(0);
   const auto refer = [&](ReferenceKind kind, Object* referent) {
     Class& type = types[static_cast<size_t>(kind)];
     type.referenceKind = kind;
-    Object* reference = newCell(56, CellKind::Reference);
-    reference->set(0, &type);
+    type.references.shape = ReferenceMap::Shape::Other;
+    for (const uint32_t offset : {16, 24, 32, 40}) type.references.slots |= uint64_t{1} << (offset / referenceSize());
+    Object* reference = Object::inCell(newCell(56, CellKind::Reference), type);
     Reference_referent.set(*reference, referent);
     Reference_queue.set(*reference, roots[0]);
     SoftReference_timestamp.set(*reference, SoftReference_clock.get(*roots[0]));

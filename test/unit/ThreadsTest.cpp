@@ -107,10 +107,10 @@ TEST_CASE("A collection deflates a monitor that is idle, and keeps one that is h
     lock(thread, object);
     const int32_t hash = identityHash(object);
     heap::collect();
-    const bool wasKept = lockword::isInflated(object.lockWord()) && unlockSlowly(thread, object);
+    const bool wasKept = lockword::isInflated(object.lockWord().load()) && unlockSlowly(thread, object);
     heap::collect();
     CHECK(wasKept);
-    CHECK(lockword::isHashed(object.lockWord()));
+    CHECK(lockword::isHashed(object.lockWord().load()));
     CHECK(identityHash(object) == hash);
   });
 }

@@ -16,29 +16,22 @@ constexpr int32_t maxArrayLength = INT32_MAX - 2;  // HotSpot's
 
 // Zeros under a header, with no fence yet.
 Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kind) {
-  const uint16_t list = FreeLists::indexFor(kind, bytes);
-  void* cell = thread.freeLists.pop(list);
+  void* cell = thread.freeLists.pop(FreeLists::indexFor(kind, bytes));
   if (cell == nullptr) [[unlikely]] {
-    if (list == FreeLists::none) {
-      cell = heap::allocateCell(bytes, kind);
-    } else if (heap::refill(thread.freeLists, bytes, kind)) {
-      cell = thread.freeLists.pop(list);
-    }
+    cell = heap::allocateCell(thread.freeLists, bytes, kind);
     if (cell == nullptr) return raiseOutOfMemory(thread);
   }
-  *static_cast<Class**>(cell) = &type;
-  return static_cast<Object*>(cell);
+  return Object::inCell(cell, type);
 }
 
 Object* allocatePastLimit(Thread& thread, Class& type, size_t bytes) {
   void* cell = thread.freeLists.pop(FreeLists::indexFor(type.cellKind, bytes));
   if (cell == nullptr) cell = heap::allocateCellPastLimit(bytes, type.cellKind);
-  *static_cast<Class**>(cell) = &type;
-  return static_cast<Object*>(cell);
+  return Object::inCell(cell, type);
 }
 
 uint64_t bytesOfArray(const Class& type, int32_t length) {
-  return Array::dataOffset + (static_cast<uint64_t>(length) * sizeOf(type.elementType));
+  return Array::dataOffset + (static_cast<uint64_t>(length) * sizeInHeap(type.elementType));
 }
 
 template <class T>
@@ -73,9 +66,8 @@ Result<Object*> registerIfFinalizable(Thread& thread, Object* object) {
 Result<Array*> allocateDimensions(Thread& thread, Class& type, std::span<const int32_t> lengths) {
   Array* array = TRY(allocateArray(thread, type, lengths.front()));
   if (lengths.size() == 1) return array;
-  for (Object*& element : array->elements<Object*>()) {
-    storeReference(&element, TRY(allocateDimensions(thread, *type.component, lengths.subspan(1))));
-  }
+  for (int32_t index = 0; index < lengths.front(); index++)
+    array->referenceElement(index).store(TRY(allocateDimensions(thread, *type.component, lengths.subspan(1))));
   return published(array);
 }
 
@@ -98,7 +90,7 @@ Result<Array*> allocateMultiArray(Thread& thread, Class& type, std::span<const i
 }
 
 Result<Object*> allocateOversized(Thread& thread, Class& type, size_t bytes) {
-  return published(TRY(allocate(thread, type, bytes, CellKind::Scanned)));
+  return published(TRY(allocate(thread, type, bytes, type.cellKind)));
 }
 
 Result<Array*> allocateScannedLongs(Thread& thread, int32_t length) {
@@ -128,11 +120,10 @@ Result<Object*> cloneObject(Thread& thread, Object& original) {
     return thread.raiseMessage(Error::CloneNotSupported, type.externalName());
   }
   Object* copy = TRY(allocate(thread, type, type.instanceSize, type.cellKind));
-  // In the widest aligned pieces, so that no field is torn. Cells are whole granules.
-  constexpr size_t firstLong = alignUp(Object::headerSize, sizeof(uint64_t));
-  if constexpr (firstLong != Object::headerSize) {
-    copy->set(Object::headerSize, original.get<uint32_t>(Object::headerSize));
-  }
+  // In the widest aligned pieces, so that no field is torn. The copy is young, so it needs no barrier.
+  const size_t first = Object::headerSize();
+  const size_t firstLong = alignUp(first, sizeof(uint64_t));
+  if (firstLong != first) copy->set(first, original.get<uint32_t>(first));
   for (size_t offset = firstLong; offset < type.instanceSize; offset += sizeof(uint64_t)) {
     copy->set(offset, std::atomic_ref(*original.address<uint64_t>(offset)).load(std::memory_order_relaxed));
   }

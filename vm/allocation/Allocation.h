@@ -19,7 +19,7 @@ Result<Object*> allocateInstance(Thread& thread, Class& type);
 // `type` is the array's class. Raises NegativeArraySizeException.
 Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length);
 Result<Array*> allocateMultiArray(Thread& thread, Class& type, std::span<const int32_t> lengths);
-// An instance of `type` in a scanned cell of `bytes`, never finalized: a mirror with its static fields.
+// An instance of `type` in a cell of `bytes`, never finalized: a mirror with its static fields.
 Result<Object*> allocateOversized(Thread& thread, Class& type, size_t bytes);
 // A long[] that the collector scans, so that it can hold Method pointers.
 Result<Array*> allocateScannedLongs(Thread& thread, int32_t length);

@@ -1,5 +1,4 @@
 // System.arraycopy. Its messages are HotSpot's.
-#include <atomic>
 #include <string>
 
 #include "vm/allocation/Allocation.h"
@@ -54,7 +53,7 @@ Result<void> copyCheckingEach(Thread& thread, Array& source, size_t sourceIndex,
   const Class& given = *source.type().component;
   const Class& wanted = *target.type().component;
   for (size_t i = 0; i < length; i++) {
-    Object* element = std::atomic_ref(source.data<Object*>()[sourceIndex + i]).load(std::memory_order_relaxed);
+    Object* element = source.references()[sourceIndex + i];
     if (element != nullptr && !element->type().isSubtypeOf(wanted)) {
       if (!wanted.isSubtypeOf(given)) return raiseTypeMismatch(thread, given.externalName(), wanted.externalName());
       return thread.raise(Error::ArrayStore,
@@ -62,7 +61,7 @@ Result<void> copyCheckingEach(Thread& thread, Array& source, size_t sourceIndex,
                           "the destination array, {}",
                           given.externalName(), wanted.externalName());
     }
-    storeReference(target.data<Object*>() + targetIndex + i, element);
+    target.referenceElement(targetIndex + i).store(element);
   }
   return {};
 }
@@ -81,10 +80,10 @@ bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t t
   auto& from = static_cast<Array&>(*source);
   auto& to = static_cast<Array&>(*target);
   if (!areInBounds(from, sourceIndex, to, targetIndex, length)) return false;
-  // References too: a write barrier would have to cover this range.
-  const size_t size = sizeOf(type.elementType);
-  moverFor(size)(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size),
-                 static_cast<int64_t>(length * size));
+  const size_t size = sizeInHeap(type.elementType);
+  char* const start = to.data<char>() + (targetIndex * size);
+  moverFor(size)(start, from.data<char>() + (sourceIndex * size), static_cast<int64_t>(length * size));
+  if (type.elementType == BasicType::Reference && to.lockWord().isOld()) markCards(start, length * size);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "vm/allocation/Strings.h"
@@ -34,6 +35,7 @@ class InternTable final : public heap::WeakTable {
       if (!entry.used) {
         entry = {&string, hash, true};
         used_++;
+        recent_.push_back(entry);
       }
       found = entry.string;
     });
@@ -43,6 +45,14 @@ class InternTable final : public heap::WeakTable {
   void sweep() override {
     for (Entry& entry : entries_) {
       if (entry.string != nullptr && !heap::isLive(entry.string)) entry.string = nullptr;
+    }
+    recent_.clear();
+  }
+
+  void sweepYoung() override {
+    // The dead are still intact.
+    for (const Entry& entry : std::exchange(recent_, {})) {
+      if (!heap::isLive(entry.string)) find(*entry.string, entry.hash).string = nullptr;
     }
   }
 
@@ -74,6 +84,7 @@ class InternTable final : public heap::WeakTable {
   }
 
   std::vector<Entry> entries_;
+  std::vector<Entry> recent_;  // copies of those added since the last sweep
   size_t used_ = 0;
 };
 

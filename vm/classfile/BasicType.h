@@ -31,7 +31,7 @@ constexpr char descriptorLetter(BasicType type) {
   return "ZCFDBSIJLV"[static_cast<int>(type) - static_cast<int>(BasicType::Boolean)];
 }
 
-// Bytes in a field or an array element.
+// Bytes in a variable of C's. A reference may take fewer in the heap.
 constexpr size_t sizeOf(BasicType type) {
   switch (type) {
     case BasicType::Boolean:

@@ -5,11 +5,10 @@
 
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Heap.h"
-#include "vm/heap/Roots.h"
 
 namespace thresher {
 
-// All compiled code. Installed code is a root, unless it has weak referents: then it lives while they all do.
+// All compiled code. Installed code lives while all its weak referents do.
 class CodeTable final : public heap::WeakTable {
  public:
   static CodeTable& instance() {
@@ -24,17 +23,14 @@ class CodeTable final : public heap::WeakTable {
   void add(CompiledCode& buffer) {
     CodeDescription& code = *buffer.description;
     code.buffer_ = &buffer;
-    heap::withoutCollection([&] { code.next_ = std::exchange(live_, &code); });
+    heap::withoutCollection([&] {
+      code.next_ = std::exchange(live_, &code);
+      heap::tenure(&buffer);
+    });
   }
 
   static void install(CodeDescription& code, std::atomic<Code*>& entrySlot) {
-    void** root = nullptr;
-    if (code.weakReferents.empty()) {
-      root = static_cast<void**>(heap::allocateRoots(sizeof(void*)));
-      *root = code.buffer_;
-    }
     heap::withoutCollection([&] {
-      code.root_ = root;
       code.entrySlot_ = &entrySlot;
       code.replaced_ = entrySlot.exchange(code.buffer_, std::memory_order_release);
     });
@@ -42,19 +38,14 @@ class CodeTable final : public heap::WeakTable {
 
   static bool revoke(CodeDescription& code) {
     bool wasInstalled = false;
-    void** root = nullptr;
-    heap::withoutCollection([&] {
-      wasInstalled = uninstall(code);
-      root = std::exchange(code.root_, nullptr);
-    });
-    if (root != nullptr) heap::freeRoots(static_cast<void*>(root));
+    heap::withoutCollection([&] { wasInstalled = uninstall(code); });
     return wasInstalled;
   }
 
   bool trace() override {
     bool traced = false;
     for (const CodeDescription* code = live_; code != nullptr; code = code->next_) {
-      if (code->entrySlot_ == nullptr || code->root_ != nullptr || heap::isLive(code->buffer_)) continue;
+      if (code->entrySlot_ == nullptr || heap::isLive(code->buffer_)) continue;
       if (!std::ranges::all_of(code->weakReferents, heap::isLive)) continue;
       heap::traceFrom(code->buffer_);
       traced = true;
@@ -65,7 +56,7 @@ class CodeTable final : public heap::WeakTable {
   void sweep() override {
     for (CodeDescription** link = &live_; *link != nullptr;) {
       CodeDescription& code = **link;
-      if (code.root_ != nullptr || heap::isLive(code.buffer_)) {
+      if (heap::isLive(code.buffer_)) {
         link = &code.next_;
         continue;
       }
@@ -74,6 +65,8 @@ class CodeTable final : public heap::WeakTable {
       dead_ = &code;
     }
   }
+
+  void sweepYoung() override {}
 
   // A thread stops only where a frame record holds its code, so no thread is inside code that was found dead.
   void release() override {
@@ -86,7 +79,6 @@ class CodeTable final : public heap::WeakTable {
   static bool uninstall(CodeDescription& code) {
     if (code.entrySlot_ == nullptr) return false;
     std::exchange(code.entrySlot_, nullptr)->store(code.replaced_, std::memory_order_release);
-
     return true;
   }
 

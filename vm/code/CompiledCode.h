@@ -38,7 +38,6 @@ struct CodeDescription {
   struct CompiledCode* buffer_ = nullptr;
   std::atomic<Code*>* entrySlot_ = nullptr;  // null unless installed
   Code* replaced_ = nullptr;
-  void** root_ = nullptr;
   CodeDescription* next_ = nullptr;
 };
 

@@ -15,6 +15,7 @@
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {
@@ -84,7 +85,7 @@ std::span<uint8_t> allocateMachineCode(size_t bytes) {
   const size_t size = std::max(bytes, chunkSize);
   void* chunk = mmap(nullptr, size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (chunk == MAP_FAILED) return {};
-  preferHugePages(chunk, size);
+  if (settings.hugePages) preferHugePages(chunk, size);
   arena().holes.add({static_cast<uint8_t*>(chunk), size});
   return arena().holes.take(bytes);
 }

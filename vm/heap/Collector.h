@@ -1,98 +1,125 @@
-// What the files of vm/heap share among themselves, Boehm's interface included.
+// What a collector provides, and what vm/heap provides for it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
-#include "vm/heap/Boehm.h"
 #include "vm/heap/Heap.h"
+#include "vm/heap/Statistics.h"
 
 namespace thresher::heap {
 
-// Boehm's usual block size. Only estimates and prefetch hints depend on it.
-constexpr size_t blockBytes = 4096;
+constexpr uint64_t megabyte = uint64_t{1} << 20;
 
-// Heap.cpp: Boehm's number for a kind of cell.
-int boehmKind(CellKind kind);
+constexpr uint64_t minus(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
-// Sizing.cpp
-void startSizing();
-// Only marked objects can be enumerated, so inspecting the heap needs a collection first. This one clears no dead
-// variables.
+enum class Effort : uint8_t {
+  Quick,       // the collector chooses the scope
+  Inspecting,  // the whole heap; frames are scanned as they are
+  Whole,
+  Most,  // soft references are cleared too, and so are locals that will not be read
+};
+
+// Its constructor sets heapFormat.
+class Collector {
+ public:
+  virtual ~Collector() = default;
+
+  // Running mutators call these, and they never collect. They fail if Usage::occupied would pass `limit`.
+  virtual void* takeCell(size_t bytes, CellKind kind, uint64_t limit) = 0;
+  virtual bool fill(FreeLists& lists, size_t index, uint64_t limit) = 0;
+  // Whether to collect before allocating so much.
+  [[nodiscard]] virtual bool isDue(size_t bytes) const = 0;
+  // Takes back the rest of a list, under the collector's lock.
+  virtual void giveBack(uintptr_t head, uint64_t bytes) = 0;
+  [[nodiscard]] virtual uint64_t bytesLeftIn(uintptr_t head, size_t index) const = 0;
+
+  // Calls do not overlap, and the caller is safe. It stops the world by `pause`, and reports by `record`. Gives
+  // whether it has just traced the whole heap.
+  virtual bool collect(Effort effort, const char* cause) = 0;
+
+  [[nodiscard]] virtual Usage usage() const = 0;
+  [[nodiscard]] virtual bool contains(const void* address) const = 0;
+  // As in Heap.h.
+  [[nodiscard]] virtual bool isLive(const void* cell) const = 0;
+  virtual void traceFrom(const void* cell) = 0;
+  // Keeps an unmarked cell from reuse, and does not trace it.
+  virtual void preserve(const void* cell) = 0;
+  // Those that the last collection left. The collector's lock is held.
+  virtual void forEachSurvivor(FunctionRef<void(void* cell, size_t bytes)> visit) = 0;
+};
+
+// Heap.cpp
+Collector& collector();
+uint64_t heapLimit();
+// Runs `action` with the world stopped, the collector's lock held, and the free lists emptied.
+void pause(Effort effort, FunctionRef<void()> action);
+// False if the system has no thread to give.
+bool startCollectorThread(void* (*body)(void*), void* argument);
+
+// Requests.cpp. Only marked objects can be enumerated, so inspecting the heap needs a collection first.
 void collectForInspection();
-// Runs `action` with no collection under way or starting. It gets the bytes that it may still take.
-void betweenCollections(FunctionRef<void(uint64_t room)> action);
 
-// Refiller.cpp
-namespace refiller {
+// Statistics.cpp
+void startHistory();
+// It gets its numbers here.
+void record(Collection collection);
 
-// Moves a prepared buffer into the empty list if one is ready, and requests another if the list is busy.
-bool deliver(FreeLists& lists, size_t index);
-// With the world stopped, after all tracing: keeps the first cells of each list from being swept, and drops the rest.
-void preserve(FreeLists& lists);
-void close(FreeLists& lists);
+// Roots.cpp. The world is stopped.
+namespace roots {
 
-}  // namespace refiller
+void prepare(Effort effort);
+// Any word in such a range may point into a cell. On a native stack, any 32 bits may also be a compressed reference.
+void forEachRange(FunctionRef<void(const void* start, size_t bytes, bool isStack)> visit);
+// Visits the cells tenured since the last call.
+void takeTenured(FunctionRef<void(const void* cell)> visit);
 
-// Retention.cpp
-namespace retention {
+}  // namespace roots
 
-// Counts blocks that Boehm has made a list from.
-void countTaken(size_t index, uint64_t blocks);
-// An estimate of the dead blocks that were kept and have not been taken yet. Boehm counts them as in use.
-uint64_t idleBytes();
+// WeakTables.cpp
+namespace tables {
 
-// Only the thread that may collect calls these. Blocks are kept only in pieces of the heap that have been added.
-void addPiece(const void* piece, size_t bytes);
-// Before a collection.
-void plan(bool mayKeep);
-// With the world stopped, after all tracing.
-void keepBlocks();
-
-}  // namespace retention
-
-// Roots.cpp
-void installRoots();
-// With the world stopped, before any tracing.
-void clearDeadRoots(KeptLocals kept);
-// With the world stopped, after all tracing.
-void preserveFreeLists();
-
-// Marking.cpp
-void installMarking();
-// Has the service thread release what the last collection swept. Calls do not overlap.
+// One pass over the lifetimes and the tables, under the collector's lock. Gives whether it marked anything.
+bool traceConditionally();
+// The end of a trace, with the world stopped. `discovered` are the References whose referents were skipped, and grows
+// as more is traced; `stopDiscovering` makes the collector trace every referent from then on. After a young
+// collection, those that still have referents are left in it.
+void finishTrace(Scope scope, std::vector<Object*>& discovered, FunctionRef<void()> stopDiscovering);
+// After the whole heap has been swept: has the service thread free what died.
 void requestRelease();
+
+}  // namespace tables
 
 // References.cpp
 namespace references {
 
-using Visit = FunctionRef<void(void* word)>;
-
-int createKind();
-size_t cellSize(size_t objectSize);
-void stampNewCell(void* cell);
-// Before a collection: soft referents go if they have not been used for this long, and all go if it is negative.
-void setSoftLifespan(int64_t millis);
+// Whether a marker skips this Reference's referent, and lists it. Mutators may be running.
+bool holdsWeakly(Object& reference);
 
 // The world is stopped in these, which are in the order of a collection.
-void beginMarking();
-void pushPending();
-// Visits what a marked Reference holds strongly.
-void scan(void* cell, Visit visit);
-void clearSoftAndWeak();
-void reviveFinalizable();
-void clearPhantom();
+// Soft referents go if they have not been used for this long, and all go if it is negative.
+void setSoftLifespan(int64_t millis);
+Object* pending();
+void clearSoftAndWeak(const std::vector<Object*>& discovered);
+void reviveFinalizable(const std::vector<Object*>& discovered);
+void clearPhantom(const std::vector<Object*>& discovered);
 
 }  // namespace references
 
-// Lifetime.cpp
+// Lifetime.cpp. The collector's lock is held in all but the last.
 namespace lifetimes {
 
-// The world is stopped in these, which are in the order of a collection.
-void pushPermanent();
+// Starts a trace of the whole heap. Visits the cells that the permanent lifetime retains, and perhaps nulls.
+void beginTrace(FunctionRef<void(std::span<void* const>)> visit);
 bool trace();
 void sweep();
 void preserveDead();
+// For the verifier: each cell that a live lifetime holds.
+void forEachHeld(FunctionRef<void(const void* cell)> visit);
+// An estimate of the native memory that unloadable lifetimes have ever taken.
+uint64_t metadataBytes();
 
 // On the service thread: runs `first`, then the destructors of the lifetimes that were dead before it.
 void destroyDead(FunctionRef<void()> first);

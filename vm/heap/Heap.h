@@ -1,9 +1,10 @@
-// The garbage-collected heap, as the rest of the VM sees it. Boehm marks and sweeps; this folder decides when, supplies
-// the roots, and handles references and class unloading. No other folder includes Boehm's headers.
+// The garbage-collected heap, as the rest of the VM sees it. A Collector finds room and traces; this folder supplies
+// the roots, handles references and class unloading, and decides when the heap is full.
 //
-// Objects never move. Native stacks and objects with reference fields are scanned conservatively, so a pointer in a C++
-// local keeps its object alive, and one in malloc'd memory does not (see Roots.h and Lifetime.h). A collection runs
-// with the world stopped, and can start at any allocation or poll.
+// Objects never move. Native stacks are scanned conservatively, so a pointer in a C++ local keeps its object alive, and
+// one in malloc'd memory does not (see Roots.h and Lifetime.h). A collection can start at any allocation or poll.
+//
+// The engines need only data: the free lists of vm/objects/FreeLists.h, and the format of vm/objects/ReferenceSlot.h.
 #pragma once
 
 #include <cstddef>
@@ -22,11 +23,13 @@ enum class KeptLocals : uint8_t { All, Live };
 
 namespace thresher::heap {
 
-// The least that is allocated between two collections, and so the smallest heap at the start.
-constexpr uint64_t smallestBudget = uint64_t{24} << 20;
+class Collector;
+
+// The heap at the start, without -Xms.
+constexpr uint64_t defaultInitialSize = uint64_t{24} << 20;
 
 // Reads `settings`.
-void initialize();
+void initialize(Collector& collector);
 
 // What the threads hold besides their native stacks. The world is stopped in both functions.
 class ThreadRoots {
@@ -39,17 +42,21 @@ class ThreadRoots {
 };
 void setThreadRoots(ThreadRoots& roots);
 
-// Between these calls, the lists survive collections.
+// Between these calls, each collection empties the lists.
 void addFreeLists(FreeLists& lists);
 void removeFreeLists(FreeLists& lists);
 
 // The caller of these is a running mutator.
 // Zeroed memory, or null if the heap is full even without its soft referents.
 void* allocateCell(size_t bytes, CellKind kind);
+// The same, by way of the thread's empty list for such cells, if it has one. The first word may not be zero.
+void* allocateCell(FreeLists& lists, size_t bytes, CellKind kind);
 // The same, even past the heap's limit. It is a fatal error if the system has no memory for it.
 void* allocateCellPastLimit(size_t bytes, CellKind kind);
-// Fills the empty list FreeLists::indexFor(kind, bytes) of a context. False if the heap is full.
-bool refill(FreeLists& lists, size_t bytes, CellKind kind);
+// What the lists have handed out so far. Their thread is the caller, or is stopped.
+uint64_t allocatedBytes(const FreeLists& lists);
+// The same for all lists that there have ever been. The world is stopped.
+uint64_t allocatedBytes();
 
 // While one of these exists, its thread never collects and may go a little past the heap's limit. That leaves room to
 // make an OutOfMemoryError.
@@ -62,10 +69,11 @@ class EmergencyAllocation {
   static bool isActive();
 };
 
-// Runs `action` under the collector's lock, so no collection is under way. This is how to change what a WeakTable
+// Runs `action` under the collector's lock, so no pause is under way. This is how to change what a WeakTable
 // reads. It must not allocate in the heap. Calls may nest.
 void withoutCollection(FunctionRef<void()> action);
 
+// Collects the whole heap, in one pause.
 void collect();
 // For a signal handler.
 bool isCollecting();
@@ -73,17 +81,23 @@ bool isCollecting();
 // Keeps the cell at `address` alive up to this point.
 inline void keepAlive(const void* address) { [[maybe_unused]] const void* volatile kept = address; }
 
-// A table outside the heap that refers into it weakly. The world is stopped in `trace` and `sweep`, and a stopped
-// thread may hold any lock of the VM's, so they take none.
+// Keeps a new cell until the whole heap is next traced. This stands in for the write barrier where C++ memory or a
+// Scanned cell comes to refer to one.
+void tenure(const void* cell);
+
+// A table outside the heap that refers into it weakly. The collector's lock is held in `trace`, the world is stopped in
+// the sweeps, and a stopped thread may hold any lock of the VM's. So they take none.
 class WeakTable {
  public:
   virtual ~WeakTable() = default;
-  // Marks entries that are live only while something else is, and returns whether it marked any. It is called until no
-  // table does, before references are cleared and again after finalizable objects are traced.
+  // Marks tenured entries that are live only while something else is, and returns whether it marked any. It is called
+  // until no table does, before references are cleared and again after finalizable objects are traced.
   virtual bool trace() { return false; }
   // Forgets what is not isLive().
   virtual void sweep() = 0;
-  // Called some time after a collection, on the VM's service thread, which is no mutator: frees what sweep found.
+  // The same after a young collection, in which only cells allocated since the last sweep can die.
+  virtual void sweepYoung() { sweep(); }
+  // Called some time after `sweep`, on the VM's service thread, which is no mutator: frees what sweep found.
   virtual void release() {}
 };
 void addWeakTable(WeakTable& table);
@@ -91,21 +105,5 @@ void addWeakTable(WeakTable& table);
 // For a WeakTable. `cell` is the start of a cell, or an address outside the heap, which is always live.
 bool isLive(const void* cell);
 void traceFrom(const void* cell);
-
-struct Statistics {
-  uint64_t usedBytes;
-  uint64_t committedBytes;
-  uint64_t collections;
-  uint64_t collectionNanos;
-  uint64_t lastCollectionNanoTime;  // its end, by CLOCK_MONOTONIC; before the first, the heap's creation
-  uint64_t lastCollectionNanos;
-  uint64_t usedBeforeLast;
-  uint64_t usedAfterLast;
-  uint64_t peakUsedBytes;
-  uint64_t keptBytes;  // dead, and set aside for the busy free lists; not in usedBytes
-};
-// Bytes are counted in whole blocks, and never exceed the limit.
-Statistics statistics();
-void resetPeak();
 
 }  // namespace thresher::heap

@@ -1,4 +1,4 @@
-// Not every marked cell is an object: there are code buffers, metadata and the heads of free lists too. An object is
+// Not every marked cell is an object: there are code buffers and metadata too. An object is
 // known by its first word, which is a class, and the classes are found through their mirrors.
 #include "vm/heap/Histogram.h"
 
@@ -17,10 +17,10 @@ namespace {
 using VisitCell = FunctionRef<void(Object& cell, const Class* firstWord, size_t bytes)>;
 
 void visitMarkedCells(VisitCell visit) {
-  const auto pass = [](void* cell, size_t bytes, void* visitor) {
-    (*static_cast<VisitCell*>(visitor))(*static_cast<Object*>(cell), *static_cast<const Class**>(cell), bytes);
-  };
-  GC_enumerate_reachable_objects_inner(pass, &visit);
+  collector().forEachSurvivor([&](void* cell, size_t bytes) {
+    auto& object = *static_cast<Object*>(cell);
+    visit(object, object.typeIfObject(), bytes);
+  });
 }
 
 // Visits the objects that the last collection left.
@@ -34,7 +34,7 @@ void visitObjects(FunctionRef<void(Object&, size_t bytes)> visit) {
     });
     visitMarkedCells([&](Object& cell, const Class* firstWord, size_t bytes) {
       // An unloadable Class starts with its first supertype.
-      if (firstWord == library::Object_class && bytes >= sizeof(Class)) return;
+      if (*cell.address<Class*>(0) == library::Object_class && bytes >= sizeof(Class)) return;
       if (classes.contains(firstWord)) visit(cell, bytes);
     });
   });

@@ -1,5 +1,5 @@
-// What a lifetime holds is listed in C++ memory, which changes only under Boehm's lock. A dead lifetime's cells are
-// kept from reuse, but not traced, until the service thread has run their destructors.
+// What a lifetime holds is listed in C++ memory, which changes only under the collector's lock. A dead lifetime's cells
+// are kept from reuse, but not traced, until the service thread has run their destructors.
 #include "vm/heap/Lifetime.h"
 
 #include <sys/mman.h>
@@ -20,11 +20,14 @@ namespace {
 // Open addressing, so that the collector can scan it as one array. Empty slots are null.
 class CellSet {
  public:
-  void insert(void* cell) {
+  // False if it is there already.
+  bool insert(void* cell) {
     if (2 * size_ >= slots_.size()) grow();
     void*& slot = slotFor(cell);
-    if (slot == nullptr) size_++;
+    if (slot != nullptr) return false;
+    size_++;
     slot = cell;
+    return true;
   }
   std::span<void*> slots() { return slots_; }
 
@@ -48,19 +51,33 @@ class CellSet {
   size_t size_ = 0;
 };
 
-// Every object begins with the address of its class. Boehm dismisses that quickly only if it lies outside the span of
-// the heap's pieces, and malloc's arenas are mapped among those. So metadata asks for low addresses.
+// A class file, and all that is made of it, takes about this many times the size of its class's and methods' cells.
+constexpr uint64_t nativeBytesPerCellByte = 6;
+
+// A compressed header must be able to name a class, so this looks for room below 4 GB.
+void* mapMetadata(size_t bytes) {
+  static uint64_t below = uint64_t{1} << 32;
+  while (below > bytes) {
+    void* wanted = compressesReferences() ? reinterpret_cast<void*>(below -= bytes) : nullptr;
+    void* chunk = mmap(wanted, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED) break;
+    if (wanted == nullptr || reinterpret_cast<uintptr_t>(chunk) + bytes <= compressedAddressLimit) return chunk;
+    munmap(chunk, bytes);
+  }
+  return nullptr;
+}
+
 void* allocatePermanently(size_t bytes) {
   constexpr size_t chunkBytes = size_t{1} << 20;
   static std::mutex lock;
-  static uintptr_t next = 0x20000000;
-  static uintptr_t end = next;
+  static uintptr_t next = 0;
+  static uintptr_t end = 0;
   bytes = alignUp(bytes, alignof(std::max_align_t));
   const std::scoped_lock guard(lock);
   if (bytes > end - next) {
     const size_t size = alignUp(bytes, chunkBytes);
-    void* chunk = mmap(reinterpret_cast<void*>(end), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (chunk == MAP_FAILED) return nullptr;
+    void* chunk = mapMetadata(size);
+    if (chunk == nullptr) return nullptr;
     next = reinterpret_cast<uintptr_t>(chunk);
     end = next + size;
   }
@@ -92,7 +109,8 @@ class Lifetimes {
   List traced;
   List dead;
   List beingDestroyed;
-  bool anyDied = false;
+  bool anyDied = false;  // while the tables are swept
+  uint64_t metadataBytes = 0;
 };
 
 namespace {
@@ -117,6 +135,7 @@ Lifetime* Lifetime::createUnloadable() {
   heap::withoutCollection([&] {
     lifetime->contents_ = &all().untraced.emplace_back();
     lifetime->contents_->owner = lifetime;
+    heap::tenure(lifetime);
   });
   return lifetime;
 }
@@ -124,14 +143,19 @@ Lifetime* Lifetime::createUnloadable() {
 void* Lifetime::allocate(size_t bytes, void (*destroy)(void*)) {
   if (!unloadable_) return allocatePermanently(bytes);
   void* cell = heap::allocateCell(bytes, CellKind::Scanned);
-  if (cell != nullptr) heap::withoutCollection([&] { contents_->made.push_back({cell, destroy}); });
+  if (cell == nullptr) return nullptr;
+  heap::withoutCollection([&] {
+    contents_->made.push_back({cell, destroy});
+    all().metadataBytes += bytes * nativeBytesPerCellByte;
+    heap::tenure(cell);
+  });
   return cell;
 }
 
 void Lifetime::retain(const void* cell) {
-  if (cell == nullptr) return;
+  if (!heap::collector().contains(cell)) return;
   heap::withoutCollection([&] {
-    if (void* base = GC_base(const_cast<void*>(cell))) contents_->retained.insert(base);
+    if (contents_->retained.insert(const_cast<void*>(cell))) heap::tenure(cell);
   });
 }
 
@@ -139,9 +163,9 @@ bool Lifetime::anyDied() { return all().anyDied; }
 
 namespace heap::lifetimes {
 
-void pushPermanent() {
-  const std::span<void*> slots = all().permanentContents.retained.slots();
-  GC_push_all(static_cast<void*>(slots.data()), static_cast<void*>(slots.data() + slots.size()));
+void beginTrace(FunctionRef<void(std::span<void* const>)> visit) {
+  all().untraced.splice(all().untraced.end(), all().traced);  // of a trace that was abandoned
+  visit(all().permanentContents.retained.slots());
 }
 
 bool trace() {
@@ -167,13 +191,26 @@ void sweep() {
 }
 
 void preserveDead() {
+  all().anyDied = false;
   for (const Lifetimes::List* list : {&all().dead, &all().beingDestroyed}) {
     for (const auto& contents : *list) {
-      GC_set_mark_bit(contents.owner);
-      for (const auto& made : contents.made) GC_set_mark_bit(made.cell);
+      collector().preserve(contents.owner);
+      for (const auto& made : contents.made) collector().preserve(made.cell);
     }
   }
 }
+
+void forEachHeld(FunctionRef<void(const void*)> visit) {
+  const auto visitContents = [&](auto& contents) {
+    for (const auto& made : contents.made) visit(made.cell);
+    std::ranges::for_each(contents.retained.slots(), visit);
+  };
+  visitContents(all().permanentContents);
+  std::ranges::for_each(all().untraced, visitContents);
+  std::ranges::for_each(all().traced, visitContents);
+}
+
+uint64_t metadataBytes() { return all().metadataBytes; }
 
 void destroyDead(FunctionRef<void()> first) {
   Lifetimes& lists = all();

@@ -3,7 +3,8 @@
 // The built-in loaders share the permanent lifetime, whose metadata is ordinary C++ memory that costs the collector
 // nothing. An unloadable lifetime, and all that it makes, are scanned cells of the heap. The lifetime holds them all,
 // and each points back to it (a Method through its holder). So any Class* or Method* that the collector can see, in an
-// object's header, a frame or a code buffer, keeps the whole lifetime alive.
+// object's header, a frame or a code buffer, keeps the whole lifetime alive. Metadata has no write barrier,
+// so whatever it points to, other than its own lifetime and the cells of that, must be retained.
 #pragma once
 
 #include <cstddef>

@@ -1,8 +1,9 @@
-// The roots. Those that a thread may change while it is safe change only under Boehm's lock.
+// The roots. Those that a thread may change while it is safe change only under the collector's lock.
 #include "vm/heap/Roots.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "vm/heap/Collector.h"
 #include "vm/safepoints/Safepoints.h"
@@ -20,38 +21,55 @@ struct alignas(std::max_align_t) RootHeader {
 
 RootHeader ring{&ring, &ring, 0};
 auto& allFreeLists = *new std::vector<FreeLists*>;
+uint64_t allocatedByRemoved = 0;
 ThreadRoots* threadRoots = nullptr;
+auto& tenured = *new std::vector<const void*>;
 
-void pushLikeStack(const void* start, size_t bytes) {
-  char* begin = static_cast<char*>(const_cast<void*>(start));
-  GC_push_all_eager(begin, begin + bytes);
-}
+constexpr int64_t softMillisPerFreeMegabyte = 1000;
 
-void GC_CALLBACK pushRoots() {
-  lifetimes::pushPermanent();
-  references::pushPending();
-  for (RootHeader* header = ring.next; header != &ring; header = header->next) pushLikeStack(header + 1, header->bytes);
-  if (threadRoots != nullptr)
-    threadRoots->forEachRange([](const void* start, size_t bytes) { pushLikeStack(start, bytes); });
-  forEachStackRange([](uintptr_t low, uintptr_t high) { pushLikeStack(reinterpret_cast<void*>(low), high - low); });
+void empty(FreeLists& lists) {
+  for (size_t index = 0; index < FreeLists::count; index++) {
+    if (lists.heads[index] == 0) continue;
+    const uint64_t left = collector().bytesLeftIn(lists.heads[index], index);
+    lists.takenBytes -= left;
+    collector().giveBack(std::exchange(lists.heads[index], 0), left);
+  }
+  lists.refills = {};
 }
 
 }  // namespace
 
-void installRoots() { GC_set_push_other_roots(pushRoots); }
+namespace roots {
+
+void prepare(Effort effort) {
+  const auto freeMegabytes = static_cast<int64_t>(minus(heapLimit(), collector().usage().old) / megabyte);
+  references::setSoftLifespan(effort == Effort::Most ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
+  for (FreeLists* lists : allFreeLists) empty(*lists);
+  if (threadRoots != nullptr && effort != Effort::Inspecting)
+    threadRoots->clearDead(effort == Effort::Most ? KeptLocals::Live : KeptLocals::All);
+}
+
+void forEachRange(FunctionRef<void(const void*, size_t, bool)> visit) {
+  const void* pending = references::pending();
+  visit(static_cast<const void*>(&pending), sizeof pending, false);
+  for (RootHeader* header = ring.next; header != &ring; header = header->next) visit(header + 1, header->bytes, false);
+  if (threadRoots != nullptr)
+    threadRoots->forEachRange([&](const void* start, size_t bytes) { visit(start, bytes, false); });
+  forEachStackRange([&](uintptr_t low, uintptr_t high) { visit(reinterpret_cast<void*>(low), high - low, true); });
+}
+
+void takeTenured(FunctionRef<void(const void*)> visit) {
+  for (const void* cell : std::exchange(tenured, {})) visit(cell);
+}
+
+}  // namespace roots
+
+void tenure(const void* cell) {
+  withoutCollection([&] { tenured.push_back(cell); });
+}
 
 void setThreadRoots(ThreadRoots& roots) {
   withoutCollection([&] { threadRoots = &roots; });
-}
-
-void clearDeadRoots(KeptLocals kept) {
-  withoutCollection([&] {
-    if (threadRoots != nullptr) threadRoots->clearDead(kept);
-  });
-}
-
-void preserveFreeLists() {
-  for (FreeLists* lists : allFreeLists) refiller::preserve(*lists);
 }
 
 void addFreeLists(FreeLists& lists) {
@@ -59,8 +77,28 @@ void addFreeLists(FreeLists& lists) {
 }
 
 void removeFreeLists(FreeLists& lists) {
-  refiller::close(lists);
-  withoutCollection([&] { std::erase(allFreeLists, &lists); });
+  withoutCollection([&] {
+    empty(lists);
+    allocatedByRemoved += std::exchange(lists.takenBytes, 0);
+    std::erase(allFreeLists, &lists);
+  });
+}
+
+uint64_t allocatedBytes(const FreeLists& lists) {
+  uint64_t bytes = lists.takenBytes;
+  for (size_t index = 0; index < FreeLists::count; index++) {
+    if (lists.heads[index] != 0) bytes -= collector().bytesLeftIn(lists.heads[index], index);
+  }
+  return bytes;
+}
+
+uint64_t allocatedBytes() {
+  uint64_t bytes = 0;
+  withoutCollection([&] {
+    bytes = allocatedByRemoved;
+    for (const FreeLists* lists : allFreeLists) bytes += allocatedBytes(*lists);
+  });
+  return bytes;
 }
 
 void* allocateRoots(size_t bytes) {

@@ -30,7 +30,7 @@ Result<CallTarget> askForAdapter(Thread& thread, Method& method, Arguments... ar
   Array* appendix = TRY(allocateArray(thread, objectArray, 1));
   Method& adapter = memberMethod(*TRY(askLibrary(thread, method, arguments..., appendix)));
   TRY(initializeClass(thread, *adapter.holder));
-  return CallTarget{&adapter, *appendix->data<Object*>()};
+  return CallTarget{&adapter, appendix->references()[0]};
 }
 
 Result<Class*> resolveType(Thread& thread, Class& from, std::string_view descriptor) {
@@ -58,7 +58,7 @@ Result<Object*> staticArguments(Thread& thread, Class& from, const std::vector<u
     const Slot value = TRY(resolveConstant(thread, from, indices[i]));
     return box(thread, typeOfConstant(*from.file, indices[i]), value);
   }));
-  Object* first = *all->data<Object*>();
+  Object* first = all->references()[0];
   return indices.size() == 1 && first != nullptr && !first->type().isArray() ? first : all;
 }
 

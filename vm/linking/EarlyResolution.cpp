@@ -29,13 +29,15 @@ Class* resolveClassEarly(Class& from, uint16_t index) {
 
 // Null if the heap is full.
 Object* newAsciiString(std::string_view text) {
-  auto* value = static_cast<Array*>(heap::allocateCell(Array::dataOffset + text.size(), CellKind::Plain));
-  auto* string = static_cast<Object*>(heap::allocateCell(library::String_class->instanceSize, CellKind::Scanned));
+  const auto allocate = [](const Class& type, size_t bytes) {
+    void* cell = heap::allocateCell(bytes, type.cellKind);
+    return cell == nullptr ? nullptr : Object::inCell(cell, type);
+  };
+  auto* value = static_cast<Array*>(allocate(primitiveArrayClass(BasicType::Byte), Array::dataOffset + text.size()));
+  Object* string = allocate(*library::String_class, library::String_class->instanceSize);
   if (value == nullptr || string == nullptr) return nullptr;
-  *value->address<Class*>(0) = &primitiveArrayClass(BasicType::Byte);
   value->set(Array::lengthOffset, static_cast<int32_t>(text.size()));
   std::ranges::copy(text, value->data<char>());
-  *string->address<Class*>(0) = library::String_class;
   library::String_value.set(*string, value);
   std::atomic_thread_fence(std::memory_order_release);
   return string;

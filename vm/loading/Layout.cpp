@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <unordered_set>
 
 #include "vm/heap/Lifetime.h"
@@ -35,7 +36,7 @@ struct Packer {
   void placeAll(std::vector<Field>& fields, bool statics) {
     for (const uint32_t size : {8, 4, 2, 1}) {
       for (Field& field : fields) {
-        if (field.is(acc::Static) == statics && sizeOf(field.type) == size) field.offset = place(size);
+        if (field.is(acc::Static) == statics && sizeInHeap(field.type) == size) field.offset = place(size);
       }
     }
   }
@@ -44,18 +45,26 @@ struct Packer {
   Gaps gaps;
 };
 
-// Returns whether there were any. All their holders are loaded during bootstrap.
-bool placeInjectedFields(const Class& type, Packer& packer) {
-  if (library::Object_class != nullptr && library::Object_class->mirror != nullptr) return false;
+void addReference(ReferenceMap& map, uint32_t offset) {
+  const size_t slot = offset / referenceSize();
+  if (slot < std::numeric_limits<decltype(map.slots)>::digits) {
+    map.slots |= uint64_t{1} << slot;
+  } else {
+    map.beyondSlots.push_back(offset);
+  }
+}
+
+// All their holders are loaded during bootstrap.
+void placeInjectedFields(Class& type, Packer& packer) {
+  if (library::Object_class != nullptr && library::Object_class->mirror != nullptr) return;
   const auto known = std::ranges::find(library::knownClasses(), type.name->text(), &library::KnownClass::name);
-  if (known == library::knownClasses().end()) return false;
-  bool any = false;
+  if (known == library::knownClasses().end()) return;
   for (const library::InjectedField& field : library::injectedFields()) {
     if (field.holder != known->place) continue;
-    *field.offset = packer.place(sizeof(void*));
-    any = true;
+    *field.offset = packer.place(field.isReference ? referenceSize() : sizeof(void*));
+    field.isReference ? addReference(type.references, *field.offset)
+                      : type.references.addresses.push_back(*field.offset);
   }
-  return any;
 }
 
 ReferenceKind referenceKindOf(const Class& type) {
@@ -146,26 +155,31 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
 
 void layOutInstances(Class& type) {
   Class::Details& details = *type.details;
-  Packer packer{Object::headerSize, {}};
+  ReferenceMap& map = type.references;
+  Packer packer{static_cast<uint32_t>(Object::headerSize()), {}};
   if (type.super != nullptr) {
     packer = {type.super->instanceSize, type.super->details->gaps};
-    details.hasReferenceFields = type.super->details->hasReferenceFields;
+    const ReferenceMap& inherited = type.super->references;
+    map = {.slots = inherited.slots, .beyondSlots = inherited.beyondSlots, .addresses = inherited.addresses};
   }
   type.fields.reserve(type.file->fields.size());
-  for (const FieldInfo& info : type.file->fields) {
-    const Field& field = type.fields.emplace_back(Field{&type, &info, 0, basicTypeOf(info.descriptor->text().front())});
-    details.hasReferenceFields |= field.type == BasicType::Reference && !field.is(acc::Static);
-  }
-  details.hasReferenceFields |= placeInjectedFields(type, packer);
+  for (const FieldInfo& info : type.file->fields)
+    type.fields.push_back({&type, &info, 0, basicTypeOf(info.descriptor->text().front())});
+  placeInjectedFields(type, packer);
   packer.placeAll(type.fields, false);
+  for (const Field& field : type.fields) {
+    if (field.type == BasicType::Reference && !field.is(acc::Static)) addReference(map, field.offset);
+  }
   type.instanceSize = packer.end;
   details.gaps = packer.gaps;
 
   type.referenceKind = referenceKindOf(type);
   type.hasFinalizer = needsFinalization(type);
+  if (type.referenceKind != ReferenceKind::None || !map.beyondSlots.empty() || !map.addresses.empty())
+    map.shape = ReferenceMap::Shape::Other;
   if (type.referenceKind != ReferenceKind::None) {
     type.cellKind = CellKind::Reference;
-  } else if (!details.hasReferenceFields && !type.lifetime->isUnloadable()) {
+  } else if (map.slots == 0 && map.shape == ReferenceMap::Shape::Small && !type.lifetime->isUnloadable()) {
     type.cellKind = CellKind::Plain;
   }
   if (!type.hasFinalizer) type.freeList = FreeLists::indexFor(type.cellKind, type.instanceSize);
@@ -174,6 +188,9 @@ void layOutInstances(Class& type) {
 void layOutStatics(Class& type) {
   Packer packer{library::Class_class->instanceSize, {}};
   packer.placeAll(type.fields, true);
+  for (const Field& field : type.fields) {
+    if (field.type == BasicType::Reference && field.is(acc::Static)) type.references.statics.push_back(field.offset);
+  }
   type.details->staticsEnd = packer.end;
 }
 

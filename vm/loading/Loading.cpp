@@ -185,7 +185,8 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
                                                      : type->details->symbols.intern(name);
   type->component = &component;
   type->elementType = component.basicType;
-  type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Scanned;
+  type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Object;
+  if (!component.isPrimitive()) type->references.shape = ReferenceMap::Shape::Array;
   type->access = (component.access & acc::Public) | acc::Abstract | acc::Final;
   type->super = &object;
   type->interfaces = {library::Cloneable_class, library::Serializable_class};

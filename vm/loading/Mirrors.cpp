@@ -24,7 +24,7 @@ std::vector<Class*>& earlyClasses() {
 Result<void> allocateMirror(Thread& thread, Class& type, Object* protectionDomain) {
   Object& mirror = *TRY(allocateOversized(thread, *library::Class_class, type.details->staticsEnd));
   library::Class_type.set(mirror, &type);
-  storeReference(mirror.address<Object*>(library::Class_protectionDomain.offset), protectionDomain);
+  library::Class_protectionDomain.set(mirror, protectionDomain);
   library::Class_classLoader.set(mirror, type.loader->object);
   library::Class_module.set(mirror, type.module->object);
   if (type.isArray()) library::Class_componentType.set(mirror, type.component->mirror);
@@ -93,7 +93,7 @@ Result<Array*> arrayOfObjects(Thread& thread, Class& element, size_t length,
   Array* array = TRY(allocateArray(thread, type, static_cast<int32_t>(length)));
   for (size_t i = 0; i < length; i++) {
     Object* made = TRY(make(i));
-    storeReference(array->data<Object*>() + i, made);
+    array->referenceElement(i).store(made);
   }
   return array;
 }

@@ -29,6 +29,7 @@ class CellPool final : public heap::WeakTable {
       cell = free_.back();
       free_.pop_back();
       *cell = object;
+      hasRecent_ = true;
     });
     return reinterpret_cast<Handle>(reinterpret_cast<uintptr_t>(cell) | static_cast<uintptr_t>(kind_));
   }
@@ -47,6 +48,11 @@ class CellPool final : public heap::WeakTable {
         if (!heap::isLive(cell)) cell = nullptr;
       }
     }
+    hasRecent_ = false;
+  }
+
+  void sweepYoung() override {
+    if (hasRecent_) sweep();
   }
 
  private:
@@ -59,6 +65,7 @@ class CellPool final : public heap::WeakTable {
   }
 
   HandleKind kind_;
+  bool hasRecent_ = false;  // one has been taken since the last sweep
   std::vector<Chunk*> chunks_;
   std::vector<Object**> free_;
 };

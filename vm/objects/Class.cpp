@@ -83,7 +83,7 @@ const Class& Class::innermostElement() const {
   return *element;
 }
 
-Object* Class::protectionDomain() const { return static_cast<Object*>(library::Class_protectionDomain.get(*mirror)); }
+Object* Class::protectionDomain() const { return library::Class_protectionDomain.get(*mirror); }
 
 bool Class::isRecord() const {
   return file != nullptr && file->recordComponents && is(acc::Final) && super->name->text() == "java/lang/Record";

@@ -15,6 +15,7 @@
 #include "vm/objects/Library.h"
 #include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
+#include "vm/objects/ReferenceMap.h"
 
 namespace thresher {
 
@@ -90,10 +91,11 @@ class Class {
   std::array<const Class*, supertypeSlots> supertypes{};
   uint32_t overflowedSlots = 0;
   uint32_t slot = 0;
-  uint32_t instanceSize = 0;              // bytes, not rounded
-  uint16_t freeList = FreeLists::none;    // of instances; none too if they have a finalizer
-  CellKind cellKind = CellKind::Scanned;  // of instances or arrays; never Plain if the class can be unloaded
+  uint32_t instanceSize = 0;             // bytes, not rounded
+  uint16_t freeList = FreeLists::none;   // of instances; none too if they have a finalizer
+  CellKind cellKind = CellKind::Object;  // of instances or arrays; never Plain if the class can be unloaded
   std::atomic<ClassState> state{ClassState::Loaded};
+  ReferenceMap references;
   Object* mirror = nullptr;    // it holds the static fields
   Class* component = nullptr;  // of an array class
   Class* super = nullptr;      // Object for interfaces and arrays; null for primitives

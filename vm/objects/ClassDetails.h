@@ -36,9 +36,8 @@ struct Class::Details {
   SelectionTable moreSelections;
   std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
   Gaps gaps{};
-  uint32_t staticsEnd = 0;  // the size of the mirror
-  uint32_t height = 0;      // the longest chain of supertypes above it
-  bool hasReferenceFields = false;
+  uint32_t staticsEnd = 0;       // the size of the mirror
+  uint32_t height = 0;           // the longest chain of supertypes above it
   bool hasInstanceCode = false;  // it declares a method that is neither abstract nor static
   bool isReflectionAccessor = false;
   std::atomic<Class*> nestHost{nullptr};

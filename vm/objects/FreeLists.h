@@ -1,54 +1,85 @@
-// A thread's free lists of small cells, one for each kind and size. A cell is zero but for its first word, the link.
-// Both engines pop cells inline.
+// A thread's free lists of small cells, one for each kind and size class. Both engines pop cells inline.
+//
+// A list runs through the gaps between live cells. Its cells are zero, but for the first word of the last one in each
+// gap, which says how far to skip. So allocation bumps through a gap with no test but for the list's end, and a list of
+// an empty block costs no more to make than the zeroing.
 #pragma once
 
 #include <array>
-#include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+
+#include "vm/objects/ReferenceSlot.h"
 
 namespace thresher {
 
 enum class CellKind : uint8_t {
-  Plain,      // never scanned
+  Plain,      // holds nothing that needs keeping
+  Object,     // an object whose class says where its references are
   Scanned,    // any word that is the address of a cell's start keeps that cell
-  Reference,  // a java.lang.ref.Reference; has no free list
+  Reference,  // a java.lang.ref.Reference
 };
 
+// The sizes that cells are rounded up to: each multiple of their alignment, and then eight to each doubling.
+namespace sizeclass {
+
+constexpr size_t largestLinear = 512;
+constexpr size_t linear = largestLinear / cellAlignment;
+constexpr unsigned stepBits = 3;
+
+constexpr size_t of(size_t bytes) {
+  if (bytes <= largestLinear) return (bytes + cellAlignment - 1) / cellAlignment;
+  const size_t doublings = std::bit_width((bytes - 1) / largestLinear) - 1;
+  const size_t step = largestLinear << doublings >> stepBits;
+  return linear + (doublings << stepBits) + ((bytes - (largestLinear << doublings) + step - 1) / step);
+}
+
+constexpr size_t bytes(size_t sizeClass) {
+  if (sizeClass <= linear) return sizeClass * cellAlignment;
+  const size_t power = largestLinear << ((sizeClass - linear) >> stepBits);
+  return power + ((sizeClass - linear) % (1U << stepBits) * (power >> stepBits));
+}
+
+}  // namespace sizeclass
+
 struct FreeLists {
-  static constexpr size_t granule = 2 * sizeof(void*);
-  static constexpr size_t largestCell = 512;
-  static constexpr size_t perKind = (largestCell / granule) + 1;
-  static constexpr size_t count = static_cast<size_t>(CellKind::Reference) * perKind;
+  static constexpr size_t largestCell = 4096;
+  // A busy list is this long, and the next one usually follows it. Fetching that ahead makes it quicker to zero.
+  static constexpr size_t prefetchDistance = 32768;
+  static constexpr size_t perKind = sizeclass::of(largestCell) + 1;
+  static constexpr size_t count = (static_cast<size_t>(CellKind::Reference) + 1) * perKind;
   // The index of a list that is always empty, for what must take the slow path.
   static constexpr uint16_t none = 0;
 
   static constexpr uint16_t indexFor(CellKind kind, size_t bytes) {
-    if (kind == CellKind::Reference || bytes > largestCell) return none;
-    return static_cast<uint16_t>((static_cast<size_t>(kind) * perKind) + ((bytes + granule - 1) / granule));
+    return bytes > largestCell ? none : (static_cast<size_t>(kind) * perKind) + sizeclass::of(bytes);
   }
-  static constexpr size_t cellBytes(size_t index) { return index % perKind * granule; }
+  static constexpr CellKind kindOf(size_t index) { return static_cast<CellKind>(index / perKind); }
+  static constexpr size_t cellBytes(size_t index) { return sizeclass::bytes(index % perKind); }
 
-  // Null if the list is empty. The caller overwrites the link with the class.
+  // Makes `next`, or null, follow a cell.
+  static void link(uintptr_t cell, size_t cellBytes, uintptr_t next) {
+    *reinterpret_cast<uintptr_t*>(cell) = next - cell - cellBytes;
+  }
+
+  static uintptr_t next(uintptr_t cell, size_t cellBytes) {
+    return cell + cellBytes + *reinterpret_cast<uintptr_t*>(cell);
+  }
+
+  // Null if the list is empty. The caller overwrites the cell's first word.
   void* pop(size_t index) {
-    void* cell = heads[index];
-    if (cell != nullptr) [[likely]]
-      heads[index] = *static_cast<void**>(cell);
-    return cell;
+    const uintptr_t cell = heads[index];
+    if (cell != 0) [[likely]]
+      heads[index] = next(cell, cellBytes(index));
+    return reinterpret_cast<void*>(cell);
   }
 
-  std::array<void*, count> heads{};
-
-  // A list that the background thread has built ahead: see vm/heap/Refiller.cpp.
-  struct Buffer {
-    std::atomic<void*> ready{nullptr};
-    std::atomic<bool> ordered{false};
-  };
-  struct Supply {
-    std::array<Buffer, 2> buffers;
-    std::atomic<uint32_t> blocksUsed{0};  // lately
-  };
-  std::array<Supply, count> supplies;
+  std::array<uintptr_t, count> heads{};
+  // How often each has been filled since the last collection, up to 255.
+  std::array<uint8_t, count> refills{};
+  // All that the thread has been given, less what it gave back.
+  uint64_t takenBytes = 0;
 };
 
 }  // namespace thresher

@@ -43,7 +43,7 @@ namespace {
 struct Rows {
   Rows() {
 #define CLASS(name, internalName) classes.push_back({&name##_class, internalName});
-#define INJECTED(holder, name) injected.push_back({&holder##_class, &holder##_##name.offset});
+#define INJECTED(holder, name, type) injected.push_back({&holder##_class, &holder##_##name.offset, isReference<type>});
 #include "vm/objects/Library.def"
 #undef CLASS
 #undef INJECTED
@@ -70,7 +70,7 @@ std::span<const InjectedField> injectedFields() { return rows().injected; }
 
 void findMembers() {
 #define CLASS(name, internalName)
-#define INJECTED(holder, name)
+#define INJECTED(holder, name, type)
 #define FIELD(holder, name, type) holder##_##name.offset = offsetOf(*holder##_class, #name);
 #define STATIC FIELD
 #define HELD(name, type) \

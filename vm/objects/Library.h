@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <type_traits>
 
 #include "vm/objects/Object.h"
 
@@ -23,13 +22,9 @@ struct KnownField {
   // Whether this release has it.
   [[nodiscard]] bool exists() const { return offset != 0; }
   T get(Object& object) const { return object.get<T>(offset); }
-  void set(Object& object, T value) const {
-    if constexpr (std::is_convertible_v<T, Object*>)
-      storeReference(object.address<Object*>(offset), value);
-    else
-      object.set(offset, value);
-  }
+  void set(Object& object, T value) const { object.set(offset, value); }
   // For volatile fields.
+  ReferenceSlot slot(Object& object) const { return object.referenceAt(offset); }
   std::atomic_ref<T> atomic(Object& object) const { return std::atomic_ref<T>(*object.address<T>(offset)); }
 };
 
@@ -50,7 +45,7 @@ struct HeldField : KnownField<T> {
 #define CLASS(name, internalName) inline ::thresher::Class* name##_class = nullptr;
 #define FIELD(holder, name, type) inline KnownField<type> holder##_##name;
 #define STATIC(holder, name, type) inline KnownField<type> holder##_##name;
-#define INJECTED(holder, name) inline KnownField<void*> holder##_##name;
+#define INJECTED(holder, name, type) inline KnownField<type> holder##_##name;
 #define METHOD(holder, name, javaName, descriptor) inline Method* holder##_##name = nullptr;
 #include "vm/objects/Library.def"
 #undef CLASS
@@ -65,7 +60,7 @@ struct HeldField : KnownField<T> {
 
 template <class T>
 Object& HeldField<T>::holderOf(Object& thread) {
-  return FieldHolder_class == nullptr ? thread : *Thread_holder.atomic(thread).load(std::memory_order_acquire);
+  return FieldHolder_class == nullptr ? thread : *Thread_holder.slot(thread).load(std::memory_order_acquire);
 }
 
 // For bootstrapClasses and the layout of classes.
@@ -78,6 +73,7 @@ std::span<const KnownClass> knownClasses();
 struct InjectedField {
   ::thresher::Class** holder;
   uint32_t* offset;
+  bool isReference;  // or else an address
 };
 std::span<const InjectedField> injectedFields();
 

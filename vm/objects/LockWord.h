@@ -1,16 +1,22 @@
-// The 32 bits after an object's class, which hold its lock and its identity hash.
+// The 32 bits after an object's class, which hold its lock and its identity hash. Below the top bit:
 //
 //   unlocked   0
-//   thin       owner (23 bits) | times entered - 1 (7 bits) | 00
-//   hashed     seed of the hash (30 bits)                   | 10
-//   inflated   index of the monitor (31 bits)               |  1
+//   thin       owner (22 bits) | times entered - 1 (7 bits) | 00
+//   hashed     seed of the hash (29 bits)                   | 10
+//   inflated   index of the monitor (30 bits)               |  1
 //
 // An object that is both locked and hashed has a monitor, which holds the seed.
+//
+// The top bit says that the object is old and holds references. A store into any other needs no write barrier. Only a
+// pause sets it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 namespace thresher::lockword {
+
+constexpr uint32_t oldBit = 1U << 31;
 
 constexpr unsigned tagBits = 2;
 constexpr uint32_t tagMask = 3;
@@ -19,8 +25,8 @@ constexpr uint32_t hashedTag = 2;
 
 constexpr uint32_t oneEntry = 1U << tagBits;
 constexpr unsigned ownerShift = 9;
-constexpr uint32_t ownerMask = ~uint32_t{0} << ownerShift;
-constexpr uint32_t entriesMask = ~ownerMask & ~tagMask;
+constexpr uint32_t ownerMask = ~uint32_t{0} << ownerShift & ~oldBit;
+constexpr uint32_t entriesMask = ~ownerMask & ~tagMask & ~oldBit;
 
 constexpr bool isInflated(uint32_t word) { return (word & inflatedBit) != 0; }
 constexpr bool isHashed(uint32_t word) { return (word & tagMask) == hashedTag; }
@@ -31,5 +37,29 @@ constexpr uint32_t hashMultiplier = 0x9E3779B1;
 constexpr int32_t hashOf(uint32_t hashedWord) {
   return static_cast<int32_t>((hashedWord >> tagBits) * hashMultiplier & INT32_MAX);
 }
+
+// An object's word, shown without its top bit.
+class Access {
+ public:
+  explicit Access(std::atomic<uint32_t>& word) : word_(word) {}
+
+  [[nodiscard]] uint32_t load() const { return word_.load(std::memory_order_acquire) & ~oldBit; }
+  // As compare_exchange_strong.
+  bool exchange(uint32_t& expected, uint32_t value, std::memory_order order = std::memory_order_seq_cst) const {
+    const uint32_t age = word_.load(std::memory_order_relaxed) & oldBit;
+    uint32_t found = expected | age;
+    const bool isExchanged = word_.compare_exchange_strong(found, value | age, order);
+    expected = found & ~oldBit;
+    return isExchanged;
+  }
+
+  [[nodiscard]] bool isOld() const { return (word_.load(std::memory_order_relaxed) & oldBit) != 0; }
+  // These two are for a pause.
+  void setOld() const { word_.store(word_.load(std::memory_order_relaxed) | oldBit, std::memory_order_relaxed); }
+  void reset(uint32_t value) const { word_.store(value | (isOld() ? oldBit : 0), std::memory_order_relaxed); }
+
+ private:
+  std::atomic<uint32_t>& word_;
+};
 
 }  // namespace thresher::lockword

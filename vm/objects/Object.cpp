@@ -3,6 +3,10 @@
 namespace thresher {
 namespace {
 
+std::memory_order orderOf(bool isVolatile) {
+  return isVolatile ? std::memory_order_seq_cst : std::memory_order_relaxed;
+}
+
 template <class T>
 Slot load(const void* place, bool isVolatile) {
   const std::atomic_ref variable(*static_cast<T*>(const_cast<void*>(place)));
@@ -27,7 +31,7 @@ Slot loadValue(const void* place, BasicType type, bool isVolatile) {
     case BasicType::Int: return load<int32_t>(place, isVolatile);
     case BasicType::Double:
     case BasicType::Long: return load<int64_t>(place, isVolatile);
-    case BasicType::Reference: return load<Object*>(place, isVolatile);
+    case BasicType::Reference: return toSlot(ReferenceSlot(const_cast<void*>(place)).load(orderOf(isVolatile)));
     case BasicType::Void: break;
   }
   return 0;
@@ -43,9 +47,7 @@ void storeValue(void* place, BasicType type, Slot value, bool isVolatile) {
     case BasicType::Int: return store<uint32_t>(place, value, isVolatile);
     case BasicType::Double:
     case BasicType::Long: return store<uint64_t>(place, value, isVolatile);
-    case BasicType::Reference:
-      return storeReference(static_cast<Object**>(place), fromSlot<Object*>(value),
-                            isVolatile ? std::memory_order_seq_cst : std::memory_order_relaxed);
+    case BasicType::Reference: return ReferenceSlot(place).store(fromSlot<Object*>(value), orderOf(isVolatile));
     case BasicType::Void: break;
   }
 }

@@ -17,6 +17,8 @@ struct GroupLimits {
 GroupLimits controlGroupLimits(const std::string& root = {});
 
 uint64_t physicalMemory();
+// `ulimit -v`, in bytes.
+uint64_t addressSpaceLimit();
 // Those that the process may be scheduled on.
 uint64_t schedulableProcessors();
 

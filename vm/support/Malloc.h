@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "vm/support/Pages.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 
@@ -14,7 +15,7 @@ inline void widenMallocArena(size_t bytes) {
   std::free(piece);
   piece = std::malloc(bytes);
   if (piece == nullptr) return;
-  preferHugePages(piece, bytes);
+  if (settings.hugePages) preferHugePages(piece, bytes);
   std::free(piece);
 }
 

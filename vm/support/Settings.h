@@ -24,6 +24,8 @@ struct CodeSettings {
   bool describeToGdb = false;
   uint64_t deoptimizeEvery = 0;  // stress: every Nth guard of a compilation fails
   uint64_t stressSeed = 0;       // stress: if not 0, of random choices of inlining and pruning
+  bool useBoehm = false;
+  bool compressedOops = true;  // the collector turns it off if it cannot
   bool finalization = true;
   bool verifyRemote = true;
   bool verifyLocal = false;
@@ -41,6 +43,9 @@ struct Settings : CodeSettings {
   uint64_t threadStackSize = sizeof(void*) * (320 << 10);
   uint64_t processorCount = 1;
   uint64_t collectEvery = 0;  // stress: collect at every Nth allocation that leaves the inline path
+  bool verifyHeap = false;
+  bool marksConcurrently = true;
+  bool hugePages = true;
 
   bool enablePreview = false;
   bool compactStrings = true;

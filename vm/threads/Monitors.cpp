@@ -55,7 +55,7 @@ class MonitorTable final : public heap::WeakTable {
       if (entry.object == nullptr) continue;
       if (heap::isLive(entry.object)) {
         if (!entry.monitor.isIdle()) continue;
-        entry.object->lockWord().store(entry.idleWord, std::memory_order_relaxed);
+        entry.object->lockWord().reset(entry.idleWord);
       }
       free(index);
     }
@@ -81,7 +81,7 @@ class MonitorTable final : public heap::WeakTable {
   uint32_t firstFree_ = none;
 };
 
-uint32_t loadWord(Object& object) { return object.lockWord().load(std::memory_order_acquire); }
+uint32_t loadWord(Object& object) { return object.lockWord().load(); }
 
 // Any thread may do this: the monitor takes over a thin word's owner and count, or the hash.
 Monitor& inflate(Object& object) {
@@ -93,7 +93,7 @@ Monitor& inflate(Object& object) {
     const uint32_t thin = isThin(word) ? word : 0;
     monitor.reset(thin & ownerMask, (thin & entriesMask) / oneEntry);
     entryAt(index).idleWord.store(word - thin, std::memory_order_relaxed);
-    if (object.lockWord().compare_exchange_weak(word, index << 1 | inflatedBit)) return monitor;
+    if (object.lockWord().exchange(word, index << 1 | inflatedBit)) return monitor;
   }
   MonitorTable::instance().giveBack(index);
   return monitorOf(word);
@@ -103,7 +103,7 @@ Monitor& inflate(Object& object) {
 uint32_t newHashedWord() {
   static std::atomic<uint32_t> sequences{0};
   thread_local std::minstd_rand random(++sequences * hashMultiplier);
-  return static_cast<uint32_t>(random()) << tagBits | hashedTag;
+  return (static_cast<uint32_t>(random()) << tagBits | hashedTag) & ~oldBit;
 }
 
 Result<void> checkOwner(Thread& thread, Object& object) {
@@ -114,16 +114,15 @@ Result<void> checkOwner(Thread& thread, Object& object) {
 }  // namespace
 
 void lockSlowly(Thread& thread, Object& object) {
-  std::atomic<uint32_t>& lockWord = object.lockWord();
+  const Access lockWord = object.lockWord();
   uint32_t word = loadWord(object);
   if (!isThin(word)) return inflate(object).enter(thread, object);
   if ((word & ownerMask) == thread.thinLock) {
-    if ((word & entriesMask) != entriesMask && lockWord.compare_exchange_strong(word, word + oneEntry)) return;
+    if ((word & entriesMask) != entriesMask && lockWord.exchange(word, word + oneEntry)) return;
   } else {
     const auto takeThin = [&] {
       uint32_t unlocked = 0;
-      return lockWord.load(std::memory_order_relaxed) == 0 &&
-             lockWord.compare_exchange_strong(unlocked, thread.thinLock);
+      return lockWord.load() == 0 && lockWord.exchange(unlocked, thread.thinLock);
     };
     if (spinUntil(takeThin)) return;
   }
@@ -134,7 +133,7 @@ bool unlockSlowly(Thread& thread, Object& object) {
   uint32_t word = loadWord(object);
   while (!isInflated(word)) {
     if (isHashed(word) || (word & ownerMask) != thread.thinLock) return false;
-    if (object.lockWord().compare_exchange_weak(word, (word & entriesMask) == 0 ? 0 : word - oneEntry)) return true;
+    if (object.lockWord().exchange(word, (word & entriesMask) == 0 ? 0 : word - oneEntry)) return true;
   }
   Monitor& monitor = monitorOf(word);
   if (monitor.owner() != thread.thinLock) return false;
@@ -151,7 +150,7 @@ uint32_t lockOwner(Object& object) {
 int32_t identityHash(Object& object) {
   uint32_t word = loadWord(object);
   if (word == 0) {
-    if (const uint32_t hashed = newHashedWord(); object.lockWord().compare_exchange_strong(word, hashed)) word = hashed;
+    if (const uint32_t hashed = newHashedWord(); object.lockWord().exchange(word, hashed)) word = hashed;
   }
   if (isHashed(word)) return hashOf(word);
   inflate(object);

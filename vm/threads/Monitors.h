@@ -16,18 +16,12 @@ void lockSlowly(Thread& thread, Object& object);
 
 inline void lock(Thread& thread, Object& object) {
   uint32_t unlocked = 0;
-  if (!object.lockWord().compare_exchange_strong(unlocked, thread.thinLock, std::memory_order_acquire,
-                                                 std::memory_order_relaxed)) {
-    lockSlowly(thread, object);
-  }
+  if (!object.lockWord().exchange(unlocked, thread.thinLock, std::memory_order_acquire)) lockSlowly(thread, object);
 }
 
 inline Result<void> unlock(Thread& thread, Object& object) {
   uint32_t once = thread.thinLock;
-  if (object.lockWord().compare_exchange_strong(once, 0, std::memory_order_release, std::memory_order_relaxed) ||
-      unlockSlowly(thread, object)) {
-    return {};
-  }
+  if (object.lockWord().exchange(once, 0, std::memory_order_release) || unlockSlowly(thread, object)) return {};
   return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
 }
 

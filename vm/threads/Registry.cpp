@@ -38,7 +38,7 @@ Thread* reuseOrMakeContext() {
     return thread;
   }
   const uint64_t thinLock = (live.size() + uint64_t{1}) << lockword::ownerShift;
-  if (thinLock > UINT32_MAX) return nullptr;
+  if (thinLock > lockword::ownerMask) return nullptr;
   auto* thread = new Thread;
   thread->thinLock = thinLock;
   thread->carrier = new Carrier;

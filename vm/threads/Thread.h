@@ -85,6 +85,7 @@ class Thread {
   // After a collection the thread takes this many more polls, at each of which compiled code zeroes the stack below it.
   // That removes stale references from parts of the stack that later frames cover but never write.
   uint8_t wipingPolls = 0;
+  const uintptr_t cardBase = heapFormat.cardBase;  // for compiled code
   Mutator mutator;
   HeldMonitors heldMonitors;
 

@@ -13,6 +13,7 @@
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
 #include "vm/objects/StringContents.h"
+#include "vm/support/ExitHook.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
@@ -62,10 +63,22 @@ uintptr_t findStackLimit(uintptr_t bottom, uint64_t mostForJava) {
   return bottom + unused - forJava;
 }
 
-void bindToOsThread(Thread& thread, uint64_t mostForJava) {
+// `exit` destroys its thread's variables before it runs any handler, even one that another thread is just registering.
+// The end of a thread destroys them too, but not below a native method's frame.
+struct ExitWatch {
+  ~ExitWatch() {
+    const Thread* thread = currentThread;
+    if (thread == nullptr || thread->topFrame == nullptr || exitHook == nullptr) return;
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread->mutator.safeTop) exitHook();
+  }
+};
+
+// The collector scans the stack no higher than `scannedEnd`.
+void bindToOsThread(Thread& thread, uint64_t mostForJava, uintptr_t scannedEnd = UINTPTR_MAX) {
+  thread_local const ExitWatch watch;
   const StackBounds stack = boundsOfOwnStack();
   thread.carrier->stackLimit = findStackLimit(stack.low, mostForJava);
-  thread.mutator.attach(&thread.stackLimit, stack.high);
+  thread.mutator.attach(&thread.stackLimit, std::min(stack.high, scannedEnd));
   currentThread = &thread;
   thread.carrier->handle = pthread_self();
   thread.carrier->osId = gettid();
@@ -100,7 +113,8 @@ pthread_key_t forgottenDetachKey() {
 
 void* runThread(void* context) {
   Thread& thread = *static_cast<Thread*>(context);
-  bindToOsThread(thread, largestStack);
+  // Above this frame the C library keeps random numbers, which could pass for references.
+  bindToOsThread(thread, largestStack, reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
   thread.mutator.startRunning();
   runBody(thread);
   detachThread(thread);

@@ -15,19 +15,20 @@ namespace thresher {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name
 #define BOEHM(name) inline decltype(&::name) name = nullptr;
-#include "vm/heap/Boehm.def"
+#include "vm/boehm/Boehm.def"
 #undef BOEHM
 
 }  // namespace thresher
 
-namespace thresher::heap {
+namespace thresher::boehm {
 
-// Opens the copy in settings.vmDirectory. False if it is open already.
-bool openBoehm();
+// Opens the copy in settings.vmDirectory, and starts it. It knows no thread but its markers, so it sends no signal, and
+// it collects only when it is told to.
+void start();
 
 inline void* const* leastHeapAddress = nullptr;
 inline void* const* greatestHeapAddress = nullptr;
 
 inline bool mayBeInHeap(const void* word) { return word >= *leastHeapAddress && word <= *greatestHeapAddress; }
 
-}  // namespace thresher::heap
+}  // namespace thresher::boehm

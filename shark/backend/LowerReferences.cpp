@@ -1,0 +1,84 @@
+// References in the heap: their compression, and the write barrier. See vm/objects/ReferenceSlot.h.
+#include <algorithm>
+
+#include "shark/backend/Lowering.h"
+#include "vm/objects/LockWord.h"
+#include "vm/objects/ReferenceSlot.h"
+
+namespace thresher::shark {
+
+llvm::Type* Lowering::heapReferenceType() {
+  return layout_.referenceSize < layout_.wordSize ? static_cast<llvm::Type*>(ir_.getInt32Ty()) : pointer_;
+}
+
+llvm::Value* Lowering::encode(llvm::Value* address) {
+  if (heapReferenceType() == pointer_) return address;
+  llvm::Value* bits = ir_.CreateLShr(ir_.CreatePtrToInt(address, word_), cellAlignmentShift, "", /*isExact=*/true);
+  return ir_.CreateTrunc(bits, ir_.getInt32Ty());
+}
+
+llvm::Value* Lowering::decode(llvm::Value* bits) {
+  if (bits->getType() == pointer_) return bits;
+  return ir_.CreateIntToPtr(ir_.CreateShl(ir_.CreateZExt(bits, word_), cellAlignmentShift, "", true, true), pointer_);
+}
+
+llvm::Value* Lowering::loadClass(llvm::Value* object) {
+  return decode(load(heapReferenceType(), object, Alias::Header));
+}
+
+// The cell's first word may not be zero, and a compressed class shares it with the lock word.
+void Lowering::storeClass(llvm::Value* type, llvm::Value* cell) {
+  store(encode(type), cell, Alias::Header);
+  if (heapReferenceType() != pointer_) store(ir_.getInt32(0), at(cell, layout_.objectLock), Alias::Thread);
+}
+
+llvm::Value* Lowering::loadLockWord(llvm::Value* object) {
+  llvm::LoadInst* word = load(ir_.getInt32Ty(), at(object, layout_.objectLock), Alias::Thread);
+  if (optimized_) word->setAtomic(llvm::AtomicOrdering::Unordered);
+  return word;
+}
+
+// No safepoint may come between the store and the mark on its card. LLVM takes a poll to touch only Alias::Thread, so
+// the mark has that class, and the store is volatile.
+void Lowering::lowerBarrier(const Node& node, llvm::Instruction& store, llvm::Value* place) {
+  if (layout_.threadCardBase == 0 || node.inputs.back()->isConstant(0)) return;
+  if (auto* plain = llvm::dyn_cast<llvm::StoreInst>(&store); plain != nullptr && optimized_) plain->setVolatile(true);
+  const Node* object = unrefined(node.inputs[0]);
+  // Any card of an instance stands for all its fields. An array's stand for their own elements.
+  const bool isField = node.op == Op::StoreField;
+  const bool isYoung = object->op == Op::NewArray;
+  if (object == covered_ && (isField || isYoung)) return;
+  if (isField) covered_ = object;
+  const auto markCard = [&] {
+    llvm::Value* index = ir_.CreateLShr(ir_.CreatePtrToInt(isField ? input(node, 0) : place, word_), cardShift);
+    llvm::Value* cards = load(pointer_, at(thread_, layout_.threadCardBase), Alias::Thread);
+    this->store(ir_.getInt8(dirtyCard), ir_.CreateGEP(ir_.getInt8Ty(), cards, index), Alias::Thread);
+  };
+  if (!optimized_) return markCard();
+  // Young objects fill the gaps between old ones. If stores into them marked cards, each pause would scan those too.
+  llvm::BasicBlock* old = newBlock();
+  llvm::BasicBlock* done = newBlock();
+  ir_.CreateCondBr(ir_.CreateIsNotNull(ir_.CreateAnd(loadLockWord(input(node, 0)), lockword::oldBit)), old, done);
+  ir_.SetInsertPoint(old);
+  markCard();
+  ir_.CreateBr(done);
+  ir_.SetInsertPoint(done);
+}
+
+// An object is covered from its allocation, or from a mark on its card, to the next safepoint.
+void Lowering::startCovering(const Block& block) {
+  // Blocks come after their predecessors, but for a loop's header, and what has not been lowered covers nothing.
+  const auto coveredAfter = [&](const Block* before) { return coveredAfter_[before->id]; };
+  covered_ = block.predecessors.empty() ? nullptr : coveredAfter(block.predecessors.front());
+  if (std::ranges::count(block.predecessors, covered_, coveredAfter) != std::ssize(block.predecessors))
+    covered_ = nullptr;
+}
+
+void Lowering::updateCovering(const Node& node) {
+  const bool mayStop = node.info().group == Group::Call || node.info().group == Group::Snippet;
+  if (std::exchange(passedSafepoint_, false) || mayStop) covered_ = nullptr;
+  if (node.op == Op::New || node.op == Op::NewArray) covered_ = &node;
+  coveredAfter_[node.block->id] = covered_;
+}
+
+}  // namespace thresher::shark

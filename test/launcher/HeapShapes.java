@@ -1,0 +1,65 @@
+// javac: --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.internal.misc.Unsafe;
+
+/** The argument names what to do to the heap. */
+public class HeapShapes {
+  static final int MEGABYTE = 1 << 20;
+  static Object held;
+
+  static long megabytesOf(String file, String figure) throws IOException {
+    String line = Files.readAllLines(Path.of(file)).stream().filter(each -> each.startsWith(figure)).findFirst().get();
+    return Long.parseLong(line.replaceAll("\\D", "")) / 1024;
+  }
+
+  /** Each size fills most of the heap, and leaves survivors all over it. */
+  static void changeSizes() {
+    List<byte[]> survivors = new ArrayList<>();
+    long room = Runtime.getRuntime().maxMemory() / 3;
+    for (int length = 40; length < 3 * MEGABYTE; length *= 3) {
+      byte[][] phase = new byte[(int) (room / (length + 24))][];
+      for (int i = 0; i < phase.length; i++) phase[i] = new byte[length];
+      for (int i = 0; i < phase.length; i += 40) survivors.add(phase[i]);
+    }
+    System.out.println("kept " + survivors.size());
+  }
+
+  static void growAndShrink() throws IOException {
+    held = new byte[200_000][1000];
+    System.out.println("full " + megabytesOf("/proc/self/status", "VmRSS"));
+    System.out.println("huge " + megabytesOf("/proc/self/smaps_rollup", "AnonHugePages"));
+    held = null;
+    System.gc();
+    System.out.println("empty " + megabytesOf("/proc/self/status", "VmRSS"));
+  }
+
+  /** Copies a reference as a number, which passes no barrier. */
+  static void damage(int shift) {
+    Unsafe unsafe = Unsafe.getUnsafe();
+    Object[] old = new Object[1000];
+    held = old;
+    System.gc();
+    Object[] young = {new long[4]};
+    long middle = Unsafe.ARRAY_OBJECT_BASE_OFFSET + 500L * Unsafe.ARRAY_OBJECT_INDEX_SCALE;
+    if (Unsafe.ARRAY_OBJECT_INDEX_SCALE == Integer.BYTES) {
+      unsafe.putInt(old, middle, unsafe.getInt(young, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET) + shift);
+    } else {
+      unsafe.putLong(old, middle, unsafe.getLong(young, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET) + shift);
+    }
+    System.gc();
+  }
+
+  public static void main(String[] args) throws IOException {
+    switch (args[0]) {
+      case "sizes" -> changeSizes();
+      case "shrink" -> growAndShrink();
+      case "unmarked" -> damage(0);
+      case "dangling" -> damage(1);
+      default -> System.out.println(Unsafe.ARRAY_OBJECT_INDEX_SCALE);
+    }
+  }
+}

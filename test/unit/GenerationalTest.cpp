@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "vm/generational/BlockPool.h"
+#include "vm/generational/Marks.h"
+#include "vm/objects/FreeLists.h"
+
+namespace thresher::generational {
+namespace {
+
+TEST_CASE("A size class is the smallest that holds the size") {
+  for (size_t bytes = 1; bytes <= largestSharedCell; bytes++) {
+    const size_t sizeClass = sizeclass::of(bytes);
+    REQUIRE((sizeclass::bytes(sizeClass) >= bytes && sizeclass::bytes(sizeClass - 1) < bytes));
+  }
+}
+
+TEST_CASE("The gaps of a span are its runs of unmarked cells") {
+  constexpr uintptr_t start = 64 * blockBytes;
+  constexpr size_t spanBytes = 4 * blockBytes;
+  std::mt19937 random(GENERATE(1, 2, 3));
+  for (size_t sizeClass = 1; sizeClass <= sizeclass::of(FreeLists::largestCell); sizeClass++) {
+    const size_t cellBytes = sizeclass::bytes(sizeClass);
+    const uintptr_t end = start + (spanBytes / cellBytes * cellBytes);
+    std::vector<Marks::Word> table(spanBytes / Marks::heapBytesPerTableByte / sizeof(Marks::Word));
+    const Marks marks(reinterpret_cast<uintptr_t>(table.data()), start, random() % 2);
+    const size_t tenthsMarked = random() % 11;
+    std::vector<std::pair<uintptr_t, uintptr_t>> expected;
+    for (uintptr_t cell = start; cell < end; cell += cellBytes) {
+      if (random() % 10 < tenthsMarked) {
+        marks.set(cell, false);
+      } else if (!expected.empty() && expected.back().second == cell) {
+        expected.back().second += cellBytes;
+      } else {
+        expected.emplace_back(cell, cell + cellBytes);
+      }
+    }
+    decltype(expected) found;
+    marks.forEachGap(start, end, cellBytes, [&](uintptr_t from, uintptr_t to) { found.emplace_back(from, to); });
+    REQUIRE(found == expected);
+  }
+}
+
+TEST_CASE("The pool gives each block once, and knows which are not zero") {
+  Space space(64 << 20);
+  BlockPool pool(space);
+  std::mt19937 random(GENERATE(1, 2));
+  std::vector<std::pair<BlockIndex, size_t>> held;
+  const auto firstByteOf = [&](size_t block) -> char& { return *reinterpret_cast<char*>(space.startOf(block)); };
+  constexpr char inUse = 1;
+  constexpr char usedBefore = 2;
+  size_t blocks = 0;
+  for (int step = 0; step < 2000; step++) {
+    if (step % 100 == 0) pool.shrinkTo(random() % (pool.residentBytes() + 1));
+    if (held.size() > random() % 100) {
+      std::swap(held[random() % held.size()], held.back());
+      const auto [first, length] = held.back();
+      held.pop_back();
+      for (size_t i = 0; i < length; i++) firstByteOf(first + i) = usedBefore;
+      pool.give(first, length);
+      blocks -= length;
+      continue;
+    }
+    const size_t length = 1 + (random() % (random() % 4 == 0 ? 40 : 3));
+    const BlockPool::Run run = pool.take(length);
+    REQUIRE(run.first != noBlock);
+    for (size_t i = 0; i < length; i++) {
+      const char was = std::exchange(firstByteOf(run.first + i), inUse);
+      REQUIRE((was == 0 || (was == usedBefore && i < run.dirty)));
+    }
+    held.emplace_back(run.first, length);
+    blocks += length;
+    REQUIRE(pool.occupiedBytes() == blocks * blockBytes);
+  }
+}
+
+}  // namespace
+}  // namespace thresher::generational

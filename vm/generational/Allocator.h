@@ -1,0 +1,79 @@
+// Hands out the unmarked cells of spans, and finds out after a collection which spans have room.
+//
+// Sweeping writes nothing in the heap: it counts a span's marks, and frees or lists it. A young collection sweeps the
+// young spans in its pause. After a trace of the whole heap, each thread that comes for a span sweeps some of the rest.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "vm/generational/BlockPool.h"
+#include "vm/generational/Space.h"
+#include "vm/heap/Statistics.h"
+#include "vm/support/FunctionRef.h"
+
+namespace thresher::generational {
+
+class Allocator {
+ public:
+  explicit Allocator(Space& space) : space_(space), pool_(space) {}
+
+  // As in heap::Collector.
+  void* takeCell(size_t bytes, CellKind kind, uint64_t limit);
+  bool fill(FreeLists& lists, size_t index, uint64_t limit);
+  void giveBack(uintptr_t head, uint64_t bytes);
+  [[nodiscard]] uint64_t bytesLeftIn(uintptr_t head) const;
+  [[nodiscard]] heap::Usage usage() const;
+  [[nodiscard]] uint64_t youngBytes() const { return youngBytes_.load(std::memory_order_relaxed); }
+  // Of those, the ones in large cells.
+  [[nodiscard]] uint64_t largeBytes() const { return largeBytes_.load(std::memory_order_relaxed); }
+  void forEachOldCell(FunctionRef<void(uintptr_t cell, size_t bytes)> visit);
+
+  // In a pause, once the young survivors are marked as old.
+  void sweepYoung();
+  // In a pause, after that: only the traced cells stay old. With `isThorough`, even the smallest gaps will be used.
+  void beginSweep(bool isThorough);
+  // It must be called before the next pause.
+  void finishSweep();
+  void shrinkTo(uint64_t bytes);
+
+ private:
+  static constexpr size_t sizeClasses = sizeclass::of(largestSharedCell) + 1;
+
+  // The spans of one kind and size of cell.
+  struct Shelf {
+    BlockIndex firstWithRoom = noBlock;
+    BlockIndex lastWithRoom = noBlock;
+    BlockIndex current = noBlock;  // that single cells are being taken from
+  };
+  struct Taken {
+    Span* span;
+    size_t dirtyBytes;  // at its start; the rest is zero
+  };
+
+  Shelf& shelfOf(CellKind kind, size_t sizeClass) { return shelves_[static_cast<size_t>(kind)][sizeClass]; }
+  Taken takeSpan(CellKind kind, size_t sizeClass, uint64_t limit);
+  Taken takeBlocks(CellKind kind, size_t length, size_t cellBytes, uint64_t limit);
+  uintptr_t takeSharedCell(CellKind kind, size_t sizeClass, uint64_t limit);
+  void linkGaps(const Taken& taken, uintptr_t& head, uintptr_t& last) const;
+  void sweep(Span& span);
+  void sweepSome(size_t blocks);
+
+  Space& space_;
+  std::mutex lock_;  // never held across a poll
+  BlockPool pool_;
+  std::array<std::array<Shelf, sizeClasses>, static_cast<size_t>(CellKind::Reference) + 1> shelves_{};
+  std::vector<BlockIndex> youngSpans_;
+  size_t sweepNext_ = 0;
+  size_t sweepEnd_ = 0;
+  bool usesEveryGap_ = false;
+  std::atomic<uint64_t> youngBytes_{0};
+  std::atomic<uint64_t> largeBytes_{0};
+  std::atomic<uint64_t> oldBytes_{0};
+};
+
+}  // namespace thresher::generational

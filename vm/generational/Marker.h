@@ -1,0 +1,63 @@
+// One thread's share of a trace: a stack of marked cells that are still to be scanned.
+//
+// A young trace marks young cells as old, and stops at old ones. While the whole heap is being traced too, it shades:
+// what it promotes counts as traced, and the old cells that it meets are left in `shaded` for that other trace. A whole
+// trace marks old cells as traced and stops at young ones, so it can run beside the program.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "vm/generational/Space.h"
+#include "vm/heap/Statistics.h"
+
+namespace thresher {
+
+class Object;
+
+namespace generational {
+
+class Marker {
+ public:
+  struct Mode {
+    heap::Scope scope;
+    bool shades = false;
+    bool discovers = true;  // otherwise a Reference holds its referent strongly
+    bool isShared = false;  // other threads are marking too
+  };
+
+  // A cell's address, or one with a tag: a card, or the rest of a large array.
+  using Work = uintptr_t;
+
+  Marker(const Space& space, Mode mode) : mode(mode), space_(space) {}
+
+  // Of the start of a cell in use, or of an address outside the heap.
+  void mark(const void* cell);
+  // In a pause: of every cell that the range may point into.
+  void markRange(const void* start, size_t bytes, bool isStack);
+  // In a pause: cleans every card, and queues the dirty ones that may hold old cells.
+  void takeDirtyCards();
+
+  // Scans about so many cells. Gives whether the stack is then empty.
+  bool drain(size_t quantum = SIZE_MAX);
+  // Takes over the other's stack and findings.
+  void absorb(Marker& other);
+
+  Mode mode;
+  std::vector<Work> stack;
+  std::vector<Work> shaded;
+  std::vector<Object*> discovered;
+
+ private:
+  template <class Bits, heap::Scope scope>
+  friend class Scanner;
+
+  template <class Action>
+  auto withScanner(const Action& action);
+
+  const Space& space_;
+};
+
+}  // namespace generational
+}  // namespace thresher

@@ -1,0 +1,97 @@
+// One bit for each place where a cell can start. The heap has two such maps, whose words alternate, so that one cache
+// miss serves both.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "vm/objects/ReferenceSlot.h"
+
+namespace thresher::generational {
+
+class Marks {
+ public:
+  using Word = uintptr_t;
+  static constexpr size_t wordBits = sizeof(Word) * CHAR_BIT;
+  static constexpr size_t bytesPerWord = wordBits * cellAlignment;  // of the heap
+  static constexpr size_t heapBytesPerTableByte = bytesPerWord / (2 * sizeof(Word));
+
+  Marks() = default;
+  // `which` is 0 or 1.
+  Marks(uintptr_t table, uintptr_t heapStart, size_t which)
+      : origin_(table + (which * sizeof(Word)) - (heapStart / heapBytesPerTableByte)) {}
+
+  [[nodiscard]] bool test(uintptr_t cell) const { return (load(cell) & bitOf(cell)) != 0; }
+
+  // False if it was set already. With `isShared`, other threads may be setting bits too.
+  [[nodiscard]] bool trySet(uintptr_t cell, bool isShared) const {
+    const Word before = load(cell);
+    const Word bit = bitOf(cell);
+    if ((before & bit) != 0) return false;
+    if (isShared) return (wordOf(cell).fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+    wordOf(cell).store(before | bit, std::memory_order_relaxed);
+    return true;
+  }
+  void set(uintptr_t cell, bool isShared) const { static_cast<void>(trySet(cell, isShared)); }
+
+  // The first marked address in the range, or else its end.
+  [[nodiscard]] uintptr_t next(uintptr_t from, uintptr_t end) const {
+    for (; from < end; from = (from | (bytesPerWord - 1)) + 1) {
+      if (const Word bits = load(from) >> indexOf(from); bits != 0)
+        return std::min(end, from + (std::countr_zero(bits) * cellAlignment));
+    }
+    return end;
+  }
+
+  // In these, `end` is a multiple of bytesPerWord.
+  [[nodiscard]] size_t count(uintptr_t from, uintptr_t end) const {
+    size_t total = 0;
+    for (; from < end; from = (from | (bytesPerWord - 1)) + 1) {
+      if (const Word bits = load(from) >> indexOf(from); bits != 0) total += std::popcount(bits);
+    }
+    return total;
+  }
+  void clear(uintptr_t from, uintptr_t end) const {
+    for (; from < end; from += bytesPerWord) {
+      if (load(from) != 0) wordOf(from).store(0, std::memory_order_relaxed);
+    }
+  }
+
+  // Of cells of one size from `start`, a multiple of bytesPerWord, to `end`: visits each run of unmarked ones.
+  template <class Visit>
+  void forEachGap(uintptr_t start, uintptr_t end, size_t cellBytes, const Visit& visit) const {
+    // A gap starts or ends wherever a cell and the one before it differ. The cell before the first counts as marked.
+    const size_t back = cellBytes / bytesPerWord * bytesPerWord;
+    const size_t shift = indexOf(cellBytes);
+    uintptr_t gap = 0;
+    Word carry = 1;
+    for (uintptr_t at = start; at < end; at += bytesPerWord) {
+      const Word earlier = at - start >= back ? load(at - back) : 0;
+      Word edges = load(at) ^ (earlier << shift | carry);
+      carry = earlier >> 1 >> (wordBits - 1 - shift);
+      for (; edges != 0; edges &= edges - 1) {
+        const uintptr_t edge = at + (std::countr_zero(edges) * cellAlignment);
+        gap == 0 ? void(gap = edge) : visit(std::exchange(gap, 0), edge);
+      }
+    }
+    if (gap != 0 && gap < end) visit(gap, end);
+  }
+
+ private:
+  static size_t indexOf(uintptr_t cell) { return cell / cellAlignment % wordBits; }
+  static Word bitOf(uintptr_t cell) { return Word{1} << indexOf(cell); }
+  [[nodiscard]] Word* addressOf(uintptr_t cell) const {
+    return reinterpret_cast<Word*>(origin_ + (cell / bytesPerWord * 2 * sizeof(Word)));
+  }
+  [[nodiscard]] std::atomic_ref<Word> wordOf(uintptr_t cell) const { return std::atomic_ref(*addressOf(cell)); }
+  [[nodiscard]] Word load(uintptr_t cell) const { return wordOf(cell).load(std::memory_order_relaxed); }
+
+  uintptr_t origin_ = 0;  // where the word of address 0 would be
+};
+
+}  // namespace thresher::generational

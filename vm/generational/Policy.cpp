@@ -1,0 +1,81 @@
+#include "vm/generational/Policy.h"
+
+#include <algorithm>
+
+#include "vm/heap/Collector.h"
+#include "vm/support/Clock.h"
+#include "vm/support/Settings.h"
+
+namespace thresher::generational {
+namespace {
+
+using heap::heapLimit;
+using heap::megabyte;
+using heap::minus;
+
+// The nursery stays small, for the cache's sake, while its pauses take little of the time.
+constexpr uint64_t leastNursery = 8 * megabyte;
+constexpr uint64_t mostNurseryPerProcessor = 16 * megabyte;
+constexpr uint64_t nurseryPerUnusedByte = 8;  // many threads with half-used lists need a larger one
+constexpr double shareToGrow = 0.03;
+constexpr double shareToShrink = 0.01;
+constexpr int64_t longestTracingNanos = 12 * nanosPerMilli;
+
+// The old generation may grow by this part of what was live before it is traced again.
+constexpr uint64_t growthFraction = 3;
+constexpr uint64_t leastGrowth = 12 * megabyte;
+constexpr int64_t longestAssistNanos = 10 * nanosPerMilli;
+
+uint64_t smallestNursery() { return std::min(std::max(leastNursery, settings.initialHeapSize / 4), heapLimit() / 4); }
+
+}  // namespace
+
+Policy::Policy() : nursery_(smallestNursery()), lastPauseEnd_(monotonicNanos()) { afterWholeTrace({}); }
+
+void Policy::afterYoung(int64_t startNanos, int64_t pauseNanos, int64_t tracingNanos, uint64_t unusedBytes) {
+  const int64_t end = startNanos + pauseNanos;
+  const double share = static_cast<double>(pauseNanos) / static_cast<double>(end - lastPauseEnd_ + 1);
+  lastPauseEnd_ = end;
+  uint64_t bytes = nurseryBytes();
+  if (tracingNanos > longestTracingNanos) {
+    bytes = bytes * 2 / 3;
+  } else if (share > shareToGrow && tracingNanos < longestTracingNanos / 2) {
+    bytes += bytes / 2;
+  } else if (share < shareToShrink) {
+    bytes -= bytes / 8;
+  }
+  const uint64_t most = (settings.processorCount * mostNurseryPerProcessor) + (unusedBytes * nurseryPerUnusedByte);
+  bytes = std::min({bytes, most, heapLimit() / 2});
+  nursery_ = std::max(bytes, std::min(smallestNursery(), 4 * leastNursery));
+}
+
+bool Policy::wantsWholeTrace(const heap::Usage& usage) const {
+  const uint64_t promoted = minus(usage.old, live_);
+  const uint64_t room = minus(heapLimit(), usage.occupied + nurseryBytes());
+  return promoted + (heap::lifetimes::metadataBytes() - metadataAtLive_) >= growth_ ||
+         (promoted >= room && promoted >= heapLimit() / 32);
+}
+
+void Policy::beginWholeTrace(const heap::Usage& usage) {
+  oldAtStart_ = usage.old;
+  allowedPromotion_ = std::min(growth_, minus(heapLimit(), usage.occupied) / 2);
+}
+
+int64_t Policy::assistNanos(const heap::Usage& usage) const {
+  return minus(usage.old, oldAtStart_) > allowedPromotion_ ? longestAssistNanos : 0;
+}
+
+void Policy::afterWholeTrace(const heap::Usage& usage) {
+  live_ = usage.old;
+  metadataAtLive_ = heap::lifetimes::metadataBytes();
+  growth_ = std::max({leastGrowth, live_ / growthFraction, minus(settings.initialHeapSize / 2, live_)});
+}
+
+bool Policy::isTight(const heap::Usage& usage) { return usage.occupied > heapLimit() / 4 * 3; }
+
+uint64_t Policy::wantedResidentBytes(const heap::Usage& usage) const {
+  const uint64_t stillToPromote = minus(live_ + (2 * growth_), usage.old);
+  return std::max(settings.initialHeapSize, usage.occupied + stillToPromote + (2 * nurseryBytes()));
+}
+
+}  // namespace thresher::generational

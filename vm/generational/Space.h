@@ -1,0 +1,96 @@
+// The heap's memory and its side tables, each found by shifting an address.
+//
+// The heap is one range of blocks. A span is one or more of them, and holds cells of one kind and size, or one large
+// cell. Everything here is data: Allocator changes the spans, and Marker the marks.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "vm/generational/Marks.h"
+#include "vm/generational/Reservation.h"
+#include "vm/objects/FreeLists.h"
+
+namespace thresher::generational {
+
+constexpr size_t blockBytes = 8192;
+constexpr size_t cardBytes = size_t{1} << cardShift;
+constexpr size_t largestSharedCell = 4 * blockBytes;
+
+using BlockIndex = uint32_t;
+constexpr BlockIndex noBlock = UINT32_MAX;
+
+// One for each block. All but `first` mean something only in a span's first block.
+struct Span {
+  enum class State : uint8_t {
+    Free,   // or not the first of a span
+    Young,  // cells have been taken from it since the last collection
+    Old,    // its marked cells are all that it holds
+  };
+
+  [[nodiscard]] bool isLarge() const { return cellBytes == 0; }
+  [[nodiscard]] size_t bytes() const { return size_t{length} * blockBytes; }
+  [[nodiscard]] size_t bytesPerCell() const { return isLarge() ? bytes() : cellBytes; }
+
+  BlockIndex first;  // of the span that last held this block
+  uint32_t length;   // in blocks
+  BlockIndex next;   // among those with room for its size of cell, or those of one free list
+  // While it is young: each unmarked cell that starts below this offset is in use. The others are dead, and may dangle.
+  uint32_t allocatedEnd;
+  uint16_t cellBytes;  // 0 if it is large
+  uint16_t oldCells;
+  State state;
+};
+
+class Space {
+ public:
+  // Sets heapFormat. The reservation is smaller than `limit` only if the system gives no more.
+  explicit Space(uint64_t limit);
+
+  // Commits memory for at least so many blocks.
+  [[nodiscard]] bool grow(size_t blocks);
+  [[nodiscard]] size_t blockCount() const { return bytes_.load(std::memory_order_acquire) / blockBytes; }
+  [[nodiscard]] bool contains(uintptr_t address) const {
+    return address - start_ < bytes_.load(std::memory_order_acquire);
+  }
+
+  [[nodiscard]] uintptr_t startOf(size_t block) const { return start_ + (block * blockBytes); }
+  [[nodiscard]] BlockIndex blockOf(uintptr_t address) const { return (address - start_) / blockBytes; }
+  [[nodiscard]] Span& span(size_t block) const { return reinterpret_cast<Span*>(spans_.start())[block]; }
+  [[nodiscard]] uintptr_t startOf(const Span& span) const { return startOf(span.first); }
+  // Null in a free block.
+  [[nodiscard]] Span* spanAround(uintptr_t address) const;
+  // Of a block in which cells start.
+  [[nodiscard]] CellKind& kindAt(uintptr_t address) const {
+    return reinterpret_cast<CellKind*>(kinds_.start())[blockOf(address)];
+  }
+  static uint8_t* cardOf(uintptr_t address) {
+    return reinterpret_cast<uint8_t*>(heapFormat.cardBase + (address >> cardShift));
+  }
+
+  // The start of the cell, in use or not, that holds an address of the span. It may be past the last whole one.
+  [[nodiscard]] uintptr_t cellAround(const Span& span, uintptr_t address) const {
+    const uintptr_t start = startOf(span);
+    return span.isLarge() ? start : address - (static_cast<uint32_t>(address - start) % span.cellBytes);
+  }
+  // In a pause: the cell in use that any word points into, or 0.
+  [[nodiscard]] uintptr_t findCell(uintptr_t word) const;
+
+  // The cells that have outlived a collection. Only pauses change it.
+  Marks old;
+  // The old cells that the trace of the whole heap has reached. Clear at other times, once the heap has been swept.
+  Marks traced;
+
+ private:
+  bool reserve(uint64_t bytes, uintptr_t hint);
+  bool reserveLow(uint64_t limit, uint64_t wanted);
+  void cancel();
+
+  uintptr_t start_ = 0;
+  std::atomic<size_t> bytes_{0};  // committed
+  size_t capacity_ = 0;
+  Reservation cells_, marks_, cards_, kinds_, spans_;
+};
+
+}  // namespace thresher::generational
