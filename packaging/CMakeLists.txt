@@ -13,7 +13,7 @@ set(home lib/jvm/java-${release}-thresher-${architecture})
 string(LENGTH "${CMAKE_SYSROOT}" rootLength)
 string(SUBSTRING "${THRESHER_JDK}" ${rootLength} -1 jdk)
 
-foreach(script link-jdk link-jmods BaseModule.java jshell)
+foreach(script link-jdk link-jmods BaseModule.java)
   configure_file(image/${script} "${THRESHER_IMAGE}/lib/server/image/${script}" COPYONLY)
 endforeach()
 file(CREATE_LINK ../${home}/bin/thresher "${CMAKE_CURRENT_BINARY_DIR}/thresher" SYMBOLIC)

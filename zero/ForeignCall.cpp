@@ -69,6 +69,7 @@ struct Downcall : MethodInfo {
         method(*this) {
     maxLocals = method.signature->slotCount;
     method.holder = library::MethodHandle_class;
+    method.pool = method.holder->pool.get();
     method.builtin = run;
   }
 

@@ -24,6 +24,7 @@
 #include "zero/SlowPaths.h"
 #include "zero/Translator.h"
 #include "zero/UnstructuredLocking.h"
+#include "zero/Watching.h"
 #include "zero/Zero.h"
 
 namespace thresher::zero {
@@ -170,12 +171,14 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
   Operation* ip = nullptr;
   BranchCounts* branches = nullptr;
   Slot result = 0;
+  Slot ordered = 0;  // by a debugger
   if (callee != nullptr) goto call;
 
 resume:
   registers = frame->registers;
   branches = frame->translation->branches;
   ip = frame->operation();
+  if (thread.exception != nullptr) goto unwind;
   DISPATCH();
 
 #define OPERATION(name)
@@ -349,6 +352,7 @@ ArrayLength:
   NEXT();
 Throw:
   thread.exception = NON_NULL(B);
+  thread.reportedException = nullptr;
   SAVE();
   goto unwind;
 MonitorEnter:
@@ -402,13 +406,18 @@ call: {
     if (!prepareEntry(thread, *callee).ok()) goto threw;
     code = callee->code.load(std::memory_order_acquire);
   }
-  if (code != &callee->interpreted) {
+  Translation* translation = nullptr;
+  if (thread.isWatched.load(std::memory_order_relaxed)) [[unlikely]] {
+    translation = leavePending(plainTranslationOf(thread, *callee));
+    if (translation == nullptr) goto threw;
+  } else if (code != &callee->interpreted) {
     thread.valueTop = arguments;  // they are the callee's to keep or drop
     result = callHidingInterpreter<invoke>(thread, scannedEnd, *code, arguments);
     if (thread.exception != nullptr) goto threw;
     goto returned;
+  } else {
+    translation = static_cast<Translation*>(callee->translation.load(std::memory_order_acquire));
   }
-  auto* translation = static_cast<Translation*>(callee->translation.load(std::memory_order_acquire));
   if (translation == nullptr) [[unlikely]] {
     translation = leavePending(translationOf(thread, *callee));
     if (translation == nullptr) goto threw;
@@ -422,6 +431,26 @@ call: {
   ip = translation->operations.data();
   DISPATCH();
 }
+
+Trap:
+  SAVE();
+  ip = leaveTrap(thread, *frame);
+  DISPATCH();
+Entered:
+  SAVE();
+  if (thread.isWatched.load(std::memory_order_relaxed)) engines.debugger->entered(thread);
+  NEXT();
+Watch:
+  if (!thread.isWatched.load(std::memory_order_relaxed) && !frame->code->method->isWatched && !thread.isPollRequested())
+    NEXT();
+  ip = ATTEMPT(consultDebugger(thread, *frame, false, ordered));
+  goto obey;
+Returning:
+  ip = ATTEMPT(consultDebugger(thread, *frame, true, ordered));
+obey:
+  if (ip != nullptr) DISPATCH();
+  result = ordered;
+  goto leave;
 
 BeginMonitors:
   beginMonitors(thread, *frame);
@@ -580,6 +609,7 @@ void install() {
   execute(nullptr, nullptr, nullptr, nullptr, 0);
   interpreterEntry = interpret;
   engines.resume = resume;
+  engines.trap = trap;
   engines.clearDeadRegisters = clearDeadRegisters;
 }
 

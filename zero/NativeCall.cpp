@@ -94,6 +94,7 @@ Slot NativeCall::callJni(Thread& thread, void* function, const Slot* locals) {
   });
   const Slot slot = resultOf(thread, method_.signature->result, result);
   thread.localCount = localCount;
+  thread.uncheckedJniCall = nullptr;
   return slot;
 }
 

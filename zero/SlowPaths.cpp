@@ -10,6 +10,7 @@
 #include "vm/threads/Monitors.h"
 #include "vm/threads/StackReserve.h"
 #include "zero/Translator.h"
+#include "zero/Watching.h"
 
 namespace thresher::zero {
 namespace {
@@ -41,14 +42,30 @@ Opcode invokeOpcode(const CallTarget& target, Bytecode bytecode) {
   }
 }
 
+void rewrite(ZeroFrame& frame, Opcode opcode) {
+  if (!frame.translation->isTrapped) frame.operation()->become(opcode);
+}
+
+// A debugger does not step through what resolving runs.
+class Resolving {
+ public:
+  explicit Resolving(Thread& thread) : thread_(thread) { thread.resolutions++; }
+  Resolving(const Resolving&) = delete;
+  Resolving& operator=(const Resolving&) = delete;
+  ~Resolving() { thread_.resolutions--; }
+
+ private:
+  Thread& thread_;
+};
+
+}  // namespace
+
 // The compiler takes no method that cannot be translated.
 Translation& resumableTranslationOf(Thread& thread, Method& method) {
   const Result<Translation*> translation = plainTranslationOf(thread, method);
   VM_CHECK(translation.ok());
   return *translation.value();
 }
-
-}  // namespace
 
 ptrdiff_t roomToResume(Thread& thread, const Resumption& resumption) {
   ptrdiff_t slots = slotsForHandlers;
@@ -63,12 +80,19 @@ ZeroFrame* pushResumedFrames(Thread& thread, const Resumption& resumption, Slot*
   for (const auto& [method, bci, stackDepth] : resumption.frames) {
     Translation& translation = resumableTranslationOf(thread, *method);
     frame = pushFrame(thread, thread.topFrame, *method, translation, registers);
-    frame->position = reinterpret_cast<uintptr_t>(translation.operationAt(bci));
+    frame->position = reinterpret_cast<uintptr_t>(translation.callAt(bci));
     const FrameValues values(rest, translation.localCount, stackDepth);
     frame->lock = fromSlot<Object*>(values.lock);
     std::ranges::copy(values.locals, registers);
     std::ranges::copy(values.stack, frame->operandStack());
     registers = frame->operandStack() + stackDepth;
+  }
+  const uint32_t bci = resumption.frames.back().bci;
+  if (!resumption.isAfterCall) {
+    frame->position = reinterpret_cast<uintptr_t>(frame->translation->operationAt(bci));
+  } else if (thread.exception == nullptr) {
+    *registers = rest.front();
+    frame->position = reinterpret_cast<uintptr_t>(frame->operation() + 1);
   }
   return frame;
 }
@@ -99,6 +123,10 @@ Result<void> prepareEntry(Thread& thread, Method& method) {
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame) {
   TRY(thread.checkRequests());
   const Operation& repeat = *frame.operation();
+  if (engines.debugger != nullptr && (frame.translation->isTrapped || engines.debugger->holdsTopFrame(thread))) {
+    methodOf(frame).loopCountdown.store(pollInterval, std::memory_order_relaxed);
+    return nullptr;
+  }
   if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
     return compiler->loopRepeated(thread, methodOf(frame), repeat.pair.y, repeat.c);
   }
@@ -109,6 +137,7 @@ Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame) {
 Result<void> accessField(Thread& thread, ZeroFrame& frame) {
   Operation& operation = *frame.operation();
   const Instruction access = instructionOf(frame);
+  const Resolving resolving(thread);
   const Field& field = *TRY(prepareField(thread, methodOf(frame), access));
   const bool writes = access.bytecode() == Bytecode::putfield || access.bytecode() == Bytecode::putstatic;
   Object* base = field.is(acc::Static) ? field.holder->mirror : fromSlot<Object*>(frame.registers[operation.b]);
@@ -128,16 +157,16 @@ Result<void> accessField(Thread& thread, ZeroFrame& frame) {
   } else if (field.holder->isInitialized()) {
     operation.resolve(place);
   }
-  operation.become(fieldOpcode(field, writes));
+  rewrite(frame, fieldOpcode(field, writes));
   return {};
 }
 
 Result<void> loadConstant(Thread& thread, ZeroFrame& frame) {
-  Class& holder = *methodOf(frame).holder;
+  ConstantPool& pool = *methodOf(frame).pool;
   const uint16_t index = instructionOf(frame).index();
-  const Slot value = TRY(resolveConstant(thread, holder, index));
+  const Slot value = TRY(resolveConstant(thread, pool, index));
   frame.registers[frame.operation()->a] = value;
-  if (holder.file->constants[index].tag != ConstantTag::Dynamic) frame.operation()->resolve(fromSlot<Object*>(value));
+  if (pool.file->constants[index].tag != ConstantTag::Dynamic) frame.operation()->resolve(fromSlot<Object*>(value));
   return {};
 }
 
@@ -150,12 +179,13 @@ Result<Class*> resolveClassOperand(Thread& thread, ZeroFrame& frame) {
 
 Result<Method*> resolveInvoke(Thread& thread, ZeroFrame& frame) {
   const Instruction invoke = instructionOf(frame);
+  const Resolving resolving(thread);
   const CallTarget& target = *TRY(resolveCall(thread, methodOf(frame), invoke));
   Method* callee = TRY(calleeFor(thread, frame, target));
   if (!callee->is(acc::Static) || callee->holder->isInitialized()) {
     const Opcode opcode = invokeOpcode(target, invoke.bytecode());
     frame.operation()->resolve(opcode == Opcode::InvokeTarget ? static_cast<const void*>(&target) : target.method);
-    frame.operation()->become(opcode);
+    rewrite(frame, opcode);
   }
   return callee;
 }
@@ -202,22 +232,25 @@ Result<Operation*> returnFromSubroutine(Thread& thread, ZeroFrame& frame) {
 void noteThrow(ZeroFrame& frame) { Profile::of(methodOf(frame)).note(frame.operation()->bci, Profile::Threw); }
 
 Operation* findHandler(Thread& thread, ZeroFrame& frame) {
-  Method& method = methodOf(frame);
+  Debugger* const debugger = engines.debugger;
   const uint32_t bci = frame.operation()->bci;
-  for (const ExceptionHandler& handler : method.info->handlers) {
+  if (debugger != nullptr && debugger->thrown(thread)) return switchToWatched(thread, frame, bci);
+  for (const ExceptionHandler& handler : methodOf(frame).info->handlers) {
     if (bci < handler.start || bci >= handler.end) continue;
     if (handler.catchType != 0) {
       Object* exception = thread.takeException();
       // If the class cannot be resolved, that error goes on to the later handlers instead.
-      const Result<Class*> caught = resolveClass(thread, *method.holder, handler.catchType);
+      const Result<Class*> caught = resolveClass(thread, *methodOf(frame).pool, handler.catchType);
       if (!caught.ok()) continue;
       thread.exception = exception;
       if (!exception->type().isSubtypeOf(*caught.value())) continue;
     }
-    Profile::of(method).note(handler.handler, Profile::Caught);
+    Profile::of(methodOf(frame)).note(handler.handler, Profile::Caught);
+    if (debugger != nullptr) debugger->caught(thread, handler.handler);
     frame.operandStack()[0] = toSlot(thread.takeException());
     return frame.translation->operationAt(handler.handler);
   }
+  if (debugger != nullptr) debugger->unwinding(thread);
   return nullptr;
 }
 

@@ -23,6 +23,9 @@ inline ZeroFrame* pushFrame(Thread& thread, Frame* previous, Method& method, Tra
   return frame;
 }
 
+// The plain translation of a method that has another.
+Translation& resumableTranslationOf(Thread& thread, Method& method);
+
 // The slots of the value stack that the frames need, with some for the calls that their handlers make.
 ptrdiff_t roomToResume(Thread& thread, const Resumption& resumption);
 // Pushes the frames from `registers` on, where there is that room, and returns the innermost.

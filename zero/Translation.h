@@ -79,6 +79,8 @@ struct Translation final : Attachment {
   // Null unless every operand is in its own register at that bci.
   [[nodiscard]] const Label* labelAt(uint32_t bci) const;
   Operation* operationAt(uint32_t bci) { return &operations[labelAt(bci)->operation]; }
+  // In a plain translation: the operation that makes the call at that bci.
+  Operation* callAt(uint32_t bci) { return operationAt(bci) + (isWatched ? 1 : 0); }
 
   std::vector<Operation> operations;
   uint32_t localCount = 0;
@@ -91,6 +93,8 @@ struct Translation final : Attachment {
   // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
   std::atomic<Translation*> plain{nullptr};
   bool isPlain = false;
+  bool isWatched = false;                                   // as the plain one is in a debuggable VM
+  bool isTrapped = false;                                   // its operations are no longer rewritten
   bool checksMonitors = false;                              // see UnstructuredLocking.h
   std::map<const Operation*, DeadRegisters> deadRegisters;  // where collections have found a frame
 };

@@ -7,6 +7,8 @@
 #include "vm/library/MathFunctions.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/Loading.h"
+#include "vm/objects/ConstantPool.h"
+#include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 #include "zero/NativeCall.h"
 
@@ -23,7 +25,7 @@ class Translator {
  public:
   Translator(Method& method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
       : method_(method),
-        file_(*method.holder->file),
+        file_(method.file()),
         flow_(flow),
         profile_(Profile::of(method)),
         out_(out),
@@ -35,18 +37,24 @@ class Translator {
     out_.types = profile_.types.data();
     out_.operations.reserve((code.size() / 2) + 2);
     // The JDK's own classes come from javac, whose locking balances.
-    const bool isJdks = method_.holder->loader == &bootLoader() && method_.holder->module->isNamed();
+    const bool isJdks =
+        method_.holder->loader == &bootLoader() && method_.holder->module->isNamed() && !method_.pool->isFromAgent;
     out_.checksMonitors = !isJdks && hasUnstructuredLocking(file_, *method_.info);
     if (out_.checksMonitors) emitter_.emit(Opcode::BeginMonitors);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
+    if (out_.isWatched) emitter_.emit(Opcode::Entered);
     bool fallsIn = false;
+    bool mayHaveStopped = false;
     for (uint32_t bci = 0; bci < code.size(); bci++) {
       if (!flow_.isReachable(bci)) continue;
-      const bool isLabel = out_.isPlain || flow_.isTarget(bci);
-      if (isLabel && fallsIn) emitter_.flush();
+      const Instruction instruction(code, bci);
+      const bool isTrapPoint = settings.isDebuggable && needsTrapPoint(instruction, mayHaveStopped);
+      const bool isLabel = out_.isPlain || flow_.isTarget(bci) || isTrapPoint;
+      if ((isLabel || (settings.isDebuggable && instruction.isInvoke())) && fallsIn) emitter_.flush();
+      if (isLabel && settings.isDebuggable) separateLabel();
       emitter_.setBci(bci);
       if (isLabel) emitter_.label(flow_.depthAt(bci));
-      const Instruction instruction(code, bci);
+      if (out_.isWatched) emitter_.emit(Opcode::Watch, 0, 0, emitter_.depth());
       translate(instruction);
       fallsIn = instruction.fallsThrough();
       bci = instruction.next() - 1;
@@ -60,6 +68,21 @@ class Translator {
     uint32_t target;
     SwitchTable* table;  // null unless the jump is a switch's
   };
+
+  // A frame can change translations only at a label. So a debuggable one has a label after each instruction in which a
+  // thread is likely to be stopped, and before it returns.
+  static bool needsTrapPoint(const Instruction& instruction, bool& mayHaveStopped) {
+    using enum Bytecode;
+    const Bytecode bytecode = instruction.bytecode();
+    const bool mayStop = instruction.isInvoke() || inRange(bytecode, getstatic, putstatic) || bytecode == new_ ||
+                         bytecode == monitorenter;
+    return std::exchange(mayHaveStopped, mayStop) || inRange(bytecode, ireturn, return_);
+  }
+
+  // A trap tells its label by its operation.
+  void separateLabel() {
+    if (!out_.labels.empty() && out_.labels.back().operation == out_.operations.size()) emitter_.emit(Opcode::Move);
+  }
 
   void translate(const Instruction& instruction) {
     using enum Bytecode;
@@ -183,6 +206,7 @@ class Translator {
     if (type != BasicType::Void) narrow(type);
     const uint16_t result = type == BasicType::Void ? 0 : emitter_.popRegister(slotsOf(type));
     if (method_.isConstructor() && file_.hasFinalInstanceFields()) emitter_.emit(Opcode::Publish);
+    if (out_.isWatched) emitter_.emit(Opcode::Returning, 0, result);
     if (out_.checksMonitors) emitter_.emit(Opcode::EndMonitors);
     if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
     emitter_.emit(Opcode::Return, 0, result);
@@ -295,6 +319,7 @@ void translateWithoutBytecode(Method& method, Translation& out, MathFunction fun
     return;
   }
   if (method.is(acc::Synchronized)) emitter.emit(Opcode::LockMethod);
+  if (out.isWatched) emitter.emit(Opcode::Entered);
   if (function != nullptr) {
     const auto last = static_cast<uint16_t>(out.localCount - 2);
     emitter.emit(Opcode::Math, emitter.home(0), 0, last).pointer = reinterpret_cast<void*>(function);
@@ -302,8 +327,14 @@ void translateWithoutBytecode(Method& method, Translation& out, MathFunction fun
     out.nativeCall = std::make_unique<NativeCall>(method);
     emitter.emit(Opcode::Native, emitter.home(0)).pointer = out.nativeCall.get();
   }
+  if (out.isWatched) emitter.emit(Opcode::Returning, 0, emitter.home(0));
   if (method.is(acc::Synchronized)) emitter.emit(Opcode::UnlockMethod);
   emitter.emit(Opcode::Return, 0, emitter.home(0));
+}
+
+void setTraps(Translation& usual) {
+  usual.isTrapped = true;
+  for (const Translation::Label& label : usual.labels) usual.operations[label.operation].become(Opcode::Trap);
 }
 
 void prepare(Translation& out, const Method& method, bool plain) {
@@ -314,7 +345,8 @@ void prepare(Translation& out, const Method& method, bool plain) {
 
 Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, bool plain) {
   auto out = std::make_unique<Translation>();
-  const MathFunction function = plain ? nullptr : mathFunctionOf(method);
+  out->isWatched = plain && settings.isDebuggable;
+  const MathFunction function = plain || method.isWatched ? nullptr : mathFunctionOf(method);
   if (method.is(acc::Native | acc::Abstract) || function != nullptr) {
     translateWithoutBytecode(method, *out, function);
     return out;
@@ -324,12 +356,13 @@ Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, b
     return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
                         method.qualifiedName(), largestInterpretedFrame);
   }
-  const FlowMap flow(*method.holder->file, *method.info);
+  const FlowMap flow(method.file(), *method.info);
   if (!flow.isConsistent()) {
     return thread.raise(Error::Internal, "{} has no single operand stack depth at each instruction",
                         method.qualifiedName());
   }
   Translator(method, flow, *out).run();
+  if (method.isWatched && !plain) setTraps(*out);
   return out;
 }
 
@@ -348,6 +381,10 @@ Result<Translation*> translateOnce(Thread& thread, Method& method, std::atomic<S
 const Translation::Label* Translation::labelAt(uint32_t bci) const {
   const auto found = std::ranges::lower_bound(labels, bci, {}, &Label::bci);
   return found != labels.end() && found->bci == bci ? &*found : nullptr;
+}
+
+void trap(Method& method) {
+  if (auto* usual = static_cast<Translation*>(method.translation.load())) setTraps(*usual);
 }
 
 RegisterUse registerUseAt(Method& method, const FlowMap& flow, bool plain, size_t operation) {

@@ -12,6 +12,9 @@ namespace thresher::zero {
 Result<Translation*> translationOf(Thread& thread, Method& method);
 Result<Translation*> plainTranslationOf(Thread& thread, Method& method);
 
+// Makes the frames of its usual translation, now and from now on, go on in the plain one.
+void trap(Method& method);
+
 // Of a method that has been translated. It is done again, since few operations are ever asked about.
 RegisterUse registerUseAt(Method& method, const FlowMap& flow, bool plain, size_t operation);
 

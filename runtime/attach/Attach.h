@@ -2,6 +2,7 @@
 // by SIGQUIT, so nothing runs here until one comes.
 #pragma once
 
+#include "vm/safepoints/Event.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -11,6 +12,8 @@ void addAttachBuiltins();
 
 // The thread that takes SIGQUIT calls this first, while another boots.
 void showToTools();
+// Then it calls this before each wait, and waits no longer than that.
+Deadline refreshForTools();
 
 // Under -Xrs a tool's SIGQUIT would end the process, so the VM listens from the end of its boot.
 Result<void> listenIfUnsignalled(Thread& thread);

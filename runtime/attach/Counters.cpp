@@ -18,6 +18,9 @@
 #include <string>
 #include <vector>
 
+#include <sys/mman.h>
+#include <atomic>
+#include "runtime/attach/Figures.h"
 #include "runtime/options/Options.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
@@ -61,7 +64,27 @@ std::string textEntry(const std::string& name, const std::string& text) {
   return entry;
 }
 
-std::string counters() {
+// Its name and its value follow.
+struct NumberEntry {
+  uint32_t size;
+  uint32_t nameOffset = sizeof(NumberEntry);
+  uint32_t length = 0;
+  char type = 'J';
+  uint8_t isSupported = 1;
+  uint8_t unit = 1;         // none
+  uint8_t variability = 3;  // variable
+  uint32_t valueOffset;
+};
+
+std::string numberEntry(const std::string& name) {
+  const auto valueOffset = static_cast<uint32_t>(alignUp(sizeof(NumberEntry) + name.size() + 1, 8));
+  std::string entry = bytesOf(NumberEntry{.size = valueOffset + 8, .valueOffset = valueOffset});
+  entry.append(name).resize(valueOffset + 8);
+  return entry;
+}
+
+// `places` gets the offset of each figure's value.
+std::string counters(std::vector<size_t>& places) {
   std::vector<std::pair<std::string, std::string>> texts{
       {"sun.rt.javaCommand", options.property("sun.java.command")},
       {"sun.rt.jvmCapabilities", options.disableAttach ? "00" : "10"},
@@ -73,8 +96,12 @@ std::string counters() {
   }
   std::string entries;
   for (const auto& [name, text] : texts) entries += textEntry(name, text);
+  for (const auto& [name, value] : currentFigures()) {
+    entries += numberEntry(std::string(name));
+    places.push_back(sizeof(Prologue) + entries.size() - sizeof value);
+  }
   const Prologue prologue{.bytesUsed = static_cast<uint32_t>(sizeof(Prologue) + entries.size()),
-                          .entryCount = static_cast<uint32_t>(texts.size())};
+                          .entryCount = static_cast<uint32_t>(texts.size() + places.size())};
   std::string file = bytesOf(prologue) + entries;
   file.resize(alignUp(file.size(), pageSize()));  // or HotSpot will not map it
   return file;
@@ -119,6 +146,8 @@ struct Publication {
   std::mutex lock;
   std::string folder;  // empty until it is written
   bool isOver = false;
+  char* mapping = nullptr;
+  std::vector<size_t> places;
 
   void withdraw() {
     isOver = true;
@@ -142,14 +171,25 @@ void publishCounters() {
   DIR* folder = openPrivately(path);
   if (folder == nullptr) return;
   removeLeftovers(*folder);
-  const int file = openat(dirfd(folder), std::to_string(getpid()).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                          S_IRUSR | S_IWUSR);
+  const int file =
+      openat(dirfd(folder), std::to_string(getpid()).c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   closedir(folder);
   if (file < 0) return;
   publication.folder = path;
   flock(file, LOCK_EX | LOCK_NB);
-  const std::string contents = counters();
-  if (write(file, contents.data(), contents.size()) != static_cast<ssize_t>(contents.size())) publication.withdraw();
+  const std::string contents = counters(publication.places);
+  if (write(file, contents.data(), contents.size()) != static_cast<ssize_t>(contents.size()))
+    return publication.withdraw();
+  void* mapping = mmap(nullptr, contents.size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (mapping != MAP_FAILED) publication.mapping = static_cast<char*>(mapping);
+}
+
+bool refreshCounters() {
+  if (publication.mapping == nullptr) return false;
+  for (size_t i = 0; const auto& [name, value] : currentFigures())
+    reinterpret_cast<std::atomic<int64_t>*>(publication.mapping + publication.places[i++])
+        ->store(value, std::memory_order_relaxed);
+  return true;
 }
 
 }  // namespace thresher::attach

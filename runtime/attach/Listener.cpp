@@ -65,11 +65,11 @@ void sendAnswer(int client, const attach::Answer& answer) {
 bool isOwnUser(int client) {
   ucred peer{};
   socklen_t size = sizeof peer;
-  return getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+  return getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && (peer.uid == geteuid() || peer.uid == 0);
 }
 
 attach::Answer answerRequest(Thread& thread, int client, std::string_view request) {
-  if (!isOwnUser(client)) return attach::refusal("Thresher answers only the user that it runs as");
+  if (!isOwnUser(client)) return attach::refusal("Thresher answers only root and the user that it runs as");
   if (request.empty())
     return attach::refusal(fmt::format("The request is unfinished, or over {} bytes", longestRequest));
   std::array<std::string_view, requestParts> parts;
@@ -127,8 +127,7 @@ Result<void> startListener(Thread& thread) {
   return startDaemonThread(thread, "Attach Listener", serveTools);
 }
 
-// Whether a tool has created the attach file. One of root's counts too, so that its tool gets a refusal and not a
-// timeout.
+// Whether a tool has created the attach file.
 bool hasToolLeftSign(const char* folder) {
   struct stat status{};
   return lstat(fmt::format("{}/.attach_pid{}", folder, getpid()).c_str(), &status) == 0 &&
@@ -140,6 +139,11 @@ bool hasToolLeftSign(const char* folder) {
 void showToTools() {
   if (!options.reduceSignalUsage) unlink(socketPath().c_str());  // of an earlier process with this id
   if (options.usePerfData && !options.hidePerfData) attach::publishCounters();
+}
+
+Deadline refreshForTools() {
+  constexpr int64_t refreshMillis = 100;
+  return attach::refreshCounters() ? Deadline::afterMillis(refreshMillis) : Deadline::never();
 }
 
 Result<void> listenIfUnsignalled(Thread& thread) {

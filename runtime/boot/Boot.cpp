@@ -11,14 +11,18 @@
 #include "runtime/boot/OutOfMemory.h"
 #include "runtime/boot/Signals.h"
 #include "runtime/bridge/Deferred.h"
+#include "runtime/commands/Commands.h"
 #include "runtime/foreign/Linker.h"
 #include "runtime/invoke/MethodHandleNatives.h"
 #include "runtime/jni/Functions.h"
+#include "runtime/jvmti/Jvmti.h"
 #include "runtime/management/BootTime.h"
 #include "runtime/management/Management.h"
+#include "runtime/management/ManagementAgent.h"
 #include "runtime/natives/Natives.h"
 #include "runtime/options/Table.h"
 #include "runtime/profiler/Profiler.h"
+#include "runtime/recorder/Recorder.h"
 #include "runtime/reflection/Reflection.h"
 #include "runtime/snippets/SnippetBuiltins.h"
 #include "runtime/stacks/Stacks.h"
@@ -34,6 +38,7 @@
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Loading.h"
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Print.h"
@@ -95,6 +100,12 @@ Result<void> createMainThread(Thread& thread) {
   return constructThread(thread, group, "main", false);
 }
 
+Result<void> startTools(Thread& thread) {
+  TRY(recorder::startAsOptionsSay(thread));
+  if (wantsManagementAgent()) TRY(startManagementAgent(thread));
+  return {};
+}
+
 Result<void> startLibrary(Thread& thread) {
   using namespace library;
   TRY(bootstrapClasses(thread));
@@ -105,6 +116,7 @@ Result<void> startLibrary(Thread& thread) {
   TRY(initializeClasses(thread, {System_class, Class_class, ThreadGroup_class, Thread_class}));
   TRY(createMainThread(thread));
   TRY(initializeClasses(thread, {Module_class, ReflectMethod_class, Finalizer_class}));
+  jvmti::announceEarlyStart(thread);
   TRY(call(thread, *System_initPhase1));
   TRY(initializeClass(thread, *Throwable_class));
   TRY(prepareErrors(thread));
@@ -112,6 +124,7 @@ Result<void> startLibrary(Thread& thread) {
   TRY(initializeClasses(thread, {MethodHandle_class, MemberName_class, MethodHandleNatives_class}));
   // On failure the library has already printed what is wrong with the modules.
   if (TRY(call<int32_t>(thread, *System_initPhase2, false, false)) != 0) std::exit(1);
+  jvmti::announceStart(thread);
   return call(thread, *System_initPhase3);
 }
 
@@ -120,13 +133,17 @@ Result<void> startLibrary(Thread& thread) {
 Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon) {
   if (group == nullptr) group = decodeHandle(thread, mainGroup);
   TRY(constructThread(thread, group, name, daemon));
-  return addToGroup(thread, *thread.object);
+  TRY(addToGroup(thread, *thread.object));
+  notifyObservers(&Observer::threadStarted, thread);
+  return {};
 }
 
 Thread& boot() {
   bootTime = {millisOf<std::chrono::system_clock>(), millisOf<std::chrono::steady_clock>()};
   widenMallocArena(size_t{30} << 20);
   installCrashHandlers();
+  if (settings.checksJni) jni::addChecks(jniFunctions());
+  jvmti::loadAgents();
   outOfMemoryHook = reportOutOfMemory;
   heap::initialize(settings.useBoehm ? boehm::createCollector() : generational::createCollector());
   if (options.printFlagsFinal) {
@@ -148,6 +165,8 @@ Thread& boot() {
   addSystemBuiltins();
   addManagementBuiltins();
   addAttachBuiltins();
+  commands::addBeanBuiltins();
+  recorder::install();
   setJniFunctions(&jniFunctions());
   startProfilers();
   Thread& thread = attachThread(false);
@@ -157,6 +176,14 @@ Thread& boot() {
   shark::install();
   installExitHook();
   return thread;
+}
+
+void startServices(Thread& thread) {
+  thread.mutator.callFromNative([&] {
+    jvmti::announceInit(thread);
+    if (!startTools(thread).ok()) exitAfterFailedBoot(thread);
+    notifyObservers(&Observer::threadStarted, thread);
+  });
 }
 
 }  // namespace thresher

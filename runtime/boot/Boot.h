@@ -13,6 +13,8 @@ namespace thresher {
 
 // Gives the main thread. If the library cannot start, says why and exits, as HotSpot does.
 Thread& boot();
+// Then, when native code can use the VM: tells the agents, and starts what the options ask for.
+void startServices(Thread& thread);
 
 // Makes the thread's java.lang.Thread. A null group is the main one; a null name is numbered.
 Result<void> createThreadObject(Thread& thread, Object* group, const char* name, bool daemon);

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "runtime/bridge/Bridge.h"
+#include "runtime/jvmti/Jvmti.h"
 #include "runtime/options/Options.h"
 #include "shark/driver/Shark.h"
 #include "vm/safepoints/Safepoints.h"
@@ -30,6 +31,8 @@ void installExitHook() {
 JVM_EXPORT void JVM_BeforeHalt() {}
 
 JVM_EXPORT void JVM_Halt(jint status) {
+  Thread& thread = *Thread::current();
+  thread.mutator.callFromNative([&] { jvmti::announceDeath(thread); });
   endVm();
   if (options.exitHook != nullptr) options.exitHook(status);
   std::exit(status);

@@ -4,6 +4,7 @@
 #include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/jni/JavaVm.h"
+#include "runtime/jvmti/Jvmti.h"
 #include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 
@@ -15,6 +16,7 @@ std::atomic<Life> life{Life::Unborn};
 
 jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
+  if (jvmti::isInterfaceVersion(version)) return jvmti::createEnvironment(env, version);
   Thread* thread = Thread::current();
   if (thread == nullptr) return JNI_EDETACHED;
   if (!isSupportedJniVersion(version)) return JNI_EVERSION;
@@ -64,6 +66,7 @@ jint destroy(JavaVM* vm) {
     thread.takeException();
     leavePending(deferred::Shutdown_shutdown.call(thread));
     thread.takeException();
+    jvmti::announceDeath(thread);
   });
   life = Life::Over;
   detachThread(thread);
@@ -117,6 +120,7 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* rawArguments) {
   *env = envOf(boot());
   *vm = &javaVm;
   life = Life::Running;
+  startServices(*Thread::current());
   return JNI_OK;
 }
 

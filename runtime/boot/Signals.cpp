@@ -11,6 +11,7 @@
 #include "runtime/boot/SignalChain.h"
 #include "runtime/bridge/Bridge.h"
 #include "runtime/bridge/Deferred.h"
+#include "runtime/jvmti/Jvmti.h"
 #include "runtime/management/ThreadDump.h"
 #include "runtime/options/Options.h"
 #include "vm/library/DaemonThreads.h"
@@ -61,6 +62,13 @@ bool isShutdown(int signal) { return signal == SIGHUP || signal == SIGINT || sig
 // For crash reports and thread dumps.
 bool isTheVms(int signal) { return signal == SIGSEGV || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT; }
 
+void awaitSignal() {
+  for (Deadline next = refreshForTools(); next.isSet; next = refreshForTools()) {
+    if (sem_clockwait(&arrivals(), next.clock, &next.time) == 0) return;
+  }
+  sem_wait(&arrivals());
+}
+
 void dispatch(Thread& thread) {
   // Whatever mask the process inherited, one thread takes these.
   sigset_t wanted;
@@ -69,11 +77,13 @@ void dispatch(Thread& thread) {
   if (!options.reduceSignalUsage) pthread_sigmask(SIG_UNBLOCK, &wanted, nullptr);
   blockThread(thread, [] { showToTools(); });
   while (true) {
-    blockThread(thread, [] { sem_wait(&arrivals()); });
+    blockThread(thread, [] { awaitSignal(); });
     for (int signal = 1; signal < NSIG; signal++) {
       for (; pending[signal] > 0; pending[signal]--) {
         if (signal == SIGQUIT) {
-          if (!answerTool(thread)) printThreadDump(thread);
+          if (answerTool(thread)) continue;
+          printThreadDump(thread);
+          jvmti::requestDataDump(thread);
         } else if (!deferred::Signal_dispatch.call(thread, signal).ok()) {
           printTo(stderr, "Thresher warning: {} while dispatching signal {}\n",
                   thread.takeException()->type().externalName(), signal);

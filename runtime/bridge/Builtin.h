@@ -80,7 +80,7 @@ inline void doNothing(Thread& /*thread*/) {}
 template <auto function>
 void builtin(std::string_view className, std::string_view name, std::string_view descriptor = {}) {
   addBuiltin(className, name, descriptor,
-             [](Thread& thread, const Slot* locals) { return builtins::invoke<function>(thread, locals, function); });
+             [](Thread& thread, const Slot* locals) { return builtins::invoke<function>(thread, locals, +function); });
 }
 
 }  // namespace thresher

@@ -106,17 +106,22 @@ Result<void> registerNatives(Thread& thread, Class& type, std::span<const JNINat
       return thread.raise(Error::NoSuchMethod, "Method '{}.{}{}' name or signature does not match", type.externalName(),
                           native.name, native.signature);
     }
+    for (Method* wrapped : method->holder->methods) {
+      if (!method->is(acc::Native) && wrapped->is(acc::Native) && wrapped->descriptor == method->descriptor &&
+          withoutNativePrefixes(wrapped->name->text()) == native.name)
+        method = wrapped;
+    }
     if (!method->is(acc::Native)) {
       return thread.raise(Error::NoSuchMethod, "Method '{}' is not declared as native", method->externalName());
     }
-    registerNative(*method, native.fnPtr);
+    registerNative(thread, *method, native.fnPtr);
   }
   return {};
 }
 
 jint unregisterNatives(JNIEnv* env, jclass type) {
   for (Method* method : classOf(env, type).methods) {
-    if (method->is(acc::Native)) registerNative(*method, nullptr);
+    if (method->is(acc::Native)) registerNative(threadOf(env), *method, nullptr);
   }
   return JNI_OK;
 }

@@ -149,9 +149,15 @@ struct WholeTable {
 }  // namespace
 }  // namespace jni
 
-const JNINativeInterface_& jniFunctions() {
-  static const jni::WholeTable table;
-  return *reinterpret_cast<const JNINativeInterface_*>(&table);
+JNINativeInterface_& jniFunctions() {
+  static jni::WholeTable table;
+  return *reinterpret_cast<JNINativeInterface_*>(&table);
+}
+
+size_t jniTableBytes() {
+  // IsVirtualThread came before JDK 21, and GetStringUTFLengthAsLong before 25.
+  return sizeof(jni::WholeTable) -
+         (sizeof(void*) * ((settings.release < 21 ? 1 : 0) + (settings.release < 25 ? 1 : 0)));
 }
 
 bool isKnownJniVersion(jint version) {

@@ -1,5 +1,5 @@
 // The JNI function table. Each file of this folder fills in one part. A jmethodID is a Method*, a jfieldID a Field*.
-// As the specification allows, nothing checks that a reference or an ID is valid.
+// As the specification allows, nothing but -Xcheck:jni checks that a reference or an ID is valid.
 #pragma once
 
 #include <jni.h>
@@ -8,7 +8,10 @@
 
 namespace thresher {
 
-const JNINativeInterface_& jniFunctions();
+// Checks and agents replace its entries in place.
+JNINativeInterface_& jniFunctions();
+// With the entries of releases that are newer than jni.h.
+size_t jniTableBytes();
 // By any release, for the time before the JDK is known.
 bool isKnownJniVersion(jint version);
 // By the release at hand.
@@ -25,6 +28,8 @@ void addCallFunctions(JNINativeInterface_& table);
 void addFieldFunctions(JNINativeInterface_& table);
 void addArrayFunctions(JNINativeInterface_& table);
 void addStringFunctions(JNINativeInterface_& table);
+// -Xcheck:jni: wraps the entries in checks of their arguments.
+void addChecks(JNINativeInterface_& table);
 
 // X(the name in JNI's functions, the C type)
 #define JNI_PRIMITIVES(X) \

@@ -9,6 +9,7 @@
 #include "runtime/management/BootTime.h"
 #include "shark/driver/Shark.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Log.h"
 #include "vm/support/Settings.h"
 
 namespace thresher {
@@ -31,7 +32,7 @@ Result<void> announceSupport(Thread& thread) {
   using namespace deferred;
   for (DeferredField* feature :
        {&Supports_compilationTime, &Supports_ownCpuTime, &Supports_othersCpuTime, &Supports_contention,
-        &Supports_monitors, &Supports_synchronizers, &Supports_allocation}) {
+        &Supports_monitors, &Supports_synchronizers, &Supports_allocation, &Supports_commands}) {
     TRY(feature->set(thread, nullptr, true));
   }
   return {};
@@ -45,10 +46,10 @@ int64_t loadedClasses(Thread& /*thread*/) { return classCounts().loaded; }
 int64_t unloadedClasses(Thread& /*thread*/) { return classCounts().unloaded; }
 int64_t compilationTime(Thread& /*thread*/) { return shark::compilationMillis(); }
 
-bool isVerboseClass(Thread& /*thread*/) { return settings.verboseClass; }
-bool isVerboseGc(Thread& /*thread*/) { return settings.verboseGc; }
-void setVerboseClass(Thread& /*thread*/, bool on) { settings.verboseClass = on; }
-void setVerboseGc(Thread& /*thread*/, Object* /*bean*/, bool on) { settings.verboseGc = on; }
+bool isVerboseClass(Thread& /*thread*/) { return isLoggedToStandardOutput(Topic::ClassLoad); }
+bool isVerboseGc(Thread& /*thread*/) { return isLoggedToStandardOutput(Topic::Gc); }
+void logClasses(Thread& /*thread*/, bool on) { setVerboseClass(on); }
+void logCollections(Thread& /*thread*/, Object* /*bean*/, bool on) { setVerboseGc(on); }
 
 }  // namespace
 
@@ -63,8 +64,8 @@ void addManagementBuiltins() {
   builtin<compilationTime>(vm, "getTotalCompileTime");
   builtin<isVerboseClass>(vm, "getVerboseClass");
   builtin<isVerboseGc>(vm, "getVerboseGC");
-  builtin<setVerboseClass>("sun/management/ClassLoadingImpl", "setVerboseClass");
-  builtin<setVerboseGc>("sun/management/MemoryImpl", "setVerboseGC");
+  builtin<logClasses>("sun/management/ClassLoadingImpl", "setVerboseClass");
+  builtin<logCollections>("sun/management/MemoryImpl", "setVerboseGC");
   management::addMemoryBuiltins();
   management::addNotificationBuiltins();
   management::addThreadBuiltins();

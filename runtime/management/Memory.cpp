@@ -27,8 +27,7 @@ Result<Object*> beanOf(Thread& thread, Pool& pool) {
     // A threshold that is supported starts at 0.
     const auto support = [](bool isSupported) { return int64_t{isSupported ? 0 : -1}; };
     return deferred::MemoryPool_create.construct(thread, TRY(newString(thread, pool.name)), pool.isHeap(),
-                                                 support(pool.isHeap() && pool.part != Pool::Part::Young),
-                                                 support(pool.isHeap()));
+                                                 support(pool.part != Pool::Part::Young), support(pool.isHeap()));
   });
 }
 

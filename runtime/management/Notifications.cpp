@@ -60,7 +60,8 @@ void serveListeners(Thread& thread) {
       }
     }
     for (Pool& pool : pools()) {
-      if (pool.isHeap()) attempt(check(thread, pool, pool.whileRunning, pool.usage()));
+      if (pool.isHeap() || pool.whileRunning.bytes != 0 || pool.whileRunning.isExceeded)
+        attempt(check(thread, pool, pool.whileRunning, pool.usage()));
     }
   }
 }

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "runtime/bridge/Deferred.h"
-#include "vm/heap/Histogram.h"
+#include "vm/heap/Inspection.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
@@ -58,7 +58,7 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth, bool withSynchronize
       // One that is attaching has no name until its constructor has run.
       if (other->object == nullptr || library::Thread_name.get(*other->object) == nullptr) continue;
       byLockWord[other->thinLock] = other->object;
-      if (other->carrier->kind != ThreadKind::Virtual) snapshot.push_back(observe(*other, depth));
+      if (isListed(other->carrier->kind)) snapshot.push_back(observe(*other, depth));
     }
     for (ThreadSnapshot& seen : snapshot) {
       if (seen.awaited == nullptr) continue;

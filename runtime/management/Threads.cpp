@@ -68,38 +68,26 @@ Result<Array*> deadlockedThreads(Thread& thread) {
   return members.empty() ? nullptr : objectArray(thread, *library::Thread_class, members);
 }
 
-// Linux says in a CPU clock's two low bits what it counts.
-enum class Counted : uint8_t { UserTime = 1, AllTime = 2 };
-
-int64_t cpuNanos(const Carrier& carrier, Counted counted) {
-  clockid_t clock = 0;
-  timespec time{};
-  if (carrier.osId == 0) return 0;
-  if (pthread_getcpuclockid(carrier.handle, &clock) != 0) return unknown;
-  if (clock_gettime((clock & ~3) | static_cast<int>(counted), &time) != 0) return unknown;
-  return (int64_t{time.tv_sec} * 1'000'000'000) + time.tv_nsec;
-}
-
-void measure(Counted counted, std::span<const int64_t> ids, int64_t* times) {
+void measure(CpuTime counted, std::span<const int64_t> ids, int64_t* times) {
   withThreads([&](std::span<Thread* const> threads) {
     std::unordered_map<int64_t, const Carrier*> byId;
     for (const Thread* other : threads) {
       if (other->object != nullptr) byId[idOf(*other->object)] = other->carrier;
     }
-    for (const int64_t id : ids) *times++ = byId.contains(id) ? cpuNanos(*byId[id], counted) : unknown;
+    for (const int64_t id : ids) *times++ = byId.contains(id) ? cpuNanosOf(*byId[id], counted) : unknown;
   });
 }
 
 // 0 is the caller.
-template <Counted counted>
+template <CpuTime counted>
 int64_t cpuTime(Thread& thread, int64_t id) {
-  if (id == 0) return cpuNanos(*thread.carrier, counted);
+  if (id == 0) return cpuNanosOf(*thread.carrier, counted);
   int64_t time = unknown;
   measure(counted, {&id, 1}, &time);
   return time;
 }
 
-template <Counted counted>
+template <CpuTime counted>
 void cpuTimes(Thread& /*thread*/, Array& ids, Array& times) {
   measure(counted, ids.elements<int64_t>(), times.data<int64_t>());
 }
@@ -140,10 +128,10 @@ void addThreadBuiltins() {
   builtin<dumpThreads>(bean, "dumpThreads0");
   builtin<deadlockedThreads<true>>(bean, "findMonitorDeadlockedThreads0");
   builtin<deadlockedThreads<false>>(bean, "findDeadlockedThreads0");
-  builtin<cpuTime<Counted::AllTime>>(bean, "getThreadTotalCpuTime0");
-  builtin<cpuTimes<Counted::AllTime>>(bean, "getThreadTotalCpuTime1");
-  builtin<cpuTime<Counted::UserTime>>(bean, "getThreadUserCpuTime0");
-  builtin<cpuTimes<Counted::UserTime>>(bean, "getThreadUserCpuTime1");
+  builtin<cpuTime<CpuTime::All>>(bean, "getThreadTotalCpuTime0");
+  builtin<cpuTimes<CpuTime::All>>(bean, "getThreadTotalCpuTime1");
+  builtin<cpuTime<CpuTime::User>>(bean, "getThreadUserCpuTime0");
+  builtin<cpuTimes<CpuTime::User>>(bean, "getThreadUserCpuTime1");
   builtin<enableCpuTime>(bean, "setThreadCpuTimeEnabled0");
   builtin<measureContention>(bean, "setThreadContentionMonitoringEnabled0");
   builtin<resetContention>(bean, "resetContentionTimes0");

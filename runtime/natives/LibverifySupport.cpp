@@ -4,6 +4,7 @@
 
 #include "runtime/bridge/Bridge.h"
 #include "vm/classfile/Spelling.h"
+#include "vm/linking/OldVerifier.h"
 
 namespace thresher {
 namespace {
@@ -17,7 +18,7 @@ struct ExceptionTableEntry {
 
 const ClassFile& fileOf(JNIEnv* env, jclass type) {
   static const ClassFile* const none = new ClassFile;
-  const ClassFile* file = classOf(env, type).file.get();
+  const ClassFile* file = fileUnderVerification(classOf(env, type));
   return file != nullptr ? *file : *none;
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/options/Table.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Clock.h"
+#include "vm/support/Log.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Print.h"
 #include "vm/support/Split.h"
@@ -87,6 +88,10 @@ Refusal deriveTheRest() {
   if (!given("MaxRAM")) options.maxRam = std::min(physicalMemory(), limits.memory);
   settings.processorCount = options.activeProcessorCount != 0 ? options.activeProcessorCount
                                                               : std::min(schedulableProcessors(), limits.processors);
+  if (options.thresholdScaling == 0) settings.mode = ExecutionMode::Interpreted;
+  if (given("CompileThresholdScaling"))
+    settings.compileThreshold = static_cast<uint64_t>(
+        static_cast<double>(std::min<uint64_t>(settings.compileThreshold, INT32_MAX)) * options.thresholdScaling);
   if (settings.useBoehm) settings.compressedOops = false;
   options.flagsDerived = {"MaxRAM", "MaxHeapSize", "InitialHeapSize"};
   if (settings.processorCount > INT32_MAX) return "Improperly specified VM option 'ActiveProcessorCount'";
@@ -105,13 +110,19 @@ void raiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void warnOfManagementAgent() {
-  const auto first = options.properties.lower_bound("com.sun.management");
-  if (first != options.properties.end() && first->first.starts_with("com.sun.management"))
-    warnUnfulfilled("-D" + first->first);
+Refusal startGcLog() {
+  if (!options.printGc && !options.printGcDetails && options.gcLogFile.empty()) return std::nullopt;
+  const std::string output = options.gcLogFile.empty() ? "" : "file=" + options.gcLogFile;
+  return configureLog({options.printGcDetails ? "gc*" : "gc", output}).error;
 }
 
 }  // namespace
+
+bool wantsManagementAgent() {
+  const auto first = options.properties.lower_bound("com.sun.management");
+  return options.startsManagement ||
+         (first != options.properties.end() && first->first.starts_with("com.sun.management"));
+}
 
 uint64_t activeProcessorCount() {
   if (options.activeProcessorCount != 0) return options.activeProcessorCount;
@@ -156,7 +167,8 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   if (Refusal refusal = applyEnvironment("_JAVA_OPTIONS")) return refusal;
   if (Refusal refusal = deriveTheRest()) return refusal;
 
-  warnOfManagementAgent();
+  if (Refusal refusal = startGcLog()) return refusal;
+  if (wantsManagementAgent()) requireModule("jdk.management.agent");
   if (options.raisesFileLimit) raiseFileLimit();
   if (options.printOptions) printHelp();
   if (options.printOptionsManual) printManual();

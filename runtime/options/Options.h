@@ -1,5 +1,6 @@
 // The command line. Table.cpp has a row for each option, from which the parser, the help and the manual all come. What
-// vm/ and the engines need goes into `settings`; what only runtime/ reads is here. Both are constant once the VM boots.
+// vm/ and the engines need goes into `settings`; what only runtime/ reads is here. Both are constant once the VM boots,
+// but for the few flags that are writable.
 #pragma once
 
 #include <jni.h>
@@ -20,6 +21,12 @@ namespace thresher {
 struct AssertionRule {
   std::string name;  // of a class or a package, with dots
   bool enabled;
+};
+
+struct AgentOption {
+  std::string name;  // a path, or a library's name without "lib" and ".so"
+  bool isPath;
+  std::optional<std::string> options;
 };
 
 struct Options {
@@ -48,6 +55,11 @@ struct Options {
   uint64_t maxDirectMemorySize = 0;
   uint64_t threadStackKilobytes = Settings().threadStackSize / 1024;
   bool useContainerSupport = true;
+  double thresholdScaling = 1;
+  uint64_t minHeapFreeRatio = 40;
+  uint64_t maxHeapFreeRatio = 70;
+  bool dumpsOnOutOfMemory = false;
+  std::string heapDumpPath;
   std::string onOutOfMemory;
   std::string errorFile;
   bool raisesFileLimit = true;
@@ -62,6 +74,14 @@ struct Options {
   bool usePerfData = true;
   bool hidePerfData = false;
   bool disableAttach = false;
+  std::vector<AgentOption> agents;
+  bool allowsDynamicAgents = true;
+  std::vector<std::string> recordings;
+  std::string recorderOptions;
+  bool startsManagement = false;
+  bool printGc = false;
+  bool printGcDetails = false;
+  std::string gcLogFile;
   std::string sampleStacks;
   std::string sampleLog;
 
@@ -75,6 +95,12 @@ inline Options& options = *new Options;
 
 // Why the VM cannot start, if it cannot.
 using Refusal = std::optional<std::string>;
+
+// Adds a root module, as --add-modules does.
+void requireModule(std::string_view name);
+
+// Whether the JDK's JMX agent is to start with the VM.
+bool wantsManagementAgent();
 
 // %p becomes the process's id, and %% a percent sign.
 std::string withProcessId(std::string_view pattern);

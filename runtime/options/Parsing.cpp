@@ -3,32 +3,16 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "runtime/options/Table.h"
 #include "vm/support/FunctionRef.h"
 #include "vm/support/Machine.h"
 #include "vm/support/Print.h"
+#include "vm/support/Sizes.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
 namespace {
-
-template <class T, class... Base>
-std::optional<T> parseNumber(std::string_view text, Base... base) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base...);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
-std::optional<uint64_t> parseSize(std::string_view text) {
-  const size_t unit = text.empty() ? std::string_view::npos : std::string_view("kKmMgGtT").find(text.back());
-  const unsigned shift = unit == std::string_view::npos ? 0 : 10 * ((unit / 2) + 1);
-  if (shift != 0) text.remove_suffix(1);
-  const auto count = text.starts_with("0x") ? parseNumber<uint64_t>(text.substr(2), 16) : parseNumber<uint64_t>(text);
-  if (!count || *count > UINT64_MAX >> shift) return std::nullopt;
-  return *count << shift;
-}
 
 template <class T>
 bool assign(T* place, std::optional<T> value) {
@@ -65,6 +49,8 @@ struct Setter {
   bool operator()(Fact /*fact*/) const { return true; }
   bool operator()(Action action) const { return !action(text); }
 };
+
+auto& changedFlags = *new std::map<const Option*, std::string_view>;
 
 bool isAmong(std::string_view patterns, std::string_view name) {
   return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
@@ -147,6 +133,27 @@ Refusal setFlag(const Option& flag, std::string_view value) {
   }
   options.flagsGiven.insert(flag.names);
   return std::nullopt;
+}
+
+Refusal changeFlag(std::string_view name, std::string_view value, std::string_view origin) {
+  const Option* flag = findFlag(name);
+  if (flag == nullptr) return fmt::format("flag {} does not exist", name);
+  if (!flag->isWritable) return fmt::format("flag '{}' cannot be changed", name);
+  const bool isOn = value == "true" || value == "1";
+  if (flag->operand.empty() && !isOn && value != "false" && value != "0")
+    return "flag value must be a boolean (1/0 or true/false)";
+  const std::scoped_lock guard(flagLock);
+  if (!std::visit(Setter{flag->operand.empty() && isOn ? "+" : value}, flag->target))
+    return fmt::format("'{}' is no value for {}", value, name);
+  changedFlags[flag] = origin;
+  return std::nullopt;
+}
+
+std::string_view flagOrigin(const Option& flag) {
+  const std::scoped_lock guard(flagLock);
+  if (const auto found = changedFlags.find(&flag); found != changedFlags.end()) return found->second;
+  if (options.flagsGiven.contains(flag.names)) return "VM_CREATION";
+  return options.flagsDerived.contains(flag.names) ? "ERGONOMIC" : "DEFAULT";
 }
 
 Refusal applyOption(std::string_view text) {

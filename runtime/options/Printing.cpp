@@ -41,8 +41,10 @@ std::vector<std::string> spellings(const Option& option) {
 }
 
 std::string_view originOf(const Option& flag) {
-  if (options.flagsGiven.contains(flag.names)) return "command line";
-  return options.flagsDerived.contains(flag.names) ? "ergonomic" : "default";
+  const std::string_view origin = flagOrigin(flag);
+  if (origin == "VM_CREATION") return "command line";
+  if (origin == "ERGONOMIC") return "ergonomic";
+  return origin == "DEFAULT" ? "default" : "management";
 }
 
 constexpr std::string_view preface = R"(# Options
@@ -56,14 +58,20 @@ runs. Any other unknown option, and a malformed value, is refused with status 1.
 
 }  // namespace
 
-std::string_view flagType(const Option& flag) { return std::visit(Describer{}, flag.target).type; }
-std::string flagValue(const Option& flag) { return std::visit(Describer{}, flag.target).value; }
+std::string_view flagType(const Option& flag) {
+  const std::scoped_lock guard(flagLock);
+  return std::visit(Describer{}, flag.target).type;
+}
+std::string flagValue(const Option& flag) {
+  const std::scoped_lock guard(flagLock);
+  return std::visit(Describer{}, flag.target).value;
+}
 
 std::string flagTable() {
   std::string text = "[Global flags]\n";
   for (const Option* flag : allFlags()) {
     text += fmt::format("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", flagType(*flag), flag->names, flagValue(*flag),
-                        "{product}", originOf(*flag));
+                        flag->isWritable ? "{manageable}" : "{product}", originOf(*flag));
   }
   return text;
 }
@@ -88,8 +96,7 @@ void printManual() {
   }
   printTo(stdout, "\nThese `-XX:` options of HotSpot are accepted silently, and have no effect:\n`{}`.\n",
           fmt::join(split(ignoredFlags, ' '), "`, `"));
-  printTo(stdout,
-          "\nThese have no effect either, and get a warning, as the properties `com.sun.management.*` do:\n`{}`.\n",
+  printTo(stdout, "\nThese have no effect either, and get a warning:\n`{}`.\n",
           fmt::join(split(unfulfilledFlags, ' '), "`, `"));
 }
 

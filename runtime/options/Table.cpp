@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "runtime/options/CompileCommands.h"
+#include "vm/support/Log.h"
+#include "vm/support/Print.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -75,9 +77,9 @@ Refusal setAssertions(std::string_view rest) {
 
 Refusal setVerbose(std::string_view rest) {
   if (rest.empty() || rest == ":class") {
-    settings.verboseClass = true;
+    setVerboseClass(true);
   } else if (rest == ":gc") {
-    settings.verboseGc = true;
+    setVerboseGc(true);
   } else if (rest == ":jni") {
     settings.verboseJni = true;
   } else if (rest != ":module") {
@@ -87,14 +89,23 @@ Refusal setVerbose(std::string_view rest) {
 }
 
 Refusal setLogging(std::string_view rest) {
-  const auto [selection, output] = splitOnce(rest.substr(rest.empty() ? 0 : 1), ':');
-  const bool isOff = selection == "disable" || selection == "async" ||
-                     (selection.ends_with("=off") && selection.find(',') == std::string_view::npos);
-  if (rest.starts_with(':') && (selection == "gc" || selection == "gc*") && (output.empty() || output == "stdout")) {
-    settings.verboseGc = true;
-  } else if (!isOff) {
-    warnUnfulfilled(fmt::format("-Xlog{}", rest));
+  if (!rest.empty() && !rest.starts_with(':')) return fmt::format("Unrecognized option: -Xlog{}", rest);
+  if (rest == ":help") {
+    printTo(stdout, "-Xlog Usage: -Xlog[:[selections][:[output][:[decorators][:output-options]]]]\n{}", describeLogs());
+    std::exit(0);
   }
+  if (rest == ":disable") disableLogs();
+  if (rest == ":disable" || rest.starts_with(":async")) return std::nullopt;
+  // A colon between quotes is part of a file's name.
+  std::array<std::string, 4> parts;
+  bool isQuoted = false;
+  for (size_t at = 1, part = 0; at < rest.size(); at++) {
+    isQuoted ^= rest[at] == '"';
+    rest[at] == ':' && !isQuoted && part + 1 < parts.size() ? void(part++) : parts[part].push_back(rest[at]);
+  }
+  const LogOutcome outcome = configureLog({parts[0], parts[1], parts[2], parts[3]});
+  if (outcome.error) return fmt::format("{}\nInvalid -Xlog option '-Xlog{}'", *outcome.error, rest);
+  if (outcome.selectsNothing) warnUnfulfilled(fmt::format("-Xlog{}", rest));
   return std::nullopt;
 }
 
@@ -134,8 +145,24 @@ Refusal readOptionsFile(std::string_view path) {
   return refusal;
 }
 
-Refusal refuseAgent(std::string_view rest) {
-  return fmt::format("Thresher does not support agents, and cannot load {}", rest);
+template <bool isPath, char separator = '='>
+void addAgent(std::string_view rest) {
+  const auto [name, agentOptions] = splitOnce(rest, separator);
+  options.agents.push_back(
+      {std::string(name), isPath, name == rest ? std::nullopt : std::optional<std::string>(agentOptions)});
+}
+
+void addJavaAgent(std::string_view rest) {
+  options.agents.push_back({"instrument", false, std::string(rest)});
+  requireModule("java.instrument");
+}
+
+Refusal addRecording(std::string_view rest) {
+  if (!rest.empty() && !rest.starts_with('=') && !rest.starts_with(':'))
+    return fmt::format("Improperly specified VM option 'StartFlightRecording{}'", rest);
+  options.recordings.emplace_back(rest.substr(rest.empty() ? 0 : 1));
+  requireModule("jdk.jfr");
+  return std::nullopt;
 }
 
 using Rest = std::string_view;
@@ -171,6 +198,9 @@ std::vector<Option> memoryOptions() {
       {"CrashOnOutOfMemoryError", "", &options.crashOnOutOfMemory, "Abort then, with a crash report."},
       {"OnOutOfMemoryError", "<commands>", Lines{&options.onOutOfMemory},
        "Shell commands to run then, separated by semicolons; %p is the process. It may be repeated."},
+      {"HeapDumpOnOutOfMemoryError", "", &options.dumpsOnOutOfMemory, "Write a heap dump then.", true},
+      {"HeapDumpPath", "<path>", &options.heapDumpPath, "Its file, or its directory; by default java_pid<pid>.hprof.",
+       true},
       {"DisableExplicitGC", "", &options.disableExplicitGc, "Make System.gc do nothing."},
       {"UseCompressedOops", "", &settings.compressedOops,
        "Hold references and classes in 32 bits; on by default, in a 64-bit process with a heap of up to 26g."},
@@ -211,7 +241,7 @@ std::vector<Option> programOptions() {
       {"MaxJavaStackTraceDepth", "<n>", Count{&settings.maxStackTraceDepth},
        "The frames in an exception's trace; 1024 by default, and 0 for all."},
       {"ShowCodeDetailsInExceptionMessages", "", &options.showCodeDetails,
-       "Say what was null in a NullPointerException; on by default."},
+       "Say what was null in a NullPointerException; on by default.", true},
   };
 }
 
@@ -251,6 +281,7 @@ std::vector<Option> compilerOptions() {
       {"-Xbatch", "", simply<[] { settings.backgroundCompilation = false; }>, "Wait for each compilation."},
       {"BackgroundCompilation", "", &settings.backgroundCompilation, "Off is as -Xbatch."},
       {"CompileThreshold", "<n>", Count{&settings.compileThreshold}, "The calls after which a method is hot."},
+      {"CompileThresholdScaling", "<factor>", Percentage{&options.thresholdScaling}, "Multiplies that; 0 is as -Xint."},
       {"TieredCompilation", "", &settings.tieredCompilation, "Compile quickly before optimising; on by default."},
       {"CICompilerCount", "<n>", Count{&settings.compilerCount},
        "The compiler threads; by default chosen from the processors."},
@@ -293,6 +324,13 @@ std::vector<Option> optimizationOptions() {
 
 std::vector<Option> toolOptions() {
   return {
+      {"-javaagent:", "<jar>[=<options>]", simply<addJavaAgent>, "Load an agent of java.lang.instrument."},
+      {"-agentlib:", "<name>[=<options>]", simply<addAgent<false>>,
+       "Load a JVMTI agent from the library path, such as jdwp."},
+      {"-agentpath:", "<file>[=<options>]", simply<addAgent<true>>, "Load one from that file."},
+      {"-Xrun", "<name>[:<options>]", simply<addAgent<false, ':'>>, "As -agentlib."},
+      {"EnableDynamicAgentLoading", "", &options.allowsDynamicAgents,
+       "Let tools load agents by attaching; on by default."},
       {"PrintTimes", "", &settings.printTimes,
        "At exit, split the processor time among the engines and the collector."},
       {"SharkPerfMap", "", &settings.perfMap, "Name compiled code for perf, in /tmp/perf-<pid>.map."},
@@ -301,6 +339,15 @@ std::vector<Option> toolOptions() {
       {"SampleStacks", "<file>", &options.sampleStacks,
        "Sample the stacks, and write them at exit, collapsed, for a flame graph; %p is the process."},
       {"SampleLog", "<file>", &options.sampleLog, "Log each sample, compilation and deoptimisation, with its time."},
+      {"ManagementServer", "", &options.startsManagement,
+       "Start the JMX agent, as any com.sun.management property does."},
+      {"-XX:StartFlightRecording", "[=<parameters>]", addRecording,
+       "Start a recording, with the parameters of JFR.start separated by commas."},
+      {"-XX:FlightRecorderOptions", "=<parameters>",
+       simply<[](Rest rest) { options.recorderOptions = rest.substr(rest.empty() ? 0 : 1); }>,
+       "Those of JFR.configure."},
+      {"-Xcheck:jni", "", simply<[] { settings.checksJni = true; }>, "Look for the usual mistakes of JNI code."},
+      {"CheckJNICalls", "", &settings.checksJni, "The same."},
       {"UsePerfData", "", &options.usePerfData, "Keep the file in /tmp by which jps finds the VM; on by default."},
       {"PerfDisableSharedMem", "", &options.hidePerfData, "As -XX:-UsePerfData."},
       {"DisableAttachMechanism", "", &options.disableAttach, "Do not answer jcmd, jstack and their kin."},
@@ -310,10 +357,12 @@ std::vector<Option> toolOptions() {
 std::vector<Option> diagnosticOptions() {
   return {
       {"-verbose", "[:class|:gc|:jni]", setVerbose, "Log loaded classes, collections, or bound native methods."},
-      {"-Xlog", "[:<selection>...]", setLogging,
-       "With gc or gc*, as -verbose:gc. Any other selection or output gets a warning."},
-      {"PrintGC", "", &settings.verboseGc, "As -verbose:gc."},
-      {"PrintGCDetails", "", &settings.verboseGc, "The same."},
+      {"-Xloggc:", "<file>", simply<[](Rest file) { options.gcLogFile = file; }>,
+       "As -Xlog:gc:<file>, or with PrintGCDetails gc*."},
+      {"-Xlog", "[:<what>[:<output>[:<decorators>[:<options>]]]]", setLogging,
+       "Log as HotSpot does: -Xlog:help lists the tags."},
+      {"PrintGC", "", &options.printGc, "As -verbose:gc."},
+      {"PrintGCDetails", "", &options.printGcDetails, "As -Xlog:gc*."},
       {"ErrorFile", "<file>", &options.errorFile,
        "Where a crash is reported; by default hs_err_pid%p.log, here or else in /tmp."},
       {"PrintCompilation", "", &settings.printCompilation, "Log each compilation."},
@@ -354,12 +403,11 @@ std::vector<Option> compatibilityOptions() {
       {"ObjectAlignmentInBytes", "<n>",
        Fact{"intx", [] { return settings.useBoehm && sizeof(void*) == 8 ? "16" : "8"; }},
        "Always 8, or two words with Boehm's collector."},
-      {"-Xcheck:jni", "", simply<[] { warnUnfulfilled("-Xcheck:jni"); }>,
-       "Accepted, with a warning that it has no effect."},
+      {"MinHeapFreeRatio", "<n>", Count{&options.minHeapFreeRatio}, "Accepted and shown, with no effect.", true},
+      {"MaxHeapFreeRatio", "<n>", Count{&options.maxHeapFreeRatio}, "The same.", true},
       {"-Xshare|-Xmn|-Xmaxf|-Xminf|-Xmaxe|-Xmine|-Xoss|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--"
        "illegal-access",
        "...", ignore, "Accepted, with no effect."},
-      {"-javaagent:|-agentlib:|-agentpath:|-Xrun", "<agent>", refuseAgent, "Refused: there are no agents."},
   };
 }
 
@@ -370,22 +418,24 @@ const std::string_view ignoredFlags =
     "G1* Shenandoah* CMS* ZCollectionInterval ZUncommit* ParallelGCThreads ConcGCThreads ParallelRefProcEnabled "
     "MaxGCPauseMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit InitiatingHeapOccupancyPercent "
     "ExplicitGCInvokesConcurrent AdaptiveSizePolicyWeight UseAdaptiveSizePolicy NewSize MaxNewSize NewRatio "
-    "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapFreeRatio MaxHeapFreeRatio MinHeapSize "
+    "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapSize "
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
     "UseLargePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
     "PermSize MaxPermSize InitialCodeCacheSize "
-    "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* CompileThresholdScaling "
+    "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* "
     "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "
     "DebugNonSafepoints SharedArchiveFile SharedClassListFile "
     "AutoCreateSharedArchive UseSharedSpaces "
-    "HeapDumpPath CreateCoredumpOnCrash PrintGC* "
+    "NativeMemoryTracking FlightRecorder CreateCoredumpOnCrash PrintGC* "
     "PrintWarnings UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseThreadPriorities ThreadPriorityPolicy "
-    "ZGenerational UseCompactObjectHeaders EnableDynamicAgentLoading AOT*";
+    "ZGenerational UseCompactObjectHeaders AOT*";
 
 const std::string_view unfulfilledFlags =
-    "MaxMetaspaceSize CompressedClassSpaceSize ReservedCodeCacheSize HeapDumpOnOutOfMemoryError HeapDumpBeforeFullGC "
-    "HeapDumpAfterFullGC ArchiveClassesAtExit DumpLoadedClassList NativeMemoryTracking StartFlightRecording "
-    "ManagementServer OnError LogFile";
+    "MaxMetaspaceSize CompressedClassSpaceSize ReservedCodeCacheSize HeapDumpBeforeFullGC "
+    "HeapDumpAfterFullGC ArchiveClassesAtExit DumpLoadedClassList HeapDumpGzipLevel "
+    "OnError LogFile";
+
+void requireModule(std::string_view name) { addNumbered("addmods", name); }
 
 std::span<const OptionGroup> optionGroups() {
   static const auto& groups = *new std::vector<OptionGroup>{

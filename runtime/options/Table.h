@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 
+#include <mutex>
 #include "runtime/options/Options.h"
 
 namespace thresher {
@@ -44,6 +45,7 @@ struct Option {
   std::string_view operand;  // how the help shows what follows the name; if empty, nothing may
   std::variant<bool*, Bytes64, Count, Percentage, Fraction, std::string*, Lines, Fact, Action> target;
   std::string_view help;
+  bool isWritable = false;  // while the VM runs
 
   [[nodiscard]] bool isFlag() const { return !std::holds_alternative<Action>(target); }
 };
@@ -75,6 +77,12 @@ std::optional<std::string> readOptionsText(std::string_view path);
 // Flags without their "-XX:", and comments from # to the end of a line.
 [[nodiscard]] Refusal applyFlagsFile(std::string_view path);
 [[nodiscard]] Refusal setFlag(const Option& flag, std::string_view value);
+
+// For a tool, while the VM runs. A switch takes true, false, 1 or 0. `origin` is a literal, and one of VMOption.Origin.
+[[nodiscard]] Refusal changeFlag(std::string_view name, std::string_view value, std::string_view origin);
+std::string_view flagOrigin(const Option& flag);
+// Guards the values of writable flags that are texts.
+inline std::mutex& flagLock = *new std::mutex;
 
 // In HotSpot's terms.
 std::string_view flagType(const Option& flag);

@@ -92,7 +92,7 @@ JVM_EXPORT jint JVM_GetClassAccessFlags(JNIEnv* env, jclass type) {
 
 JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv* env, jclass handle) {
   const VmEntry inVm(env);
-  const ClassFile* file = classOf(env, handle).file.get();
+  const ClassFile* file = classOf(env, handle).file;
   return file == nullptr ? currentRelease().classVersion() : file->minor << 16 | file->major;
 }
 

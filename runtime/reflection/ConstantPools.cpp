@@ -83,7 +83,7 @@ class PoolEntry {
   [[nodiscard]] const std::vector<Constant>& constants() const { return owner_.file->constants; }
 
   Result<Class*> classAt(uint16_t index, bool load) {
-    if (load || peekClass(owner_, index) != nullptr) return resolveClass(thread_, owner_, index);
+    if (load || peekClass(*owner_.pool, index) != nullptr) return resolveClass(thread_, *owner_.pool, index);
     return findLoadedClass(*owner_.loader, constants()[index].symbol);
   }
 

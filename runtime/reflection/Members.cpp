@@ -31,27 +31,27 @@ Result<Array*> parameterTypes(Thread& thread, const Method& method) {
 }
 
 Result<Array*> exceptionTypes(Thread& thread, const Method& method) {
-  const Bytes attribute = method.info->exceptions;
+  const Bytes attribute = method.declaration().info.exceptions;
+  ConstantPool& pool = *method.holder->pool;
   const size_t count = attribute.empty() ? 0 : readU16(attribute.data());
   return arrayOfObjects(thread, *library::Class_class, count, [&](size_t i) -> Result<Object*> {
-    return TRY(resolveClass(thread, *method.holder, readU16(&attribute[2 + (2 * i)])))->mirror;
+    return TRY(resolveClass(thread, pool, readU16(&attribute[2 + (2 * i)])))->mirror;
   });
 }
-
-// Methods are in the order of their descriptions in the file.
-int32_t slotOf(const Method& method) { return static_cast<int32_t>(method.info - method.holder->file->methods.data()); }
 
 Result<Object*> reflectConstructor(Thread& thread, Method& method) {
   using namespace library;
   Object& result = *TRY(instantiate(thread, *ReflectConstructor_class));
   ReflectConstructor_clazz.set(result, method.holder->mirror);
-  ReflectConstructor_slot.set(result, slotOf(method));
+  ReflectConstructor_slot.set(result, method.slot);
   ReflectConstructor_modifiers.set(result, method.access & methodModifiers);
   ReflectConstructor_parameterTypes.set(result, TRY(parameterTypes(thread, method)));
   ReflectConstructor_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
-  ReflectConstructor_signature.set(result, TRY(stringOf(thread, method.info->genericSignature)));
-  ReflectConstructor_annotations.set(result, TRY(attributeBytes(thread, method.info->annotations.visible)));
-  ReflectConstructor_parameterAnnotations.set(result, TRY(attributeBytes(thread, method.info->parameterAnnotations)));
+  ReflectConstructor_signature.set(result, TRY(stringOf(thread, method.declaration().info.genericSignature)));
+  ReflectConstructor_annotations.set(result,
+                                     TRY(attributeBytes(thread, method.declaration().info.annotations.visible)));
+  ReflectConstructor_parameterAnnotations.set(
+      result, TRY(attributeBytes(thread, method.declaration().info.parameterAnnotations)));
   return &result;
 }
 
@@ -79,7 +79,7 @@ Result<Array*> declaredMethods(Thread& thread, Class& type, bool publicOnly, Cla
 // The parser leaves the indices in MethodParameters unchecked (JVMS 4.7.24).
 Result<Array*> parametersOf(Thread& thread, Object& executable) {
   const Method& method = methodOfReflected(executable);
-  const Bytes attribute = method.info->parameters;
+  const Bytes attribute = method.declaration().info.parameters;
   if (attribute.empty()) return nullptr;
   const std::vector<Constant>& constants = method.holder->file->constants;
   return arrayOfObjects(thread, *library::Parameter_class, attribute[0], [&](size_t i) -> Result<Object*> {
@@ -146,8 +146,8 @@ Result<Object*> reflectField(Thread& thread, Field& field) {
   ReflectField_type.set(result, TRY(mirrorOf(thread, *field.holder, field.descriptor()->text())));
   ReflectField_modifiers.set(result, field.info->access & fieldModifiers);
   ReflectField_trustedFinal.set(result, field.isTrustedFinal());
-  ReflectField_signature.set(result, TRY(stringOf(thread, field.info->genericSignature)));
-  ReflectField_annotations.set(result, TRY(attributeBytes(thread, field.info->annotations.visible)));
+  ReflectField_signature.set(result, TRY(stringOf(thread, field.declaration().genericSignature)));
+  ReflectField_annotations.set(result, TRY(attributeBytes(thread, field.declaration().annotations.visible)));
   return &result;
 }
 
@@ -157,16 +157,17 @@ Result<Object*> reflectMethod(Thread& thread, Method& method) {
   const std::string_view returnType = forEachParameter(method.descriptor->text(), [](std::string_view) {});
   Object& result = *TRY(instantiate(thread, *ReflectMethod_class));
   ReflectMethod_clazz.set(result, method.holder->mirror);
-  ReflectMethod_slot.set(result, slotOf(method));
+  ReflectMethod_slot.set(result, method.slot);
   ReflectMethod_name.set(result, TRY(stringOf(thread, method.name)));
   ReflectMethod_modifiers.set(result, method.access & methodModifiers);
   ReflectMethod_parameterTypes.set(result, TRY(parameterTypes(thread, method)));
   ReflectMethod_returnType.set(result, TRY(mirrorOf(thread, *method.holder, returnType)));
   ReflectMethod_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
-  ReflectMethod_signature.set(result, TRY(stringOf(thread, method.info->genericSignature)));
-  ReflectMethod_annotations.set(result, TRY(attributeBytes(thread, method.info->annotations.visible)));
-  ReflectMethod_parameterAnnotations.set(result, TRY(attributeBytes(thread, method.info->parameterAnnotations)));
-  ReflectMethod_annotationDefault.set(result, TRY(attributeBytes(thread, method.info->annotationDefault)));
+  ReflectMethod_signature.set(result, TRY(stringOf(thread, method.declaration().info.genericSignature)));
+  ReflectMethod_annotations.set(result, TRY(attributeBytes(thread, method.declaration().info.annotations.visible)));
+  ReflectMethod_parameterAnnotations.set(result,
+                                         TRY(attributeBytes(thread, method.declaration().info.parameterAnnotations)));
+  ReflectMethod_annotationDefault.set(result, TRY(attributeBytes(thread, method.declaration().info.annotationDefault)));
   return &result;
 }
 
@@ -209,13 +210,14 @@ JVM_EXPORT jobject JVM_GetMethodParameters(JNIEnv* env, jobject executable) {
 
 JVM_EXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv* env, jobject field) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).info->annotations.types));
+  return local(env,
+               attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).declaration().annotations.types));
 }
 
 JVM_EXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv* env, jobject executable) {
   const VmEntry inVm(env);
-  return local(env,
-               attributeBytes(threadOf(env), methodOfReflected(*objectOf(env, executable)).info->annotations.types));
+  return local(env, attributeBytes(threadOf(env),
+                                   methodOfReflected(*objectOf(env, executable)).declaration().info.annotations.types));
 }
 
 }  // namespace thresher

@@ -14,10 +14,12 @@ namespace {
 Result<Array*> declaredClasses(Thread& thread, Class& type) {
   std::vector<Class*> members;
   if (type.file != nullptr) {
+    ConstantPool& pool = *type.pool;
+    std::vector<uint16_t> indices;
     for (const InnerClass& entry : type.file->innerClasses) {
-      if (entry.inner != 0 && namesClass(type, entry.outer, type))
-        members.push_back(TRY(resolveClass(thread, type, entry.inner)));
+      if (entry.inner != 0 && namesClass(type, entry.outer, type)) indices.push_back(entry.inner);
     }
+    for (const uint16_t index : indices) members.push_back(TRY(resolveClass(thread, pool, index)));
   }
   return arrayOfMirrors(thread, members);
 }
@@ -29,10 +31,10 @@ Result<Class*> declaringClass(Thread& thread, Class& type) {
   const bool isMember = own->outer != 0;
   const uint16_t index = isMember ? own->outer : type.file->enclosingClass;
   if (index == 0) return nullptr;
-  Class& outer = *TRY(resolveClass(thread, type, index));
+  Class& outer = *TRY(resolveClass(thread, *type.pool, index));
   const InnerClass* theirs = innerClassEntry(outer, type);
   if (theirs == nullptr || !(isMember ? namesClass(outer, theirs->outer, outer) : theirs->outer == 0) ||
-      TRY(resolveClass(thread, outer, theirs->inner)) != &type) {
+      TRY(resolveClass(thread, *outer.pool, theirs->inner)) != &type) {
     return thread.raise(Error::IncompatibleClassChange, "{} and {} disagree on InnerClasses attribute",
                         outer.externalName(), type.externalName());
   }
@@ -42,9 +44,10 @@ Result<Class*> declaringClass(Thread& thread, Class& type) {
 // The class, the method's name and its descriptor.
 Result<Array*> enclosingMethod(Thread& thread, Class& type) {
   if (type.file == nullptr || type.file->enclosingClass == 0) return nullptr;
-  const ClassFile& file = *type.file;
+  ConstantPool& pool = *type.pool;
+  const ClassFile& file = *pool.file;
   return arrayOfObjects(thread, *library::Object_class, 3, [&](size_t i) -> Result<Object*> {
-    if (i == 0) return TRY(resolveClass(thread, type, file.enclosingClass))->mirror;
+    if (i == 0) return TRY(resolveClass(thread, pool, file.enclosingClass))->mirror;
     if (file.enclosingMethod == 0) return nullptr;
     const Constant& pair = file.constants[file.enclosingMethod];
     return stringOf(thread, file.constants[i == 1 ? pair.first : pair.second].symbol);
@@ -52,10 +55,10 @@ Result<Array*> enclosingMethod(Thread& thread, Class& type) {
 }
 
 // Leaves out the classes that cannot be resolved, and arrays.
-Result<std::vector<Class*>> resolvable(Thread& thread, Class& from, const std::vector<uint16_t>& indices) {
+Result<std::vector<Class*>> resolvable(Thread& thread, ConstantPool& pool, const std::vector<uint16_t>& indices) {
   std::vector<Class*> classes;
   for (const uint16_t index : indices) {
-    if (Class* type = resolveClass(thread, from, index).value()) {
+    if (Class* type = resolveClass(thread, pool, index).value()) {
       if (!type->isArray()) classes.push_back(type);
     } else if (thread.exception->type().isSubtypeOf(*library::VirtualMachineError_class)) {
       return Thrown{};
@@ -68,7 +71,7 @@ Result<std::vector<Class*>> resolvable(Thread& thread, Class& from, const std::v
 Result<Array*> nestMembers(Thread& thread, Class& type) {
   Class* host = TRY(nestHostOf(thread, type));
   std::vector<Class*> members{host};
-  const std::vector<Class*> listed = TRY(resolvable(thread, *host, host->file->nestMembers));
+  const std::vector<Class*> listed = TRY(resolvable(thread, *host->pool, host->file->nestMembers));
   for (Class* member : listed) {
     if (TRY(nestHostOf(thread, *member)) == host) members.push_back(member);
   }
@@ -77,7 +80,7 @@ Result<Array*> nestMembers(Thread& thread, Class& type) {
 
 Result<Array*> permittedSubclasses(Thread& thread, Class& type) {
   if (type.file == nullptr || !type.file->permittedSubclasses) return nullptr;
-  const std::vector<Class*> permitted = TRY(resolvable(thread, type, *type.file->permittedSubclasses));
+  const std::vector<Class*> permitted = TRY(resolvable(thread, *type.pool, *type.file->permittedSubclasses));
   return arrayOfMirrors(thread, permitted);
 }
 

@@ -21,7 +21,7 @@ size_t monitorsOfFrame(const Method& method, int32_t bci, Locker& locker) {
   const size_t own = method.is(acc::Synchronized) ? 1 : 0;
   if (method.is(acc::Native)) return own;
   if (locker.counts.empty()) {
-    const FlowMap flow(*method.holder->file, *method.info);
+    const FlowMap flow(method.file(), *method.info);
     locker.counts = countMonitors(*method.info, BlockMap(*method.info, flow, 0));
   }
   return locker.counts.empty() ? locker.unclaimed.size() : own + locker.counts[bci];
@@ -34,7 +34,7 @@ bool isEnteringMethod(const Thread& thread, const Method& method, int32_t bci) {
 
 }  // namespace
 
-RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames) {
+RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames, bool countsHidden) {
   std::map<const Method*, Locker> lockers;
   for (const HeldMonitor& held : thread.heldMonitors.all()) {
     if (held.object != nullptr) lockers[held.locker].unclaimed.push_back(held.object);
@@ -43,15 +43,16 @@ RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames) 
   size_t depth = 0;
   bool isTop = true;
   walkFrames(thread.topFrame, [&](Method& method, int32_t bci) {
+    const bool counts = countsHidden || !method.isHidden();
     const bool holdsNothing = std::exchange(isTop, false) && isEnteringMethod(thread, method, bci);
     if (const auto locker = lockers.find(&method); locker != lockers.end() && !holdsNothing) {
       std::vector<Object*>& unclaimed = locker->second.unclaimed;
       for (size_t count = monitorsOfFrame(method, bci, locker->second); count > 0 && !unclaimed.empty(); count--) {
-        if (depth < frames && !method.isHidden()) found.push_back({unclaimed.back(), static_cast<int32_t>(depth)});
+        if (depth < frames && counts) found.push_back({unclaimed.back(), static_cast<int32_t>(depth)});
         unclaimed.pop_back();
       }
     }
-    depth += method.isHidden() ? 0 : 1;
+    depth += counts ? 1 : 0;
     return true;
   });
   for (const Locker& locker : std::views::values(lockers)) {

@@ -12,10 +12,10 @@ struct LockedMonitor {
   static constexpr int32_t noFrame = -1;
 
   Object* object;
-  int32_t depth;  // among the frames that are not hidden
+  int32_t depth;  // among the frames that count
 };
 
 // The innermost first, as far as `frames` frames. The thread is the caller, or paused.
-RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames);
+RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames, bool countsHidden = false);
 
 }  // namespace thresher

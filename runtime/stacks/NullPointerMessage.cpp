@@ -26,10 +26,7 @@ std::string shortened(std::string name, bool wholeNameOnly) {
 class Explanation {
  public:
   explicit Explanation(Method& method, uint32_t bci)
-      : method_(method),
-        file_(*method.holder->file),
-        failed_(method.info->code, bci),
-        origins_(file_, *method.info, bci) {}
+      : method_(method), file_(method.file()), failed_(method.info->code, bci), origins_(file_, *method.info, bci) {}
 
   // Empty if the instruction raises no NullPointerException of its own.
   std::string text() {

@@ -20,10 +20,15 @@ namespace {
 
 constexpr int32_t nativeMethodLine = -2;
 
+}  // namespace
+
 int32_t lineOf(TraceEntry frame) {
   const Method& method = *frame.method;
-  return method.is(acc::Native) ? nativeMethodLine : lineNumberAt(*method.holder->file, *method.info, frame.bci);
+  const auto [file, info] = method.declaration();
+  return method.is(acc::Native) ? nativeMethodLine : lineNumberAt(file, info, frame.bci);
 }
+
+namespace {
 
 // Empty text leaves the field null.
 Result<void> setText(Thread& thread, Object& element, library::KnownField<Object*> field, std::string_view text) {

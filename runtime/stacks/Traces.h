@@ -24,6 +24,9 @@ Result<Array*> traceElements(Thread& thread, std::span<const TraceEntry> trace);
 // Of a StackFrameInfo that a walk has filled.
 Method& methodOfFrameInfo(Object& info);
 
+// -1 if it is unknown, and -2 in a native method.
+int32_t lineOf(TraceEntry frame);
+
 // "java.lang.Thread.run(java.base@17/Thread.java:833)"
 std::string describeFrame(TraceEntry frame);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/bridge/Builtin.h"
+#include "vm/heap/DeadStack.h"
 #include "vm/loading/Loader.h"
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
@@ -25,6 +26,16 @@ void interrupt(Thread& /*thread*/, Object& self) { wakeInterrupted(self); }
 
 Result<void> notifyOne(Thread& thread, Object& self) { return notify(thread, self, false); }
 Result<void> notifyAll(Thread& thread, Object& self) { return notify(thread, self, true); }
+
+// Its frames may stand through many collections, so they must not cover what earlier calls left on the stack.
+template <auto function>
+void waitingBuiltin(std::string_view className, std::string_view name, std::string_view descriptor = {}) {
+  addBuiltin(className, name, descriptor, [](Thread& thread, const Slot* locals) {
+    constexpr size_t waitingFrameBytes = 1024;
+    heap::wipeStackBelow<waitingFrameBytes>();
+    return callApart([&] { return builtins::invoke<function>(thread, locals, function); });
+  });
+}
 
 void unsafePark(Thread& thread, Object* /*unsafe*/, bool isAbsolute, int64_t time) { park(thread, isAbsolute, time); }
 
@@ -87,11 +98,11 @@ bool closeScope(Thread& thread) {
 void addThreadBuiltins() {
   builtin<currentThread>("java/lang/Thread", "currentThread");
   builtin<yield>("java/lang/Thread", "yield");
-  builtin<sleepFor>("java/lang/Thread", "sleep", "(J)V");
+  waitingBuiltin<sleepFor>("java/lang/Thread", "sleep", "(J)V");
   builtin<currentThread>("java/lang/Thread", "currentCarrierThread");
   builtin<yield>("java/lang/Thread", "yield0");
-  builtin<sleepForNanos>("java/lang/Thread", "sleep0");
-  builtin<sleepForNanos>("java/lang/Thread", "sleepNanos0");
+  waitingBuiltin<sleepForNanos>("java/lang/Thread", "sleep0");
+  waitingBuiltin<sleepForNanos>("java/lang/Thread", "sleepNanos0");
   builtin<scopedValueCache>("java/lang/Thread", "scopedValueCache");
   builtin<setScopedValueCache>("java/lang/Thread", "setScopedValueCache");
   builtin<findScopedValueBindings>("java/lang/Thread", "findScopedValueBindings");
@@ -101,12 +112,12 @@ void addThreadBuiltins() {
   builtin<interrupt>("java/lang/Thread", "interrupt0");
   builtin<doNothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event
 
-  builtin<waitOn>("java/lang/Object", "wait", "(J)V");
-  builtin<waitOn>("java/lang/Object", "wait0");
+  waitingBuiltin<waitOn>("java/lang/Object", "wait", "(J)V");
+  waitingBuiltin<waitOn>("java/lang/Object", "wait0");
   builtin<notifyOne>("java/lang/Object", "notify");
   builtin<notifyAll>("java/lang/Object", "notifyAll");
 
-  builtin<unsafePark>("jdk/internal/misc/Unsafe", "park");
+  waitingBuiltin<unsafePark>("jdk/internal/misc/Unsafe", "park");
   builtin<unsafeUnpark>("jdk/internal/misc/Unsafe", "unpark");
 
   builtin<refersTo>("java/lang/ref/Reference", "refersTo0");

@@ -20,7 +20,7 @@ Result<Array*> allThreads(Thread& thread) {
   RootVector<Object*> objects;
   withThreads([&](std::span<Thread* const> threads) {
     for (const Thread* each : threads) {
-      if (each->carrier->kind == ThreadKind::Virtual) continue;
+      if (!isListed(each->carrier->kind)) continue;
       // One that is attaching has no name until its constructor has run.
       Object* object = each->object;
       if (object != nullptr && contextOf(*object) != nullptr && library::Thread_name.get(*object) != nullptr) {

@@ -14,7 +14,10 @@ llvm::Attribute::AttrKind extensionOf(BasicType type) {
 
 llvm::Value* Lowering::frame() {
   if (frame_ == nullptr) {
-    frame_ = newStackSlots(pointer_, 3);
+    const uint64_t homesEnd = layout_.frameHomes + (graph_.homeCount * sizeof(Slot));
+    llvm::AllocaInst* record = newStackSlots(pointer_, graph_.homeCount == 0 ? 3 : homesEnd / layout_.wordSize);
+    if (graph_.homeCount != 0) record->setAlignment(llvm::Align(sizeof(Slot)));
+    frame_ = record;
     frame_->setName(frameRecordName);
   }
   return frame_;

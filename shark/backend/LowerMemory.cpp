@@ -40,6 +40,8 @@ bool isHeapReference(const Node& access, const Node& value) {
 }  // namespace
 
 llvm::Value* Lowering::lowerMemory(const Node& node) {
+  if (node.op == Op::IsStale)
+    return ir_.CreateIsNotNull(load(ir_.getInt8Ty(), at(code_, layout_.codeIsStale), node.alias));
   if (node.info().effect == Effect::Reads) return lowerLoad(node);
   if (node.info().effect == Effect::Writes) return lowerStore(node);
   switch (node.op) {
@@ -59,6 +61,10 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
       ir_.CreateIntrinsic(ir_.getVoidTy(), llvm::Intrinsic::eh_unwind_init, {});
       return ir_.CreateStackSave();
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
+    case Op::StoreHome:
+      store(toSlot(input(node, 0)), at(frame(), layout_.frameHomes + (node.place * sizeof(Slot))), Alias::Thread)
+          ->setVolatile(true);
+      return nullptr;
     case Op::Increment: {
       llvm::Value* counter = placeOf(node);
       return store(ir_.CreateAdd(load(ir_.getInt32Ty(), counter, Alias::Thread), ir_.getInt32(1)), counter,

@@ -31,7 +31,7 @@ bool hasSameAttributes(const Node& a, const Node& b) {
 Builder::Builder(Graph& graph, Oracle& oracle)
     : graph(graph),
       oracle(oracle),
-      path{.block = graph.blocks.front()},
+      path{.block = graph.blocks.front(), .isFresh = true},
       thread_(graph.newNode({.op = Op::Thread, .type = Type::Address})),
       undefined_(graph.newNode({.op = Op::Undefined, .type = Type::Long})) {}
 
@@ -53,6 +53,7 @@ Node* Builder::add(Node node) {
     node.inputs[0] = refine(node.inputs[0], {.nonNull = true});
   if (node.changesAnyMemory()) path.memory.clear();
   if (node.hasSideEffect()) path.resume = nullptr;
+  if (node.acquires()) path.isFresh = false;
 
   path.block->frequency = path.frequency;
   node.block = path.block;
@@ -164,6 +165,10 @@ std::vector<Node*> Builder::merge(std::vector<Path> paths, const std::vector<std
     merged.block = commonDominator(merged.block, other.block);
     merged.frequency += other.frequency;
     if (merged.resume != other.resume) merged.resume = nullptr;
+    merged.isFresh &= other.isFresh;
+    for (size_t i = 0; i < merged.homes.size(); i++) {
+      if (i >= other.homes.size() || other.homes[i] != merged.homes[i]) merged.homes[i] = nullptr;
+    }
     std::erase_if(merged.memory,
                   [&](const Path::Content& x) { return std::ranges::find(other.memory, x) == other.memory.end(); });
   }

@@ -12,13 +12,14 @@ constexpr double exceptionProbability = 1e-4;
 
 }  // namespace
 
-FrameState* GuardedBuilder::captureState(uint8_t reason) {
+FrameState* GuardedBuilder::captureState(uint8_t reason, bool isAfterCall) {
   std::vector<const Scope*> scopes;
   for (const Scope* scope = current; scope != nullptr; scope = scope->caller) scopes.push_back(scope);
   FrameState* state = graph.newState();
   state->reason = reason;
+  state->isAfterCall = isAfterCall;
   for (const Scope* scope : std::views::reverse(scopes)) {
-    const std::vector<Node*>& stack = scope == current ? scope->stackBefore : scope->stack;
+    const std::vector<Node*>& stack = scope == current && !isAfterCall ? scope->stackBefore : scope->stack;
     state->frames.push_back({scope->method.ref, scope->bci, static_cast<uint32_t>(stack.size()), scope->skipsLock});
     const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
     const size_t size = FrameValues<Node*>::sizeOf(live.size(), stack.size());
@@ -27,6 +28,10 @@ FrameState* GuardedBuilder::captureState(uint8_t reason) {
     const FrameValues values(room, live.size(), stack.size());
     values.lock = scope->lock;
     for (size_t i = 0; i < live.size(); i++) values.locals[i] = live[i] == BasicType::Void ? nullptr : scope->locals[i];
+    for (uint32_t i = 0; i < live.size() && isAfterCall; i++) {
+      const auto home = static_cast<uint32_t>(scope->firstHome + i);
+      if (Node*& local = values.locals[i]) local = graph.newNode({.op = Op::Home, .type = local->type, .place = home});
+    }
     std::ranges::copy(stack, values.stack.begin());
   }
   return state;
@@ -55,6 +60,42 @@ void GuardedBuilder::deoptimize(uint8_t reason) {
   if (isLive()) finish({.op = Op::Deoptimize, .state = reason != 0 ? captureState(reason) : resumeState()});
 }
 
+void GuardedBuilder::requireFreshBody(const MethodFacts& callee) {
+  if (!isLive() || path.isFresh || !callee.isModifiable || callee.is(acc::Native)) return;
+  guard(!isStale());
+  path.isFresh = true;
+}
+
+void GuardedBuilder::storeHomes() {
+  if (!strategy.isDebuggable || !isLive()) return;
+  const size_t count = current->firstHome + current->locals.size();
+  graph.homeCount = std::max(graph.homeCount, static_cast<uint32_t>(count));
+  path.homes.resize(std::max(path.homes.size(), count));
+  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
+    const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
+    for (size_t i = 0; i < live.size(); i++) {
+      if (live[i] == BasicType::Void) continue;
+      const auto home = static_cast<uint32_t>(scope->firstHome + i);
+      Node* value = scope->locals[i] != nullptr ? scope->locals[i] : graph.constant(Type::Long, 0);
+      if (std::exchange(path.homes[home], value) != value) add({.op = Op::StoreHome, .inputs = {value}, .place = home});
+    }
+  }
+}
+
+void GuardedBuilder::leaveIfWanted(Node* result) {
+  if (!strategy.isDebuggable) return;
+  FrameState* state = captureState(0, true);
+  state->values.push_back(result->type == Type::Void ? nullptr : result);
+  const auto leaveUnless = [&](Condition stays) {
+    assume(
+        stays,
+        add({.op = Op::Guard, .type = Type::Proof, .inputs = {stays.test}, .state = state, .expected = stays.sense}));
+  };
+  leaveUnless(!isStale());
+  if (strategy.reportsExceptions) leaveUnless(isNull(load(pendingException())));
+  path.isFresh = true;
+}
+
 bool GuardedBuilder::catches() const {
   for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
     if (scope->block->onException != nullptr || scope->lock != nullptr) return true;
@@ -69,6 +110,7 @@ void GuardedBuilder::require(Condition condition, Failure failure, Node* first, 
   // These two are found out after the instruction has had its effect.
   const bool repeatable = failure != Failure::Pending && failure != Failure::NotOwner;
   const bool expected = repeatable && expectsNoThrow();
+  if (repeatable && strategy.reportsExceptions) return guard(condition, expected ? 0 : Profile::Threw);
 
   if (!catches() && decide(condition) != false) {
     return assume(condition, add({.op = Op::Check,

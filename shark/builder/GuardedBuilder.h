@@ -32,11 +32,19 @@ class GuardedBuilder : public Builder {
   [[nodiscard]] bool catches() const;
 
   // The state before the current instruction. `reason` is the Profile::Event that a deoptimisation to it records.
-  FrameState* captureState(uint8_t reason);
+  FrameState* captureState(uint8_t reason, bool isAfterCall = false);
   // The same, or an earlier state with no side effect since.
   FrameState* resumeState();
   void guard(Condition condition, uint8_t reason = 0);
   void deoptimize(uint8_t reason = 0);
+
+  // Before the callee's body, or what stands for it. A thread can tell that an agent has redefined a method only by
+  // synchronising with another or by calling, so one test serves until it next does.
+  void requireFreshBody(const MethodFacts& callee);
+
+  // For a debuggable VM: see vm/threads/Frame.h. The first comes before a call or a lock, and the second after a call.
+  void storeHomes();
+  void leaveIfWanted(Node* result);
 
   // Control goes on only where the condition holds. Elsewhere the failure is raised, with its two details.
   void require(Condition condition, Failure failure, Node* first = nullptr, Node* second = nullptr);
@@ -58,6 +66,8 @@ class GuardedBuilder : public Builder {
   Scope* current = nullptr;
 
  private:
+  Condition isStale() { return {add({.op = Op::IsStale, .type = Type::Bool, .alias = Alias::Code})}; }
+
   uint64_t guardCount_ = 0;
 };
 

@@ -13,11 +13,15 @@ FlowMap consistentFlowOf(const MethodFacts& method) {
 
 }  // namespace
 
-Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci)
+Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable)
     : caller(caller),
       method(method),
       flow(consistentFlowOf(method)),
-      map(*method.info, flow, entryBci),
+      debugged(isDebuggable
+                   ? std::optional<LocalTypes>(std::in_place, *method.file, *method.info, *method.signature, flow)
+                   : std::nullopt),
+      map(*method.info, flow, entryBci, debugged ? &*debugged : nullptr),
+      firstHome(caller == nullptr ? 0 : caller->firstHome + caller->locals.size()),
       hasRawLocals(!map.returnPoints().empty()),
       locals(method.info->maxLocals) {}
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "shark/builder/Builder.h"
-#include "vm/code/BlockMap.h"
+#include "vm/code/LocalTypes.h"
 
 namespace thresher::shark {
 
@@ -31,14 +31,16 @@ struct Scope {
     std::vector<Node*> phis;  // by local, then by stack entry; null where the loop changes nothing
   };
 
-  Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci);
+  Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable);
 
   [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
 
   Scope* caller;
   MethodFacts method;
   FlowMap flow;
+  std::optional<LocalTypes> debugged;
   BlockMap map;
+  size_t firstHome;
   int32_t callerPosition = -1;
   int depth = 0;  // not counting method handles' forms
   double frequencyOfOneCount = 1;

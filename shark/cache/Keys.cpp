@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 
+#include "vm/code/Engines.h"
 #include "vm/loading/ClassDigests.h"
 #include "vm/objects/Library.h"
 #include "vm/support/Fields.h"
@@ -61,10 +62,9 @@ Digest digestEnvironment() {
 
 Digest keyOf(const Method& method, std::optional<uint32_t> loop, Tier tier) {
   static const Digest environment = digestEnvironment();
-  const Class& holder = *method.holder;
   Hasher hasher;
-  hasher.add(environment).add(digestOf(holder)).add(method.name->text()).add(method.descriptor->text());
-  return hasher.add(loop.value_or(UINT32_MAX)).add(tier).finish();
+  hasher.add(environment).add(digestOf(*method.pool)).add(method.name->text()).add(method.descriptor->text());
+  return hasher.add(loop.value_or(UINT32_MAX)).add(tier).add(engines.reportsExceptions.load()).finish();
 }
 
 uint32_t hintOf(const Method& method, std::optional<uint32_t> loop) {

@@ -30,11 +30,7 @@ void logOutcome(const Task& task, std::string_view outcome, std::string_view rea
 }
 
 // A method that the VM has generated has no class file to take a key from.
-bool hasKey(const Method& method) {
-  const std::vector<MethodInfo>& declared = method.holder->file->methods;
-  return !declared.empty() && std::greater_equal()(method.info, declared.data()) &&
-         std::less_equal()(method.info, &declared.back());
-}
+bool hasKey(const Method& method) { return method.slot != Method::noSlot; }
 
 enum class Attempt : uint8_t { Installed, Pending, Rejected };
 

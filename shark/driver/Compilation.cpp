@@ -19,6 +19,8 @@
 #include "shark/support/Description.h"
 #include "shark/verifier/Verifier.h"
 #include "shark/wrappers/NativeWrapper.h"
+#include "vm/code/Bodies.h"
+#include "vm/code/Engines.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Print.h"
@@ -49,7 +51,9 @@ Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failed
           .failEvery = code.deoptimizeEvery,
           .stressSeed =
               code.stressSeed == 0 ? 0 : (code.stressSeed << 32 | task.method->name->hash()) + failedSpeculations + 1,
-          .enabled = code.optimizations};
+          .enabled = code.optimizations,
+          .isDebuggable = code.isDebuggable,
+          .reportsExceptions = engines.reportsExceptions};
 }
 
 BackendOptions backendOptionsFor(const CodeSettings& code, const Strategy& strategy) {
@@ -133,7 +137,8 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   options.printsAssembly = matchesAny(settings.printAssembly, name);
   options.printedTarget = settings.printTarget;
   options.disassembles = settings.printSnippets && !graph.snippets.empty();
-  std::optional<Emitted> emitted = emit(graph, options);
+  std::optional<Emitted> emitted;
+  if (!ReadingBodies::pausedFor([&] { emitted = emit(graph, options); })) return EntryPoint::State::Idle;
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
@@ -177,8 +182,9 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
 }  // namespace
 
 void compile(const Task& task, Emit emit) {
-  task.entryPoint->state.store(installCachedCode(task, true) ? EntryPoint::State::Idle : compileAnew(task, emit),
-                               std::memory_order_release);
+  const ReadingBodies reading;
+  const bool isDone = task.isVoid() || installCachedCode(task, true);
+  task.entryPoint->state.store(isDone ? EntryPoint::State::Idle : compileAnew(task, emit), std::memory_order_release);
 }
 
 }  // namespace thresher::shark

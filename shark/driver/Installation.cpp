@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "shark/driver/Shark.h"
 #include "shark/host/Placement.h"
 #include "shark/support/Description.h"
 #include "shark/support/Helpers.h"
@@ -11,10 +12,12 @@
 
 namespace thresher::shark {
 
-uint64_t nextCompilationNumber() {
-  static std::atomic<uint64_t> last{0};
-  return ++last;
+namespace {
+std::atomic<uint64_t> lastNumber{0};
 }
+
+uint64_t nextCompilationNumber() { return ++lastNumber; }
+uint64_t installedCodeCount() { return lastNumber; }
 
 std::string nameOf(const Task& task) {
   return task.loop ? fmt::format("{}%{}", task.method->qualifiedName(), *task.loop) : task.method->qualifiedName();
@@ -36,7 +39,7 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   std::vector<void*> slots{helperTable()};
   slots.reserve(1 + compiled.loaded.size() + oracle.slots().size());
   for (const Ref ref : compiled.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
-  description->firstRef = static_cast<uint32_t>(slots.size());
+  const size_t firstRef = slots.size();
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   whileBlocked([&] {
     publishMachineCode(placed.memory);
@@ -50,6 +53,7 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
       CompiledCode::create(reinterpret_cast<Entry>(placed.entry), method, std::move(description), slots);
   if (code == nullptr) return {};
   code->linksFrame = compiled.linksFrame;
+  code->description->refs = {code->slots() + firstRef, oracle.slots().size()};
   History& history = History::of(method);
   if (!task.loop && task.tier == Tier::Optimized)
     history.compiledSize.store(compiled.nodeCount, std::memory_order_relaxed);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "shark/driver/CacheLookup.h"
+#include "vm/code/Bodies.h"
 #include "vm/safepoints/Safepoints.h"
 
 namespace thresher::shark {
@@ -63,7 +64,8 @@ void LookupQueue::lookUpAll() {
 
   const auto start = std::chrono::steady_clock::now();
   for (const Task& task : tasks) {
-    installCachedCode(task, false);
+    const ReadingBodies reading;
+    if (!task.isVoid()) installCachedCode(task, false);
     task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
   }
   nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();

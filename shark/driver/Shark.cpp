@@ -52,8 +52,9 @@ T accumulate(std::atomic<T>& total, T amount) {
 
 bool hasBodyToCompile(const Method& method) {
   if (method.is(acc::Abstract) || method.linker != Linker::None) return false;
+  // Under -Xcheck:jni, Zero ends each JNI call's checks.
   return !method.is(acc::Native) || method.builtin.load(std::memory_order_relaxed) != nullptr ||
-         method.nativeFunction.load(std::memory_order_relaxed) != nullptr;
+         (method.nativeFunction.load(std::memory_order_relaxed) != nullptr && !settings.checksJni);
 }
 
 class Policy final : public Compiler {
@@ -163,6 +164,7 @@ class Policy final : public Compiler {
   }
 
   static bool claim(const Task& task) {
+    if (task.isVoid()) return false;
     EntryPoint::State idle = EntryPoint::State::Idle;
     if (task.entryPoint->state.load(std::memory_order_relaxed) != idle ||
         !task.entryPoint->state.compare_exchange_strong(idle, EntryPoint::State::Queued)) {

@@ -25,6 +25,7 @@ void shutDown();
 
 // For management and crash reports.
 uint64_t compilationMillis();
+uint64_t installedCodeCount();
 std::string describeCompilations();
 
 }  // namespace thresher::shark

@@ -13,6 +13,10 @@ struct Task {
   EntryPoint* entryPoint;
   Tier tier;
   std::optional<uint32_t> loop;
+  uint32_t revision = method->revision;
+
+  // An agent has redefined the method since, or a debugger watches it.
+  [[nodiscard]] bool isVoid() const { return method->revision != revision || method->isWatched; }
 
   [[nodiscard]] std::atomic<Code*>& entrySlot() const { return loop ? entryPoint->code : method->code; }
   [[nodiscard]] bool isInterpreted() const {

@@ -171,14 +171,16 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
   if (!isLive()) return nullptr;
   const MethodFacts callee = oracle.methodFacts(ref);
   if (callee.linker != Linker::None) return callLinker(callee, arguments);
-  if (callee.isBoot && strategy.enabled.intrinsics) {
+  if (callee.isOriginal && strategy.enabled.intrinsics) {
     if (const Replacement result = applyIntrinsic(*this, callee, arguments)) return *result;
   }
   if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy.inlinesSnippets) {
     if (const Replacement result = inlineSnippet(*this, callee, arguments)) return *result;
   }
   if (inlines(callee, arguments)) {
-    Scope scope(current, callee, 0);
+    requireFreshBody(callee);
+    if (!isLive()) return nullptr;
+    Scope scope(current, callee, 0, strategy.isDebuggable);
     scope.callerPosition = position;
     scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
     // The callee's counts describe only its own branches, so the frequency after the call is the caller's again.
@@ -188,6 +190,7 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
     keepConstructed(callee, arguments);
     return result;
   }
+  if (ref == Oracle::root) requireFreshBody(callee);  // the code calls itself directly
   Node* result = call(graph.known(ref), callee, arguments);
   keepConstructed(callee, arguments);
   return result;
@@ -247,6 +250,7 @@ Node* CallBuilder::call(Node* code, const MethodFacts& callee, const Arguments& 
 Node* CallBuilder::call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder) {
   if (!isLive()) return nullptr;
   graph.callsPerRun += path.frequency;
+  storeHomes();
   Node* result = add({.op = Op::Call,
                       .type = typeOf(signature.result),
                       .inputs = callOperands(*this, code, signature, arguments),
@@ -254,13 +258,14 @@ Node* CallBuilder::call(Node* code, const Signature& signature, const Arguments&
                       .holder = holder.value_or(Ref::None),
                       .onReceiver = holder.has_value(),
                       .recursive = code->known == Oracle::root && !strategy.loop});
+  leaveIfWanted(result);
   requireNoException();
   return signature.result == BasicType::Void ? nullptr : result;
 }
 
 // `share` is the part of the current path's frequency that would reach the callee.
 bool CallBuilder::inlines(const MethodFacts& callee, const Arguments& arguments, double share) {
-  if (callee.is(acc::Native | acc::Abstract)) return false;
+  if (callee.is(acc::Native | acc::Abstract) || callee.isWatched) return false;
   CallSite site{.calleeSize = callee.info->code.size(),
                 .hints = callee.info->hints,
                 .compiledSize = callee.ref == Oracle::root ? 0 : oracle.compiledSize(callee.ref),

@@ -8,7 +8,7 @@
 namespace thresher::shark {
 
 LoadedProgram::Body::Body(const Method& method)
-    : flow(*method.holder->file, *method.info),
+    : flow(method.file(), *method.info),
       map(*method.info, flow, 0),
       blockAt(method.info->code.size()),
       monitors(countMonitors(*method.info, map, true)) {
@@ -43,7 +43,7 @@ bool LoadedProgram::declares(Ref method, uint32_t bci, Ref type) {
   const Method& code = oracle_.method(method);
   const Instruction instruction(code.info->code, bci);
   if (!inRange(instruction.bytecode(), Bytecode::getstatic, Bytecode::invokedynamic)) return false;
-  std::string_view descriptor = code.holder->file->member(instruction.index()).descriptor->text();
+  std::string_view descriptor = code.file().member(instruction.index()).descriptor->text();
   if (instruction.isInvoke()) descriptor.remove_prefix(descriptor.rfind(')') + 1);
   if (descriptor.starts_with('L')) descriptor = descriptor.substr(1, descriptor.size() - 2);
   return descriptor == oracle_.type(type).name->text();
@@ -58,7 +58,7 @@ std::optional<FrameShape> LoadedProgram::shapeAt(Ref method, uint32_t bci) {
   // See Scope::hasRawLocals.
   if (!body.map.returnPoints().empty())
     std::ranges::replace_if(locals, [](Type type) { return type != Type::Void; }, Type::Long);
-  const int consumed = stackEffectOf(*code.holder->file, {code.info->code, bci}).pops;
+  const int consumed = stackEffectOf(code.file(), {code.info->code, bci}).pops;
   return FrameShape{std::move(locals), body.flow.depthAt(bci), static_cast<uint32_t>(consumed),
                     code.is(acc::Synchronized)};
 }

@@ -17,9 +17,11 @@ void Parser::parseObjectInstruction(const Instruction& instruction) {
     declare(object, Ref::None, Elements::Any);
     push(lengthOf(object));
   } else if (bytecode == athrow) {
+    if (strategy.reportsExceptions) return deoptimize(Profile::Threw);
     store(pendingException(), object);
     throwPending();
   } else if (bytecode == monitorenter) {
+    storeHomes();
     add({.op = Op::Lock, .inputs = {object, graph.known(method())}});
   } else {
     require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {object}})}, Failure::NotOwner);

@@ -21,7 +21,7 @@ bool isCompilable(const MethodFacts& method) {
 void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
 
 void Parser::run() {
-  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy.loop.value_or(0));
+  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy.loop.value_or(0), strategy.isDebuggable);
   if (dice.oneIn(2)) graph.roundsInStrip = 3;
   graph.entersAtLoop = strategy.loop.has_value();
   Node* result = parseScope(root, strategy.loop ? Arguments{} : receiveParameters(*this, root.method));
@@ -50,14 +50,21 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       scope.lock = scope.method.is(acc::Static) ? mirrorOf(scope.method.holder) : arguments[0];
       for (const Scope* outer = scope.caller; outer != nullptr; outer = outer->caller)
         scope.skipsLock |= strategy.enabled.lockElision && outer->lock == scope.lock;
-      if (!scope.skipsLock && !cancelUnlock(scope.lock))
-        add({.op = Op::Lock, .inputs = {scope.lock, graph.known(method())}});
+      if (!scope.skipsLock && !cancelUnlock(scope.lock)) lockMethod();
     }
     if (scope.method.name() == "<init>") scope.constructs = arguments[0];
   }
   flowTo(scope, *scope.map.blocks().front(), {});
   parseBlocks();
   return leaveScope();
+}
+
+void Parser::lockMethod() {
+  current->block = current->map.blocks().front();
+  storeHomes();
+  add({.op = Op::Lock, .inputs = {current->lock, graph.known(method())}});
+  // A test at the next inlined method instead would keep cancelUnlock from joining the two.
+  if (current->caller != nullptr) requireFreshBody(current->method);
 }
 
 // If a synchronized method has just returned, and nothing since can leave the compiled code, its lock is simply kept.
@@ -134,8 +141,9 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   loop.header = newBlock(reducible ? path.block : scope.entry);
   loop.header->isLoopHeader = true;
   const double frequency = path.frequency;
+  std::vector<Node*> homes = std::move(path.homes);
   jump(loop.header);
-  path = {.block = loop.header, .frequency = frequency};
+  path = {.block = loop.header, .frequency = frequency, .homes = std::move(homes)};
 
   const auto vary = [&](Node*& value, bool changes) {
     changes &= value != nullptr;
@@ -144,10 +152,21 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   };
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
   for (Node*& operand : scope.stack) vary(operand, true);
+  forgetChangingHomes();
   scope.stackBefore = scope.stack;
   add({.op = strategy.counts ? Op::Count : Op::Poll,
-       .state = block.tests == nullptr && strategy.speculates ? resumeState() : nullptr,
+       .state = block.tests == nullptr ? resumeState() : nullptr,
        .inLoop = strategy.counts});
+}
+
+// A loop may store anything in a home, unless that holds a local already which the loop leaves alone.
+void Parser::forgetChangingHomes() {
+  path.homes.resize(std::min(path.homes.size(), current->firstHome + current->locals.size()));
+  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
+    for (size_t i = 0; i < scope->locals.size() && scope->firstHome + i < path.homes.size(); i++) {
+      if (Node*& held = path.homes[scope->firstHome + i]; held != scope->locals[i]) held = nullptr;
+    }
+  }
 }
 
 // Merges the scope's returns and releases its lock. An exception from here on is the caller's to catch.

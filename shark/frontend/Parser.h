@@ -20,11 +20,13 @@ class Parser final : CallBuilder {
  private:
   // Parser.cpp
   Node* parseScope(Scope& scope, const Arguments& arguments) override;
+  void lockMethod();
   bool cancelUnlock(const Node* object);
   void enterLoopFromInterpreter();
   void parseBlocks();
   void parseBlock(const BytecodeBlock& block);
   void beginLoop(const BytecodeBlock& block);
+  void forgetChangingHomes();
   Node* leaveScope();
   using GuardedBuilder::flowTo;
   void flowTo(uint32_t bci) { flowTo(*current, current->map.startingAt(bci), current->stack); }

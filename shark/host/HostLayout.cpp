@@ -29,6 +29,8 @@ Layout hostLayout() {
           .classSelections = offsetof(Class, selections),
           .methodCode = offsetof(Method, code),
           .codeCountdown = offsetof(CompiledCode, countdown),
+          .codeIsStale = offsetof(CompiledCode, isStale),
+          .frameHomes = homesOffsetInWords * sizeof(Word),
           .codeSlots = sizeof(CompiledCode)};
 }
 

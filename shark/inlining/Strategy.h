@@ -12,13 +12,15 @@ namespace thresher::shark {
 struct Strategy {
   bool optimizes = true;  // if not, it inlines only what costs nothing, and hoists no checks
   bool counts = false;    // goes on with the profile, and is compiled again if it stays hot
-  // Whether what the profile has not seen is left to the interpreter. Without it the code never deoptimises.
+  // Whether what the profile has not seen is left to the interpreter.
   bool speculates = true;
   bool prunesRoot = true;        // whether that goes for the branches of the outermost method too
   std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
   uint64_t failEvery = 0;        // stress: every Nth guard fails
   uint64_t stressSeed = 0;       // if not 0, some choices of inlining and pruning are made at random
   Optimizations enabled;
+  bool isDebuggable = false;       // it keeps the visible locals, and can leave after each call
+  bool reportsExceptions = false;  // it leaves for the interpreter with each one
   bool inlinesSnippets = optimizes && enabled.inlining;
 };
 

@@ -76,6 +76,7 @@ void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceI
 Replacement callLeaf(GuardedBuilder& b, const IntrinsicCall& call) {
   const Leaf* leaf = findLeaf(*call.callee.file, *call.callee.info);
   if (leaf == nullptr || !b.maySpeculate()) return std::nullopt;
+  b.requireFreshBody(call.callee);
   return addLeafCall(b, *leaf, call.callee, call.arguments, b.captureState(Profile::SpeculationFailed));
 }
 

@@ -69,6 +69,7 @@ struct FrameState {
   std::vector<VirtualObject> objects;
   // The Profile::Event to note at the innermost bci, for a failure that the interpreter would not notice.
   uint8_t reason = 0;
+  bool isAfterCall = false;  // as in a Resumption
 
   // Set by Graph::numberExits: the index of the exit, and the values that compiled code hands over.
   int32_t exit = -1;
@@ -114,6 +115,7 @@ struct GraphFields {
   std::vector<Snippet> snippets;
   std::vector<VectorClass> vectorClasses;  // those of the snippets; the back end has no use for them
   uint32_t slotCount = 0;
+  uint32_t homeCount = 0;
   double callsPerRun = 0;
   int64_t roundsInStrip = 8192;  // how long a counted loop may go without a poll
   bool entersAtLoop = false;     // by on-stack replacement, at the first position

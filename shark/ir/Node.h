@@ -61,6 +61,11 @@ struct Node {
   [[nodiscard]] bool changesAnyMemory() const {
     return info().effect == Effect::Any || ordering != Ordering::Plain || (writes() && alias == Alias::Any);
   }
+  // Whether the thread can learn here of what another has done.
+  [[nodiscard]] bool acquires() const {
+    if (info().effect == Effect::Any) return op != Op::Unlock && (op != Op::Fence || ordering != Ordering::Release);
+    return info().effect == Effect::Reads && ordering != Ordering::Plain;
+  }
   // Whether the interpreter could not simply do it again.
   [[nodiscard]] bool hasSideEffect() const { return info().effect == Effect::Any || writes(); }
 

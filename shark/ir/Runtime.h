@@ -80,6 +80,8 @@ struct Layout {
   uint32_t classSelections;
   uint32_t methodCode;
   uint32_t codeCountdown;
+  uint32_t codeIsStale;
+  uint32_t frameHomes;
   uint32_t codeSlots;
 };
 

@@ -79,20 +79,34 @@ MethodFacts Oracle::methodFacts(Ref ref) {
   const Method& known = method(ref);
   Class& holder = *known.holder;
   const bool isBoot = holder.loader == &bootLoader();
-  const Answer given =
-      answer({Question::MethodFacts, ref}, uint64_t{known.name->hash()} << 32 | uint32_t(known.vtableIndex), {&holder});
+  const bool isOriginal = isBoot && !known.pool->isFromAgent && !known.isWatched;
+  const uint64_t bits = uint64_t{known.name->hash()} << 32 | uint32_t(known.vtableIndex) << 3 |
+                        unsigned{holder.isHidden} << 2 | unsigned{known.isWatched} << 1 | unsigned{isOriginal};
+  const Answer given = answer({Question::MethodFacts, ref}, bits, {&holder});
   if (given.isNew) {
     fullDigest_.add(known.name->text()).add(known.descriptor->text()).add(known.access).add(known.linker);
     fullDigest_.add(known.info->hints).add(isBoot).add(isBoot && !holder.isHidden ? holder.name->text() : "");
   }
-  return {ref,    given.named[0], holder.file.get(), known.info,        known.signature,     holder.name->text(),
-          isBoot, known.linker,   known.access,      known.vtableIndex, known.selectorBucket};
+  return {ref,
+          given.named[0],
+          &known.file(),
+          known.info,
+          known.signature,
+          holder.name->text(),
+          isBoot,
+          known.linker,
+          known.access,
+          known.vtableIndex,
+          known.selectorBucket,
+          !holder.isHidden,
+          known.isWatched,
+          isOriginal};
 }
 
 void Oracle::readBody(Ref ref) {
   const Method& known = method(ref);
-  const Digest& digest = digestOf(*known.holder);
-  const auto index = static_cast<uint64_t>(known.info - known.holder->file->methods.data());
+  const Digest& digest = digestOf(*known.pool);
+  const auto index = static_cast<uint64_t>(known.slot);
   if (answer({Question::Body, ref}, truncatedDigest(digest) + index).isNew) fullDigest_.add(digest);
 }
 
@@ -176,8 +190,8 @@ bool Oracle::resolvesEarly(Ref ref) const {
 }
 
 Ref Oracle::classAt(Ref from, const Instruction& instruction) {
-  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, instruction.index());
-  Class* found = peekClass(*method(from).holder, instruction.index());
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).pool, instruction.index());
+  Class* found = peekClass(*method(from).pool, instruction.index());
   if (found != nullptr && instruction.bytecode() == Bytecode::anewarray)
     found = found->arrayClass.load(std::memory_order_acquire);
   if (found != nullptr && instruction.bytecode() == Bytecode::new_ && found->is(acc::Abstract | acc::Interface))
@@ -186,8 +200,8 @@ Ref Oracle::classAt(Ref from, const Instruction& instruction) {
 }
 
 Ref Oracle::caughtClass(Ref from, uint16_t index) {
-  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, index);
-  return answerIfAny({Question::CaughtClass, from, index}, peekClass(*method(from).holder, index));
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).pool, index);
+  return answerIfAny({Question::CaughtClass, from, index}, peekClass(*method(from).pool, index));
 }
 
 Value Oracle::answerValue(const Asked& asked, Slot bits) {
@@ -198,8 +212,8 @@ Value Oracle::answerValue(const Asked& asked, Slot bits) {
 }
 
 std::optional<Value> Oracle::constantAt(Ref from, uint16_t index, BasicType type) {
-  if (resolvesEarly(from)) resolveConstantEarly(*method(from).holder, index);
-  const std::optional<Slot> bits = peekConstant(*method(from).holder, index);
+  if (resolvesEarly(from)) resolveConstantEarly(*method(from).pool, index);
+  const std::optional<Slot> bits = peekConstant(*method(from).pool, index);
   if (!bits) return std::nullopt;
   return answerValue({Question::ConstantAt, from, index, static_cast<uint32_t>(type)}, *bits);
 }

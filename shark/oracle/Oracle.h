@@ -46,6 +46,9 @@ struct MethodFacts {
   uint16_t access;
   int32_t vtableIndex;
   uint8_t selectorBucket;
+  bool isModifiable;  // an agent may give it another body
+  bool isWatched;     // by a debugger
+  bool isOriginal;    // the library's own bytecode, for which an intrinsic may stand
 
   [[nodiscard]] bool is(uint16_t flags) const { return (access & flags) != 0; }
   [[nodiscard]] bool hasHint(uint8_t hints) const { return (info->hints & hints) != 0; }

@@ -17,6 +17,7 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   };
   const auto removeSome = [&] { return ran("removeAllocations", removeAllocations(graph, enabled)); };
 
+  removeNeedlessStaleTests(graph);
   tidy();
   for (int round = 0; round < escapeRounds && removeSome(); round++) {
   }

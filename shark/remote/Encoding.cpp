@@ -47,7 +47,7 @@ class GraphCoder {
   }
   void describe(Block& block) { transferFieldsBut(block, block.id, block.frequency); }
   void describe(FrameState& state) {
-    transferFieldsBut(state, state.frames, state.values, state.objects, state.reason);
+    transferFieldsBut(state, state.frames, state.values, state.objects, state.reason, state.isAfterCall);
   }
 
   void describe(Node& node) {

@@ -17,13 +17,14 @@ constexpr uint32_t toleratedDeoptimizations = 8;
 
 class Rebuilding {
  public:
-  Rebuilding(CompiledCode& code, const Exits::Exit& exit, const Slot* passed)
-      : refs_(code.slots() + Description::of(code).firstRef),
+  Rebuilding(CompiledCode& code, const Exits::Exit& exit, const Slot* passed, const Slot* homes)
+      : refs_(code.description->refs.data()),
         exits_(Description::of(code).exits),
         frames_(exit.frames.of(exits_.frames)),
         values_(exit.values.of(exits_.values)),
         removed_(exit.objects.of(exits_.objects)),
-        passed_(passed) {}
+        passed_(passed),
+        homes_(homes) {}
 
   void noteAtInnermost(Profile::Event event) const {
     Profile::of(*slot<Method>(frames_.back().method)).note(frames_.back().bci, event);
@@ -95,6 +96,7 @@ class Rebuilding {
     switch (source.kind) {
       case Exits::Source::Constant: return exits_.constants[source.index];
       case Exits::Source::Known: return toSlot(refs_[source.index]);
+      case Exits::Source::Home: return homes_[source.index];
       case Exits::Source::Passed: return passed_[source.index];
       default: return toSlot(objects_[source.index]);
     }
@@ -106,6 +108,7 @@ class Rebuilding {
   std::span<const Exits::Source> values_;
   std::span<const Exits::RemovedObject> removed_;
   const Slot* passed_;
+  const Slot* homes_;
   RootVector<Object*> objects_;
 };
 
@@ -113,26 +116,31 @@ constexpr size_t resumingFrameBytes = 1024;
 
 // Its frame has copies of the values, so it must be gone before the interpreter runs.
 [[gnu::noinline]] std::unique_ptr<Resumption> leave(Thread& thread, CompiledCode& code, const Exits::Exit& exit,
-                                                    const Slot* passed) {
+                                                    const Slot* passed, const Slot* homes) {
   Description& description = Description::of(code);
   for (CodeObserver* observer : codeObservers) observer->deoptimized(*code.method);
-  thread.exception = nullptr;  // from an allocation or a selection, which the interpreter tries again
-  Rebuilding rebuilding(code, exit, passed);
-  if (exit.reason != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.reason));
-  if (description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
+  // Any other is from an allocation or a selection, which the interpreter tries again.
+  if (exit.isAfterCall == 0) thread.exception = nullptr;
+
+  Rebuilding rebuilding(code, exit, passed, homes);
+  const bool hasFailed = !code.isStale && exit.isAfterCall == 0 && exit.reason != Profile::Threw;
+  if (hasFailed && exit.reason != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.reason));
+  if (hasFailed && description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
     revoke(code, description.entryPoint.failedSpeculations[static_cast<size_t>(description.identity.tier)]);
   }
   rebuilding.rebuildObjects(thread);
   rebuilding.takeSkippedLocks(thread);
-  return rebuilding.resumption();
+  std::unique_ptr<Resumption> resumption = rebuilding.resumption();
+  resumption->isAfterCall = exit.isAfterCall != 0;
+  return resumption;
 }
 
 }  // namespace
 
 Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values, Slot record) {
   const bool enteredAtLoop = Description::of(*code).identity.loop.has_value();
-  std::unique_ptr<Resumption> resumption =
-      leave(*thread, *code, Description::of(*code).exits.list[exitIndex], fromSlot<const Slot*>(values));
+  std::unique_ptr<Resumption> resumption = leave(*thread, *code, Description::of(*code).exits.list[exitIndex],
+                                                 fromSlot<const Slot*>(values), homesOf(*fromSlot<Frame*>(record)));
   Slot result = 0;
   if (enteredAtLoop) {
     thread->resumption = resumption.release();

@@ -35,7 +35,6 @@ struct Description final : CodeDescription {
   Identity identity;
   EntryPoint& entryPoint;
 
-  uint32_t firstRef = 0;  // in the code buffer: behind the slots that the code loads is one for every Ref
   Exits exits;
   std::atomic<uint32_t> deoptimizations{0};
   std::atomic<uint64_t> lateResolutions{0};

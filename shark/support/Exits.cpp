@@ -25,13 +25,14 @@ Exits exitsOf(const Graph& graph) {
         if (isNew) exits.constants.push_back(bits);
         return {Source::Constant, entry->second};
       }
+      if (node->op == Op::Home) return {Source::Home, node->place};
       if (node->op == Op::Known) return {Source::Known, static_cast<uint32_t>(node->known)};
       if (const VirtualObject* object = state->findObject(node))
         return {Source::Rebuilt, static_cast<uint32_t>(object - state->objects.data())};
       return {Source::Passed, static_cast<uint32_t>(std::ranges::find(state->passed, node) - state->passed.begin())};
     };
     exits.list.push_back({roomFor(state->frames, exits.frames), roomFor(state->values, exits.values),
-                          roomFor(state->objects, exits.objects), state->reason});
+                          roomFor(state->objects, exits.objects), state->reason, uint16_t{state->isAfterCall}});
     for (const FrameState::Frame& frame : state->frames) {
       exits.frames.push_back({frame.method, static_cast<uint16_t>(frame.bci), static_cast<uint16_t>(frame.stackDepth),
                               uint32_t{frame.skippedLock}});

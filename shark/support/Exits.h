@@ -21,10 +21,11 @@ struct Exits {
     }
   };
   struct Source {
-    // What the index is into: `constants`, the Refs, the values that it passed, or the exit's objects.
-    enum Kind : uint8_t { Constant, Known, Passed, Rebuilt };
-    uint32_t kind : 2;
-    uint32_t index : 30;
+    // What the index is into: `constants`, the Refs, the values that it passed, the exit's objects, or the frame's
+    // homes.
+    enum Kind : uint8_t { Constant, Known, Passed, Rebuilt, Home };
+    uint32_t kind : 3;
+    uint32_t index : 29;
   };
   struct Frame {
     Ref method;
@@ -51,7 +52,8 @@ struct Exits {
     Range frames;
     Range values;
     Range objects;
-    uint32_t reason;
+    uint16_t reason;
+    uint16_t isAfterCall;
   };
 
   std::vector<Exit> list;

@@ -14,6 +14,8 @@
 #include "vm/natives/Handles.h"
 #include "vm/objects/Library.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
 
@@ -89,13 +91,28 @@ class NativeFrame {
   Frame frame_;
 };
 
-bool stackLimit(const Caller& caller, bool /*unused*/) { return caller.thread.stackLimitReached().ok(); }
+// A debugger can do little with a frame that has stopped at a poll, so such a thread goes on to the interpreter.
+bool maySuspend(const Caller& caller) { return !settings.isDebuggable || caller.code.method->is(acc::Native); }
+
+bool stackLimit(const Caller& caller, bool /*unused*/) {
+  Thread& thread = caller.thread;
+  const bool hasRoom = thread.stackLimitReached(nullptr, maySuspend(caller)).ok();
+  // A recursion may have no loop, and call nothing that is interpreted.
+  constexpr uint32_t mostPollsPassed = 1000;
+  thread_local uint32_t pollsPassed = 0;
+  pollsPassed = thread.carrier->suspended ? pollsPassed + 1 : 0;
+  if (pollsPassed > mostPollsPassed) caller.code.invalidate();
+  // The code cannot leave from here, so its next poll must not pass.
+  if (caller.code.isStale) thread.stackLimit = pollRequested;
+  return hasRoom;
+}
 
 bool poll(const Caller& caller, bool watchesScopes) {
+  Thread& thread = caller.thread;
   const uint32_t closedBefore = closedScopes.load(std::memory_order_relaxed);
-  caller.thread.poll();
-  if (!watchesScopes || closedScopes.load(std::memory_order_relaxed) == closedBefore)
-    return caller.thread.hasExceptionWaiting();
+  if (thread.isPollRequested()) thread.answerPoll(maySuspend(caller));
+  const bool hasClosedScope = watchesScopes && closedScopes.load(std::memory_order_relaxed) != closedBefore;
+  if (!hasClosedScope && !thread.carrier->suspended) return thread.hasExceptionWaiting() || caller.code.isStale;
   Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);  // no speculation has failed
   return true;
 }
@@ -170,7 +187,7 @@ Result<Class*> classOperand(const Caller& caller) {
 
 Result<Slot> constantOperand(const Caller& caller) {
   caller.countLateResolution();
-  return resolveConstant(caller.thread, *caller.method().holder, caller.instruction().index());
+  return resolveConstant(caller.thread, *caller.method().pool, caller.instruction().index());
 }
 
 Result<Slot> fieldOperand(const Caller& caller) {
@@ -185,7 +202,7 @@ Object* appendix(const Caller& caller) { return peekCall(caller.method(), caller
 Result<bool> catches(const Caller& caller, int32_t index) {
   caller.countLateResolution();
   Object* exception = caller.thread.takeException();
-  const Class* caught = TRY(resolveClass(caller.thread, *caller.method().holder, static_cast<uint16_t>(index)));
+  const Class* caught = TRY(resolveClass(caller.thread, *caller.method().pool, static_cast<uint16_t>(index)));
   caller.thread.exception = exception;
   return exception->type().isSubtypeOf(*caught);
 }

@@ -24,7 +24,8 @@ void checkShapes(const Node& user, Program& program) {
     const std::optional<FrameShape> shape = program.shapeAt(frame.method, frame.bci);
     if (!shape) reject(user, "has a state that is not at an instruction");
     // An outer frame is inside its call.
-    const uint32_t depth = shape->stackDepth - (&frame == &state.frames.back() ? 0 : shape->consumed);
+    const uint32_t depth =
+        shape->stackDepth - (&frame == &state.frames.back() && !state.isAfterCall ? 0 : shape->consumed);
     const size_t locals = shape->locals.size();
     demand(frame.stackDepth == depth && rest.size() >= FrameValues<Node*>::sizeOf(locals, depth), user,
            "has a state with the wrong depth of stack");
@@ -38,7 +39,7 @@ void checkShapes(const Node& user, Program& program) {
     }
     checkStack(user, values.stack);
   }
-  demand(rest.empty(), user, "has a state with values to spare");
+  demand(rest.size() == (state.isAfterCall ? 1 : 0), user, "has a state with values to spare");
   for (const VirtualObject& object : state.objects) {
     for (const VirtualObject::Field& field : object.fields)
       demand(field.value->type == typeOf(field.type), user, "has a state with a field of the wrong type");

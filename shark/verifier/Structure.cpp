@@ -160,6 +160,7 @@ class Structure {
       case Op::Check: holds = node.failure < Failure::End; break;
       case Op::Pack: holds = count == laneCount(node.type); break;
       case Op::Lane: holds = node.lane < laneCount(node.inputs[0]->type); break;
+      case Op::StoreHome: holds = node.place < graph_.homeCount; break;
       case Op::Return: holds = count <= 1; break;
       default: break;
     }

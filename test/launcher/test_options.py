@@ -56,7 +56,7 @@ def test_finalization():
 def test_verbose():
     compile_here("launcher/Exhaustion")
     holds(thresher("-verbose:class", "-verbose:gc", "-verbose:jni", "-Xmx16m", "Exhaustion").out,
-          "class,load.* Exhaustion source: file:", r"\[gc\] GC\(0\)",
+          "class,load.* Exhaustion source: file:", r"\[gc *\] GC\(0\)",
           "Dynamic-linking native method java.io.FileOutputStream.writeBytes")
 
 
@@ -101,8 +101,7 @@ def test_foreign_options():
 
 
 def test_unfulfilled_options():
-    for option in ("-XX:MaxMetaspaceSize=64m", "-XX:+HeapDumpOnOutOfMemoryError", "-Xlog:gc:file=gc.log",
-                   "-Xlog:safepoint", "-Dcom.sun.management.jmxremote.port"):
+    for option in ("-XX:MaxMetaspaceSize=64m", "-XX:+HeapDumpAfterFullGC", "-Xlog:codecache"):
         assert thresher(option, "--version").err == f"Thresher warning: {option} is not supported, and has no effect\n"
     assert thresher("-XX:-HeapDumpOnOutOfMemoryError", "-Xmaxf0.6", "-Xminf0.3", "--version").err == ""
     with open("/dev/full", "w") as full:
@@ -112,7 +111,7 @@ def test_unfulfilled_options():
 def test_malformed_options():
     for option in ("-Xmx1x", "-Xmx99999999999t", "-Xss", "-Xunheard", "-XX:MaxRAMPercentage=101",
                    "-XX:CompileThreshold=-1", "-XX:+CompileThreshold", "-XX:PrintCompilation",
-                   "-XX:CompileCommand=exclude", "-agentlib:jdwp", "-javaagent:a.jar"):
+                   "-XX:CompileCommand=exclude"):
         assert option.split(":")[-1].lstrip("+") in thresher(option, "-version", status=1).err
 
 

@@ -85,7 +85,7 @@ def test_jcmd():
     totals = [str(sum(map(int, column))) for column in zip(*find(histogram, r"^ *\d+: +(\d+) +(\d+) "))]
     assert histogram.splitlines()[-1].split() == ["Total", *totals]
 
-    for wrong, message in [("GC.heap_dump", "no diagnostic command 'GC.heap_dump'"),
+    for wrong, message in [("GC.unheard", "no diagnostic command 'GC.unheard'"),
                            ("GC.run now", "has no argument 'now'"), ("help " + "0" * 5000, "over 4096 bytes")]:
         holds(fails(*stock("jcmd"), str(vm.pid), wrong).err, message)
     assert socket_of(vm).stat().st_mode & 0o777 == 0o600
@@ -115,7 +115,6 @@ def test_attach_disabled():
 
 
 def test_attach_by_another():
-    """Only root gets as far as another user's socket."""
     nobody = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
     if os.geteuid() != 0:
         pytest.skip("only root can run a VM as another user")
@@ -123,6 +122,14 @@ def test_attach_by_another():
         if run(*nobody, "test", "-r", file, status=None).status != 0:
             pytest.skip(f"no other user can read {file}")
     vm = start_idle(*nobody, *THRESHER, "-Xint")
-    holds(fails(*stock("jcmd"), str(vm.pid), "VM.version").err, "answers only the user that it runs as")
+    holds(run(*stock("jcmd"), str(vm.pid), "VM.version").out, "^Thresher")
+    # The VM asks who its client is, even if the socket lets all in.
+    socket_of(vm).chmod(0o666)
+    client = ("import socket, sys; s = socket.socket(socket.AF_UNIX); s.connect(sys.argv[1]); "
+              r"s.sendall(b'1\0jcmd\0VM.version\0\0\0'); print(s.recv(1000))")
+    other = ["setpriv", "--reuid=daemon", "--regid=daemon", "--clear-groups", "/usr/bin/python3", "-c", client]
+    refused = run(*other, socket_of(vm), status=None)
+    holds(refused.out + refused.err, "answers only|Connection reset|Broken pipe")
+    socket_of(vm).chmod(0o600)
     holds(run(*nobody, build.JDK / "bin/jcmd", str(vm.pid), "VM.version").out, "^Thresher")
     vm.finish()

@@ -12,7 +12,8 @@ TEST_CASE("A wait for one queue ends though the entry point is queued again for 
   startHeap();
   using shark::EntryPoint;
   static EntryPoint entryPoint;
-  const shark::Task task{.entryPoint = &entryPoint};
+  static const MethodInfo info{.name = Symbol::intern("run"), .descriptor = Symbol::intern("()V")};
+  const shark::Task task{.method = new Method(info), .entryPoint = &entryPoint};
   static auto* const recalls = new shark::LookupQueue;
   static auto* const compilations = new shark::CompileQueue;
 

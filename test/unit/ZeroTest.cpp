@@ -18,6 +18,7 @@ class LoneMethod {
   explicit LoneMethod(const Data& code) : holder_(parse(code)), method(holder_.file->methods.front()) {
     holder_.name = holder_.file->name();
     method.holder = &holder_;
+    method.pool = holder_.pool.get();
   }
 
   int32_t run(int32_t a, int32_t b) {

@@ -5,6 +5,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
@@ -15,13 +16,16 @@ namespace {
 constexpr int32_t maxArrayLength = INT32_MAX - 2;  // HotSpot's
 
 // Zeros under a header, with no fence yet.
-Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kind) {
-  void* cell = thread.freeLists.pop(FreeLists::indexFor(kind, bytes));
-  if (cell == nullptr) [[unlikely]] {
-    cell = heap::allocateCell(thread.freeLists, bytes, kind);
-    if (cell == nullptr) return raiseOutOfMemory(thread);
-  }
-  return Object::inCell(cell, type);
+Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kind, int32_t length = -1) {
+  void* listed = thread.freeLists.pop(FreeLists::indexFor(kind, bytes));
+  void* cell = listed != nullptr ? listed : heap::allocateCell(thread.freeLists, bytes, kind);
+  if (cell == nullptr) return raiseOutOfMemory(thread);
+  Object* object = Object::inCell(cell, type);
+  if (length >= 0) object->set(Array::lengthOffset, length);
+  // A mirror is not whole until it names its class, and a scanned array is the VM's own.
+  if (listed == nullptr && &type != library::Class_class && kind != CellKind::Scanned)
+    notifyObservers(&Observer::allocated, thread, *object);
+  return object;
 }
 
 Object* allocatePastLimit(Thread& thread, Class& type, size_t bytes) {
@@ -50,9 +54,7 @@ Result<Array*> allocateArrayIn(Thread& thread, Class& type, int32_t length, Cell
   if (length > maxArrayLength || bytes > SIZE_MAX / 2) {
     return raiseOutOfMemory(thread, "Requested array size exceeds VM limit");
   }
-  auto* array = static_cast<Array*>(TRY(allocate(thread, type, bytes, kind)));
-  array->set(Array::lengthOffset, length);
-  return published(array);
+  return published(static_cast<Array*>(TRY(allocate(thread, type, bytes, kind, length))));
 }
 
 Result<Object*> registerIfFinalizable(Thread& thread, Object* object) {

@@ -111,6 +111,10 @@ class BoehmCollector final : public heap::Collector {
     };
     GC_call_with_alloc_lock(enumerate, &visit);
   }
+  [[nodiscard]] void* survivorAt(uintptr_t address) const override {
+    void* cell = GC_base(reinterpret_cast<void*>(address));
+    return cell != nullptr && GC_is_marked(cell) != 0 ? cell : nullptr;
+  }
 
  private:
   // Whether small cells need a new block is known only after allocating them. If that went past the limit, they are

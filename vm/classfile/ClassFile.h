@@ -147,6 +147,7 @@ struct ClassFile {
   uint16_t major = 0;
   uint16_t minor = 0;
   std::vector<Constant> constants;
+  Bytes constantBytes;  // the pool as the file has it, without its count
   uint16_t access = 0;
   uint16_t thisClass = 0;
   uint16_t superClass = 0;  // 0 only in java/lang/Object
@@ -155,6 +156,7 @@ struct ClassFile {
   std::vector<MethodInfo> methods;
 
   const Symbol* sourceFile = nullptr;
+  Bytes debugExtension;
   const Symbol* genericSignature = nullptr;
   std::vector<BootstrapMethod> bootstrapMethods;
   std::vector<InnerClass> innerClasses;

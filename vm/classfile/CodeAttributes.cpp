@@ -51,9 +51,16 @@ int lineNumberAt(const ClassFile& file, const MethodInfo& method, unsigned bci) 
   return line;
 }
 
+void forEachLine(const ClassFile& file, const MethodInfo& method, FunctionRef<void(uint16_t, uint16_t)> visit) {
+  forEachEntry(file, method, "LineNumberTable", 4, [&](Reader entry) {
+    const uint16_t start = entry.u16();
+    visit(start, entry.u16());
+  });
+}
+
 void forEachLocalVariable(const ClassFile& file, const MethodInfo& method,
-                          FunctionRef<void(const LocalVariable&)> visit) {
-  forEachEntry(file, method, "LocalVariableTable", 10,
+                          FunctionRef<void(const LocalVariable&)> visit, std::string_view table) {
+  forEachEntry(file, method, table, 10,
                [&](Reader entry) { visit({entry.u16(), entry.u16(), entry.u16(), entry.u16(), entry.u16()}); });
 }
 

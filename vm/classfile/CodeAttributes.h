@@ -14,7 +14,10 @@ Bytes findCodeAttribute(const ClassFile& file, const MethodInfo& method, std::st
 // -1 if unknown.
 int lineNumberAt(const ClassFile& file, const MethodInfo& method, unsigned bci);
 
-// An entry of a LocalVariableTable.
+void forEachLine(const ClassFile& file, const MethodInfo& method,
+                 FunctionRef<void(uint16_t start, uint16_t line)> visit);
+
+// An entry of a LocalVariableTable, or of a LocalVariableTypeTable.
 struct LocalVariable {
   uint16_t start;
   uint16_t length;
@@ -23,6 +26,6 @@ struct LocalVariable {
   uint16_t slot;
 };
 void forEachLocalVariable(const ClassFile& file, const MethodInfo& method,
-                          FunctionRef<void(const LocalVariable&)> visit);
+                          FunctionRef<void(const LocalVariable&)> visit, std::string_view table = "LocalVariableTable");
 
 }  // namespace thresher

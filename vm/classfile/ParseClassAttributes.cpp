@@ -77,6 +77,8 @@ void Parsing::parseClassAttribute(const Attribute& attribute) {
     const uint16_t index = soleIndex(attribute);
     require(isText(index), "Invalid SourceFile attribute at constant pool index {}", index);
     file_.sourceFile = symbolAt(index);
+  } else if (name == "SourceDebugExtension") {
+    file_.debugExtension = body;
   } else if (name == "InnerClasses") {
     parseInnerClasses(body);
   } else if (name == "EnclosingMethod") {

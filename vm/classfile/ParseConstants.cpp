@@ -11,7 +11,9 @@ void Parsing::parseConstants() {
   file_.constants.resize(count);
   std::vector<Symbol::Request> texts;
   texts.reserve(count);
+  const uint8_t* start = in_.rest().data();
   for (size_t index = 1; index < count; index++) parseConstant(index, texts);
+  file_.constantBytes = {start, in_.rest().data()};
   options_.unloadable ? file_.symbols.internAll(texts) : Symbol::internAll(texts);
   if (moduleTag_ != 0) return;
   for (size_t index = 1; index < count; index++) linkConstant(file_.constants[index], index);

@@ -5,6 +5,8 @@
 #include <ranges>
 #include <set>
 
+#include "vm/code/LocalTypes.h"
+
 namespace thresher {
 namespace {
 
@@ -37,8 +39,8 @@ void include(Liveness& into, const Liveness& from) {
 
 }  // namespace
 
-BlockMap::BlockMap(const MethodInfo& method, const FlowMap& flow, uint32_t entryBci)
-    : method_(method), byStart_(method.code.size()) {
+BlockMap::BlockMap(const MethodInfo& method, const FlowMap& flow, uint32_t entryBci, const LocalTypes* debugged)
+    : method_(method), debugged_(debugged), byStart_(method.code.size()) {
   findBlocks(flow);
   connect();
   order(startingAt(entryBci));
@@ -157,6 +159,7 @@ Liveness BlockMap::liveBefore(const BytecodeBlock& block, uint32_t bci) const {
     live[instruction.index()] = read;
   });
   if (block.onException != nullptr) include(live, block.onException->liveIn);
+  if (debugged_ != nullptr && block.tests == nullptr) include(live, debugged_->visibleBefore(bci));
   return live;
 }
 

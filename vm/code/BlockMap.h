@@ -27,10 +27,12 @@ struct BytecodeBlock {
   Liveness liveIn;
 };
 
+class LocalTypes;
+
 class BlockMap {
  public:
-  // Only what can be reached from `entryBci`.
-  BlockMap(const MethodInfo& method, const FlowMap& flow, uint32_t entryBci);
+  // Only what can be reached from `entryBci`. With `debugged`, the locals that a debugger can see count as live.
+  BlockMap(const MethodInfo& method, const FlowMap& flow, uint32_t entryBci, const LocalTypes* debugged = nullptr);
 
   // In reverse postorder.
   [[nodiscard]] const std::vector<BytecodeBlock*>& blocks() const { return order_; }
@@ -50,6 +52,7 @@ class BlockMap {
   void findLiveness();
 
   const MethodInfo& method_;
+  const LocalTypes* debugged_;
   std::deque<BytecodeBlock> storage_;
   std::vector<BytecodeBlock*> byStart_;
   std::vector<BytecodeBlock*> order_;

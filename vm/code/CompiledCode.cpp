@@ -5,6 +5,7 @@
 
 #include "vm/code/MachineCode.h"
 #include "vm/heap/Heap.h"
+#include "vm/objects/Class.h"
 
 namespace thresher {
 
@@ -40,6 +41,12 @@ class CodeTable final : public heap::WeakTable {
     bool wasInstalled = false;
     heap::withoutCollection([&] { wasInstalled = uninstall(code); });
     return wasInstalled;
+  }
+
+  void forEach(FunctionRef<void(CompiledCode&)> visit) const {
+    heap::withoutCollection([&] {
+      for (const CodeDescription* code = live_; code != nullptr; code = code->next_) visit(*code->buffer_);
+    });
   }
 
   bool trace() override {
@@ -107,6 +114,48 @@ bool CompiledCode::revoke() {
   const bool wasInstalled = CodeTable::revoke(*description);
   heap::keepAlive(this);
   return wasInstalled;
+}
+
+void CompiledCode::invalidate() {
+  std::atomic_ref(isStale).store(true, std::memory_order_relaxed);
+  revoke();
+}
+
+void invalidateCodeOf(const std::unordered_set<const Method*>& methods) {
+  // Only the library's methods have intrinsics, which leave no position.
+  std::unordered_set<const void*> replaceable;
+  for (const Method* method : methods) {
+    if (method->holder->loader == library::Object_class->loader) replaceable.insert(method);
+  }
+  CodeTable::instance().forEach([&](CompiledCode& code) {
+    const CodeDescription& parts = *code.description;
+    if (std::ranges::any_of(parts.positions, [&](const InlinedPosition& at) { return methods.contains(at.method); }) ||
+        (!replaceable.empty() && std::ranges::any_of(parts.refs, [&](void* ref) { return replaceable.contains(ref); })))
+      code.invalidate();
+  });
+}
+
+CodeUsage codeUsage() {
+  CodeUsage usage;
+  CodeTable::instance().forEach(
+      [&](const CompiledCode& code) { usage = {usage.count + 1, usage.bytes + code.description->machineCode.size()}; });
+  return usage;
+}
+
+void invalidateAllCode() {
+  CodeTable::instance().forEach([](CompiledCode& code) { code.invalidate(); });
+}
+
+void renameInStaleCode(const std::unordered_map<const Method*, Method*>& obsolete) {
+  const auto rename = [&](auto*& method) {
+    const auto found = obsolete.find(static_cast<const Method*>(method));
+    if (found != obsolete.end()) method = found->second;
+  };
+  CodeTable::instance().forEach([&](CompiledCode& code) {
+    if (!code.isStale) return;
+    for (InlinedPosition& position : code.description->positions) rename(position.method);
+    std::ranges::for_each(code.description->refs, rename);
+  });
 }
 
 }  // namespace thresher

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "vm/code/FrameMap.h"
@@ -30,6 +32,7 @@ struct CodeDescription {
   std::span<uint8_t> machineCode;          // from allocateMachineCode
   std::vector<InlinedPosition> positions;  // by placeOfCall
   FrameMap frameMap;
+  std::span<void*> refs;  // in the code buffer: all that the compilation was told of, and that its exits name
   // Metadata that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
   std::vector<const void*> weakReferents;
 
@@ -47,6 +50,10 @@ struct CompiledCode : Code {
 
   bool linksFrame = false;  // for its whole run; otherwise each call and helper links one for it
 
+  // It has inlined a body that has changed since, or a debugger wants its frames. The code tests this before it enters
+  // an inlined body, if it has synchronised with another thread since it last did, and at each poll.
+  bool isStale = false;
+
   void** slots() { return reinterpret_cast<void**>(this + 1); }
 
   // Null if the heap is full.
@@ -57,6 +64,22 @@ struct CompiledCode : Code {
   void install(std::atomic<Code*>& entrySlot);
   // Puts back what the entry slot held. Frames that run the code go on doing so. False if it was not installed.
   bool revoke();
+  // Revokes it, and has its frames leave for the interpreter. The world is stopped, or the caller has such a frame.
+  void invalidate();
 };
+
+struct CodeUsage {
+  uint64_t count = 0;
+  uint64_t bytes = 0;
+};
+// Of the machine code that is in use.
+CodeUsage codeUsage();
+
+// These are for changeBodies, with the world stopped.
+// Invalidates the code that has the bytecode of any of the methods, or an intrinsic in its place.
+void invalidateCodeOf(const std::unordered_set<const Method*>& methods);
+void invalidateAllCode();
+// Stale code then names the second method of each pair for its frames of the first.
+void renameInStaleCode(const std::unordered_map<const Method*, Method*>& obsolete);
 
 }  // namespace thresher

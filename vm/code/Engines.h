@@ -27,6 +27,9 @@ struct Resumption {
     uint32_t bci;
     uint32_t stackDepth;
   };
+  // The innermost is inside its call too, which has ended. The last value is the result, unless an exception is
+  // pending.
+  bool isAfterCall = false;
   RootVector<Activation> frames;
   RootVector<Slot> values;  // see FrameValues.h
 };
@@ -50,6 +53,11 @@ struct Engines {
   Slot (*resume)(Thread&, std::unique_ptr<Resumption>) = nullptr;
   // With the world stopped.
   void (*clearDeadRegisters)(Thread&, KeptLocals) = nullptr;
+  // With the world stopped: each frame of the method goes on in its watched translation.
+  void (*trap)(Method&) = nullptr;
+  class Debugger* debugger = nullptr;
+  // Compiled code leaves every exception to the interpreter, which reports it. It changes inside changeBodies.
+  std::atomic<bool> reportsExceptions = false;
   // Null with -Xint, and while the VM boots, when some threads already run.
   std::atomic<Compiler*> compiler = nullptr;
 };

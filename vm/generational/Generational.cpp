@@ -61,6 +61,10 @@ class GenerationalCollector final : public heap::Collector {
   void forEachSurvivor(FunctionRef<void(void*, size_t)> visit) override {
     allocator_.forEachOldCell([&](uintptr_t cell, size_t bytes) { visit(reinterpret_cast<void*>(cell), bytes); });
   }
+  [[nodiscard]] void* survivorAt(uintptr_t address) const override {
+    const uintptr_t cell = space_.findCell(address);
+    return cell != 0 && space_.old.test(cell) ? reinterpret_cast<void*>(cell) : nullptr;
+  }
 
  private:
   void collectInPause(bool isFull, heap::Collection& collection);
@@ -163,11 +167,13 @@ void GenerationalCollector::collectInPause(bool isFull, heap::Collection& collec
 
 void GenerationalCollector::settle() {
   if (!unswept_) return;
+  heap::Collection collection = *unswept_;
   allocator_.finishSweep();
-  unswept_->after.old = usage().old;
-  unswept_->after.occupied = std::min(unswept_->after.occupied, usage().occupied);
+  collection.after.old = usage().old;
+  collection.after.occupied = std::min(collection.after.occupied, usage().occupied);
   heap::withoutCollection([&] { policy_.afterWholeTrace(usage()); });
-  heap::record(*std::exchange(unswept_, std::nullopt));
+  unswept_.reset();
+  heap::record(collection);
 }
 
 bool GenerationalCollector::collect(Effort effort, const char* cause) {

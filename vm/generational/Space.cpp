@@ -66,7 +66,8 @@ bool Space::reserveLow(uint64_t limit, uint64_t wanted) {
   for (const auto& [hint, least] : places) {
     const uint64_t bytes = std::min(wanted, compressedAddressLimit - hint - (2 * growthBytes));
     if (bytes < std::min(least, wanted) || !reserve(bytes, hint)) continue;
-    if (start_ >= 4 * gigabyte && uint64_t{start_} + capacity_ <= compressedAddressLimit) return true;
+    if (const uint64_t start = start_; start >= 4 * gigabyte && start + capacity_ <= compressedAddressLimit)
+      return true;
     cancel();
   }
   return false;

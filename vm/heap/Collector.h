@@ -49,6 +49,8 @@ class Collector {
   virtual void preserve(const void* cell) = 0;
   // Those that the last collection left. The collector's lock is held.
   virtual void forEachSurvivor(FunctionRef<void(void* cell, size_t bytes)> visit) = 0;
+  // The one that holds the address, or null.
+  [[nodiscard]] virtual void* survivorAt(uintptr_t address) const = 0;
 };
 
 // Heap.cpp
@@ -60,7 +62,10 @@ void pause(Effort effort, FunctionRef<void()> action);
 bool startCollectorThread(void* (*body)(void*), void* argument);
 
 // Requests.cpp. Only marked objects can be enumerated, so inspecting the heap needs a collection first.
-void collectForInspection();
+// `action` runs at the end of its pause.
+void collectForInspection(Effort effort, const char* cause, FunctionRef<void()> action);
+// That action, on the collecting thread.
+inline thread_local const FunctionRef<void()>* inspection = nullptr;
 
 // Statistics.cpp
 void startHistory();

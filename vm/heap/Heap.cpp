@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "vm/heap/Collector.h"
+#include "vm/objects/Observer.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Settings.h"
 
@@ -37,14 +38,19 @@ void withoutCollection(FunctionRef<void()> action) {
 }
 
 void pause(Effort effort, FunctionRef<void()> action) {
-  stopTheWorld([&] {
-    withoutCollection([&] {
-      isPaused.store(true, std::memory_order_relaxed);
-      roots::prepare(effort);
-      action();
-      isPaused.store(false, std::memory_order_relaxed);
-    });
-  });
+  stopTheWorld(
+      [&] {
+        withoutCollection([&] {
+          isPaused.store(true, std::memory_order_relaxed);
+          notifyObservers(&Observer::pauseStarted);
+          roots::prepare(effort);
+          action();
+          notifyObservers(&Observer::pauseEnding);
+          if (inspection != nullptr) (*inspection)();
+          isPaused.store(false, std::memory_order_relaxed);
+        });
+      },
+      "Collect");
 }
 
 bool startCollectorThread(void* (*body)(void*), void* argument) {
@@ -53,6 +59,10 @@ bool startCollectorThread(void* (*body)(void*), void* argument) {
 }
 
 bool isCollecting() { return isPaused.load(std::memory_order_relaxed); }
+
+bool contains(const void* address) { return chosen->contains(address); }
+
+bool isPausing() { return holdsCollectorLock && isCollecting(); }
 
 bool isLive(const void* cell) { return chosen->isLive(cell); }
 

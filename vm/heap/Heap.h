@@ -74,9 +74,14 @@ class EmergencyAllocation {
 void withoutCollection(FunctionRef<void()> action);
 
 // Collects the whole heap, in one pause.
-void collect();
+void collect(const char* cause = "System.gc()");
 // For a signal handler.
 bool isCollecting();
+// Whether this thread is the one in a pause.
+bool isPausing();
+
+// Whether the address is in the part of memory where cells are.
+bool contains(const void* address);
 
 // Keeps the cell at `address` alive up to this point.
 inline void keepAlive(const void* address) { [[maybe_unused]] const void* volatile kept = address; }

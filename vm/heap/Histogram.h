@@ -1,4 +1,4 @@
-// Enumerates the live objects, for class histograms and thread dumps.
+// How much of the heap each class takes.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +20,5 @@ struct ClassUsage {
 
 // Collects, and counts what is left. The largest come first.
 std::vector<ClassUsage> takeHistogram();
-
-// Collects, and gives the instances of the class and its subclasses that are left.
-RootVector<Object*> findInstances(const Class& base);
 
 }  // namespace thresher::heap

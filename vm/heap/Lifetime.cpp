@@ -61,7 +61,8 @@ void* mapMetadata(size_t bytes) {
     void* wanted = compressesReferences() ? reinterpret_cast<void*>(below -= bytes) : nullptr;
     void* chunk = mmap(wanted, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (chunk == MAP_FAILED) break;
-    if (wanted == nullptr || reinterpret_cast<uintptr_t>(chunk) + bytes <= compressedAddressLimit) return chunk;
+    if (wanted == nullptr || std::cmp_less_equal(reinterpret_cast<uintptr_t>(chunk) + bytes, compressedAddressLimit))
+      return chunk;
     munmap(chunk, bytes);
   }
   return nullptr;
@@ -157,6 +158,12 @@ void Lifetime::retain(const void* cell) {
   heap::withoutCollection([&] {
     if (contents_->retained.insert(const_cast<void*>(cell))) heap::tenure(cell);
   });
+}
+
+void Lifetime::forEachRetained(FunctionRef<void(const void*)> visit) const {
+  for (const void* cell : contents_->retained.slots()) {
+    if (cell != nullptr) visit(cell);
+  }
 }
 
 bool Lifetime::anyDied() { return all().anyDied; }

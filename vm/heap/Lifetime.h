@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <new>
 #include <utility>
+#include "vm/support/FunctionRef.h"
 
 namespace thresher {
 
@@ -32,6 +33,9 @@ class Lifetime {
   // Keeps a cell (an object, or another lifetime's metadata) for as long as this lives, so that C++ memory may
   // point to it. Ignores null and addresses outside the heap. Thread-safe, and never fails.
   void retain(const void* cell);
+
+  // Each cell that it retains. The collector's lock is held.
+  void forEachRetained(FunctionRef<void(const void* cell)> visit) const;
 
   // Whether the collection that is being swept found any lifetime dead. For a WeakTable.
   static bool anyDied();

@@ -143,14 +143,16 @@ EmergencyAllocation::EmergencyAllocation() { isEmergency = true; }
 EmergencyAllocation::~EmergencyAllocation() { isEmergency = false; }
 bool EmergencyAllocation::isActive() { return isEmergency; }
 
-void collect() {
+void collect(const char* cause) {
   const std::scoped_lock lock(collecting);
-  runCollection(Effort::Whole, "System.gc()");
+  runCollection(Effort::Whole, cause);
 }
 
-void collectForInspection() {
+void collectForInspection(Effort effort, const char* cause, FunctionRef<void()> action) {
   const std::scoped_lock lock(collecting);
-  runCollection(Effort::Inspecting, "Heap Inspection Initiated GC");
+  inspection = &action;
+  runCollection(effort, cause);
+  inspection = nullptr;
 }
 
 }  // namespace thresher::heap

@@ -6,8 +6,9 @@
 #include <mutex>
 
 #include "vm/heap/Collector.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Clock.h"
-#include "vm/support/Print.h"
+#include "vm/support/Log.h"
 #include "vm/support/Settings.h"
 
 namespace thresher::heap {
@@ -38,17 +39,26 @@ void raisePeak(const Usage& usage) {
 }
 
 void logCollection(const Collection& collection) {
-  const int64_t end = collection.startNanos + collection.pauseNanos;
-  printTo(stdout, "[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n",
-          static_cast<double>(end - history.totals.creationNanos) / nanosPerSecond, collection.serial - 1,
-          collection.kind, collection.cause, collection.before.used() / megabyte, collection.after.used() / megabyte,
-          collection.after.committed / megabyte, static_cast<double>(collection.pauseNanos) / nanosPerMilli);
-  std::fflush(stdout);
+  const uint64_t id = collection.serial - 1;
+  const auto [before, after] = std::pair(collection.before, collection.after);
+  log(Topic::GcStart, "GC({}) Pause {} ({})", id, collection.kind, collection.cause);
+  log(Topic::GcHeap, "GC({}) Young: {}K->{}K", id, before.young >> 10, after.young >> 10);
+  log(Topic::GcHeap, "GC({}) Old: {}K->{}K({}K)", id, before.old >> 10, after.old >> 10, after.committed >> 10);
+  log(Topic::Gc, "GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms", id, collection.kind, collection.cause,
+      before.used() / megabyte, after.used() / megabyte, after.committed / megabyte,
+      static_cast<double>(collection.pauseNanos) / nanosPerMilli);
 }
 
 }  // namespace
 
-void startHistory() { history.totals.creationNanos = monotonicNanos(); }
+void startHistory() {
+  history.totals.creationNanos = monotonicNanos();
+  log(Topic::Gc, "Using {}", settings.useBoehm ? "Boehm" : "Thresher");
+  log(Topic::GcInit, "CPUs: {} available", settings.processorCount);
+  log(Topic::GcInit, "Compressed Oops: {}", settings.compressedOops ? "Enabled" : "Disabled");
+  log(Topic::GcInit, "Heap Initial Capacity: {}M", settings.initialHeapSize / megabyte);
+  log(Topic::GcInit, "Heap Max Capacity: {}M", heapLimit() / megabyte);
+}
 
 void record(Collection collection) {
   collection.before = withinLimit(collection.before);
@@ -68,7 +78,8 @@ void record(Collection collection) {
       history.watcher->give();
     }
   }
-  if (settings.verboseGc) logCollection(collection);
+  logCollection(collection);
+  notifyObservers(&Observer::collected, collection);
 }
 
 Statistics statistics() {

@@ -1,5 +1,5 @@
 // Throwable.backtrace is a long[] that the collector scans, so it keeps its methods' classes: one element that says
-// whether hidden frames stood on top, then a method and a bci for each frame.
+// whether hidden frames stood on top, then for each frame a method, and its revision beside the bci.
 #include "vm/library/Backtrace.h"
 
 #include <algorithm>
@@ -44,7 +44,7 @@ Walk record(Thread& thread, const Class& thrown, std::span<Slot> entries) {
     }
     if (const size_t at = walk.depth * entryLength; at < entries.size()) {
       entries[at] = toSlot(&method);
-      entries[at + 1] = toSlot(bci);
+      entries[at + 1] = Slot{method.revision} << 32 | toSlot(bci);
     }
     return ++walk.depth < maxDepth;
   });
@@ -80,7 +80,7 @@ TraceEntry stackTraceEntry(Object& throwable, int32_t index) { return backtraceE
 
 TraceEntry backtraceEntry(Object& backtrace, int32_t index) {
   const Slot* entry = static_cast<Array&>(backtrace).data<Slot>() + headerLength + (index * entryLength);
-  return {fromSlot<Method*>(entry[0]), fromSlot<int32_t>(entry[1])};
+  return {&fromSlot<Method*>(entry[0])->atRevision(entry[1] >> 32), fromSlot<int32_t>(entry[1])};
 }
 
 bool topFrameWasHidden(Object& throwable) {

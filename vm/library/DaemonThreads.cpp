@@ -18,15 +18,15 @@ Result<void> addToGroup(Thread& thread, Object& object) {
   return call(thread, *library::ThreadGroup_add, library::Thread_group.get(object), &object);
 }
 
-Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&)) {
+Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&), bool isHidden) {
   Object* group = library::Thread_group.get(*starter.object);
   while (Object* parent = library::ThreadGroup_parent.get(*group)) group = parent;
   Object* object = TRY(allocateInstance(starter, *library::Thread_class));
   TRY(call(starter, *library::Thread_createNamed, object, group, TRY(newString(starter, name))));
   library::Thread_daemon.set(*object, true);
   library::Thread_priority.set(*object, daemonPriority);
-  TRY(addToGroup(starter, *object));
-  return startThread(starter, *object, body);
+  if (!isHidden) TRY(addToGroup(starter, *object));
+  return startThread(starter, *object, body, isHidden);
 }
 
 }  // namespace thresher

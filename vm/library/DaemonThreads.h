@@ -13,6 +13,6 @@ class Thread;
 // Does for a thread that the VM has made what Thread.start does, in the releases whose groups list their threads.
 Result<void> addToGroup(Thread& thread, Object& object);
 // Starts a daemon Java thread in the system group, which runs `body` in place of Thread.run.
-Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&));
+Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&), bool isHidden = false);
 
 }  // namespace thresher

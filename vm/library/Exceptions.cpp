@@ -16,6 +16,7 @@
 #include "vm/loading/Loading.h"
 #include "vm/objects/Library.h"
 #include "vm/objects/Names.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Thread.h"
@@ -140,6 +141,7 @@ Thrown raiseOutOfMemory(Thread& thread, const char* message) {
   forgetScopedValues(thread);
   if (heap::EmergencyAllocation::isActive()) return thread.raise(*spareOutOfMemory);
   if (outOfMemoryHook != nullptr) outOfMemoryHook(message);
+  notifyObservers(&Observer::exhausted, thread, true, message);
   if (settings.exitOnOutOfMemory) {
     exitWith(outOfMemoryStatus, fmt::format("Terminating due to java.lang.OutOfMemoryError: {}\n", message));
   }

@@ -5,6 +5,7 @@
 
 #include "vm/library/Trigonometry.h"
 #include "vm/objects/Class.h"
+#include "vm/objects/ConstantPool.h"
 
 namespace thresher {
 namespace {
@@ -29,6 +30,7 @@ MathFunction mathFunctionOf(const Method& method) {
   const std::string_view name = method.name->text();
   // A square root is exact.
   if (holder != "java/lang/Math" && (holder != "java/lang/StrictMath" || name != "sqrt")) return nullptr;
+  if (method.pool->isFromAgent) return nullptr;
   if (name == "sqrt") return unary<std::sqrt>;
   if (name == "sin") return unary<sine>;
   if (name == "cos") return unary<cosine>;

@@ -52,11 +52,11 @@ BasicType typeOfConstant(const ClassFile& file, uint16_t index) {
 }
 
 // In the library's form: null for none, a lone argument as itself unless that would be ambiguous, or an Object[].
-Result<Object*> staticArguments(Thread& thread, Class& from, const std::vector<uint16_t>& indices) {
+Result<Object*> staticArguments(Thread& thread, ConstantPool& pool, const std::vector<uint16_t>& indices) {
   if (indices.empty()) return nullptr;
   Array* all = TRY(arrayOfObjects(thread, *library::Object_class, indices.size(), [&](size_t i) -> Result<Object*> {
-    const Slot value = TRY(resolveConstant(thread, from, indices[i]));
-    return box(thread, typeOfConstant(*from.file, indices[i]), value);
+    const Slot value = TRY(resolveConstant(thread, pool, indices[i]));
+    return box(thread, typeOfConstant(*pool.file, indices[i]), value);
   }));
   Object* first = all->references()[0];
   return indices.size() == 1 && first != nullptr && !first->type().isArray() ? first : all;
@@ -69,18 +69,19 @@ struct Bootstrap {
   Object* arguments;
 };
 
-Result<Bootstrap> resolveBootstrap(Thread& thread, Class& from, uint16_t index) {
+Result<Bootstrap> resolveBootstrap(Thread& thread, ConstantPool& pool, uint16_t index) {
   // A dynamic constant may be among its own arguments.
   TRY(thread.checkStack());
-  const Constant& constant = from.file->constants[index];
-  const BootstrapMethod& method = from.file->bootstrapMethods[constant.first];
-  const auto [name, descriptor] = from.file->member(index);
+  const Constant& constant = pool.file->constants[index];
+  const BootstrapMethod& method = pool.file->bootstrapMethods[constant.first];
+  const auto [name, descriptor] = pool.file->member(index);
   Bootstrap bootstrap{};
-  bootstrap.handle = fromSlot<Object*>(TRY(resolveConstant(thread, from, method.handle)));
+  bootstrap.handle = fromSlot<Object*>(TRY(resolveConstant(thread, pool, method.handle)));
   bootstrap.name = TRY(internString(thread, name->text()));
-  bootstrap.type = constant.tag == ConstantTag::Dynamic ? TRY(resolveType(thread, from, descriptor->text()))->mirror
-                                                        : TRY(linkMethodType(thread, from, descriptor));
-  bootstrap.arguments = TRY(staticArguments(thread, from, method.arguments));
+  bootstrap.type = constant.tag == ConstantTag::Dynamic
+                       ? TRY(resolveType(thread, pool.holder, descriptor->text()))->mirror
+                       : TRY(linkMethodType(thread, pool.holder, descriptor));
+  bootstrap.arguments = TRY(staticArguments(thread, pool, method.arguments));
   return bootstrap;
 }
 
@@ -98,47 +99,48 @@ Result<Object*> linkMethodType(Thread& thread, Class& from, const Symbol* descri
   return askLibrary(thread, *library::MethodHandleNatives_findMethodHandleType, resultMirror, mirrors);
 }
 
-Result<Object*> linkMethodHandle(Thread& thread, Class& from, uint16_t index) {
-  const Constant& handle = from.file->constants[index];
-  const Constant& member = from.file->constants[handle.second];
-  const auto [name, descriptor] = from.file->member(handle.second);
+Result<Object*> linkMethodHandle(Thread& thread, ConstantPool& pool, uint16_t index) {
+  const Constant& handle = pool.file->constants[index];
+  const Constant& member = pool.file->constants[handle.second];
+  const auto [name, descriptor] = pool.file->member(handle.second);
   const bool isField = member.tag == ConstantTag::Fieldref;
   Class* owner =
-      TRY(isField ? resolveClass(thread, from, member.first) : resolveMethodOwner(thread, from, handle.second));
-  Object* type = isField ? TRY(resolveType(thread, from, descriptor->text()))->mirror
-                         : TRY(linkMethodType(thread, from, descriptor));
+      TRY(isField ? resolveClass(thread, pool, member.first) : resolveMethodOwner(thread, pool, handle.second));
+  Object* type = isField ? TRY(resolveType(thread, pool.holder, descriptor->text()))->mirror
+                         : TRY(linkMethodType(thread, pool.holder, descriptor));
   // The library would report every failure to link as one of access. It makes arrays' constructors itself.
   const auto kind = static_cast<RefKind>(handle.first);
   const bool makesArray = owner->isArray() && kind == RefKind::NewInvokeSpecial;
   if (!isField && !makesArray && lookupPolymorphic(*owner, name, descriptor) == nullptr) {
-    TRY(linkCall(thread, {*owner, name, descriptor, &from}, instructionFor(kind)));
+    TRY(linkCall(thread, {*owner, name, descriptor, &pool.holder}, instructionFor(kind)));
   }
   Object* nameString = TRY(internString(thread, name->text()));
-  return askLibrary(thread, *library::MethodHandleNatives_linkMethodHandleConstant, from.mirror, handle.first,
+  return askLibrary(thread, *library::MethodHandleNatives_linkMethodHandleConstant, pool.holder.mirror, handle.first,
                     owner->mirror, nameString, type);
 }
 
-Result<Slot> linkDynamicConstant(Thread& thread, Class& from, uint16_t index) {
-  const Bootstrap bootstrap = TRY(resolveBootstrap(thread, from, index));
+Result<Slot> linkDynamicConstant(Thread& thread, ConstantPool& pool, uint16_t index) {
+  const Bootstrap bootstrap = TRY(resolveBootstrap(thread, pool, index));
   const auto ask = [&](Method& method, auto... place) {
     return askLibrary(thread, method, place..., bootstrap.handle, bootstrap.name, bootstrap.type, bootstrap.arguments);
   };
   Method* withIndex = library::MethodHandleNatives_linkDynamicConstantAt;
-  Object* value = TRY(withIndex != nullptr ? ask(*withIndex, from.mirror, index)
-                                           : ask(*library::MethodHandleNatives_linkDynamicConstant, from.mirror));
+  Object* value =
+      TRY(withIndex != nullptr ? ask(*withIndex, pool.holder.mirror, index)
+                               : ask(*library::MethodHandleNatives_linkDynamicConstant, pool.holder.mirror));
   // The library has converted it to the constant's type.
-  return typeOfConstant(*from.file, index) == BasicType::Reference ? toSlot(value) : unbox(*value).value;
+  return typeOfConstant(*pool.file, index) == BasicType::Reference ? toSlot(value) : unbox(*value).value;
 }
 
-Result<CallTarget> linkCallSite(Thread& thread, Class& from, uint16_t index) {
-  const Bootstrap bootstrap = TRY(resolveBootstrap(thread, from, index));
+Result<CallTarget> linkCallSite(Thread& thread, ConstantPool& pool, uint16_t index) {
+  const Bootstrap bootstrap = TRY(resolveBootstrap(thread, pool, index));
   const auto ask = [&](Method& method, auto... place) {
     return askForAdapter(thread, method, place..., bootstrap.handle, bootstrap.name, bootstrap.type,
                          bootstrap.arguments);
   };
   Method* withIndex = library::MethodHandleNatives_linkCallSiteAt;
-  return withIndex != nullptr ? ask(*withIndex, from.mirror, index)
-                              : ask(*library::MethodHandleNatives_linkCallSite, from.mirror);
+  return withIndex != nullptr ? ask(*withIndex, pool.holder.mirror, index)
+                              : ask(*library::MethodHandleNatives_linkCallSite, pool.holder.mirror);
 }
 
 Result<CallTarget> linkAdapter(Thread& thread, Class& from, const Method& declaration, const Symbol* descriptor) {

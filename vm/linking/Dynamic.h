@@ -6,9 +6,9 @@
 namespace thresher {
 
 Result<Object*> linkMethodType(Thread& thread, Class& from, const Symbol* descriptor);
-Result<Object*> linkMethodHandle(Thread& thread, Class& from, uint16_t index);
-Result<Slot> linkDynamicConstant(Thread& thread, Class& from, uint16_t index);
-Result<CallTarget> linkCallSite(Thread& thread, Class& from, uint16_t index);
+Result<Object*> linkMethodHandle(Thread& thread, ConstantPool& pool, uint16_t index);
+Result<Slot> linkDynamicConstant(Thread& thread, ConstantPool& pool, uint16_t index);
+Result<CallTarget> linkCallSite(Thread& thread, ConstantPool& pool, uint16_t index);
 // For a call of MethodHandle.invoke, invokeExact or an accessor of VarHandle.
 Result<CallTarget> linkAdapter(Thread& thread, Class& from, const Method& declaration, const Symbol* descriptor);
 

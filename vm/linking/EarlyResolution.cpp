@@ -18,13 +18,13 @@
 namespace thresher {
 namespace {
 
-Class* resolveClassEarly(Class& from, uint16_t index) {
-  if (Class* type = peekClass(from, index)) return type;
-  if (from.loader != &bootLoader() && hasSecurityManager()) return nullptr;
-  Class* type = findClassEarly(*from.loader, from.file->constants[index].symbol);
-  if (type == nullptr || !canAccessClass(from, *type)) return nullptr;
-  rememberOutcome(from, index, type);
-  return peekClass(from, index);
+Class* resolveClassEarly(ConstantPool& pool, uint16_t index) {
+  if (Class* type = peekClass(pool, index)) return type;
+  if (pool.holder.loader != &bootLoader() && hasSecurityManager()) return nullptr;
+  Class* type = findClassEarly(*pool.holder.loader, pool.file->constants[index].symbol);
+  if (type == nullptr || !canAccessClass(pool.holder, *type)) return nullptr;
+  rememberOutcome(pool, index, type);
+  return peekClass(pool, index);
 }
 
 // Null if the heap is full.
@@ -46,7 +46,7 @@ Object* newAsciiString(std::string_view text) {
 const Class* findNestHostEarly(Class& type) {
   if (const Class* known = type.details->nestHost.load(std::memory_order_acquire)) return known;
   if (type.file->nestHost == 0) return &type;
-  const Class* host = resolveClassEarly(type, type.file->nestHost);
+  const Class* host = resolveClassEarly(*type.pool, type.file->nestHost);
   return host != nullptr && listsAsNestMember(*host, type) ? host : nullptr;
 }
 
@@ -67,40 +67,40 @@ Class* findClassEarly(Loader& loader, const Symbol* name) {
   return isBuiltIn && isLibrarys ? findLoadedClass(bootLoader(), name) : nullptr;
 }
 
-void resolveConstantEarly(Class& from, uint16_t index) {
-  const Constant& constant = from.file->constants[index];
-  if (constant.tag == ConstantTag::Class) resolveClassEarly(from, index);
-  if (constant.tag != ConstantTag::String || peekConstant(from, index)) return;
+void resolveConstantEarly(ConstantPool& pool, uint16_t index) {
+  const Constant& constant = pool.file->constants[index];
+  if (constant.tag == ConstantTag::Class) resolveClassEarly(pool, index);
+  if (constant.tag != ConstantTag::String || peekConstant(pool, index)) return;
   const std::string_view text = constant.symbol->text();
   if (std::ranges::any_of(text, [](char each) { return static_cast<uint8_t>(each) >= 0x80; })) return;
   if (Object* fresh = newAsciiString(text)) {
     const Object* string = internString(*fresh);
-    from.lifetime->retain(string);
-    rememberOutcome(from, index, string);
+    pool.holder.lifetime->retain(string);
+    rememberOutcome(pool, index, string);
   }
 }
 
 void resolveFieldEarly(Method& from, const Instruction& access) {
   if (peekField(from, access) != nullptr) return;
   Class& user = *from.holder;
-  Class* referenced = resolveClassEarly(user, user.file->constants[access.index()].first);
+  Class* referenced = resolveClassEarly(*from.pool, from.file().constants[access.index()].first);
   if (referenced == nullptr) return;
-  const auto [name, descriptor] = user.file->member(access.index());
+  const auto [name, descriptor] = from.file().member(access.index());
   const Field* field = lookupField(*referenced, name, descriptor);
   if (field != nullptr && isSureToLink(user, *referenced, *field->holder, field->info->access, descriptor))
-    rememberOutcome(user, access.index(), field);
+    rememberOutcome(*from.pool, access.index(), field);
 }
 
 void resolveCallEarly(Method& from, const Instruction& invoke) {
   const Bytecode bytecode = invoke.bytecode();
   if (bytecode == Bytecode::invokedynamic || peekCall(from, invoke) != nullptr) return;
   Class& user = *from.holder;
-  const Constant& constant = user.file->constants[invoke.index()];
-  Class* referenced = resolveClassEarly(user, constant.first);
+  const Constant& constant = from.file().constants[invoke.index()];
+  Class* referenced = resolveClassEarly(*from.pool, constant.first);
   if (referenced == nullptr || referenced->isInterface() != (constant.tag == ConstantTag::InterfaceMethodref)) return;
   if (bytecode == (referenced->isInterface() ? Bytecode::invokevirtual : Bytecode::invokeinterface)) return;
 
-  const auto [name, descriptor] = user.file->member(invoke.index());
+  const auto [name, descriptor] = from.file().member(invoke.index());
   if (lookupPolymorphic(*referenced, name, descriptor) != nullptr) return;
   Method* method = lookupMethod(*referenced, name, descriptor);
   if (method == nullptr || method->is(acc::Static) != (bytecode == Bytecode::invokestatic) ||

@@ -12,7 +12,7 @@ namespace thresher {
 Class* findClassEarly(Loader& loader, const Symbol* name);
 
 // A Class or a String; other constants are left alone.
-void resolveConstantEarly(Class& from, uint16_t index);
+void resolveConstantEarly(ConstantPool& pool, uint16_t index);
 void resolveFieldEarly(Method& from, const Instruction& access);
 void resolveCallEarly(Method& from, const Instruction& invoke);
 

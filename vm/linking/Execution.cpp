@@ -10,7 +10,7 @@
 namespace thresher {
 
 Result<Class*> prepareClass(Thread& thread, Method& from, const Instruction& instruction) {
-  Class* type = TRY(resolveClass(thread, *from.holder, instruction.index()));
+  Class* type = TRY(resolveClass(thread, *from.pool, instruction.index()));
   if (instruction.bytecode() == Bytecode::anewarray) return arrayClassOf(thread, *type);
   if (instruction.bytecode() == Bytecode::new_) {
     if (type->is(acc::Abstract | acc::Interface))

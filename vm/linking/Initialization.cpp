@@ -9,8 +9,10 @@
 #include "vm/linking/Resolution.h"
 #include "vm/linking/Verification.h"
 #include "vm/loading/ClassDigests.h"
+#include "vm/loading/ClassHooks.h"
 #include "vm/loading/Constraints.h"
 #include "vm/objects/ClassDetails.h"
+#include "vm/objects/Observer.h"
 #include "vm/objects/StringContents.h"
 #include "vm/threads/Call.h"
 #include "vm/threads/Carrier.h"
@@ -81,8 +83,9 @@ Object* traceFailure(Thread& thread) {
 
 Result<void> assignConstants(Thread& thread, Class& type) {
   for (const Field& field : type.fields) {
-    if (field.info->constantValue == 0) continue;
-    const Slot value = TRY(resolveConstant(thread, type, field.info->constantValue));
+    const uint16_t index = field.declaration().constantValue;
+    if (index == 0) continue;
+    const Slot value = TRY(resolveConstant(thread, *type.pool, index));
     storeValue(type.mirror->address<char>(field.offset), field.type, value);
   }
   return {};
@@ -98,6 +101,7 @@ Result<void> runInitializers(Thread& thread, Class& type) {
       if (interface->details->hasInstanceCode) TRY(initializeClass(thread, *interface));
     }
   }
+  TRY(classHooks.initializing(thread, type));
   static const Symbol* const name = Symbol::intern("<clinit>");
   static const Symbol* const descriptor = Symbol::intern("()V");
   Method* initializer = type.findMethod(name, descriptor);
@@ -128,10 +132,11 @@ Result<void> linkClass(Thread& thread, Class& type) {
   TRY(guardRecursion(thread, type));
   if (type.super != nullptr) TRY(linkClass(thread, *type.super));
   for (Class* interface : type.interfaces) TRY(linkClass(thread, *interface));
-  TRY(verifyClass(thread, type));
+  if (type.file != nullptr) TRY(verifyClass(thread, type, *type.file));
   TRY(constrainOverrides(thread, type));
   ClassState loaded = ClassState::Loaded;
-  type.state.compare_exchange_strong(loaded, ClassState::Linked);
+  if (type.state.compare_exchange_strong(loaded, ClassState::Linked))
+    notifyObservers(&Observer::classLinked, thread, type);
   return {};
 }
 

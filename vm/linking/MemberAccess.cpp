@@ -37,7 +37,7 @@ Result<Class*> nestHostOf(Thread& thread, Class& type) {
   if (known != nullptr) return known;
   Class* host = &type;
   if (type.file != nullptr && type.file->nestHost != 0) {
-    const Result<Class*> claimed = resolveClass(thread, type, type.file->nestHost);
+    const Result<Class*> claimed = resolveClass(thread, *type.pool, type.file->nestHost);
     if (!claimed.ok()) {
       if (thread.exception->type().isSubtypeOf(*library::VirtualMachineError_class)) return Thrown{};
       thread.takeException();
@@ -52,7 +52,7 @@ Result<std::string> explainNest(Thread& thread, Class& type) {
   if (type.isHidden || type.file == nullptr || type.file->nestHost == 0 || TRY(nestHostOf(thread, type)) != &type) {
     return std::string();
   }
-  const Result<Class*> claimed = resolveClass(thread, type, type.file->nestHost);
+  const Result<Class*> claimed = resolveClass(thread, *type.pool, type.file->nestHost);
   if (!claimed.ok()) {
     Object& failure = *thread.takeException();
     Object* message = library::Throwable_detailMessage.get(failure);

@@ -47,6 +47,7 @@ struct Primitive {
         method(info) {
     info.maxLocals = method.signature->slotCount;
     method.holder = declaration.holder;
+    method.pool = declaration.pool;
     method.linker = linker;
   }
 

@@ -16,6 +16,12 @@ using VerifyFunction = Verdict (*)(Thread* env, Object* mirror, char* message, i
 
 constexpr size_t messageRoom = 1024;  // besides the class's name
 
+struct Subject {
+  const Class* type;
+  const ClassFile* file;
+};
+thread_local Subject subject{};
+
 VerifyFunction verifyFunction() {
   static const auto function = [] {
     void* library = dlopen((settings.javaHome + "/lib/libverify.so").c_str(), RTLD_LAZY);
@@ -27,7 +33,9 @@ VerifyFunction verifyFunction() {
 
 }  // namespace
 
-std::optional<Rejection> verifyByInference(Thread& thread, Class& type) {
+const ClassFile* fileUnderVerification(const Class& type) { return &type == subject.type ? subject.file : type.file; }
+
+std::optional<Rejection> verifyByInference(Thread& thread, Class& type, const ClassFile& file) {
   VerifyFunction verify = nullptr;
   whileBlocked([&] { verify = verifyFunction(); });
   if (verify == nullptr) {
@@ -37,9 +45,11 @@ std::optional<Rejection> verifyByInference(Thread& thread, Class& type) {
   std::string message(type.name->text().size() + messageRoom, '\0');
   const uint32_t localCount = thread.localCount;
   Verdict verdict{};
+  const Subject outer = std::exchange(subject, {&type, &file});
   thread.callNative([&] {
-    verdict = verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), type.file->major);
+    verdict = verify(&thread, type.mirror, message.data(), static_cast<int32_t>(message.size() - 1), file.major);
   });
+  subject = outer;
   thread.localCount = localCount;
 
   if (verdict == Verdict::OutOfMemory) leavePending(raiseOutOfMemory(thread, "Out of memory in the verifier"));

@@ -12,6 +12,9 @@ class Class;
 class Thread;
 
 // Nothing if the class is type safe.
-std::optional<Rejection> verifyByInference(Thread& thread, Class& type);
+std::optional<Rejection> verifyByInference(Thread& thread, Class& type, const ClassFile& file);
+
+// What libverify is to be told of the class: the file that this thread is verifying for it, or else its own.
+const ClassFile* fileUnderVerification(const Class& type);
 
 }  // namespace thresher

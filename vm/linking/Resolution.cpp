@@ -41,10 +41,10 @@ struct Call {
   const Call* next;
 };
 
-std::atomic<uintptr_t>& entryAt(Class& from, uint16_t index) { return from.pool->entries[index]; }
+std::atomic<uintptr_t>& entryAt(ConstantPool& pool, uint16_t index) { return pool.entries[index]; }
 
-uintptr_t successAt(Class& from, uint16_t index) {
-  const uintptr_t entry = entryAt(from, index).load(std::memory_order_acquire);
+uintptr_t successAt(ConstantPool& pool, uint16_t index) {
+  const uintptr_t entry = entryAt(pool, index).load(std::memory_order_acquire);
   return (entry & failed) != 0 ? 0 : entry;
 }
 
@@ -83,36 +83,37 @@ Result<Object*> recreate(Thread& thread, const Failure& failure) {
 Thrown raiseAgain(Thread& thread, const Failure& failure) { return thread.raise(*TRY(recreate(thread, failure))); }
 
 // `resolve` gives the entry's contents, and has made the lifetime retain them.
-Result<uintptr_t> resolveOnce(Thread& thread, Class& from, uint16_t index, FunctionRef<Result<uintptr_t>()> resolve) {
-  uintptr_t entry = entryAt(from, index).load(std::memory_order_acquire);
+Result<uintptr_t> resolveOnce(Thread& thread, ConstantPool& pool, uint16_t index,
+                              FunctionRef<Result<uintptr_t>()> resolve) {
+  uintptr_t entry = entryAt(pool, index).load(std::memory_order_acquire);
   if (entry == 0) {
     const Result<uintptr_t> result = resolve();
-    const Failure* failure = result.ok() ? nullptr : pendingFailure(thread, from);
+    const Failure* failure = result.ok() ? nullptr : pendingFailure(thread, pool.holder);
     if (!result.ok() && failure == nullptr) return Thrown{};
     const uintptr_t outcome = result.ok() ? result.value() : reinterpret_cast<uintptr_t>(failure) | failed;
-    if (entryAt(from, index).compare_exchange_strong(entry, outcome)) return result;
+    if (entryAt(pool, index).compare_exchange_strong(entry, outcome)) return result;
     thread.takeException();
   }
   if ((entry & failed) != 0) return raiseAgain(thread, *reinterpret_cast<const Failure*>(entry & ~failed));
   return entry;
 }
 
-Result<uintptr_t> linkConstant(Thread& thread, Class& from, uint16_t index) {
-  const Constant& constant = from.file->constants[index];
+Result<uintptr_t> linkConstant(Thread& thread, ConstantPool& pool, uint16_t index) {
+  const Constant& constant = pool.file->constants[index];
   Object* object = nullptr;
   switch (constant.tag) {
     case ConstantTag::String: object = TRY(internString(thread, constant.symbol->text())); break;
-    case ConstantTag::MethodType: object = TRY(linkMethodType(thread, from, constant.symbol)); break;
-    case ConstantTag::MethodHandle: object = TRY(linkMethodHandle(thread, from, index)); break;
+    case ConstantTag::MethodType: object = TRY(linkMethodType(thread, pool.holder, constant.symbol)); break;
+    case ConstantTag::MethodHandle: object = TRY(linkMethodHandle(thread, pool, index)); break;
     default: {
-      const Slot value = TRY(linkDynamicConstant(thread, from, index));
-      if (basicTypeOf(from.file->member(index).descriptor->text().front()) == BasicType::Reference) {
-        from.lifetime->retain(fromSlot<Object*>(value));
+      const Slot value = TRY(linkDynamicConstant(thread, pool, index));
+      if (basicTypeOf(pool.file->member(index).descriptor->text().front()) == BasicType::Reference) {
+        pool.holder.lifetime->retain(fromSlot<Object*>(value));
       }
-      return reinterpret_cast<uintptr_t>(keep(from, value));
+      return reinterpret_cast<uintptr_t>(keep(pool.holder, value));
     }
   }
-  from.lifetime->retain(object);
+  pool.holder.lifetime->retain(object);
   return reinterpret_cast<uintptr_t>(object);
 }
 
@@ -122,7 +123,7 @@ bool wantsStatic(Bytecode access) { return access == Bytecode::getstatic || acce
 bool violatesFinal(const Method& from, const Field& field, Bytecode access) {
   if (!field.is(acc::Final) || access == Bytecode::getfield || access == Bytecode::getstatic) return false;
   const bool inInitializer = field.is(acc::Static) ? from.isClassInitializer() : from.isConstructor();
-  return field.holder != from.holder || (from.holder->file->major >= version::Java9 && !inInitializer);
+  return field.holder != from.holder || (from.file().major >= version::Java9 && !inInitializer);
 }
 
 Thrown raiseFinalViolation(Thread& thread, const Method& from, const Field& field) {
@@ -138,28 +139,35 @@ Thrown raiseFinalViolation(Thread& thread, const Method& from, const Field& fiel
                       update, from.name->text(), field.is(acc::Static) ? "<clinit>" : "<init>");
 }
 
-uintptr_t useOf(const Method& from, const Instruction& invoke) {
-  return invoke.bytecode() == Bytecode::invokedynamic ? reinterpret_cast<uintptr_t>(&from.info->code[invoke.bci()])
-                                                      : static_cast<uintptr_t>(invoke.bytecode());
-}
+// An invoke instruction, which stays the same if its method is redefined while it is being linked.
+struct CallSite {
+  CallSite(const Method& from, const Instruction& invoke)
+      : pool(*from.pool),
+        index(invoke.index()),
+        use(invoke.bytecode() == Bytecode::invokedynamic ? reinterpret_cast<uintptr_t>(&from.info->code[invoke.bci()])
+                                                         : static_cast<uintptr_t>(invoke.bytecode())) {}
 
-const Call* findCall(Method& from, const Instruction& invoke) {
-  const uintptr_t use = useOf(from, invoke);
-  const auto* call = reinterpret_cast<const Call*>(successAt(*from.holder, invoke.index()));
-  while (call != nullptr && call->use != use) call = call->next;
-  return call;
-}
+  [[nodiscard]] const Call* find() const {
+    const auto* call = reinterpret_cast<const Call*>(successAt(pool, index));
+    while (call != nullptr && call->use != use) call = call->next;
+    return call;
+  }
 
-// Returns another thread's, if that came first.
-const Call* addCall(Method& from, const Instruction& invoke, const CallTarget& target, const Failure* failure) {
-  const std::scoped_lock guard(classLock());
-  if (const Call* earlier = findCall(from, invoke)) return earlier;
-  std::atomic<uintptr_t>& entry = entryAt(*from.holder, invoke.index());
-  const Call* call = from.holder->details->keep(
-      Call{useOf(from, invoke), target, failure, reinterpret_cast<const Call*>(entry.load())});
-  entry.store(reinterpret_cast<uintptr_t>(call), std::memory_order_release);
-  return call;
-}
+  // Returns another thread's, if that came first.
+  const Call* add(const CallTarget& target, const Failure* failure) const {
+    const std::scoped_lock guard(classLock());
+    if (const Call* earlier = find()) return earlier;
+    std::atomic<uintptr_t>& entry = entryAt(pool, index);
+    const Call* call =
+        pool.holder.details->keep(Call{use, target, failure, reinterpret_cast<const Call*>(entry.load())});
+    entry.store(reinterpret_cast<uintptr_t>(call), std::memory_order_release);
+    return call;
+  }
+
+  ConstantPool& pool;
+  uint16_t index;
+  uintptr_t use;
+};
 
 // An adapter is usually in a hidden class that nothing else holds.
 Result<CallTarget> retained(Class& from, Result<CallTarget> adapter) {
@@ -168,14 +176,15 @@ Result<CallTarget> retained(Class& from, Result<CallTarget> adapter) {
   return adapter;
 }
 
-Result<CallTarget> linkInstruction(Thread& thread, Class& from, const Instruction& invoke) {
+Result<CallTarget> linkInstruction(Thread& thread, ConstantPool& pool, const Instruction& invoke) {
+  Class& from = pool.holder;
   const uint16_t index = invoke.index();
-  if (invoke.bytecode() == Bytecode::invokedynamic) return retained(from, linkCallSite(thread, from, index));
+  if (invoke.bytecode() == Bytecode::invokedynamic) return retained(from, linkCallSite(thread, pool, index));
   // For the other two instructions, linkCall has its own words for a class of the wrong kind.
   const bool takesEither = invoke.bytecode() == Bytecode::invokestatic || invoke.bytecode() == Bytecode::invokespecial;
-  Class& referenced = *TRY(takesEither ? resolveMethodOwner(thread, from, index)
-                                       : resolveClass(thread, from, from.file->constants[index].first));
-  const auto [name, descriptor] = from.file->member(index);
+  Class& referenced = *TRY(takesEither ? resolveMethodOwner(thread, pool, index)
+                                       : resolveClass(thread, pool, pool.file->constants[index].first));
+  const auto [name, descriptor] = pool.file->member(index);
   const CallTarget target = TRY(linkCall(thread, {referenced, name, descriptor, &from}, invoke.bytecode()));
   if (!isPolymorphic(*target.method)) return target;
   return retained(from, linkAdapter(thread, from, *target.method, descriptor));
@@ -183,50 +192,50 @@ Result<CallTarget> linkInstruction(Thread& thread, Class& from, const Instructio
 
 }  // namespace
 
-Class* peekClass(Class& from, uint16_t index) { return reinterpret_cast<Class*>(successAt(from, index)); }
+Class* peekClass(ConstantPool& pool, uint16_t index) { return reinterpret_cast<Class*>(successAt(pool, index)); }
 
 // JVMS 5.4.3.1. The loader keeps the class alive.
-Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
-  if (Class* type = peekClass(from, index)) return type;
-  return reinterpret_cast<Class*>(TRY(resolveOnce(thread, from, index, [&]() -> Result<uintptr_t> {
-    Class* type = TRY(loadClass(thread, *from.loader, from.file->constants[index].symbol));
-    TRY(checkPackageAccess(thread, *from.loader, *type, from.protectionDomain()));
-    TRY(checkClassAccess(thread, from, *type));
+Result<Class*> resolveClass(Thread& thread, ConstantPool& pool, uint16_t index) {
+  if (Class* type = peekClass(pool, index)) return type;
+  return reinterpret_cast<Class*>(TRY(resolveOnce(thread, pool, index, [&]() -> Result<uintptr_t> {
+    Class* type = TRY(loadClass(thread, *pool.holder.loader, pool.file->constants[index].symbol));
+    TRY(checkPackageAccess(thread, *pool.holder.loader, *type, pool.holder.protectionDomain()));
+    TRY(checkClassAccess(thread, pool.holder, *type));
     return reinterpret_cast<uintptr_t>(type);
   })));
 }
 
-Result<Class*> resolveMethodOwner(Thread& thread, Class& from, uint16_t index) {
-  const Constant& constant = from.file->constants[index];
-  Class* owner = TRY(resolveClass(thread, from, constant.first));
+Result<Class*> resolveMethodOwner(Thread& thread, ConstantPool& pool, uint16_t index) {
+  const Constant& constant = pool.file->constants[index];
+  Class* owner = TRY(resolveClass(thread, pool, constant.first));
   if (owner->isInterface() == (constant.tag == ConstantTag::InterfaceMethodref)) return owner;
-  const auto [name, descriptor] = from.file->member(index);
+  const auto [name, descriptor] = pool.file->member(index);
   return thread.raise(Error::IncompatibleClassChange, "Method '{}' must be {}Methodref constant",
                       externalMethodName(owner, name, descriptor), owner->isInterface() ? "Interface" : "");
 }
 
-std::optional<Slot> peekConstant(Class& from, uint16_t index) {
-  const Constant& constant = from.file->constants[index];
+std::optional<Slot> peekConstant(ConstantPool& pool, uint16_t index) {
+  const Constant& constant = pool.file->constants[index];
   if (constant.tag >= ConstantTag::Integer && constant.tag <= ConstantTag::Double) return constant.bits;
-  const uintptr_t entry = successAt(from, index);
+  const uintptr_t entry = successAt(pool, index);
   if (entry == 0) return std::nullopt;
   if (constant.tag == ConstantTag::Class) return toSlot(reinterpret_cast<Class*>(entry)->mirror);
   return constant.tag == ConstantTag::Dynamic ? *reinterpret_cast<const Slot*>(entry) : entry;
 }
 
-Result<Slot> resolveConstant(Thread& thread, Class& from, uint16_t index) {
+Result<Slot> resolveConstant(Thread& thread, ConstantPool& pool, uint16_t index) {
   for (;;) {
-    if (const std::optional<Slot> value = peekConstant(from, index)) return *value;
-    if (from.file->constants[index].tag == ConstantTag::Class) {
-      TRY(resolveClass(thread, from, index));
+    if (const std::optional<Slot> value = peekConstant(pool, index)) return *value;
+    if (pool.file->constants[index].tag == ConstantTag::Class) {
+      TRY(resolveClass(thread, pool, index));
     } else {
-      TRY(resolveOnce(thread, from, index, [&] { return linkConstant(thread, from, index); }));
+      TRY(resolveOnce(thread, pool, index, [&] { return linkConstant(thread, pool, index); }));
     }
   }
 }
 
 Field* peekField(Method& from, const Instruction& access) {
-  auto* field = reinterpret_cast<Field*>(successAt(*from.holder, access.index()));
+  auto* field = reinterpret_cast<Field*>(successAt(*from.pool, access.index()));
   const bool suits = field != nullptr && field->is(acc::Static) == wantsStatic(access.bytecode()) &&
                      !violatesFinal(from, *field, access.bytecode());
   return suits ? field : nullptr;
@@ -235,11 +244,11 @@ Field* peekField(Method& from, const Instruction& access) {
 // Once the class is resolved the outcome cannot change, so a failure needs no record; nor does a method's.
 Result<Field*> resolveField(Thread& thread, Method& from, const Instruction& access) {
   if (Field* field = peekField(from, access)) return field;
-  Class& holder = *from.holder;
-  Class& referenced = *TRY(resolveClass(thread, holder, holder.file->constants[access.index()].first));
-  const auto [name, descriptor] = holder.file->member(access.index());
-  Field* field = TRY(linkField(thread, {referenced, name, descriptor, &holder}));
-  entryAt(holder, access.index()).store(reinterpret_cast<uintptr_t>(field), std::memory_order_release);
+  ConstantPool& pool = *from.pool;
+  Class& referenced = *TRY(resolveClass(thread, pool, pool.file->constants[access.index()].first));
+  const auto [name, descriptor] = pool.file->member(access.index());
+  Field* field = TRY(linkField(thread, {referenced, name, descriptor, from.holder}));
+  entryAt(pool, access.index()).store(reinterpret_cast<uintptr_t>(field), std::memory_order_release);
   if (field->is(acc::Static) != wantsStatic(access.bytecode())) {
     return thread.raise(Error::IncompatibleClassChange, "Expected {} field {}.{}",
                         field->is(acc::Static) ? "non-static" : "static", referenced.externalName(), name->text());
@@ -249,27 +258,28 @@ Result<Field*> resolveField(Thread& thread, Method& from, const Instruction& acc
 }
 
 const CallTarget* peekCall(Method& from, const Instruction& invoke) {
-  const Call* call = findCall(from, invoke);
+  const Call* call = CallSite(from, invoke).find();
   return call == nullptr || call->failure != nullptr ? nullptr : &call->target;
 }
 
-void rememberOutcome(Class& from, uint16_t index, const void* outcome) {
+void rememberOutcome(ConstantPool& pool, uint16_t index, const void* outcome) {
   uintptr_t unresolved = 0;
-  entryAt(from, index).compare_exchange_strong(unresolved, reinterpret_cast<uintptr_t>(outcome));
+  entryAt(pool, index).compare_exchange_strong(unresolved, reinterpret_cast<uintptr_t>(outcome));
 }
 
 void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target) {
-  addCall(from, invoke, target, nullptr);
+  CallSite(from, invoke).add(target, nullptr);
 }
 
 Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke) {
-  const Call* call = findCall(from, invoke);
+  const CallSite site(from, invoke);
+  const Call* call = site.find();
   if (call == nullptr) {
-    const Result<CallTarget> result = linkInstruction(thread, *from.holder, invoke);
+    const Result<CallTarget> result = linkInstruction(thread, site.pool, invoke);
     const bool remembersFailure = !result.ok() && invoke.bytecode() == Bytecode::invokedynamic;
     const Failure* failure = remembersFailure ? pendingFailure(thread, *from.holder) : nullptr;
     if (!result.ok() && failure == nullptr) return Thrown{};
-    call = addCall(from, invoke, result.value(), failure);
+    call = site.add(result.value(), failure);
     if (failure != nullptr && call->failure == failure) return Thrown{};
     thread.takeException();
   }

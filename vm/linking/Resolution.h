@@ -10,19 +10,20 @@
 
 #include "vm/classfile/Bytecodes.h"
 #include "vm/objects/Class.h"
+#include "vm/objects/ConstantPool.h"
 #include "vm/support/Result.h"
 
 namespace thresher {
 
-Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index);
-Class* peekClass(Class& from, uint16_t index);
+Result<Class*> resolveClass(Thread& thread, ConstantPool& pool, uint16_t index);
+Class* peekClass(ConstantPool& pool, uint16_t index);
 
 // The class that a Methodref or an InterfaceMethodref names, which must be of the kind that the tag says.
-Result<Class*> resolveMethodOwner(Thread& thread, Class& from, uint16_t index);
+Result<Class*> resolveMethodOwner(Thread& thread, ConstantPool& pool, uint16_t index);
 
 // What ldc pushes.
-Result<Slot> resolveConstant(Thread& thread, Class& from, uint16_t index);
-std::optional<Slot> peekConstant(Class& from, uint16_t index);
+Result<Slot> resolveConstant(Thread& thread, ConstantPool& pool, uint16_t index);
+std::optional<Slot> peekConstant(ConstantPool& pool, uint16_t index);
 
 // For a getfield, putfield, getstatic or putstatic in `from`.
 Result<Field*> resolveField(Thread& thread, Method& from, const Instruction& access);
@@ -48,9 +49,9 @@ struct CallTarget {
 Result<const CallTarget*> resolveCall(Thread& thread, Method& from, const Instruction& invoke);
 const CallTarget* peekCall(Method& from, const Instruction& invoke);
 
-// For EarlyResolution.h: records what resolving would find. The outcome is a Class, a Field or a String that `from`
-// retains.
-void rememberOutcome(Class& from, uint16_t index, const void* outcome);
+// For EarlyResolution.h: records what resolving would find. The outcome is a Class, a Field or a String that the pool's
+// holder retains.
+void rememberOutcome(ConstantPool& pool, uint16_t index, const void* outcome);
 void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target);
 
 }  // namespace thresher

@@ -48,27 +48,26 @@ class LoadedHierarchy final : public Hierarchy {
 };
 
 bool needsVerifying(const Class& type) {
-  if (type.file == nullptr) return false;
   return (type.loader == &bootLoader() ? settings.verifyLocal : settings.verifyRemote) && !isReflectionAccessor(type);
 }
 
-std::optional<Rejection> checkClass(Thread& thread, Class& type) {
-  const uint16_t major = type.file->major;
-  if (major < version::Java6) return verifyByInference(thread, type);
+std::optional<Rejection> checkClass(Thread& thread, Class& type, const ClassFile& file) {
+  const uint16_t major = file.major;
+  if (major < version::Java6) return verifyByInference(thread, type, file);
   LoadedHierarchy hierarchy(thread, type);
-  std::optional<Rejection> first = checkTypes(*type.file, type.name, hierarchy);
+  std::optional<Rejection> first = checkTypes(file, type.name, hierarchy);
   if (!first || first->kind == Rejection::Kind::Pending || major > version::Java6) return first;
   // JVMS 4.10: tools of that time left stack maps out, or stale. If both refuse, HotSpot gives the first reason.
-  std::optional<Rejection> second = verifyByInference(thread, type);
+  std::optional<Rejection> second = verifyByInference(thread, type, file);
   if (second && second->kind != Rejection::Kind::Pending) return first;
   return second;
 }
 
 }  // namespace
 
-Result<void> verifyClass(Thread& thread, Class& type) {
+Result<void> verifyClass(Thread& thread, Class& type, const ClassFile& file) {
   if (!needsVerifying(type)) return {};
-  const std::optional<Rejection> rejection = checkClass(thread, type);
+  const std::optional<Rejection> rejection = checkClass(thread, type, file);
   if (!rejection) return {};
   if (rejection->kind == Rejection::Kind::Pending) return Thrown{};
   const Error error = rejection->kind == Rejection::Kind::Verify ? Error::Verify : Error::ClassFormat;

@@ -5,7 +5,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <list>
 #include <map>
 #include <mutex>
 #include <string>
@@ -135,18 +134,23 @@ class SearchPath {
  public:
   // `paths` are separated by colons.
   void append(std::string_view paths) {
-    for (const std::string_view path : split(paths, ':')) entries_.emplace_back(std::string(path));
+    const std::scoped_lock guard(lock_);
+    for (const std::string_view path : split(paths, ':')) entries_.push_back(new PathEntry(std::string(path)));
   }
 
   std::optional<BootClass> read(const std::string& file) {
-    for (PathEntry& entry : entries_) {
-      if (auto bytes = entry.read(file)) return BootClass{std::move(*bytes), entry.path()};
+    std::unique_lock guard(lock_);
+    const std::vector<PathEntry*> entries = entries_;
+    guard.unlock();
+    for (PathEntry* entry : entries) {
+      if (auto bytes = entry->read(file)) return BootClass{std::move(*bytes), entry->path()};
     }
     return std::nullopt;
   }
 
  private:
-  std::list<PathEntry> entries_;
+  std::mutex lock_;
+  std::vector<PathEntry*> entries_;
 };
 
 struct BootPath {
@@ -184,6 +188,13 @@ void openBootPath() {
     bootPath->patches[patch.substr(0, equals)].append(std::string_view(patch).substr(equals + 1));
   }
 }
+
+bool isArchive(const std::string& path) {
+  char* message = nullptr;
+  return zip().open(path.c_str(), &message) != nullptr;
+}
+
+void appendToBootPath(std::string_view path) { bootPath->appended.append(path); }
 
 std::optional<BootClass> readBootClass(std::string_view name) {
   // No class has such a name, and as a path it could lead out of a directory.

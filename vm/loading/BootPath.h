@@ -20,6 +20,9 @@ void* zipLibrary();
 
 // Reads `settings`. Failure is fatal.
 void openBootPath();
+// For agents, once it is open.
+void appendToBootPath(std::string_view path);
+bool isArchive(const std::string& path);
 
 struct BootClass {
   std::vector<uint8_t> bytes;

@@ -77,19 +77,18 @@ Digest digestOfFile(const ClassFile& file, bool isHidden) {
 
 }  // namespace
 
-const Digest& digestOf(const Class& type) {
-  Class::Details& details = *type.details;
-  if (!details.hasDigest.load(std::memory_order_acquire)) {
-    const Digest digest = digestOfFile(*type.file, type.isHidden);
+const Digest& digestOf(ConstantPool& version) {
+  if (!version.hasDigest.load(std::memory_order_acquire)) {
+    const Digest digest = digestOfFile(*version.file, version.holder.isHidden);
     const std::scoped_lock guard(classLock());
-    if (!details.hasDigest.load(std::memory_order_relaxed)) details.digest = digest;
-    details.hasDigest.store(true, std::memory_order_release);
+    if (!version.hasDigest.load(std::memory_order_relaxed)) version.digest = digest;
+    version.hasDigest.store(true, std::memory_order_release);
   }
-  return details.digest;
+  return version.digest;
 }
 
 uint64_t classHashOf(const Class& type) {
-  return type.isHidden ? truncatedDigest(digestOf(type)) : std::hash<std::string_view>()(type.name->text());
+  return type.isHidden ? truncatedDigest(digestOf(*type.pool)) : std::hash<std::string_view>()(type.name->text());
 }
 
 void addToClassIndex(Class& type) {

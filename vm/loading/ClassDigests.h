@@ -5,12 +5,13 @@
 #include <cstdint>
 
 #include "vm/objects/Class.h"
+#include "vm/objects/ConstantPool.h"
 #include "vm/support/Digest.h"
 
 namespace thresher {
 
-// Of its class file, which it must have.
-const Digest& digestOf(const Class& type);
+// Of its class file.
+const Digest& digestOf(ConstantPool& version);
 
 // A quick hash that may collide: of the name, or for a hidden class of its file.
 uint64_t classHashOf(const Class& type);

@@ -1,13 +1,14 @@
 #include "vm/loading/Definition.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 
 #include "vm/classfile/Parser.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/Access.h"
 #include "vm/loading/Circularity.h"
+#include "vm/loading/ClassHooks.h"
+#include "vm/loading/ClassList.h"
 #include "vm/loading/Constraints.h"
 #include "vm/loading/Descriptions.h"
 #include "vm/loading/Layout.h"
@@ -16,7 +17,9 @@
 #include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
+#include "vm/objects/Observer.h"
 #include "vm/objects/Release.h"
+#include "vm/support/Log.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
 
@@ -31,9 +34,10 @@ Error errorFor(ParseError::Kind kind) {
   }
 }
 
-Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes,
+                                         bool isFromAgent = false) {
   const Loader& loader = definition.loader;
-  auto parsed = parseClassFile(std::move(bytes), parseOptionsFor(definition));
+  auto parsed = parseClassFile(std::move(bytes), parseOptionsFor(definition, isFromAgent));
   if (const auto* error = std::get_if<ParseError>(&parsed))
     return thread.raiseMessage(errorFor(error->kind), error->message);
   auto file = std::get<std::unique_ptr<ClassFile>>(std::move(parsed));
@@ -167,14 +171,15 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
   type->super = supertypes.super;
   type->interfaces = std::move(supertypes.interfaces);
   type->methods = std::move(methods);
-  type->pool->entries[type->file->thisClass] = reinterpret_cast<uintptr_t>(type);
 
   Class::Details& details = *type->details;
   details.package = &package;
   details.isReflectionAccessor = (type->super != nullptr && isReflectionAccessor(*type->super)) ||
                                  (&loader == &bootLoader() && name->text() == "jdk/internal/reflect/MagicAccessorImpl");
-  for (Method* method : type->methods) {
+  for (uint16_t slot = 0; Method* method : type->methods) {
     method->holder = type;
+    method->pool = type->pool.get();
+    method->slot = slot++;
     details.hasInstanceCode |= !method->is(acc::Abstract | acc::Static) && !method->isClassInitializer();
   }
   return type;
@@ -186,43 +191,23 @@ Result<Class*> raceLostTo(Thread& thread, const Loader& loader, Class& winner) {
                       describeLoader(loader), describeKind(winner), winner.externalName(), describePlace(winner));
 }
 
-void logLoaded(const Class& type, std::string_view source) {
-  static const auto start = std::chrono::steady_clock::now();
-  const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
-  const std::string line = fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(),
-                                       type.externalName(), source.empty() ? "__JVM_DefineClass__" : source);
-  std::fputs(line.c_str(), stdout);
-  std::fflush(stdout);
-}
-
-}  // namespace
-
-ParseOptions parseOptionsFor(const Definition& definition) {
-  const Loader& loader = definition.loader;
-  ParseOptions options{
-      .name = definition.name,
-      .trusted = !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
-      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
-      .enablePreview = settings.enablePreview,
-      .unloadable = isWeak(definition) || loader.lifetime->isUnloadable(),
-      .newestVersion = currentRelease().classVersion()};
-  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
-  return options;
-}
-
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
-  return deriveClass(thread, definition, TRY(parse(thread, definition, std::move(bytes))));
-}
-
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
+// `source` has been shown to the observers, and `file` is what has come of it.
+Result<Class*> derive(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
+                      ClassSource source) {
   Loader& loader = definition.loader;
   const HiddenClassOptions* hidden = definition.hidden;
   Supertypes supertypes = TRY(loadSupertypes(thread, definition, *file));
   if (Class* earlier = hidden != nullptr ? nullptr : findLoadedClass(loader, file->name())) {
     return raceLostTo(thread, loader, *earlier);
   }
+  if (supertypes.super != nullptr) {
+    if (auto extended = classHooks.extend(*file, *supertypes.super, loader))
+      file = TRY(parse(thread, definition, std::move(*extended), true));
+  }
 
   Class& type = *TRY(assemble(thread, definition, std::move(file), std::move(supertypes)));
+  type.pool->isFromAgent = source.replacement.has_value();
+  if (source.retransformationBase) type.details->retransformationBase = std::move(*source.retransformationBase);
   if (type.super != nullptr) TRY(checkSuperclass(thread, type, *type.super));
   for (const Class* interface : type.interfaces) TRY(checkSuperinterface(thread, type, *interface));
   layOutSupertypes(type);
@@ -236,8 +221,47 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::un
   } else if (Class* winner = TRY(recordClass(thread, loader, type)); winner != &type) {
     return raceLostTo(thread, loader, *winner);
   }
-  if (settings.verboseClass) logLoaded(type, definition.source);
+  addToClassList(type);
+  if (isLogged(Topic::ClassLoad)) {
+    log(Topic::ClassLoad, "{} source: {}", type.externalName(),
+        definition.source.empty() ? "__JVM_DefineClass__" : definition.source);
+  }
+  notifyObservers(&Observer::classLoaded, thread, type);
   return &type;
+}
+
+ClassSource showToObservers(Thread& thread, const Definition& definition, Bytes bytes) {
+  ClassSource source{definition.loader, definition.name, definition.protectionDomain, bytes};
+  if (definition.hidden == nullptr) notifyObservers(&Observer::classRead, thread, source);
+  return source;
+}
+
+}  // namespace
+
+ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent) {
+  const Loader& loader = definition.loader;
+  ParseOptions options{
+      .name = definition.name,
+      .trusted = !isFromAgent && !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
+      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
+      .enablePreview = settings.enablePreview,
+      .unloadable = isWeak(definition) || loader.lifetime->isUnloadable(),
+      .newestVersion = currentRelease().classVersion()};
+  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
+  return options;
+}
+
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+  ClassSource source = showToObservers(thread, definition, bytes);
+  auto file = TRY(parse(thread, definition, std::move(source.replacement ? *source.replacement : bytes),
+                        source.replacement.has_value()));
+  return derive(thread, definition, std::move(file), std::move(source));
+}
+
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
+  ClassSource source = showToObservers(thread, definition, file->bytes);
+  if (source.replacement) file = TRY(parse(thread, definition, std::move(*source.replacement), true));
+  return derive(thread, definition, std::move(file), std::move(source));
 }
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,

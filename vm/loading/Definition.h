@@ -22,7 +22,7 @@ struct Definition {
 Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes);
 
 // The same in two steps, for a file that is known to have the right name.
-ParseOptions parseOptionsFor(const Definition& definition);
+ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent = false);
 Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file);
 
 }  // namespace thresher

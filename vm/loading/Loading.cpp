@@ -8,6 +8,7 @@
 #include "vm/heap/References.h"
 #include "vm/loading/BootPath.h"
 #include "vm/loading/ClassDigests.h"
+#include "vm/loading/ClassList.h"
 #include "vm/loading/Constraints.h"
 #include "vm/loading/Definition.h"
 #include "vm/loading/Layout.h"
@@ -200,6 +201,7 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   TRY(createMirror(thread, *type));
   if (!component.arrayClass.compare_exchange_strong(known, type)) return known;
   addToClassIndex(*type);
+  addToClassList(*type);
   return type;
 }
 

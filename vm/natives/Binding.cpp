@@ -6,10 +6,13 @@
 #include <string>
 #include <vector>
 
+#include <mutex>
+#include <ranges>
 #include "vm/allocation/Strings.h"
 #include "vm/loading/Loader.h"
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Print.h"
@@ -35,8 +38,9 @@ std::vector<BuiltinEntry>& builtins() {
 
 bool bindBuiltin(Method& method) {
   if (method.holder->loader != &bootLoader() && method.holder->name->text() != snippetNatives) return false;
+  const std::string_view name = withoutNativePrefixes(method.name->text());
   for (const BuiltinEntry& entry : builtins()) {
-    if (entry.name == method.name->text() && entry.className == method.holder->name->text() &&
+    if (entry.name == name && entry.className == method.holder->name->text() &&
         (entry.descriptor.empty() || entry.descriptor == method.descriptor->text())) {
       method.builtin.store(entry.function, std::memory_order_release);
       return true;
@@ -63,11 +67,11 @@ void appendMangled(std::string& symbol, std::string_view text) {
   }
 }
 
-std::string nativeSymbol(const Method& method, bool overloaded) {
+std::string nativeSymbol(const Method& method, std::string_view name, bool overloaded) {
   std::string symbol = "Java_";
   appendMangled(symbol, method.holder->name->text());
   symbol += '_';
-  appendMangled(symbol, method.name->text());
+  appendMangled(symbol, name);
   if (overloaded) {
     const std::string_view descriptor = method.descriptor->text();
     symbol += "__";
@@ -83,9 +87,9 @@ void* libjava() {
   return handle;
 }
 
-Result<void*> findInLibraries(Thread& thread, const Method& method, bool overloaded) {
+Result<void*> findInLibraries(Thread& thread, const Method& method, const std::string& text) {
   Object* loader = loaderObject(*method.holder->loader);
-  Object* symbol = TRY(newString(thread, nativeSymbol(method, overloaded)));
+  Object* symbol = TRY(newString(thread, text));
   if (library::ClassLoader_findNative != nullptr)
     return call<void*>(thread, *library::ClassLoader_findNative, loader, symbol);
   // It warns, or throws, unless the method's module has native access.
@@ -93,17 +97,45 @@ Result<void*> findInLibraries(Thread& thread, const Method& method, bool overloa
   return call<void*>(thread, *library::ClassLoader_findRestrictedNative, loader, method.holder->mirror, symbol, name);
 }
 
-Result<void*> findFunction(Thread& thread, Method& method) {
-  if (method.holder->loader == &bootLoader()) {
-    for (const bool overloaded : {false, true}) {
-      void* function = nullptr;
-      // The dynamic linker's lock is held while a library's constructors run.
-      whileBlocked([&] { function = dlsym(libjava(), nativeSymbol(method, overloaded).c_str()); });
-      if (function != nullptr) return function;
+// What agents have added.
+struct AgentAdditions {
+  std::mutex lock;
+  std::vector<void*> libraries;
+  std::vector<std::string> prefixes;
+};
+AgentAdditions& additions = *new AgentAdditions;
+
+template <class T>
+T copyOf(const T& added) {
+  const std::scoped_lock guard(additions.lock);
+  return added;
+}
+
+void* findSymbol(void* library, const std::string& symbol) {
+  void* function = nullptr;
+  // The dynamic linker's lock is held while a library's constructors run.
+  whileBlocked([&] { function = dlsym(library, symbol.c_str()); });
+  return function;
+}
+
+Result<void*> findFunction(Thread& thread, Method& method, std::string_view name) {
+  for (const bool overloaded : {false, true}) {
+    if (method.holder->loader != &bootLoader()) break;
+    if (void* function = findSymbol(libjava(), nativeSymbol(method, name, overloaded))) return function;
+  }
+  for (const bool overloaded : {false, true}) {
+    const std::string symbol = nativeSymbol(method, name, overloaded);
+    if (void* function = TRY(findInLibraries(thread, method, symbol))) return function;
+    for (void* library : copyOf(additions.libraries)) {
+      if (void* function = findSymbol(library, symbol)) return function;
     }
   }
-  void* function = TRY(findInLibraries(thread, method, false));
-  return function != nullptr ? function : findInLibraries(thread, method, true);
+  return nullptr;
+}
+
+void bind(Thread& thread, Method& method, void* function) {
+  if (function != nullptr) notifyObservers(&Observer::nativeBound, thread, method, function);
+  method.nativeFunction.store(function, std::memory_order_release);
 }
 
 void log(std::string_view how, const Method& method) {
@@ -118,18 +150,39 @@ void addBuiltin(std::string_view className, std::string_view name, std::string_v
   builtins().push_back({name, className, descriptor, builtin});
 }
 
+void addAgentLibrary(void* library) {
+  const std::scoped_lock guard(additions.lock);
+  additions.libraries.push_back(library);
+}
+
+void setNativePrefixes(std::vector<std::string> prefixes) {
+  const std::scoped_lock guard(additions.lock);
+  additions.prefixes = std::move(prefixes);
+}
+
+std::string_view withoutNativePrefixes(std::string_view name) {
+  const std::scoped_lock guard(additions.lock);
+  for (const std::string& prefix : std::views::reverse(additions.prefixes)) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return name;
+}
+
 Result<void> bindNative(Thread& thread, Method& method) {
   if (method.builtin != nullptr || method.nativeFunction != nullptr || bindBuiltin(method)) return {};
-  void* function = TRY(findFunction(thread, method));
+  void* function = TRY(findFunction(thread, method, method.name->text()));
+  if (const std::string_view name = withoutNativePrefixes(method.name->text());
+      function == nullptr && name != method.name->text())
+    function = TRY(findFunction(thread, method, name));
   if (function == nullptr) return thread.raise(Error::UnsatisfiedLink, "'{}'", method.externalName());
-  method.nativeFunction.store(function, std::memory_order_release);
+  bind(thread, method, function);
   log("Dynamic-linking", method);
   return {};
 }
 
-void registerNative(Method& method, void* function) {
+void registerNative(Thread& thread, Method& method, void* function) {
   if (method.builtin != nullptr || bindBuiltin(method)) return;
-  method.nativeFunction.store(function, std::memory_order_release);
+  bind(thread, method, function);
   log(function == nullptr ? "Unregistering JNI" : "Registering JNI", method);
 }
 

@@ -6,6 +6,8 @@
 
 #include <string_view>
 
+#include <string>
+#include <vector>
 #include "vm/objects/Method.h"
 #include "vm/support/Result.h"
 
@@ -21,7 +23,14 @@ void addBuiltin(std::string_view className, std::string_view name, std::string_v
 // Sets the method's `builtin` or its `nativeFunction`, unless one is set, or raises UnsatisfiedLinkError.
 Result<void> bindNative(Thread& thread, Method& method);
 // RegisterNatives. Null makes the method unbound again.
-void registerNative(Method& method, void* function);
+void registerNative(Thread& thread, Method& method, void* function);
+
+// An agent's library is searched after the loader's.
+void addAgentLibrary(void* library);
+// An agent wraps a native method by giving it a prefix, under which it is still bound by its old name. They are in the
+// order in which they are applied.
+void setNativePrefixes(std::vector<std::string> prefixes);
+std::string_view withoutNativePrefixes(std::string_view name);
 
 // Whether that method of the boot loader's runs a library's constructors or its JNI_OnLoad. Those may change the
 // floating-point environment, as a library built with -ffast-math does, so the interpreter restores it.

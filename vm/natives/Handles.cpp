@@ -42,6 +42,27 @@ class CellPool final : public heap::WeakTable {
     });
   }
 
+  void forEach(FunctionRef<void(Object&)> visit) const {
+    for (const Chunk* chunk : chunks_) {
+      for (Object* object : *chunk) {
+        if (object != nullptr) visit(*object);
+      }
+    }
+  }
+
+  [[nodiscard]] bool isInUse(Handle handle) const {
+    auto** cell = reinterpret_cast<Object**>(reinterpret_cast<uintptr_t>(handle) & ~handleTagMask);
+    const auto holds = [&](Chunk* chunk) {
+      return !std::less()(cell, chunk->begin()) && std::less()(cell, chunk->end());
+    };
+    bool found = false;
+    heap::withoutCollection([&] {
+      found =
+          std::ranges::any_of(chunks_, holds) && (*cell != nullptr || std::ranges::find(free_, cell) == free_.end());
+    });
+    return found;
+  }
+
   void sweep() override {
     for (Chunk* chunk : chunks_) {
       for (Object*& cell : *chunk) {
@@ -137,6 +158,12 @@ void popLocalFrame(Thread& thread) {
 Handle newGlobalHandle(Object* object) { return pool<HandleKind::Global>().take(object); }
 
 Handle newWeakHandle(Object* object) { return pool<HandleKind::Weak>().take(object); }
+
+void forEachGlobalReference(FunctionRef<void(Object&)> visit) { pool<HandleKind::Global>().forEach(visit); }
+
+bool isInUse(Handle handle) {
+  return (kindOf(handle) == HandleKind::Global ? pool<HandleKind::Global>() : pool<HandleKind::Weak>()).isInUse(handle);
+}
 
 void deleteHandle(Thread& thread, Handle handle) {
   switch (kindOf(handle)) {

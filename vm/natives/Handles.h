@@ -37,6 +37,10 @@ inline Object* decodeHandle(Thread& thread, Handle handle) {
 Handle newLocalHandle(Thread& thread, Object* object);
 Handle newGlobalHandle(Object* object);
 Handle newWeakHandle(Object* object);
+// The collector's lock is held.
+void forEachGlobalReference(FunctionRef<void(Object&)> visit);
+// Whether a global or a weak handle is one that has been given, and not deleted.
+bool isInUse(Handle handle);
 void deleteHandle(Thread& thread, Handle handle);
 
 void pushLocalFrame(Thread& thread);

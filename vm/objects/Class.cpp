@@ -13,6 +13,8 @@ constexpr Selection endOfSelections{nullptr, nullptr, nullptr};
 
 std::atomic<uint64_t> classesMade{0};
 std::atomic<uint64_t> classesDestroyed{0};
+std::atomic<uint64_t> bytesMade{0};
+std::atomic<uint64_t> bytesDestroyed{0};
 
 }  // namespace
 
@@ -21,18 +23,23 @@ Class::Class() : details(std::make_unique<Details>()) {
 }
 
 Class::Class(std::unique_ptr<const ClassFile> parsed) : Class() {
-  file = std::move(parsed);
-  pool = std::make_unique<ConstantPool>(file->constants.size());
+  pool = std::make_unique<ConstantPool>(*this, std::move(parsed));
+  file = pool->file.get();
   details->methodIndex.build(file->methods);
   details->fieldIndex.build(file->fields);
   classesMade++;
+  bytesMade += file->bytes.size();
 }
 
 Class::~Class() {
-  if (file != nullptr) classesDestroyed++;
+  if (file == nullptr) return;
+  const ConstantPool* first = pool.get();
+  while (first->former != nullptr) first = first->former.get();
+  classesDestroyed++;
+  bytesDestroyed += first->file->bytes.size();
 }
 
-ClassCounts classCounts() { return {classesMade, classesDestroyed}; }
+ClassCounts classCounts() { return {classesMade, classesDestroyed, bytesMade, bytesDestroyed}; }
 
 bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
@@ -88,6 +95,8 @@ Object* Class::protectionDomain() const { return library::Class_protectionDomain
 bool Class::isRecord() const {
   return file != nullptr && file->recordComponents && is(acc::Final) && super->name->text() == "java/lang/Record";
 }
+
+const FieldInfo& Field::declaration() const { return holder->file->fields[this - holder->fields.data()]; }
 
 bool Field::isTrustedFinal() const {
   return is(acc::Final) && (is(acc::Static) || holder->isHidden || holder->isRecord());

@@ -111,7 +111,9 @@ class Class {
   Loader* loader = nullptr;      // the defining one
   Lifetime* lifetime = nullptr;
   Module* module = nullptr;
-  std::unique_ptr<const ClassFile> file;  // null for arrays and primitives
+  // The newest version; null for arrays and primitives. A redefinition can come at any poll, so whoever holds an
+  // index across one holds its pool too.
+  const ClassFile* file = nullptr;
   std::unique_ptr<ConstantPool> pool;
   std::vector<Class*> interfaces;     // direct
   std::vector<Class*> allInterfaces;  // each once, and after those that it extends
@@ -138,6 +140,9 @@ inline Class& primitiveArrayClass(BasicType element) {
 struct ClassCounts {
   uint64_t loaded;
   uint64_t unloaded;
+  // Of their files.
+  uint64_t loadedBytes;
+  uint64_t unloadedBytes;
 };
 ClassCounts classCounts();
 

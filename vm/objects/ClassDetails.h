@@ -11,7 +11,6 @@
 #include "vm/objects/Class.h"
 #include "vm/objects/MemberIndex.h"
 #include "vm/objects/SelectionTable.h"
-#include "vm/support/Digest.h"
 
 namespace thresher {
 
@@ -42,12 +41,14 @@ struct Class::Details {
   bool isReflectionAccessor = false;
   std::atomic<Class*> nestHost{nullptr};
   std::atomic<Thread*> initializer{nullptr};
-  std::string initializationFailure;      // written before the state becomes Erroneous
-  Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
-  // See vm/loading/ClassDigests.h.
-  Digest digest{};
-  std::atomic<bool> hasDigest{false};
-  std::atomic<uint8_t> duplicateNumber{0};
+  std::string initializationFailure;        // written before the state becomes Erroneous
+  Object* initializationTrace = nullptr;    // likewise; StackTraceElements, or null
+  std::atomic<uint8_t> duplicateNumber{0};  // see vm/loading/ClassDigests.h
+
+  std::atomic<uint32_t> recorderId{0};  // 0 until a recording names the class
+  // These two change with the world stopped.
+  std::vector<Method*> obsoleteMethods;
+  std::vector<uint8_t> retransformationBase;  // empty if it is the file's own bytes
   std::pmr::monotonic_buffer_resource arena{256};
 };
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "vm/objects/Class.h"
+#include "vm/objects/ClassDetails.h"
+#include "vm/objects/ConstantPool.h"
 #include "vm/objects/MemberIndex.h"
 #include "vm/objects/Names.h"
 #include "vm/support/Settings.h"
@@ -22,6 +24,20 @@ Method::~Method() {
   delete translation.load();
   delete history.load();
   delete profile.load();
+}
+
+const ClassFile& Method::file() const { return *pool->file; }
+
+Declaration Method::declaration() const {
+  if (isObsolete || slot == noSlot) return {file(), *info};
+  return {*holder->file, holder->file->methods[slot]};
+}
+
+Method& Method::atRevision(uint32_t wanted) {
+  if (wanted == revision) [[likely]]
+    return *this;
+  return **std::ranges::find_if(holder->details->obsoleteMethods,
+                                [&](const Method* each) { return each->slot == slot && each->revision == wanted; });
 }
 
 bool Method::isHidden() const { return (hasHint(hint::Hidden) || holder->isHidden) && !settings.showHiddenFrames; }

@@ -11,6 +11,7 @@
 namespace thresher {
 
 class Class;
+struct ConstantPool;
 
 // A native method that the VM implements itself, with no JNI in between. `locals` are laid out as the method's
 // local variables. It reports an exception through the thread.
@@ -25,12 +26,23 @@ struct Attachment {
   virtual ~Attachment() = default;
 };
 
+// A method as a class file has it.
+struct Declaration {
+  const ClassFile& file;
+  const MethodInfo& info;
+};
+
 // A method and its entry points. The holder's Lifetime allocates it.
+//
+// Redefining a class gives its changed methods new bodies in place, with the world stopped. Each old body moves to an
+// obsolete Method, which the frames that run it then name.
 class Method {
  public:
   static constexpr int32_t noVtableIndex = -1;
 
-  // `info` outlives the method. `holder` is set when the class is made.
+  static constexpr uint16_t noSlot = UINT16_MAX;
+
+  // `info` outlives the method. `holder` and `pool` are set when the class is made.
   explicit Method(const MethodInfo& info);
   Method(const Method&) = delete;
   Method& operator=(const Method&) = delete;
@@ -40,6 +52,14 @@ class Method {
   [[nodiscard]] bool hasHint(uint8_t hints) const { return (info->hints & hints) != 0; }
   [[nodiscard]] bool isConstructor() const { return name->text() == "<init>"; }
   [[nodiscard]] bool isClassInitializer() const { return name->text() == "<clinit>"; }
+  // The file that `info` is part of.
+  [[nodiscard]] const ClassFile& file() const;
+  // What reflection and line numbers come from. After a redefinition that left the bytecode as it was, it is newer than
+  // `info`.
+  [[nodiscard]] Declaration declaration() const;
+  // This, or the obsolete method that has the body which it had at that revision.
+  Method& atRevision(uint32_t wanted);
+
   // Whether stack traces leave it out.
   [[nodiscard]] bool isHidden() const;
   // "java.lang.String::indexOf"
@@ -51,6 +71,7 @@ class Method {
   std::atomic<Code*> code{&interpreted};  // the entry slot
   Class* holder = nullptr;
   const MethodInfo* info;
+  ConstantPool* pool = nullptr;
   const Symbol* name;
   const Symbol* descriptor;
   const Signature* signature;
@@ -61,6 +82,10 @@ class Method {
   int32_t vtableIndex = noVtableIndex;
   // Whether a loaded subclass overrides it. Compiled code may use this as a prediction, but must still test.
   std::atomic<bool> isOverridden{false};
+  bool isObsolete = false;
+  bool isWatched = false;  // a debugger sees each instruction, so it is neither compiled nor inlined
+  uint16_t slot = noSlot;  // in the holder's list, unless the VM has generated it
+  uint32_t revision = 0;   // how often its body has been replaced
 
   // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.
   std::atomic<int32_t> callCountdown{0};

@@ -36,6 +36,7 @@ struct Module {
   std::string location;
   bool isOpen = false;
   bool readsAllUnnamed = false;
+  bool isTransformed = false;  // an agent has changed a class of it
   IdentitySet reads;
   Identity identity = newIdentity();
 };

@@ -1,4 +1,5 @@
 #include "vm/objects/Object.h"
+#include "vm/objects/ClassDetails.h"
 
 namespace thresher {
 namespace {
@@ -20,6 +21,14 @@ void store(void* place, Slot value, bool isVolatile) {
 }
 
 }  // namespace
+
+uint64_t sizeOf(Object& object) {
+  const Class& type = object.type();
+  uint64_t bytes = &type == library::Class_class ? Class::ofMirror(object).details->staticsEnd : type.instanceSize;
+  if (type.isArray())
+    bytes = Array::dataOffset + (uint64_t{sizeInHeap(type.elementType)} * static_cast<Array&>(object).length());
+  return (bytes + cellAlignment - 1) & ~uint64_t{cellAlignment - 1};
+}
 
 Slot loadValue(const void* place, BasicType type, bool isVolatile) {
   switch (type) {

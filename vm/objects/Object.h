@@ -119,6 +119,9 @@ class Array : public Object {
   References references() { return References(*this); }
 };
 
+// What the object takes of the heap, but for the rounding of its cell to a size class.
+uint64_t sizeOf(Object& object);
+
 // A field or an element of any type, or a primitive anywhere. Storing narrows as putfield does.
 Slot loadValue(const void* place, BasicType type, bool isVolatile = false);
 void storeValue(void* place, BasicType type, Slot value, bool isVolatile = false);

@@ -12,6 +12,8 @@
 #include <condition_variable>
 #include <thread>
 #include <vector>
+#include "vm/support/Clock.h"
+#include "vm/support/Log.h"
 
 namespace thresher {
 namespace {
@@ -70,11 +72,17 @@ class World {
     std::erase(mutators_, &mutator);
   }
 
-  void whileStopped(FunctionRef<void()> action) {
+  void whileStopped(FunctionRef<void()> action, const char* purpose) {
     const std::scoped_lock guard(stopping_);
+    const int64_t requested = monotonicNanos();
     stop();
+    const int64_t reached = monotonicNanos();
     action();
     if (!isHalted) resume();
+    const int64_t end = monotonicNanos();
+    log(Topic::Safepoint,
+        "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Total: {} ns",
+        purpose, requested - std::exchange(lastEnd_, end), reached - requested, end - reached, end - requested);
   }
 
   void halt() {
@@ -96,14 +104,7 @@ class World {
   }
 
   void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
-    for (const Mutator* mutator : mutators_) {
-      uintptr_t top = mutator->stoppedTop_ & ~fencesItself;
-      for (const StackSegment* segment = mutator->segment; segment != nullptr; segment = segment->previous) {
-        visit(top, reinterpret_cast<uintptr_t>(segment));
-        top = segment->previousTop;
-      }
-      visit(top, mutator->stackBase_);
-    }
+    for (const Mutator* mutator : mutators_) mutator->forEachStackRange(visit);
   }
 
   std::atomic<bool> isHalted{false};
@@ -147,6 +148,7 @@ class World {
   // Held through a stop. The thread that halts the world keeps it, and may still collect.
   std::recursive_mutex stopping_;
   std::vector<Mutator*> mutators_;
+  int64_t lastEnd_ = monotonicNanos();
 
   std::mutex waitLock_;  // stopRequested changes under it
   std::condition_variable resumed_;
@@ -170,6 +172,20 @@ void Mutator::detach() {
   becomeSafe(stackBase_ | fencesItself);
   currentMutator = nullptr;
   World::instance().remove(*this);
+}
+
+bool Mutator::isInNative() const {
+  const uintptr_t top = safeTop;
+  return top != 0 && (top & fencesItself) == 0;
+}
+
+void Mutator::forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
+  uintptr_t top = stoppedTop_ & ~fencesItself;
+  for (const StackSegment* each = segment; each != nullptr; each = each->previous) {
+    visit(top, reinterpret_cast<uintptr_t>(each));
+    top = each->previousTop;
+  }
+  visit(top, stackBase_);
 }
 
 void Mutator::callNative(FunctionRef<void()> function) { runSafely(*this, 0, function); }
@@ -197,8 +213,8 @@ void pollSafepoint() {
     whileBlocked([] {});
 }
 
-void stopTheWorld(FunctionRef<void()> action) {
-  whileBlocked([&] { World::instance().whileStopped(action); });
+void stopTheWorld(FunctionRef<void()> action, const char* purpose) {
+  whileBlocked([&] { World::instance().whileStopped(action, purpose); });
 }
 
 void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) { World::instance().forEachStackRange(visit); }

@@ -70,6 +70,11 @@ class Mutator {
     return callApart(body);
   }
 
+  // Another thread's answer holds only until that thread polls.
+  [[nodiscard]] bool isInNative() const;
+  // With the world stopped: the parts of its stack that may hold references, the newest first.
+  void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit) const;
+
   std::atomic<uintptr_t> safeTop{UINTPTR_MAX};  // 0 while it is running
   const StackSegment* segment = nullptr;
 
@@ -108,7 +113,8 @@ void whileBlocked(FunctionRef<void()> wait);
 void pollSafepoint();
 
 // Runs `action` with every mutator safe, the caller included. `action` neither allocates in the heap nor runs Java.
-void stopTheWorld(FunctionRef<void()> action);
+// `purpose` is for the log.
+void stopTheWorld(FunctionRef<void()> action, const char* purpose = "ThreadDump");
 // For such an action: the parts of the mutators' stacks that may hold references.
 void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit);
 

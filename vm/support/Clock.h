@@ -14,4 +14,10 @@ inline int64_t monotonicNanos() {
 }
 inline int64_t monotonicMillis() { return monotonicNanos() / nanosPerMilli; }
 
+// Since the epoch.
+inline int64_t wallNanos() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+inline int64_t wallMillis() { return wallNanos() / nanosPerMilli; }
+
 }  // namespace thresher

@@ -24,6 +24,8 @@ struct CodeSettings {
   bool describeToGdb = false;
   uint64_t deoptimizeEvery = 0;  // stress: every Nth guard of a compilation fails
   uint64_t stressSeed = 0;       // stress: if not 0, of random choices of inlining and pruning
+  // An agent that was loaded at the start may stop threads, and read and change their frames.
+  bool isDebuggable = false;
   bool useBoehm = false;
   bool compressedOops = true;  // the collector turns it off if it cannot
   bool finalization = true;
@@ -49,9 +51,8 @@ struct Settings : CodeSettings {
 
   bool enablePreview = false;
   bool compactStrings = true;
+  bool checksJni = false;
   bool showHiddenFrames = false;
-  bool verboseClass = false;
-  bool verboseGc = false;
   bool verboseJni = false;
   bool exitOnOutOfMemory = false;
 

@@ -1,6 +1,9 @@
 // Taking strings apart.
 #pragma once
 
+#include <fmt/core.h>
+
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -23,6 +26,15 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     text = rest;
   }
   return parts;
+}
+
+// For a line of a log: each control character becomes \xNN.
+inline std::string withoutControls(std::string_view text) {
+  std::string line;
+  for (const unsigned char letter : text) {
+    letter < ' ' || letter == 0x7F ? line += fmt::format("\\x{:02x}", letter) : line += static_cast<char>(letter);
+  }
+  return line;
 }
 
 }  // namespace thresher

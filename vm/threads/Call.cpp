@@ -4,6 +4,7 @@
 
 #include "vm/heap/Heap.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
 #include "vm/threads/Invoke.h"
 
 namespace thresher {
@@ -18,7 +19,10 @@ Result<Slot> callMethod(Thread& thread, Method& method, std::span<const Slot> ar
   }
 
   const uint32_t localFloor = std::exchange(thread.localFloor, thread.localCount);
-  const Slot result = invoke(thread, *method.code.load(std::memory_order_acquire), locals);
+  if (settings.isDebuggable) thread.poll();  // compiled code would put a suspension off
+  Code* code = thread.isWatched.load(std::memory_order_relaxed) ? &method.interpreted
+                                                                : method.code.load(std::memory_order_acquire);
+  const Slot result = invoke(thread, *code, locals);
   thread.localFloor = localFloor;
   heap::keepAlive(&method);
   if (thread.exception != nullptr) return Thrown{};

@@ -29,8 +29,11 @@ enum class ThreadStatus : int32_t {
   Blocked = 0x401,
 };
 
-// A virtual thread has an OS thread to itself. It is a daemon, and is left out of lists and counts.
-enum class ThreadKind : uint8_t { User, Daemon, Virtual };
+// A virtual thread has an OS thread to itself. It is a daemon, and is left out of lists and counts, as a hidden one of
+// the VM's is.
+enum class ThreadKind : uint8_t { User, Daemon, Virtual, Hidden };
+
+constexpr bool isListed(ThreadKind kind) { return kind == ThreadKind::User || kind == ThreadKind::Daemon; }
 
 struct Carrier {
   Event wakeup;  // for monitors and sleep, which test their own conditions
@@ -43,6 +46,7 @@ struct Carrier {
   uintptr_t stackLimit = 0;         // Thread::stackLimit while no poll is requested
   size_t valueStackBytes = 0;
   std::atomic<bool> suspended{false};
+  std::atomic<bool> isBlocked{false};  // and will poll before it goes on
 
   // The object whose lock the thread is blocked on, or waits on; threadStatus says which. The thread keeps it alive.
   std::atomic<Object*> monitor{nullptr};

@@ -21,6 +21,13 @@ struct InterpretedFrame : Frame {
   Slot* registers;  // the locals come first
 };
 
+// In a debuggable VM, compiled code stores the visible locals of all its inlined frames here before it calls a method
+// or takes a lock, the outermost frame's first. If it is stale when the call returns, it takes them from here too.
+constexpr size_t homesOffsetInWords = 4;
+inline Slot* homesOf(Frame& compiled) {
+  return reinterpret_cast<Slot*>(reinterpret_cast<Word*>(&compiled) + homesOffsetInWords);
+}
+
 // Calls `visit` with each Java frame from `top` outwards, inlined and hidden ones too, until it returns false.
 // A native method's bci is -1. The frames are the caller's own, or those of a thread in a handshake.
 void walkFrames(const Frame* top, FunctionRef<bool(Method& method, int32_t bci)> visit);

@@ -3,7 +3,10 @@
 #include <condition_variable>
 #include <mutex>
 
+#include <unistd.h>
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
+#include "vm/support/Clock.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/StackReserve.h"
 #include "vm/threads/Threads.h"
@@ -24,26 +27,31 @@ void resume(Carrier& carrier) {
 
 }  // namespace
 
-void Thread::answerPoll() {
+void awaitResumption(Carrier& carrier) {
+  std::unique_lock lock(resumeMutex);
+  resumed.wait(lock, [&] { return !carrier.suspended; });
+}
+
+void Thread::answerPoll(bool maySuspend) {
   stackLimit = carrier->stackLimit;
   releaseZeroPages(*this);
+  if (isSampleDue && isSampleDue.exchange(false)) notifyObservers(&Observer::sampleDue, *this);
   pollSafepoint();
-  while (carrier->suspended) {
-    whileBlocked([&] {
-      std::unique_lock lock(resumeMutex);
-      resumed.wait(lock, [&] { return !carrier->suspended; });
-    });
+  while (maySuspend && carrier->suspended) {
+    const bool wasBlocked = carrier->isBlocked.exchange(true);
+    whileBlocked([&] { awaitResumption(*carrier); });
+    carrier->isBlocked = wasBlocked;
   }
   awaitZeroPagesGone();
   if (wipingPolls != 0) wipingPolls--;
-  if (wipingPolls != 0 || hasExceptionWaiting()) stackLimit = pollRequested;
+  if (wipingPolls != 0 || hasExceptionWaiting() || carrier->suspended) stackLimit = pollRequested;
 }
 
 bool Thread::hasExceptionWaiting() const { return sentException != nullptr || hasMappedFault; }
 
-Result<void> Thread::stackLimitReached(const Method* callee) {
+Result<void> Thread::stackLimitReached(const Method* callee, bool maySuspend) {
   if (isPollRequested()) {
-    answerPoll();
+    answerPoll(maySuspend);
     if (Object* sent = sentException.exchange(nullptr)) return raise(*sent);
     if (hasMappedFault.exchange(false)) {
       return raise(Error::Internal, "a fault occurred in an unsafe memory access operation");
@@ -73,17 +81,36 @@ Result<void> stopThread(Thread& thread, Object& target, Object& throwable) {
   return {};
 }
 
-void setSuspended(Thread& thread, Object& target, bool suspended) {
-  const auto change = [&](std::span<Thread* const> /*threads*/) {
-    Thread* subject = contextOf(target);
-    if (subject == nullptr) return;
-    if (!suspended) return resume(*subject->carrier);
-    subject->carrier->suspended = true;
-    subject->stackLimit = pollRequested;
-  };
-  // A suspended thread has stopped by the time this returns.
-  suspended ? withThreadsPaused(change) : withThreads(change);
+void suspendThreads(Thread& thread, std::span<Object* const> targets) {
+  withThreadsPaused([&](auto /*threads*/) {
+    for (Object* target : targets) {
+      Thread* subject = contextOf(*target);
+      if (subject == nullptr) continue;
+      subject->carrier->suspended = true;
+      subject->stackLimit = pollRequested;
+    }
+  });
+  // Each has now seen the request, but may be on its way to a poll. One that waits for a lock of the VM's is left to
+  // it.
+  constexpr int64_t patienceMillis = 1000;
+  constexpr useconds_t napMicros = 20;
+  const int64_t deadline = monotonicMillis() + patienceMillis;
+  for (Object* target : targets) {
+    const auto hasStopped = [&] {
+      const Thread* subject = contextOf(*target);
+      return subject == nullptr || subject == &thread || !subject->carrier->suspended || subject->carrier->isBlocked ||
+             subject->mutator.isInNative();
+    };
+    while (!hasStopped() && monotonicMillis() < deadline) whileBlocked([] { usleep(napMicros); });
+  }
   thread.poll();
+}
+
+void setSuspended(Thread& thread, Object& target, bool suspended) {
+  if (suspended) return suspendThreads(thread, std::array{&target});
+  withThreads([&](auto /*threads*/) {
+    if (const Thread* subject = contextOf(target)) resume(*subject->carrier);
+  });
 }
 
 }  // namespace thresher

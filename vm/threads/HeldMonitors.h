@@ -24,6 +24,8 @@ class HeldMonitors {
 
   [[nodiscard]] std::span<const HeldMonitor> all() const { return {storage_.data() + 1, top}; }
 
+  [[nodiscard]] std::span<HeldMonitor> all() { return {storage_.data() + 1, top}; }
+
   void push(HeldMonitor entry) {
     *top = entry;
     if (++top == limit) resize(storage_.size(), 2 * storage_.size());

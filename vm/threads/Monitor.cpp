@@ -1,6 +1,7 @@
 #include "vm/threads/Monitor.h"
 
 #include "vm/heap/Heap.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
@@ -54,6 +55,15 @@ void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, Funct
   setStatus(thread, status);
   blockThread(thread, [&] {
     wait();
+    // A thread that is suspended does not take a lock: whoever would resume it may want that.
+    while (thread.carrier->suspended) {
+      const uint64_t reentries = std::exchange(reentries_, 0);
+      release();
+      awaitResumption(*thread.carrier);
+      Node node{thread};
+      compete(node);
+      reentries_ = reentries;
+    }
     setStatus(thread, ThreadStatus::Runnable);
     thread.carrier->monitor = nullptr;
   });
@@ -98,13 +108,25 @@ void Monitor::compete(Node& node) {
   }
 }
 
+// An observer may run Java, and the monitor must not be deflated meanwhile.
+void Monitor::reportContention(Thread& thread, Object& object) {
+  blocked_++;
+  thread.carrier->monitor = &object;
+  setStatus(thread, ThreadStatus::Blocked);
+  notifyObservers(&Observer::monitorContended, thread, object);
+  blocked_--;
+}
+
 void Monitor::enter(Thread& thread, Object& object) {
   if (owner() == thread.thinLock) {
     reentries_++;
   } else if (!tryAcquire(thread) && !spinUntil([&] { return tryAcquire(thread); })) {
     thread.carrier->blockedCount++;
+    const int64_t start = startOfObservedWait();
+    if (start != 0) reportContention(thread, object);
     Node node{thread};
     blockOn(thread, object, ThreadStatus::Blocked, [&] { compete(node); });
+    notifyObservers(&Observer::monitorEntered, thread, object, start);
   }
 }
 

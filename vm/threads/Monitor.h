@@ -25,6 +25,7 @@ class Monitor {
   }
   [[nodiscard]] uint32_t owner() const { return owner_.load(std::memory_order_relaxed); }
 
+  [[nodiscard]] uint64_t reentries() const { return reentries_; }
   // With the world stopped: whether no thread holds it, wants it or waits on it.
   [[nodiscard]] bool isIdle() const { return blocked_ == 0 && owner_ == 0; }
 
@@ -56,6 +57,7 @@ class Monitor {
   };
 
   void blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait);
+  void reportContention(Thread& thread, Object& object);
   bool tryAcquire(const Thread& thread);
   void release();
   void compete(Node& node);

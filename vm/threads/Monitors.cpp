@@ -6,6 +6,7 @@
 
 #include "vm/heap/Heap.h"
 #include "vm/objects/LockWord.h"
+#include "vm/objects/Observer.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Monitor.h"
 #include "vm/threads/Waiting.h"
@@ -147,6 +148,12 @@ uint32_t lockOwner(Object& object) {
   return isHashed(word) ? 0 : word & ownerMask;
 }
 
+uint64_t timesEntered(Object& object) {
+  const uint32_t word = loadWord(object);
+  if (lockOwner(object) == 0) return 0;
+  return 1 + (isInflated(word) ? monitorOf(word).reentries() : (word & entriesMask) / oneEntry);
+}
+
 int32_t identityHash(Object& object) {
   uint32_t word = loadWord(object);
   if (word == 0) {
@@ -166,7 +173,11 @@ Result<void> waitOn(Thread& thread, Object& object, int64_t millis) {
   TRY(checkOwner(thread, object));
   const Deadline deadline = millis == 0 ? Deadline::never() : Deadline::afterMillis(millis);
   // JLS 17.2.4: a notification must not be lost to an interrupt, which then stays pending.
-  if (!isInterrupted(thread) && inflate(object).wait(thread, object, deadline)) return {};
+  const int64_t start = startOfObservedWait();
+  notifyObservers(&Observer::waitStarting, thread, object, millis);
+  const bool isNotified = !isInterrupted(thread) && inflate(object).wait(thread, object, deadline);
+  notifyObservers(&Observer::waitEnded, thread, object, start, millis, !isNotified && !isInterrupted(thread));
+  if (isNotified) return {};
   if (takeInterrupt(thread)) return thread.raise(Error::Interrupted);
   return {};
 }

@@ -47,5 +47,7 @@ Result<void> notify(Thread& thread, Object& object, bool all);
 // The Thread::thinLock of the lock's owner, or 0. For inspection: it holds still only while threads are paused.
 // Carrier::monitor says which lock a thread wants or waits on.
 uint32_t lockOwner(Object& object);
+// By its owner.
+uint64_t timesEntered(Object& object);
 
 }  // namespace thresher

@@ -60,6 +60,9 @@ void clear(Thread& thread) {
   thread.resumption = nullptr;
   thread.overflow = {};
   thread.heldMonitors.clear();
+  thread.isWatched = false;
+  thread.reportedException = nullptr;
+  thread.observed = {};
   Carrier& carrier = *thread.carrier;
   carrier.osId = 0;
   carrier.body = nullptr;
@@ -93,7 +96,7 @@ Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
   addRootsOf(*thread);
 
   live.push_back(thread);
-  if (kind == ThreadKind::Virtual) return thread;
+  if (!isListed(kind)) return thread;
   counts.started++;
   counts.daemons += kind == ThreadKind::Daemon ? 1 : 0;
   counts.peak = std::max(counts.peak, ++counts.live);
@@ -103,7 +106,7 @@ Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
 void registry::destroyContext(Thread& thread) {
   const std::scoped_lock lock(mutex);
   std::erase(live, &thread);
-  counts.live -= thread.carrier->kind != ThreadKind::Virtual ? 1 : 0;
+  counts.live -= isListed(thread.carrier->kind) ? 1 : 0;
   counts.daemons -= thread.carrier->kind == ThreadKind::Daemon ? 1 : 0;
   removeRootsOf(thread);
   clear(thread);

@@ -14,7 +14,9 @@
 #include <utility>
 #include <vector>
 
+#include <memory>
 #include "vm/objects/FreeLists.h"
+#include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Result.h"
@@ -55,7 +57,7 @@ class Thread {
     }
     return stackLimitReached(callee);
   }
-  Result<void> stackLimitReached(const Method* callee = nullptr);
+  Result<void> stackLimitReached(const Method* callee = nullptr, bool maySuspend = true);
 
   [[nodiscard]] bool isPollRequested() const { return stackLimit.load(std::memory_order_relaxed) == pollRequested; }
   // As checkStack, for a place where the stack cannot have overflowed.
@@ -65,7 +67,8 @@ class Thread {
     if (isPollRequested()) [[unlikely]]
       answerPoll();
   }
-  void answerPoll();
+  // Unless it `maySuspend`, a request for that is left for the next poll.
+  void answerPoll(bool maySuspend = true);
   // Whether the next checkStack will raise something.
   [[nodiscard]] bool hasExceptionWaiting() const;
 
@@ -112,6 +115,17 @@ class Thread {
   Thread* olderContext = nullptr;
   Carrier* carrier = nullptr;
   Object* scopedValueCache = nullptr;
+
+  // See vm/code/Debugger.h.
+  std::atomic<bool> isWatched{false};
+  uint32_t resolutions = 0;             // of fields and calls that the interpreter is in the middle of
+  Object* reportedException = nullptr;  // the debugger has been told that it was thrown
+  std::atomic<bool> isSampleDue{false};
+  // For -Xcheck:jni: the function after which the running native method has yet to ask for an exception.
+  const char* uncheckedJniCall = nullptr;
+  // By ObserverRole. They go with the thread.
+  std::array<std::unique_ptr<Attachment>, 2> observed;
+
   FreeLists freeLists;
   std::array<Slot, overflowSlots> overflow{};  // see Code.h
   Object* volatile sink = nullptr;  // no root: compiled code stores an object here to keep it alive until then

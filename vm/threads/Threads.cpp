@@ -12,6 +12,7 @@
 
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/ExitHook.h"
 #include "vm/support/Fatal.h"
@@ -104,6 +105,7 @@ pthread_key_t forgottenDetachKey() {
 [[gnu::noinline]] void runBody(Thread& thread) {
   Object& object = *thread.object;
   if (Object* name = library::Thread_name.get(object)) setNativeThreadName(*name);
+  notifyObservers(&Observer::threadStarted, thread);
   if (thread.carrier->body != nullptr) {
     thread.carrier->body(thread);
   } else if (!library::Thread_stillborn.exists() || !library::Thread_stillborn.get(object)) {
@@ -146,6 +148,7 @@ void endJavaLife(Thread& thread) {
   if (Object* exception = thread.takeException()) dispatchUncaught(thread, *exception);
   if (!call(thread, *library::Thread_exit, &object).ok()) thread.takeException();
 
+  notifyObservers(&Observer::threadEnding, thread);
   lock(thread, object);
   setStatus(thread, ThreadStatus::Terminated);
   library::Thread_eetop.atomic(object).store(0);
@@ -185,11 +188,12 @@ bool isVirtualThread(const Object& object) {
   return library::BaseVirtualThread_class != nullptr && object.type().isSubtypeOf(*library::BaseVirtualThread_class);
 }
 
-Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&)) {
+Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&), bool isHidden) {
   if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
   const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
   ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
   if (isVirtualThread(object)) kind = ThreadKind::Virtual;
+  if (isHidden) kind = ThreadKind::Hidden;
   if (Thread* thread = registry::createContext(kind, stackSize)) {
     thread->carrier->body = body;
     adoptThreadObject(*thread, object);
@@ -198,8 +202,19 @@ Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&))
     library::Thread_eetop.atomic(object).store(0);
     registry::destroyContext(*thread);
   }
-  return starter.raise(Error::OutOfMemory,
-                       "unable to create native thread: possibly out of memory or process/resource limits reached");
+  constexpr const char* message =
+      "unable to create native thread: possibly out of memory or process/resource limits reached";
+  notifyObservers(&Observer::exhausted, starter, false, message);
+  return starter.raiseMessage(Error::OutOfMemory, message);
+}
+
+int64_t cpuNanosOf(const Carrier& carrier, CpuTime counted) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (carrier.osId == 0) return 0;
+  if (pthread_getcpuclockid(carrier.handle, &clock) != 0) return -1;
+  if (clock_gettime((clock & ~3) | static_cast<int>(counted), &time) != 0) return -1;
+  return (int64_t{time.tv_sec} * nanosPerSecond) + time.tv_nsec;
 }
 
 void setNativeThreadName(Object& name) {

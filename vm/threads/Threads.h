@@ -25,7 +25,7 @@ void awaitOtherThreads(Thread& thread);
 bool isVirtualThread(const Object& object);
 
 // Thread.start. With a `body`, the thread runs that in place of Thread.run.
-Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&) = nullptr);
+Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&) = nullptr, bool isHidden = false);
 
 // As whileBlocked, and then answers handshakes.
 void blockThread(Thread& thread, FunctionRef<void()> wait);
@@ -47,9 +47,18 @@ Thread* contextOf(Object& object);
 // Thread.stop, suspend and resume, of a java.lang.Thread.
 Result<void> stopThread(Thread& thread, Object& target, Object& throwable);
 void setSuspended(Thread& thread, Object& target, bool suspended);
+// For a thread in the safe state.
+void awaitResumption(Carrier& carrier);
+// Returns once each of them has stopped, or is in native code. The caller stops last, if it is among them.
+void suspendThreads(Thread& thread, std::span<Object* const> targets);
 
 // What tools such as `top` show for the calling thread.
 void setNativeThreadName(Object& name);
+
+// Linux says in a CPU clock's two low bits what it counts.
+enum class CpuTime : uint8_t { User = 1, All = 2 };
+// -1 if it is unknown. The thread cannot end meanwhile.
+int64_t cpuNanosOf(const Carrier& carrier, CpuTime counted = CpuTime::All);
 
 struct ThreadCounts {
   uint64_t live;

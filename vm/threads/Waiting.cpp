@@ -3,24 +3,27 @@
 #include <sched.h>
 
 #include "vm/objects/Library.h"
+#include "vm/objects/Observer.h"
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
 namespace {
 
-Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
+Result<void> sleep(Thread& thread, int64_t time, int64_t unitNanos) {
   if (time < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
   if (time == 0) {
     sched_yield();
   } else if (!isInterrupted(thread)) {
-    const Deadline deadline = after(time);
+    const int64_t start = startOfObservedWait();
+    const Deadline deadline = unitNanos == 1 ? Deadline::afterNanos(time) : Deadline::afterMillis(time);
     thread.carrier->waitedCount++;
     setStatus(thread, ThreadStatus::Sleeping);
     blockThread(thread, [&] {
       while (!isInterrupted(thread) && thread.carrier->wakeup.take(deadline)) continue;
     });
     setStatus(thread, ThreadStatus::Runnable);
+    notifyObservers(&Observer::sleepEnded, thread, start, std::min(time, INT64_MAX / unitNanos) * unitNanos);
   }
   if (takeInterrupt(thread)) return thread.raise(Error::Interrupted, "sleep interrupted");
   return {};
@@ -30,7 +33,9 @@ Result<void> sleep(Thread& thread, int64_t time, Deadline (*after)(int64_t)) {
 
 void blockThread(Thread& thread, FunctionRef<void()> wait) {
   releaseZeroPages(thread);
+  thread.carrier->isBlocked.store(true, std::memory_order_relaxed);
   whileBlocked(wait);
+  thread.carrier->isBlocked.store(false, std::memory_order_relaxed);
   if (!thread.mutator.isSafe()) thread.poll();
 }
 
@@ -60,8 +65,8 @@ void wakeInterrupted(Object& target) {
   }
 }
 
-Result<void> sleepFor(Thread& thread, int64_t millis) { return sleep(thread, millis, Deadline::afterMillis); }
-Result<void> sleepForNanos(Thread& thread, int64_t nanos) { return sleep(thread, nanos, Deadline::afterNanos); }
+Result<void> sleepFor(Thread& thread, int64_t millis) { return sleep(thread, millis, nanosPerMilli); }
+Result<void> sleepForNanos(Thread& thread, int64_t nanos) { return sleep(thread, nanos, 1); }
 
 void park(Thread& thread, bool isAbsolute, int64_t time) {
   Carrier& carrier = *thread.carrier;
@@ -70,8 +75,10 @@ void park(Thread& thread, bool isAbsolute, int64_t time) {
   if (time != 0) deadline = isAbsolute ? Deadline::atEpochMillis(time) : Deadline::afterNanos(time);
   carrier.waitedCount++;
   setStatus(thread, deadline.isSet ? ThreadStatus::ParkedTimed : ThreadStatus::Parked);
+  const int64_t start = startOfObservedWait();
   blockThread(thread, [&] { carrier.permit.take(deadline); });
   setStatus(thread, ThreadStatus::Runnable);
+  notifyObservers(&Observer::parkEnded, thread, start, isAbsolute, time);
 }
 
 void unpark(Object& target) {

@@ -1,0 +1,110 @@
+"""Java agents, native agents and the debugger, beside HotSpot."""
+
+import zipfile
+
+import pytest
+
+from harness import build
+from harness.commands import HOTSPOT, TARGET_HOTSPOT, THRESHER, Background, fails, find, holds, hotspot, run, thresher
+from harness.launching import compile_with_library
+from harness.programs import MODES, Program, compile_here, modes
+
+JDWP = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0"
+
+
+def write_agent(name):
+    compile_here(f"agents/{name}")
+    with zipfile.ZipFile("agent.jar", "w") as jar:
+        jar.writestr("META-INF/MANIFEST.MF", f"Premain-Class: {name}\nAgent-Class: {name}\n"
+                                             "Can-Redefine-Classes: true\nCan-Retransform-Classes: true\n")
+
+
+@pytest.mark.parametrize("mode", modes("cached", "compiled", "uncompressed"))
+def test_redefinition(mode):
+    write_agent("Redefined")
+    program = ["-XX:-OmitStackTraceInFastThrow", "-javaagent:agent.jar=loading", "Redefined"]
+    expected = hotspot(*program).out
+    holds(expected, "^load-2$", "^running-1 callee-2", "^java.lang.VerifyError$", "^Nothing is there$")
+    assert thresher(*MODES[mode], "-XX:+SharkVerify", *program).out == expected
+
+
+@pytest.mark.only_if(build.HAS_SHARK)
+def test_cache_under_an_agent():
+    write_agent("Redefined")
+    flags = [*MODES["eager"], "-XX:+SharkPrintStatistics"]
+    for agent, word in [("", "load-1"), ("=loading", "load-2"), ("", "load-1"), ("=loading", "load-2")]:
+        output = thresher(*flags, f"-javaagent:agent.jar{agent}", "Redefined", "briefly")
+        assert output.out == f"{word}\n"
+    holds(output.err, r"^Shark: .*, [1-9]\d* from the cache")
+
+
+def test_attaching_an_agent():
+    write_agent("Attached")
+    program = ["-Djdk.attach.allowAttachSelf", "Attached"]
+    assert thresher(*program).out == hotspot(*program).out != ""
+
+
+def test_native_agent():
+    compile_with_library("agents/Inspected")
+    program = ["--enable-native-access=ALL-UNNAMED", "-agentpath:./libInspected.so", "Inspected"]
+    expected = run(*TARGET_HOTSPOT, *program).out
+    holds(expected, "^99 references, 100 objects, 1 tagged$", "^death$")
+    assert thresher(*program).out == expected
+
+
+def test_bad_agents():
+    compile_with_library("agents/Inspected")
+    for agent, message in [("-agentpath:./libInspected.so=fail", "libInspected.so"), ("-agentlib:missing", "missing"),
+                           ("-javaagent:missing.jar", "missing.jar")]:
+        output = run(*THRESHER, agent, "Inspected", status=1)
+        holds(output.out + output.err, message)
+
+
+def debug(*java):
+    vm = Background("vm", *java, JDWP, "Debuggee")
+    vm.await_output(r"address: \d+\n")
+    seen = hotspot("Debugger", find(vm.out, r"address: (\d+)")[0]).out
+    vm.finish()
+    return seen, [line for line in vm.out.splitlines() if not line.startswith("Listening")]
+
+
+@pytest.mark.parametrize("mode", modes("mixed", "cached", "compiled", "uncompressed", "boehm"))
+def test_debugger(mode):
+    compile_here("agents/Debuggee")
+    compile_here("agents/Debugger")
+    expected = debug(*HOTSPOT, "-Xint")
+    holds(expected[0], " wide=7000000000 ", "^42$", "^0 becomes -2$")
+    assert debug(*THRESHER, *MODES[mode], "-XX:+SharkVerify") == expected
+
+
+@pytest.mark.parametrize("name", ["HeldMonitors", "LoopEntry", "RebuiltValues"])
+@pytest.mark.parametrize("mode", modes("interpreted", "mixed", "cached", "compiled", "uncompressed", "boehm"))
+def test_debuggable_code(name, mode):
+    program = Program(build.TESTS / f"java/{name}.java")
+    assert program.output_in(mode, f"{JDWP},suspend=n,quiet=y") == program.expected()
+
+
+MISTAKES = {"overrun": "failed bounds check", "deleted": "Bad global or local ref", "kind": "Invalid global JNI handle",
+            "class": "is not a class", "field": r"Field type \(instance\) mismatch", "holder": "Wrong field ID",
+            "static": "Static field ID", "method": "Static method ID", "string": "non-string",
+            "elements": "element type mismatch", "twice": "had not given, or has released"}
+WARNINGS = {"pending": "with exception pending", "critical": "in the scope of Get/ReleasePrimitiveArrayCritical",
+            "unchecked": "without checking exceptions when required to from CallStaticVoidMethod"}
+
+
+def test_checked_jni():
+    compile_with_library("agents/Mistakes")
+    java = [*THRESHER, *MODES["eager"], "-Xcheck:jni", "--enable-native-access=ALL-UNNAMED", "-Djava.library.path=.",
+            "Mistakes"]
+    assert run(*java, "none").out == ""
+    for mistake, message in MISTAKES.items():
+        output = fails(*java, mistake)
+        holds(output.out + output.err, f"^FATAL ERROR in native method: .*{message}", r"at Mistakes\.make")
+    for mistake, message in WARNINGS.items():
+        holds(run(*java, mistake).out, f"^WARNING in native method: .*{message}", r"at Mistakes\.make")
+
+
+def test_checked_jni_passes_right_code():
+    program = Program(build.TESTS / "java/JniFunctions.java")
+    lines = program.run_on_thresher("-Xcheck:jni").out.splitlines()
+    assert [line for line in lines if not line.startswith(("WARNING in", "\tat "))] == program.expected().splitlines()
