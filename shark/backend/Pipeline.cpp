@@ -1,16 +1,29 @@
 #include "shark/backend/Pipeline.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
 #include "shark/backend/KeepBases.h"
+#include "shark/ir/Image.h"
 
 namespace thresher::shark {
 namespace {
 
 constexpr const char* scalarPasses =
     "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg";
-
 constexpr const char* loopPasses =
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation";
+
+// A short loop that straddles two cache lines can take half as long again.
+void alignInnermostLoops(llvm::Function& function) {
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    if (loop->isInnermost()) llvm::addStringMetadataToLoop(loop, "llvm.loop.align", Image::alignment);
+  }
+}
 
 }  // namespace
 
@@ -39,6 +52,7 @@ void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const Back
   functionAnalyses_.clear();
   moduleAnalyses_.clear();
   keepBasesAlive(function);
+  if (hasTightLoops) alignInnermostLoops(function);
 }
 
 }  // namespace thresher::shark
