@@ -10,8 +10,8 @@ namespace {
 
 template <class T>
 T* allocateCopy(JNIEnv* env, size_t length, jboolean* isCopy) {
-  auto* copy = static_cast<T*>(std::calloc(length + 1, sizeof(T)));
-  if (copy == nullptr) raiseFromNative(env, raiseOutOfNativeMemory);
+  auto* copy = static_cast<T*>(std::malloc((length + 1) * sizeof(T)));
+  copy == nullptr ? raiseFromNative(env, raiseOutOfNativeMemory) : void(copy[length] = 0);
   if (isCopy != nullptr) *isCopy = JNI_TRUE;
   return copy;
 }

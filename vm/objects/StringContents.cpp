@@ -40,7 +40,9 @@ char32_t takeCodePoint(std::string_view& text) {
 template <class Units>
 std::string encode(Units units) {
   const auto isOneByte = [](unsigned unit) { return unit != 0 && unit < 0x80; };
-  if (static_cast<size_t>(std::ranges::count_if(units, isOneByte)) == units.size()) return {units.begin(), units.end()};
+  typename Units::value_type bits = 0;  // a loop that does not end early is vectorised
+  for (const auto unit : units) bits |= unit | (unit - 1);
+  if (bits < 0x80) return {units.begin(), units.end()};
   std::string text;
   text.reserve(units.size());
   for (const unsigned unit : units) {
