@@ -2,6 +2,7 @@
 #include "runtime/jvmti/Debugging.h"
 #include "runtime/jvmti/Functions.h"
 #include "vm/classfile/Descriptor.h"
+#include "vm/code/LocalTypes.h"
 #include "vm/support/Bits.h"
 #include "vm/threads/Threads.h"
 
@@ -125,7 +126,8 @@ jvmtiError popFrame(Call& call, JavaThread target) {
   return withSuspended(call, target, [&](Thread& thread) {
     const RootVector<JavaFrame> frames = framesOf(thread, 2);
     if (frames.size() < 2) return JVMTI_ERROR_NO_MORE_FRAMES;
-    if (!frames[0].canLeave || !frames[1].canLeave || !isCalledDirectly(frames[0], frames[1]))
+    if (!frames[0].canLeave || !frames[1].canLeave || !isCalledDirectly(frames[0], frames[1]) ||
+        !showsLocals(*frames[0].method->info))
       return JVMTI_ERROR_OPAQUE_FRAME;
     return giveOrder(thread, {FrameOrder::Kind::Pop});
   });

@@ -36,7 +36,8 @@ Variable findVariable(const JavaFrame& frame, jint slot) {
 // `written` is null for a read.
 jvmtiError checkAccess(const JavaFrame& frame, jint slot, BasicType type, const Slot* written) {
   const Method& method = *frame.method;
-  if (frame.locals == nullptr || (written != nullptr && !frame.canLeave)) return JVMTI_ERROR_OPAQUE_FRAME;
+  if (frame.locals == nullptr || !showsLocals(*method.info) || (written != nullptr && !frame.canLeave))
+    return JVMTI_ERROR_OPAQUE_FRAME;
   if (slot < 0 || slot + slotsOf(type) > method.info->maxLocals) return JVMTI_ERROR_INVALID_SLOT;
   const Variable variable = findVariable(frame, slot);
   if (variable.hasTable && variable.descriptor.empty()) return JVMTI_ERROR_INVALID_SLOT;

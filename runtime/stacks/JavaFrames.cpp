@@ -1,6 +1,7 @@
 #include "runtime/stacks/JavaFrames.h"
 
 #include "vm/code/CompiledCode.h"
+#include "vm/code/LocalTypes.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Frame.h"
@@ -18,8 +19,10 @@ void addInlinedFrames(const Thread& thread, Frame& record, RootVector<JavaFrame>
   for (auto at = static_cast<int32_t>(place); at != InlinedPosition::outermost; at = positions[at].caller)
     frames.push_back({positions[at].method, positions[at].bci, &record, nullptr, isInCall});
   Slot* homes = homesOf(record);
-  for (size_t i = frames.size(); i-- > first && (isInCall || isLocking);)
-    frames[i].locals = std::exchange(homes, homes + frames[i].method->info->maxLocals);
+  for (size_t i = frames.size(); i-- > first && (isInCall || isLocking);) {
+    const MethodInfo& method = *frames[i].method->info;
+    if (showsLocals(method)) frames[i].locals = std::exchange(homes, homes + method.maxLocals);
+  }
 }
 
 }  // namespace

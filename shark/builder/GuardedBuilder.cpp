@@ -28,7 +28,7 @@ FrameState* GuardedBuilder::captureState(uint8_t reason, bool isAfterCall) {
     const FrameValues values(room, live.size(), stack.size());
     values.lock = scope->lock;
     for (size_t i = 0; i < live.size(); i++) values.locals[i] = live[i] == BasicType::Void ? nullptr : scope->locals[i];
-    for (uint32_t i = 0; i < live.size() && isAfterCall; i++) {
+    for (uint32_t i = 0; i < live.size() && isAfterCall && scope->debugged; i++) {
       const auto home = static_cast<uint32_t>(scope->firstHome + i);
       if (Node*& local = values.locals[i]) local = graph.newNode({.op = Op::Home, .type = local->type, .place = home});
     }
@@ -68,10 +68,11 @@ void GuardedBuilder::requireFreshBody(const MethodFacts& callee) {
 
 void GuardedBuilder::storeHomes() {
   if (!strategy.isDebuggable || !isLive()) return;
-  const size_t count = current->firstHome + current->locals.size();
+  const size_t count = current->endOfHomes();
   graph.homeCount = std::max(graph.homeCount, static_cast<uint32_t>(count));
   path.homes.resize(std::max(path.homes.size(), count));
   for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
+    if (!scope->debugged) continue;
     const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
     for (size_t i = 0; i < live.size(); i++) {
       if (live[i] == BasicType::Void) continue;

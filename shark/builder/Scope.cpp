@@ -17,11 +17,11 @@ Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool i
     : caller(caller),
       method(method),
       flow(consistentFlowOf(method)),
-      debugged(isDebuggable
+      debugged(isDebuggable && showsLocals(*method.info)
                    ? std::optional<LocalTypes>(std::in_place, *method.file, *method.info, *method.signature, flow)
                    : std::nullopt),
       map(*method.info, flow, entryBci, debugged ? &*debugged : nullptr),
-      firstHome(caller == nullptr ? 0 : caller->firstHome + caller->locals.size()),
+      firstHome(caller == nullptr ? 0 : caller->endOfHomes()),
       hasRawLocals(!map.returnPoints().empty()),
       locals(method.info->maxLocals) {}
 

@@ -34,6 +34,7 @@ struct Scope {
   Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable);
 
   [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
+  [[nodiscard]] size_t endOfHomes() const { return firstHome + (debugged ? locals.size() : 0); }
 
   Scope* caller;
   MethodFacts method;

@@ -97,7 +97,7 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
 uint32_t sizeOf(const Graph& graph) {
   size_t nodes = 0;
   for (const Block* block : graph.blocks)
-    nodes += std::ranges::count_if(block->nodes, [](const Node* node) { return node->info().group != Group::Proof; });
+    nodes += std::ranges::count_if(block->nodes, [](const Node* node) { return hasCost(*node); });
   return static_cast<uint32_t>(nodes);
 }
 

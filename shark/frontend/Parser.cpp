@@ -161,9 +161,9 @@ void Parser::beginLoop(const BytecodeBlock& block) {
 
 // A loop may store anything in a home, unless that holds a local already which the loop leaves alone.
 void Parser::forgetChangingHomes() {
-  path.homes.resize(std::min(path.homes.size(), current->firstHome + current->locals.size()));
+  path.homes.resize(std::min(path.homes.size(), current->endOfHomes()));
   for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
-    for (size_t i = 0; i < scope->locals.size() && scope->firstHome + i < path.homes.size(); i++) {
+    for (size_t i = 0; scope->firstHome + i < std::min(scope->endOfHomes(), path.homes.size()); i++) {
       if (Node*& held = path.homes[scope->firstHome + i]; held != scope->locals[i]) held = nullptr;
     }
   }

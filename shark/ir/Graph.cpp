@@ -21,8 +21,13 @@ const VirtualObject* FrameState::findObject(const Node* allocation) const {
   return found == objects.end() ? nullptr : &*found;
 }
 
+bool hasCost(const Node& node) {
+  if (node.op == Op::Guard) return node.state == nullptr || !node.state->isAfterCall;
+  return node.info().group != Group::Proof && node.op != Op::Home && node.op != Op::StoreHome && node.op != Op::IsStale;
+}
+
 Node* Graph::newNode(Node node) {
-  if (node.info().group != Group::Proof) cost_++;
+  if (hasCost(node)) cost_++;
   node.id = static_cast<uint32_t>(nodes_.size());
   return &nodes_.emplace_back(std::move(node));
 }

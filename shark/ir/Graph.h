@@ -89,6 +89,10 @@ struct FrameState {
   [[nodiscard]] const VirtualObject* findObject(const Node* allocation) const;
 };
 
+// Whether a node counts against the budgets for inlining. Proofs make no code, and what serves agents is left out so
+// that they do not change what is inlined.
+bool hasCost(const Node& node);
+
 struct Position {
   Ref method;
   int32_t bci;
@@ -144,7 +148,7 @@ class Graph : public GraphFields {
   Node* evident();
   // Of all that were ever made. A node's id is below it.
   [[nodiscard]] size_t nodeCount() const { return nodes_.size(); }
-  // The same, without those that make no code.
+  // The same, without those that have no cost.
   [[nodiscard]] size_t cost() const { return cost_; }
   [[nodiscard]] size_t blockCount() const { return blocks_.size(); }
 

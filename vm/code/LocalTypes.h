@@ -9,6 +9,9 @@
 
 namespace thresher {
 
+// A debugger sees no locals in the forms of method handles, which have no source.
+inline bool showsLocals(const MethodInfo& method) { return (method.hints & hint::LambdaForm) == 0; }
+
 class LocalTypes {
  public:
   LocalTypes(const ClassFile& file, const MethodInfo& method, const Signature& signature, const FlowMap& flow);
