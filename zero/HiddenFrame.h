@@ -5,20 +5,16 @@
 #include <array>
 #include <utility>
 
+#include "vm/stacks/Switch.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::zero {
 
-// An address below the caller's frame. That caller, which is about to call the interpreter, has saved its own caller's
-// registers with __builtin_unwind_init.
-[[gnu::noinline]] inline uintptr_t endOfScannedStack() {
-  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-}
-
 // Zeros that are live across the call take the callee-saved registers. The thread takes one too.
 inline std::array<volatile uintptr_t, THRESHER_SAVED_REGISTERS - 1> registerFillers{};
 
-// `function` keeps no reference in its own variables.
+// `scannedEnd` is below the frame that called the interpreter, and that saved its own caller's registers with
+// __builtin_unwind_init. `function` keeps no reference in its own variables.
 template <auto function, class Callee, class Arguments>
 [[gnu::noinline]] Slot callHidingInterpreter(Thread& thread, uintptr_t scannedEnd, Callee& callee,
                                              Arguments* arguments) {

@@ -522,7 +522,7 @@ hotLoop: {
     if (!unlockMethod(thread, *frame).ok() || thread.exception != nullptr) goto pop;
     goto leave;
   }
-  if (roomToResume(thread, *thread.resumption) <= thread.valueLimit - registers) {
+  if (thread.hasValuesUpTo(registers + roomToResume(thread, *thread.resumption))) {
     frame = pushResumedFrames(thread, *takeLoopResumption(thread, *frame), registers);
     goto resume;
   }
@@ -565,7 +565,7 @@ threw:
   Slot* arguments = thread.valueTop;
   thread.valueTop = arguments + method.signature->slotCount;
   const Slot result =
-      thread.checkStack(&method).ok() ? execute(&thread, thread.topFrame, &method, arguments, endOfScannedStack()) : 0;
+      thread.checkStack(&method).ok() ? execute(&thread, thread.topFrame, &method, arguments, addressBelowFrame()) : 0;
   thread.valueTop = arguments;
   return result;
 }
@@ -594,11 +594,11 @@ Slot interpret(Thread* thread, Code* code, Word w0, Word w1, Word w2, Word w3, d
   Slot* base = thread.valueTop;
   std::optional<ValueStackExtension> extension;
   // With twice the room, a loop that goes to compiled code and back is resumed in place from then on.
-  if (const ptrdiff_t room = roomToResume(thread, *resumption); room > thread.valueLimit - base)
+  if (const ptrdiff_t room = roomToResume(thread, *resumption); !thread.hasValuesUpTo(base + room))
     extension.emplace(thread, 2 * room);
   pushResumedFrames(thread, *resumption, thread.valueTop);
   resumption.reset();
-  const Slot result = execute(&thread, boundary, nullptr, nullptr, endOfScannedStack());
+  const Slot result = execute(&thread, boundary, nullptr, nullptr, addressBelowFrame());
   thread.valueTop = base;
   return result;
 }

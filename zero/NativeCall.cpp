@@ -76,7 +76,7 @@ Slot NativeCall::callJni(Thread& thread, void* function, const Slot* locals) {
   auto* values = static_cast<NativeValue*>(alloca(types_.size() * sizeof(NativeValue)));
   auto** addresses = static_cast<void**>(alloca(types_.size() * sizeof(void*)));
   for (size_t i = 0; i < types_.size(); i++) addresses[i] = &values[i];
-  (values++)->pointer = &thread;
+  (values++)->pointer = thread.platform;
   if (method_.is(acc::Static)) (values++)->pointer = method_.holder->mirror;
   for (const BasicType type : method_.signature->parameters) {
     type == BasicType::Reference ? void((values++)->pointer = fromSlot<void*>(*locals))

@@ -105,6 +105,7 @@ std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& 
 }
 
 Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot* end) {
+  if (thread.hasValuesUpTo(end)) return {};
   const auto excess = static_cast<size_t>(end - thread.valueLimit) * sizeof(Slot);
   return excess <= stackReserveBytes && mayUseStackReserve(thread, &callee) ? Result<void>()
                                                                             : raiseStackOverflow(thread);

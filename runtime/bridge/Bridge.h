@@ -17,8 +17,11 @@
 
 namespace thresher {
 
-inline Thread& threadOf(JNIEnv* env) { return *reinterpret_cast<Thread*>(env); }
-inline JNIEnv* envOf(Thread& thread) { return reinterpret_cast<JNIEnv*>(&thread); }
+// A JNIEnv is the OS thread's, so native code may keep it while virtual threads come and go.
+inline Thread& threadOf(JNIEnv* env) {
+  return *reinterpret_cast<Thread*>(env)->mounted.load(std::memory_order_relaxed);
+}
+inline JNIEnv* envOf(Thread& thread) { return reinterpret_cast<JNIEnv*>(thread.platform); }
 
 // The first line of a JVM_* entry. The JDK calls those on the thread's own stack, so the collector can scan right
 // through its frames, and no StackSegment is needed.

@@ -39,10 +39,10 @@ class Dump {
     for (const Class* type : heap_.live.classes())
       announceClass(*type);  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): any order will do
     writeTrace(0, {});
-    for (const Thread* thread : heap_.threads) {
+    heap_.forEachThread([&](const Thread& thread) {
       const auto serial = static_cast<uint32_t>(threadSerials_.size() + 1);
-      writeTrace(threadSerials_[thread] = serial, framesOf(*thread));
-    }
+      writeTrace(threadSerials_[&thread] = serial, framesOf(thread));
+    });
     for (const Class* type :
          heap_.live.classes()) {  // NOLINT(bugprone-nondeterministic-pointer-iteration-order): as above
       if (!type->isPrimitive()) writeClass(*type);

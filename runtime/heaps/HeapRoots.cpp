@@ -8,6 +8,7 @@
 #include "vm/objects/Class.h"
 #include "vm/support/Bits.h"
 #include "vm/threads/Carrier.h"
+#include "vm/threads/Continuations.h"
 #include "vm/threads/Frame.h"
 #include "vm/threads/Threads.h"
 
@@ -60,10 +61,17 @@ void visitThread(const heap::LiveObjects& live, Thread& thread, VisitRoot visit)
   for (const Object* local : std::span(thread.locals, thread.localCount)) {
     if (Object* object = live.containing(toSlot(local))) visit({HeapRoot::Kind::JniLocal, *object, &thread, 0, top});
   }
-  if (thread.carrier->osId != 0) visitFrames(live, thread, visit);
+  if (thread.continuation != nullptr || thread.carrier->osId != 0) visitFrames(live, thread, visit);
 }
 
 }  // namespace
+
+void StoppedHeap::forEachThread(FunctionRef<void(Thread&)> visit) const {
+  forEachContext(platformThreads, [&](Thread& each) {
+    if (each.continuation != nullptr ? each.continuation->virtualThread != nullptr : each.object != nullptr)
+      visit(each);
+  });
+}
 
 void StoppedHeap::forEachRoot(VisitRoot visit) const {
   forEachGlobalReference([&](Object& object) { visit({HeapRoot::Kind::JniGlobal, object}); });
@@ -71,9 +79,7 @@ void StoppedHeap::forEachRoot(VisitRoot visit) const {
     if (Object* object = live.containing(toSlot(cell)))
       visit({&object->type() == library::Class_class ? HeapRoot::Kind::SystemClass : HeapRoot::Kind::Other, *object});
   });
-  for (Thread* thread : threads) {
-    if (thread->object != nullptr) visitThread(live, *thread, visit);
-  }
+  forEachThread([&](Thread& thread) { visitThread(live, thread, visit); });
 }
 
 void withStoppedHeap(const char* cause, FunctionRef<void(const StoppedHeap&)> action) {

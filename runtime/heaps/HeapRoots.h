@@ -23,10 +23,12 @@ struct HeapRoot {
 
 // All that is alive at one instant.
 struct StoppedHeap {
+  // The virtual ones too. A context may be gone after its visit.
+  void forEachThread(FunctionRef<void(Thread&)> visit) const;
   void forEachRoot(FunctionRef<void(const HeapRoot&)> visit) const;
 
   const heap::LiveObjects& live;
-  std::span<Thread* const> threads;
+  std::span<Thread* const> platformThreads;
 };
 
 // Collects, and runs `action` before the world goes on. It neither allocates in the heap nor runs Java.

@@ -16,9 +16,9 @@
 #include "vm/objects/Release.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/Print.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher {
 namespace jni {
@@ -67,14 +67,14 @@ void addExceptionFunctions(JNINativeInterface_& table) {
 Result<void> enterByJni(Thread& thread, Object* object) {
   if (object == nullptr) return thread.raise(Error::NullPointer);
   lock(thread, *object);
-  thread.carrier->lockedByJni.push_back(object);
+  thread.lockedByJni.push_back(object);
   return {};
 }
 
 Result<void> exitByJni(Thread& thread, Object* object) {
   if (object == nullptr) return thread.raise(Error::NullPointer);
   TRY(unlock(thread, *object));
-  auto& locked = thread.carrier->lockedByJni;
+  auto& locked = thread.lockedByJni;
   if (const auto entry = std::find(locked.rbegin(), locked.rend(), object); entry != locked.rend()) {
     locked.erase(std::next(entry).base());
   }

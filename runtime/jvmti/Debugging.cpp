@@ -220,9 +220,8 @@ void eventChanged(int event, bool isOn, Object* target) {
   }
   if ((setOf(event) & eventsOfWatchedThreads) == 0 || !settings.isDebuggable) return;
   withThreadsPaused([&](std::span<Thread* const> threads) {
-    for (Thread* thread : threads) {
-      if (target == nullptr || thread->object == target) updateWatch(*thread);
-    }
+    if (target == nullptr) return forEachContext(threads, [](Thread& each) { updateWatch(each); });
+    if (Thread* context = contextOf(*target)) updateWatch(*context);
   });
 }
 

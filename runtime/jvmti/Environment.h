@@ -15,8 +15,8 @@
 #include "vm/heap/Roots.h"
 #include "vm/natives/Handles.h"
 #include "vm/objects/Field.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Thread.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher::jvmti {
 

@@ -55,7 +55,7 @@ void startServiceIfNeeded(Thread& thread) {
 
 void sendThreadEvent(Thread& thread, int ofPlatform, int ofVirtual) {
   if (thread.object == nullptr || thread.carrier->body == serveAgents || phase == JVMTI_PHASE_PRIMORDIAL) return;
-  send(thread, thread.carrier->kind == ThreadKind::Virtual ? ofVirtual : ofPlatform);
+  send(thread, isVirtualThread(*thread.object) ? ofVirtual : ofPlatform);
 }
 
 class AgentObserver final : public Observer {
@@ -127,9 +127,9 @@ class AgentObserver final : public Observer {
 
   static bool isSampleDue(Thread& thread) {
     const std::scoped_lock guard(stateLock);
-    uint64_t& last = ThreadState::of(thread).bytesAtSample;
-    if (std::cmp_less(thread.freeLists.takenBytes - last, samplingInterval.load())) return false;
-    last = thread.freeLists.takenBytes;
+    uint64_t& last = ThreadState::of(*thread.platform).bytesAtSample;
+    if (std::cmp_less(thread.platform->freeLists.takenBytes - last, samplingInterval.load())) return false;
+    last = thread.platform->freeLists.takenBytes;
     return true;
   }
 };

@@ -83,7 +83,7 @@ jvmtiError withSuspended(Call& call, JavaThread target, FunctionRef<jvmtiError(T
   jvmtiError error = JVMTI_ERROR_THREAD_NOT_ALIVE;
   withThreadsPaused([&](auto /*threads*/) {
     if (Thread* thread = contextOf(target.object))
-      error = thread == &call.thread || thread->carrier->suspended ? action(*thread) : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+      error = thread == &call.thread || thread->isSuspended() ? action(*thread) : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
   });
   return error;
 }

@@ -69,7 +69,7 @@ jvmtiError withPaused(Call& call, JavaThread target, FunctionRef<jvmtiError(Thre
 // The same, with the thread left running.
 jvmtiError withAlive(Call& call, JavaThread target, FunctionRef<jvmtiError(Thread&)> action);
 // The threads that agents are shown, and the state of one, which need not be alive.
-RootVector<Object*> listedThreads(bool areVirtual = false);
+RootVector<Object*> listedThreads();
 jint stateOf(Object& thread);
 
 #define NEEDS(capability) \

@@ -48,7 +48,7 @@ jvmtiError getContended(Call& call, JavaThread target, jobject& out) {
   NEEDS(can_get_current_contended_monitor);
   Object* monitor = nullptr;
   const jvmtiError error = withPaused(call, target, [&](const Thread& thread) {
-    return give(monitor, countsAsContender(thread) ? thread.carrier->monitor.load() : nullptr);
+    return give(monitor, countsAsContender(thread) ? thread.monitor.load() : nullptr);
   });
   out = call.local(monitor);
   return error;
@@ -63,7 +63,7 @@ jvmtiError getUsage(Call& call, Object& object, jvmtiMonitorUsage& out) {
     out.entry_count = static_cast<jint>(timesEntered(object));
     for (const Thread* thread : threads) {
       if (thread->thinLock == lockOwner(object)) owner = thread->object;
-      if (thread->carrier->monitor != &object || thread->object == nullptr) continue;
+      if (thread->monitor != &object || thread->object == nullptr) continue;
       if (countsAsContender(*thread)) contenders.push_back(thread->object);
       if (!isEntering(*thread)) waiters.push_back(thread->object);
     }

@@ -29,10 +29,10 @@ class RawMonitor {
     std::unique_lock guard(lock_);
     while (!isOwner()) {
       freed_.wait(guard, [&] { return count_ == 0; });
-      if (thread == nullptr || !thread->carrier->suspended) break;
+      if (thread == nullptr || !thread->isSuspended()) break;
       freed_.notify_one();
       guard.unlock();
-      awaitResumption(*thread->carrier);
+      awaitResumption(*thread);
       guard.lock();
     }
     owner_ = std::this_thread::get_id();

@@ -1,5 +1,6 @@
 // Suspending and resuming threads.
 #include "runtime/jvmti/Functions.h"
+#include "vm/threads/ContinuationTable.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher::jvmti {
@@ -8,9 +9,8 @@ namespace {
 // Why it cannot be suspended, or resumed.
 jvmtiError obstacleTo(bool suspends, Object* thread) {
   if (thread == nullptr) return JVMTI_ERROR_INVALID_THREAD;
-  const Thread* context = contextOf(*thread);
-  if (context == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
-  if (context->carrier->suspended != suspends) return JVMTI_ERROR_NONE;
+  if (!isAlive(*thread)) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  if (isSuspended(*thread) != suspends) return JVMTI_ERROR_NONE;
   return suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
 }
 
@@ -40,13 +40,23 @@ jvmtiError changeList(Call& call, jint count, const jthread& first, jvmtiError& 
   return change(call.thread, suspends, threads);
 }
 
+RootVector<Object*> liveVirtualThreads() {
+  RootVector<Object*> threads;
+  withThreadsPaused([&](auto /*threads*/) {
+    continuations::forEach([&](const Continuation& each) {
+      if (each.virtualThread != nullptr && isAlive(*each.virtualThread)) threads.push_back(each.virtualThread);
+    });
+  });
+  return threads;
+}
+
 template <bool suspends>
 jvmtiError changeVirtual(Call& call, jint exceptCount, const jthread* except) {
   NEEDS(can_suspend);
   if (!call.env.supportsVirtualThreads()) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
   if (exceptCount < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   if (exceptCount > 0 && except == nullptr) return JVMTI_ERROR_NULL_POINTER;
-  RootVector<Object*> threads = listedThreads(true);
+  RootVector<Object*> threads = liveVirtualThreads();
   for (jthread spared : std::span(except, exceptCount)) std::erase(threads, decodeHandle(call.thread, spared));
   return change(call.thread, suspends, threads);
 }

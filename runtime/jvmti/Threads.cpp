@@ -10,6 +10,9 @@
 namespace thresher::jvmti {
 namespace {
 
+// JVMTI_ERROR_UNSUPPORTED_OPERATION, which jvmti.h may lack.
+constexpr auto unsupportedOperation = static_cast<jvmtiError>(73);
+
 struct AgentThreadStart {
   jvmtiEnv* env;
   jvmtiStartFunction function;
@@ -56,16 +59,20 @@ jvmtiError getThreadInfo(Call& call, JavaThread target, jvmtiThreadInfo& out) {
   Object& object = target.object;
   Object* name = library::Thread_name.get(object);
   const bool hasEnded = (stateOf(object) & JVMTI_THREAD_STATE_TERMINATED) != 0;
-  return give(out, jvmtiThreadInfo{name == nullptr ? newText("") : newTextOf(name),
-                                   library::Thread_priority.get(object), library::Thread_daemon.get(object),
-                                   call.local(hasEnded ? nullptr : library::Thread_group.get(object)),
-                                   call.local(library::Thread_contextClassLoader.get(object))});
+  const bool isVirtual = isVirtualThread(object);
+  Object* group =
+      isVirtual ? OR_FAIL(deferred::Thread_virtualGroup.call<Object*>(call.thread)) : library::Thread_group.get(object);
+  return give(out,
+              jvmtiThreadInfo{name == nullptr ? newText("") : newTextOf(name),
+                              isVirtual ? JVMTI_THREAD_NORM_PRIORITY : library::Thread_priority.get(object),
+                              isVirtual || library::Thread_daemon.get(object), call.local(hasEnded ? nullptr : group),
+                              call.local(library::Thread_contextClassLoader.get(object))});
 }
 
 jvmtiError stop(Call& call, JavaThread target, Object& exception) {
   NEEDS(can_signal_thread);
   if (!exception.type().isSubtypeOf(*library::Throwable_class)) return JVMTI_ERROR_INVALID_OBJECT;
-  if (contextOf(target.object) == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  if (!isAlive(target.object)) return JVMTI_ERROR_THREAD_NOT_ALIVE;
   if (&target.object != call.thread.object)
     return stopThread(call.thread, target.object, exception).ok() ? JVMTI_ERROR_NONE : call.errorOfException();
   call.thread.sentException = &exception;
@@ -74,7 +81,10 @@ jvmtiError stop(Call& call, JavaThread target, Object& exception) {
 
 jvmtiError interrupt(Call& call, JavaThread target) {
   NEEDS(can_signal_thread);
-  if (contextOf(target.object) == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  if (!isAlive(target.object)) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  if (isVirtualThread(target.object))
+    return deferred::VirtualThread_interrupt.call(call.thread, &target.object).ok() ? JVMTI_ERROR_NONE
+                                                                                    : call.errorOfException();
   library::Thread_interrupted.atomic(target.object).store(true);
   wakeInterrupted(target.object);
   return JVMTI_ERROR_NONE;
@@ -96,11 +106,13 @@ jvmtiError setThreadStorage(Call& call, JavaThread target, const void* data) {
 
 jvmtiError getCpuTime(Call& call, JavaThread target, jlong& out) {
   NEEDS(can_get_thread_cpu_time);
+  if (isVirtualThread(target.object)) return unsupportedOperation;
   return withAlive(call, target, [&](const Thread& thread) { return give(out, cpuNanosOf(*thread.carrier)); });
 }
 
 jvmtiError getOwnCpuTime(Call& call, jlong& out) {
   NEEDS(can_get_current_thread_cpu_time);
+  if (isVirtualThread(*call.thread.object)) return unsupportedOperation;
   return give(out, cpuNanosOf(*call.thread.carrier));
 }
 
@@ -154,20 +166,20 @@ jvmtiError withPaused(Call& call, JavaThread target, FunctionRef<jvmtiError(Thre
   return withAlive(call, target, [&](Thread& thread) {
     if (&thread == &call.thread) return action(thread);
     jvmtiError error{};
-    stopTheWorld([&] { error = action(thread); }, "Agent");
+    // Asked for again, since a collection may have summarized a parked stack meanwhile.
+    stopTheWorld([&] { error = action(*contextOf(target.object)); }, "Agent");
     return error;
   });
 }
 
-RootVector<Object*> listedThreads(bool areVirtual) {
+RootVector<Object*> listedThreads() {
   RootVector<Object*> objects;
   withThreads([&](std::span<Thread* const> threads) {
     for (const Thread* each : threads) {
       const Carrier& carrier = *each->carrier;
-      const bool isWanted =
-          areVirtual ? carrier.kind == ThreadKind::Virtual : isListed(carrier.kind) || carrier.body == runAgentThread;
+      const bool isWanted = isListed(carrier.kind) || carrier.body == runAgentThread;
       // One that is attaching has no name until its constructor has run.
-      if (isWanted && each->object != nullptr && contextOf(*each->object) != nullptr &&
+      if (isWanted && each->object != nullptr && platformContextOf(*each->object) != nullptr &&
           library::Thread_name.get(*each->object) != nullptr)
         objects.push_back(each->object);
     }
@@ -176,12 +188,12 @@ RootVector<Object*> listedThreads(bool areVirtual) {
 }
 
 jint stateOf(Object& thread) {
-  jint state = library::Thread_threadStatus.atomic(thread).load();
-  const Thread* context = contextOf(thread);
-  if (context == nullptr) return state;
-  if (context->carrier->suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
+  auto state = static_cast<jint>(statusOf(thread));
+  if (!isAlive(thread)) return state;
+  if (isSuspended(thread)) state |= JVMTI_THREAD_STATE_SUSPENDED;
   if (library::Thread_interrupted.atomic(thread).load()) state |= JVMTI_THREAD_STATE_INTERRUPTED;
-  return context->mutator.isInNative() ? state | JVMTI_THREAD_STATE_IN_NATIVE : state;
+  const Thread* running = runningContextOf(thread);
+  return running != nullptr && running->mutator.isInNative() ? state | JVMTI_THREAD_STATE_IN_NATIVE : state;
 }
 
 void addThreadFunctions(jvmtiInterface_1& table) {

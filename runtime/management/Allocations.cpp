@@ -26,7 +26,8 @@ void measureAllocations(std::span<const int64_t> ids, int64_t* sizes) {
 
 // 0 is the caller.
 int64_t allocatedByOne(Thread& thread, int64_t id) {
-  if (id == 0 || id == library::Thread_tid.get(*thread.object)) return heap::allocatedBytes(thread.freeLists);
+  if (id == 0 || id == library::Thread_tid.get(*thread.platform->object))
+    return heap::allocatedBytes(thread.platform->freeLists);
   int64_t size = 0;
   measureAllocations({&id, 1}, &size);
   return size;

@@ -9,6 +9,7 @@
 #include "vm/objects/Library.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher {
 namespace {
@@ -17,7 +18,7 @@ ThreadSnapshot observe(const Thread& thread, size_t depth) {
   Carrier& carrier = *thread.carrier;
   ThreadSnapshot seen{
       .object = thread.object,
-      .status = static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.object)),
+      .status = statusOf(*thread.object),
       .isSuspended = carrier.suspended,
       .osId = carrier.osId,
       .blockedCount = carrier.blockedCount,
@@ -33,7 +34,8 @@ ThreadSnapshot observe(const Thread& thread, size_t depth) {
   if (seen.status == ThreadStatus::Runnable) {
     seen.isInNative = thread.topFrame != nullptr && thread.topFrame->code->method->nativeFunction != nullptr;
   } else {
-    seen.awaited = seen.hasPendingEntry() ? library::Thread_parkBlocker.get(*thread.object) : carrier.monitor.load();
+    seen.awaited = seen.hasPendingEntry() ? library::Thread_parkBlocker.get(*thread.object)
+                                          : thread.mounted.load()->monitor.load();
   }
   return seen;
 }
@@ -63,7 +65,9 @@ Result<Snapshot> takeSnapshot(Thread& thread, size_t depth, bool withSynchronize
     for (ThreadSnapshot& seen : snapshot) {
       if (seen.awaited == nullptr) continue;
       if (!seen.hasPendingEntry()) {
-        seen.owner = byLockWord[lockOwner(*seen.awaited)];
+        const uint32_t owner = lockOwner(*seen.awaited);
+        if (!byLockWord.contains(owner)) byLockWord[owner] = virtualThreadWithLock(owner);
+        seen.owner = byLockWord[owner];
       } else if (seen.awaited->type().isSubtypeOf(*synchronizerOwner.holder)) {
         seen.owner = seen.awaited->get<Object*>(synchronizerOwner.offset);
       }

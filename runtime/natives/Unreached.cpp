@@ -20,8 +20,7 @@ UNREACHED(SetScopedValueCache)
 UNREACHED(FindScopedValueBindings)
 UNREACHED(EnsureMaterializedForStackWalk_func)
 UNREACHED(TakeVirtualThreadListToUnblock)
-
-// These need a continuation, which the library refuses to make.
+UNREACHED(RegisterContinuationMethods)
 UNREACHED(SetCurrentThread)
 UNREACHED(SetStackWalkContinuation)
 UNREACHED(VirtualThreadStart)

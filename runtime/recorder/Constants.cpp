@@ -6,9 +6,9 @@
 #include "vm/loading/Loader.h"
 #include "vm/objects/ClassDetails.h"
 #include "vm/objects/StringContents.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Frame.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher::recorder {
 namespace {
@@ -137,7 +137,7 @@ uint64_t Constants::addThread(Object* object) {
   const uint64_t key = library::Thread_tid.get(*object);
   if (key == 0 || !threads_.insert(key).second) return key;
   const std::string name = textOrEmpty(library::Thread_name.get(*object));
-  const Thread* context = contextOf(*object);
+  const Thread* context = platformContextOf(*object);
   const bool isVirtual = isVirtualThread(*object);
   add("java.lang.Thread", key,
       {{"osName", name},

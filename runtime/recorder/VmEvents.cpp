@@ -24,23 +24,17 @@ enum class Kind : uint8_t {
   Park,
   MonitorEnter,
   MonitorWait,
+  Pinned,
   AllocationSample,
   ExecutionSample,
   Collection,
   Pause,
   HeapSummary
 };
-constexpr std::array kindNames{"jdk.ThreadStart",
-                               "jdk.ThreadEnd",
-                               "jdk.ThreadSleep",
-                               "jdk.ThreadPark",
-                               "jdk.JavaMonitorEnter",
-                               "jdk.JavaMonitorWait",
-                               "jdk.ObjectAllocationSample",
-                               "jdk.ExecutionSample",
-                               "jdk.GarbageCollection",
-                               "jdk.GCPhasePause",
-                               "jdk.GCHeapSummary"};
+constexpr std::array kindNames{
+    "jdk.ThreadStart",      "jdk.ThreadEnd",         "jdk.ThreadSleep",         "jdk.ThreadPark",
+    "jdk.JavaMonitorEnter", "jdk.JavaMonitorWait",   "jdk.VirtualThreadPinned", "jdk.ObjectAllocationSample",
+    "jdk.ExecutionSample",  "jdk.GarbageCollection", "jdk.GCPhasePause",        "jdk.GCHeapSummary"};
 // Set before the first recording begins. Null where the release writes the event in Java.
 std::array<const Schema::Type*, kindNames.size()> kindTypes{};
 
@@ -139,6 +133,14 @@ class Listener final : public Observer {
     });
   }
 
+  void pinnedWaitEnded(Thread& thread, int64_t start, std::string_view operation, std::string_view reason) override {
+    writeOwn(thread, Kind::Pinned, start, [&](Constants& constants) -> Record {
+      return {{"blockingOperation", operation},
+              {"pinnedReason", reason},
+              {"carrierThread", constants.addThread(thread.platform->object)}};
+    });
+  }
+
   // A sample stands for all that its thread has allocated since its last.
   void allocated(Thread& thread, Object& object) override {
     const EventSettings* given = wanted(Kind::AllocationSample);
@@ -146,8 +148,8 @@ class Listener final : public Observer {
     const int64_t now = monotonicNanos();
     int64_t last = lastAllocationSample_.load(std::memory_order_relaxed);
     if (now - last < given->period || !lastAllocationSample_.compare_exchange_strong(last, now)) return;
-    const uint64_t total = heap::allocatedBytes(thread.freeLists);
-    const uint64_t before = std::exchange(stateOf(thread).allocatedAtSample, total);
+    const uint64_t total = heap::allocatedBytes(thread.platform->freeLists);
+    const uint64_t before = std::exchange(stateOf(*thread.platform).allocatedAtSample, total);
     writeOwn(thread, Kind::AllocationSample, now, [&](Constants& constants) -> Record {
       return {{"objectClass", constants.addClass(&object.type())}, {"weight", total - std::min(before, total)}};
     });
@@ -176,6 +178,7 @@ class Listener final : public Observer {
 
  private:
   static void writeLife(Thread& thread, Kind kind) {
+    if (thread.continuation != nullptr) return;  // the library writes a virtual thread's
     writeOwn(thread, kind, monotonicNanos(),
              [&](Constants& constants) -> Record { return {{"thread", constants.addThread(thread.object)}}; });
   }
@@ -193,7 +196,8 @@ Listener& listener() {
 // Each thread that is running Java takes its own sample, at its next poll.
 void requestSamples(const Thread& requester) {
   withThreads([&](std::span<Thread* const> threads) {
-    for (Thread* thread : threads) {
+    for (const Thread* platform : threads) {
+      Thread* thread = platform->mounted;
       thread->isSampleDue = thread != &requester && !thread->mutator.isSafe();
       if (thread->isSampleDue) thread->stackLimit = pollRequested;
     }

@@ -12,7 +12,8 @@
 namespace thresher::recorder {
 namespace {
 
-constexpr size_t threadBufferBytes = size_t{8} << 10;
+// A virtual thread's is small, since there may be a million.
+size_t bufferBytesOf(const Thread& thread) { return thread.continuation != nullptr ? 512 : size_t{8} << 10; }
 
 // Found before the first recording. Release 17 has `notified`, and the later ones `generation`.
 struct WriterFields {
@@ -34,7 +35,7 @@ Object* currentWriter(Thread& thread) {
 Result<Object*> newWriter(Thread& thread) {
   TRY(prepareWriters(thread));
   ThreadState& state = stateOf(thread);
-  if (state.buffer == nullptr) state.buffer = &Locked()->addBuffer(thread, threadBufferBytes);
+  if (state.buffer == nullptr) state.buffer = &Locked()->addBuffer(thread, bufferBytesOf(thread));
   ThreadBuffer& buffer = *state.buffer;
   Method& create = *writerFields.create;
   Object* writer = TRY(allocateInstance(thread, *create.holder));
@@ -59,7 +60,7 @@ bool makeRoom(Thread& thread, Object& writer, int32_t used, int32_t wanted) {
   const Locked store;
   store->drain(buffer);
   const size_t needed = static_cast<size_t>(used) + wanted;
-  std::vector<char> bytes(needed <= threadBufferBytes ? threadBufferBytes : 2 * needed);
+  std::vector<char> bytes(needed <= bufferBytesOf(thread) ? bufferBytesOf(thread) : 2 * needed);
   std::memcpy(bytes.data(), buffer.drained, used);
   buffer.bytes = std::move(bytes);
   buffer.committed = buffer.drained = buffer.bytes.data();

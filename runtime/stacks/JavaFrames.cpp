@@ -3,7 +3,6 @@
 #include "vm/code/CompiledCode.h"
 #include "vm/code/LocalTypes.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Frame.h"
 
 namespace thresher {
@@ -13,7 +12,7 @@ void addInlinedFrames(const Thread& thread, Frame& record, RootVector<JavaFrame>
   const auto& positions = static_cast<CompiledCode*>(record.code)->description->positions;
   const size_t place = placeOfCall(record.position);
   const bool isInCall = settings.isDebuggable && record.position == callSite(place, false);
-  const bool isLocking = settings.isDebuggable && &record == thread.topFrame && thread.carrier->monitor != nullptr;
+  const bool isLocking = settings.isDebuggable && &record == thread.topFrame && thread.monitor != nullptr;
 
   const size_t first = frames.size();
   for (auto at = static_cast<int32_t>(place); at != InlinedPosition::outermost; at = positions[at].caller)

@@ -7,7 +7,6 @@
 
 #include "vm/code/MonitorCounts.h"
 #include "vm/objects/Class.h"
-#include "vm/threads/Carrier.h"
 
 namespace thresher {
 namespace {
@@ -29,7 +28,7 @@ size_t monitorsOfFrame(const Method& method, int32_t bci, Locker& locker) {
 
 // A frame that waits for its method's lock is listed already, and holds nothing yet.
 bool isEnteringMethod(const Thread& thread, const Method& method, int32_t bci) {
-  return thread.carrier->monitor != nullptr && bci <= 0 && method.is(acc::Synchronized);
+  return thread.monitor != nullptr && bci <= 0 && method.is(acc::Synchronized);
 }
 
 }  // namespace
@@ -58,7 +57,7 @@ RootVector<LockedMonitor> lockedMonitorsOf(const Thread& thread, size_t frames, 
   for (const Locker& locker : std::views::values(lockers)) {
     for (Object* object : locker.unclaimed) found.push_back({object, LockedMonitor::noFrame});
   }
-  for (Object* object : thread.carrier->lockedByJni) found.push_back({object, LockedMonitor::noFrame});
+  for (Object* object : thread.lockedByJni) found.push_back({object, LockedMonitor::noFrame});
   return found;
 }
 

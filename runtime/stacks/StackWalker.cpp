@@ -10,6 +10,7 @@
 #include "vm/linking/MethodHandles.h"
 #include "vm/loading/Loading.h"
 #include "vm/objects/Library.h"
+#include "vm/threads/Continuations.h"
 
 namespace thresher {
 namespace {
@@ -41,6 +42,26 @@ class Walk {
   }
 
   void skip(int32_t count) { next_ += count; }
+
+  // Goes on with all the frames of a continuation, which are copied now.
+  Result<void> moveTo(Thread& thread, Object& object) {
+    const auto captureAll = [&](const Thread& context) {
+      top_ = context.topFrame;
+      capture(SIZE_MAX);
+    };
+    next_ = 0;
+    frames_.clear();
+    isComplete_ = true;
+    Continuation& continuation = Continuation::of(object);
+    const Thread* own = &thread;
+    while (own != nullptr && own->continuation != &continuation) own = own->parent;
+    if (own != nullptr) {
+      captureAll(*own);
+    } else if (!readParked(continuation, captureAll)) {
+      return thread.raise(Error::IllegalState, "Continuation is mounted");
+    }
+    return {};
+  }
 
  private:
   [[nodiscard]] bool isWalker(const Class& type) const {
@@ -100,26 +121,32 @@ class Walk {
 // number that it wanted and was told the index after the last.
 bool countsFrames() { return library::ClassFrameInfo_class != nullptr; }
 
-Result<Object*> startWalk(Thread& thread, Object* walker, int64_t mode, int32_t skip, int32_t count, int32_t start,
-                          Array& buffer) {
+Result<Object*> startWalkInScope(Thread& thread, Object* walker, int64_t mode, int32_t skip, Object* /*scope*/,
+                                 Object* continuation, int32_t count, int32_t start, Array& buffer) {
   if ((mode & mode::liveFrames) != 0) {
     return thread.raise(Error::UnsupportedOperation, "Thresher does not show the locals and operands of frames");
   }
   Walk walk(thread.topFrame, mode, *TRY(deferred::StackWalker_doStackWalk.find(thread))->holder);
+  if (continuation != nullptr) TRY(walk.moveTo(thread, *continuation));
   walk.skip(skip);
   const int32_t end = TRY(walk.fill(thread, buffer, start, count));
   return deferred::StackWalker_doStackWalk.call<Object*>(thread, walker, toSlot(&walk), skip,
                                                          countsFrames() ? end - start : count, start, end);
 }
 
-Result<Object*> startWalkInScope(Thread& thread, Object* walker, int64_t mode, int32_t skip, Object* /*scope*/,
-                                 Object* /*continuation*/, int32_t count, int32_t start, Array& buffer) {
-  return startWalk(thread, walker, mode, skip, count, start, buffer);
+Result<Object*> startWalk(Thread& thread, Object* walker, int64_t mode, int32_t skip, int32_t count, int32_t start,
+                          Array& buffer) {
+  return startWalkInScope(thread, walker, mode, skip, nullptr, nullptr, count, start, buffer);
 }
 
-Result<Object*> startCountedWalk(Thread& thread, Object* walker, int32_t mode, int32_t skip, Object* /*scope*/,
-                                 Object* /*continuation*/, int32_t size, int32_t start, Array& buffer) {
-  return startWalk(thread, walker, mode, skip, size - start, start, buffer);
+Result<Object*> startCountedWalk(Thread& thread, Object* walker, int32_t mode, int32_t skip, Object* scope,
+                                 Object* continuation, int32_t size, int32_t start, Array& buffer) {
+  return startWalkInScope(thread, walker, mode, skip, scope, continuation, size - start, start, buffer);
+}
+
+Result<void> walkOtherContinuation(Thread& thread, Object* /*walker*/, int64_t anchor, Object* /*buffer*/,
+                                   Object& continuation) {
+  return fromSlot<Walk*>(anchor)->moveTo(thread, continuation);
 }
 
 Result<int32_t> continueWalk(Thread& thread, Object* /*walker*/, int64_t /*mode*/, int64_t anchor, int32_t count,
@@ -161,6 +188,7 @@ void addStackWalkerBuiltins() {
       "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;");
   builtin<continueWalk>(walker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I");
   builtin<continueCountedWalk>(walker, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I");
+  builtin<walkOtherContinuation>(walker, "setContinuation");
   builtin<expandFrameInfo>("java/lang/StackFrameInfo", "expandStackFrameInfo");
 }
 

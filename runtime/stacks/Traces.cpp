@@ -12,8 +12,8 @@
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/library/Backtrace.h"
 #include "vm/linking/Initialization.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher {
 namespace {
@@ -83,6 +83,7 @@ struct ThreadTrace {
   ThreadStatus status;
   Object* monitor;
   Object* parkBlocker;
+  Object* carrier;
   RootVector<LockedMonitor> locked;
 };
 
@@ -90,10 +91,15 @@ struct ThreadTrace {
 std::optional<ThreadTrace> traceOf(Object& target) {
   std::optional<ThreadTrace> seen;
   withThreadsPaused([&](std::span<Thread* const> /*threads*/) {
-    if (const Thread* other = contextOf(target)) {
-      seen = {captureTrace(*other, traceLimit()), static_cast<ThreadStatus>(library::Thread_threadStatus.get(target)),
-              other->carrier->monitor, library::Thread_parkBlocker.get(target), lockedMonitorsOf(*other, traceLimit())};
-    }
+    if (!isAlive(target)) return;
+    seen = {.status = statusOf(target),
+            .parkBlocker = library::Thread_parkBlocker.get(target),
+            .carrier = isVirtualThread(target) ? library::VirtualThread_carrierThread.get(target) : nullptr};
+    const Thread* other = contextOf(target);
+    if (other == nullptr) return;
+    seen->trace = captureTrace(*other, traceLimit());
+    seen->monitor = other->monitor;
+    seen->locked = lockedMonitorsOf(*other, traceLimit());
   });
   return seen;
 }
@@ -120,6 +126,7 @@ Result<Object*> snapshotOfThread(Thread& thread, Object& target) {
   TRY(StackTraceElement_finish.call(thread, trace));
   TRY(Snapshot_trace.set(thread, snapshot, trace));
   TRY(Snapshot_name.set(thread, snapshot, library::Thread_name.get(target)));
+  TRY(Snapshot_carrier.set(thread, snapshot, seen->carrier));
   TRY(Snapshot_status.set(thread, snapshot, seen->status));
   Class& lockClass = *TRY(ThreadLock_object.find(thread))->holder;
   Array* locks =

@@ -16,7 +16,7 @@
 namespace thresher {
 namespace {
 
-Object* currentThread(Thread& thread) { return thread.object; }
+Object* currentThread(Thread& thread) { return thread.currentObject; }
 
 void yield(Thread& thread) {
   blockThread(thread, [] { sched_yield(); });
@@ -48,11 +48,6 @@ bool refersTo(Thread& /*thread*/, Object& self, Object* object) {
 }
 
 void clearReference(Thread& /*thread*/, Object& self) { library::Reference_referent.set(self, nullptr); }
-
-// No thread is ever unmounted, so the library's thread that would mount them again has nothing to do.
-Object* awaitUnblockedThreads(Thread& thread) {
-  while (true) park(thread, false, 0);
-}
 
 Object* scopedValueCache(Thread& thread) { return thread.scopedValueCache; }
 void setScopedValueCache(Thread& thread, Object* cache) { thread.scopedValueCache = cache; }
@@ -87,7 +82,8 @@ bool closeScope(Thread& thread) {
     withThreadsPaused([&](std::span<Thread* const> threads) {
       closedScopes++;
       if (isFirst) suspects.assign(threads.begin(), threads.end());
-      std::erase_if(suspects, [&](Thread* other) { return other == &thread || !isInScopedAccess(*other); });
+      std::erase_if(suspects,
+                    [&](Thread* other) { return other == thread.platform || !isInScopedAccess(*other->mounted); });
     });
   }
   return true;
@@ -96,10 +92,10 @@ bool closeScope(Thread& thread) {
 }  // namespace
 
 void addThreadBuiltins() {
+  addContinuationBuiltins();
   builtin<currentThread>("java/lang/Thread", "currentThread");
   builtin<yield>("java/lang/Thread", "yield");
   waitingBuiltin<sleepFor>("java/lang/Thread", "sleep", "(J)V");
-  builtin<currentThread>("java/lang/Thread", "currentCarrierThread");
   builtin<yield>("java/lang/Thread", "yield0");
   waitingBuiltin<sleepForNanos>("java/lang/Thread", "sleep0");
   waitingBuiltin<sleepForNanos>("java/lang/Thread", "sleepNanos0");
@@ -107,7 +103,6 @@ void addThreadBuiltins() {
   builtin<setScopedValueCache>("java/lang/Thread", "setScopedValueCache");
   builtin<findScopedValueBindings>("java/lang/Thread", "findScopedValueBindings");
   builtin<doNothing>("java/lang/Thread", "ensureMaterializedForStackWalk");
-  builtin<awaitUnblockedThreads>("java/lang/VirtualThread", "takeVirtualThreadListToUnblock");
   builtin<holdsLock>("java/lang/Thread", "holdsLock");
   builtin<interrupt>("java/lang/Thread", "interrupt0");
   builtin<doNothing>("java/lang/Thread", "clearInterruptEvent");  // Windows alone has the event

@@ -23,7 +23,7 @@ Result<Array*> allThreads(Thread& thread) {
       if (!isListed(each->carrier->kind)) continue;
       // One that is attaching has no name until its constructor has run.
       Object* object = each->object;
-      if (object != nullptr && contextOf(*object) != nullptr && library::Thread_name.get(*object) != nullptr) {
+      if (object != nullptr && platformContextOf(*object) != nullptr && library::Thread_name.get(*object) != nullptr) {
         objects.push_back(object);
       }
     }
@@ -46,7 +46,7 @@ JVM_EXPORT void JVM_StopThread(JNIEnv* env, jobject self, jobject throwable) {
 
 JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv* env, jobject self) {
   const VmEntry inVm(env);
-  return contextOf(*objectOf(env, self)) != nullptr;
+  return platformContextOf(*objectOf(env, self)) != nullptr;
 }
 
 JVM_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject self) {
@@ -74,7 +74,7 @@ JVM_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*type*/, jlong millis) {
 
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv* env, jclass /*type*/) {
   const VmEntry inVm(env);
-  return local(env, threadOf(env).object);
+  return local(env, threadOf(env).currentObject);
 }
 
 // The address of the next Thread.threadId. The library gives the first thread one of the numbers below it.
@@ -82,10 +82,6 @@ JVM_EXPORT jlong JVM_GetNextThreadIdOffset() {
   alignas(sizeof(int64_t)) static int64_t next = 4;
   return toSlot(&next);
 }
-
-// Without continuations the library gives each virtual thread an OS thread.
-JVM_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
-JVM_EXPORT void JVM_RegisterContinuationMethods() {}
 
 JVM_EXPORT void JVM_Interrupt(JNIEnv* env, jobject self) {
   const VmEntry inVm(env);

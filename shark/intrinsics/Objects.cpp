@@ -5,6 +5,15 @@
 
 namespace thresher::shark::intrinsics {
 
+namespace {
+
+// Loads of it are reused up to the next call, which may be where a continuation yields.
+Place fieldOfContext(Node* context, uint32_t offset) {
+  return Builder::raw(context, offset, BasicType::Reference, fieldAlias(0, offset));
+}
+
+}  // namespace
+
 Replacement clone(GuardedBuilder& b, const IntrinsicCall& call) {
   if (const Replacement copy = cloneArray(b, call.arguments[0])) return copy;
   const TypeFact original = b.factOf(call.arguments[0]);
@@ -20,9 +29,25 @@ Replacement getClass(GuardedBuilder& b, const IntrinsicCall& call) {
 Replacement identityHash(GuardedBuilder& b, const IntrinsicCall& call) { return b.identityHash(call.arguments[0]); }
 
 Replacement currentThread(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
-  constexpr size_t offset = offsetof(Thread, object);
-  return b.load(Builder::raw(b.thread(), offset, BasicType::Reference, fieldAlias(0, offset)));
+  return b.load(fieldOfContext(b.thread(), offsetof(Thread, currentObject)));
 }
+
+Replacement setCurrentThread(GuardedBuilder& b, const IntrinsicCall& call) {
+  b.store(fieldOfContext(b.thread(), offsetof(Thread, currentObject)), call.arguments[1]);
+  return nullptr;
+}
+
+Replacement currentCarrierThread(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
+  Node* platform = b.loadAddress(fieldOfContext(b.thread(), offsetof(Thread, platform)));
+  return b.load(fieldOfContext(platform, offsetof(Thread, object)));
+}
+
+Replacement setScopedValueCache(GuardedBuilder& b, const IntrinsicCall& call) {
+  b.store(b.threadField(offsetof(Thread, scopedValueCache), BasicType::Reference), call.arguments[0]);
+  return nullptr;
+}
+
+Replacement doNothing(GuardedBuilder& /*b*/, const IntrinsicCall& /*call*/) { return nullptr; }
 
 Replacement scopedValueCache(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
   return b.load(b.threadField(offsetof(Thread, scopedValueCache), BasicType::Reference));

@@ -15,7 +15,6 @@
 #include "vm/objects/Library.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Threads.h"
 
@@ -100,7 +99,7 @@ bool stackLimit(const Caller& caller, bool /*unused*/) {
   // A recursion may have no loop, and call nothing that is interpreted.
   constexpr uint32_t mostPollsPassed = 1000;
   thread_local uint32_t pollsPassed = 0;
-  pollsPassed = thread.carrier->suspended ? pollsPassed + 1 : 0;
+  pollsPassed = thread.isSuspended() ? pollsPassed + 1 : 0;
   if (pollsPassed > mostPollsPassed) caller.code.invalidate();
   // The code cannot leave from here, so its next poll must not pass.
   if (caller.code.isStale) thread.stackLimit = pollRequested;
@@ -112,7 +111,7 @@ bool poll(const Caller& caller, bool watchesScopes) {
   const uint32_t closedBefore = closedScopes.load(std::memory_order_relaxed);
   if (thread.isPollRequested()) thread.answerPoll(maySuspend(caller));
   const bool hasClosedScope = watchesScopes && closedScopes.load(std::memory_order_relaxed) != closedBefore;
-  if (!hasClosedScope && !thread.carrier->suspended) return thread.hasExceptionWaiting() || caller.code.isStale;
+  if (!hasClosedScope && !thread.isSuspended()) return thread.hasExceptionWaiting() || caller.code.isStale;
   Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);  // no speculation has failed
   return true;
 }
@@ -168,7 +167,7 @@ Result<Method*> select(const Caller& caller, Class* type, Method* key) {
 }
 
 bool enter(const Caller& caller, Object* object, bool isLocked, Method* locker) {
-  if (!isLocked) lockSlowly(caller.thread, *object);
+  if (!isLocked) lockSlowly(caller.thread, *object, true);
   caller.thread.heldMonitors.push({object, locker});
   return true;
 }

@@ -71,7 +71,7 @@ class NativeWrapper : Builder {
     // A reference comes back as a handle.
     Node call{.op = Op::CallNative,
               .type = type == BasicType::Reference ? Type::Address : typeOf(type),
-              .inputs = {function, thread()},
+              .inputs = {function, loadAddress(threadField(offsetof(Thread, platform), BasicType::Reference))},
               .resultType = type};
     if (method_.is(acc::Static)) call.inputs.push_back(self);
     call.parameterTypes.assign(call.inputs.size() - 1, BasicType::Reference);

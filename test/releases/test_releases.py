@@ -3,13 +3,13 @@
 import pytest
 
 from harness import build
-from harness.programs import modes, programs_in
+from harness.programs import in_modes, modes, programs_in
+
+PROGRAMS = [each for each in programs_in("releases") if build.RELEASE >= int(each.words("since")[0])]
 
 
 def cases():
-    for program in programs_in("releases"):
-        if build.RELEASE < int(program.words("since")[0]):
-            continue
+    for program in PROGRAMS:
         # These use too much of the library to compile all of it.
         for mode in ["graph"] * build.HAS_SHARK if program.lines("CHECK-LABEL") else modes("compiled", "stressed"):
             yield pytest.param(program, mode, id=f"{program.name}/{mode}")
@@ -22,3 +22,9 @@ def test_program(program, mode):
     else:
         threshold = ["-XX:CompileThreshold=1000"] if mode in ("eager", "cached") else []
         assert program.output_in(mode, *threshold) == program.expected()
+
+
+@pytest.mark.parametrize("stacks", [[], ["-XX:ResidentStacksSize=1"]], ids=["resident", "frozen"])
+@in_modes([each for each in PROGRAMS if each.lines("unmounts")], [x for x in modes() if x in ("stressed", "boehm")])
+def test_parked_stacks_under_stress(program, mode, stacks):
+    assert program.output_in(mode, "-XX:CompileThreshold=1000", *stacks) == program.expected()

@@ -8,6 +8,7 @@
 #include "vm/objects/Observer.h"
 #include "vm/support/Fatal.h"
 #include "vm/threads/Call.h"
+#include "vm/threads/Continuations.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -17,8 +18,8 @@ constexpr int32_t maxArrayLength = INT32_MAX - 2;  // HotSpot's
 
 // Zeros under a header, with no fence yet.
 Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kind, int32_t length = -1) {
-  void* listed = thread.freeLists.pop(FreeLists::indexFor(kind, bytes));
-  void* cell = listed != nullptr ? listed : heap::allocateCell(thread.freeLists, bytes, kind);
+  void* listed = thread.freeLists.take(FreeLists::indexFor(kind, bytes));
+  void* cell = listed != nullptr ? listed : heap::allocateCell(thread.freeLists.owner(), bytes, kind);
   if (cell == nullptr) return raiseOutOfMemory(thread);
   Object* object = Object::inCell(cell, type);
   if (length >= 0) object->set(Array::lengthOffset, length);
@@ -29,7 +30,7 @@ Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kin
 }
 
 Object* allocatePastLimit(Thread& thread, Class& type, size_t bytes) {
-  void* cell = thread.freeLists.pop(FreeLists::indexFor(type.cellKind, bytes));
+  void* cell = thread.freeLists.take(FreeLists::indexFor(type.cellKind, bytes));
   if (cell == nullptr) cell = heap::allocateCellPastLimit(bytes, type.cellKind);
   return Object::inCell(cell, type);
 }
@@ -57,7 +58,9 @@ Result<Array*> allocateArrayIn(Thread& thread, Class& type, int32_t length, Cell
   return published(static_cast<Array*>(TRY(allocate(thread, type, bytes, kind, length))));
 }
 
-Result<Object*> registerIfFinalizable(Thread& thread, Object* object) {
+Result<Object*> registerIfTracked(Thread& thread, Object* object) {
+  if (object->type().isContinuation) [[unlikely]]
+    TRY(registerContinuation(thread, *object));
   if (object->type().hasFinalizer) [[unlikely]] {
     VM_CHECK(library::Finalizer_class->isInitialized());  // early in the boot
     TRY(call(thread, *library::Finalizer_add, object));
@@ -76,7 +79,7 @@ Result<Array*> allocateDimensions(Thread& thread, Class& type, std::span<const i
 }  // namespace
 
 Result<Object*> allocateInstance(Thread& thread, Class& type) {
-  return registerIfFinalizable(thread, published(TRY(allocate(thread, type, type.instanceSize, type.cellKind))));
+  return registerIfTracked(thread, published(TRY(allocate(thread, type, type.instanceSize, type.cellKind))));
 }
 
 Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length) {
@@ -129,7 +132,7 @@ Result<Object*> cloneObject(Thread& thread, Object& original) {
   for (size_t offset = firstLong; offset < type.instanceSize; offset += sizeof(uint64_t)) {
     copy->set(offset, std::atomic_ref(*original.address<uint64_t>(offset)).load(std::memory_order_relaxed));
   }
-  return registerIfFinalizable(thread, published(copy));
+  return registerIfTracked(thread, published(copy));
 }
 
 }  // namespace thresher

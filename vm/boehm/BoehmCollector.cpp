@@ -100,6 +100,7 @@ class BoehmCollector final : public heap::Collector {
   }
   [[nodiscard]] bool isLive(const void* cell) const override { return !contains(cell) || GC_is_marked(cell) != 0; }
   void traceFrom(const void* cell) override { boehm::traceFrom(cell); }
+  [[nodiscard]] void* cellAround(uintptr_t address) const override { return GC_base(reinterpret_cast<void*>(address)); }
   void preserve(const void* cell) override { GC_set_mark_bit(cell); }
 
   void forEachSurvivor(FunctionRef<void(void*, size_t)> visit) override {

@@ -57,6 +57,9 @@ class GenerationalCollector final : public heap::Collector {
     (finishing_ != nullptr ? *finishing_ : whole_).mark(cell);
     if (finishing_ != nullptr && !finishing_->stack.empty()) workers_.drain(*finishing_);
   }
+  [[nodiscard]] void* cellAround(uintptr_t address) const override {
+    return reinterpret_cast<void*>(space_.findCell(address));
+  }
   void preserve(const void* cell) override { space_.traced.set(reinterpret_cast<uintptr_t>(cell), false); }
   void forEachSurvivor(FunctionRef<void(void*, size_t)> visit) override {
     allocator_.forEachOldCell([&](uintptr_t cell, size_t bytes) { visit(reinterpret_cast<void*>(cell), bytes); });

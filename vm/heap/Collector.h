@@ -45,6 +45,8 @@ class Collector {
   // As in Heap.h.
   [[nodiscard]] virtual bool isLive(const void* cell) const = 0;
   virtual void traceFrom(const void* cell) = 0;
+  // In a pause: the cell that a conservative root with this address would keep, or null.
+  [[nodiscard]] virtual void* cellAround(uintptr_t address) const = 0;
   // Keeps an unmarked cell from reuse, and does not trace it.
   virtual void preserve(const void* cell) = 0;
   // Those that the last collection left. The collector's lock is held.

@@ -31,12 +31,14 @@ constexpr uint64_t defaultInitialSize = uint64_t{24} << 20;
 // Reads `settings`.
 void initialize(Collector& collector);
 
-// What the threads hold besides their native stacks. The world is stopped in both functions.
+// What the threads hold besides their native stacks. The world is stopped in these functions.
 class ThreadRoots {
  public:
   virtual ~ThreadRoots() = default;
   // Overwrites the references in Java frames that the program will not use again.
   virtual void clearDead(KeptLocals kept) = 0;
+  // Before anything is marked: see Summaries.h.
+  virtual void summarizeParked() = 0;
   // Gives each range of memory to scan conservatively.
   virtual void forEachRange(FunctionRef<void(const void* start, size_t bytes)> visit) = 0;
 };

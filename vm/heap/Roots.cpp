@@ -28,6 +28,7 @@ auto& tenured = *new std::vector<const void*>;
 constexpr int64_t softMillisPerFreeMegabyte = 1000;
 
 void empty(FreeLists& lists) {
+  lists.recall();
   for (size_t index = 0; index < FreeLists::count; index++) {
     if (lists.heads[index] == 0) continue;
     const uint64_t left = collector().bytesLeftIn(lists.heads[index], index);
@@ -45,8 +46,10 @@ void prepare(Effort effort) {
   const auto freeMegabytes = static_cast<int64_t>(minus(heapLimit(), collector().usage().old) / megabyte);
   references::setSoftLifespan(effort == Effort::Most ? -1 : freeMegabytes * softMillisPerFreeMegabyte);
   for (FreeLists* lists : allFreeLists) empty(*lists);
-  if (threadRoots != nullptr && effort != Effort::Inspecting)
-    threadRoots->clearDead(effort == Effort::Most ? KeptLocals::Live : KeptLocals::All);
+  if (threadRoots == nullptr) return;
+  const KeptLocals kept = effort == Effort::Most ? KeptLocals::Live : KeptLocals::All;
+  if (effort != Effort::Inspecting) threadRoots->clearDead(kept);
+  threadRoots->summarizeParked();
 }
 
 void forEachRange(FunctionRef<void(const void*, size_t, bool)> visit) {
@@ -87,7 +90,8 @@ void removeFreeLists(FreeLists& lists) {
 uint64_t allocatedBytes(const FreeLists& lists) {
   uint64_t bytes = lists.takenBytes;
   for (size_t index = 0; index < FreeLists::count; index++) {
-    if (lists.heads[index] != 0) bytes -= collector().bytesLeftIn(lists.heads[index], index);
+    const uintptr_t head = lists.heads[index] | (lists.borrower != nullptr ? lists.borrower->heads[index] : 0);
+    if (head != 0) bytes -= collector().bytesLeftIn(head, index);
   }
   return bytes;
 }

@@ -19,7 +19,7 @@ Result<void> addToGroup(Thread& thread, Object& object) {
 }
 
 Result<void> startDaemonThread(Thread& starter, std::string_view name, void (*body)(Thread&), bool isHidden) {
-  Object* group = library::Thread_group.get(*starter.object);
+  Object* group = library::Thread_group.get(*starter.platform->object);
   while (Object* parent = library::ThreadGroup_parent.get(*group)) group = parent;
   Object* object = TRY(allocateInstance(starter, *library::Thread_class));
   TRY(call(starter, *library::Thread_createNamed, object, group, TRY(newString(starter, name))));

@@ -15,7 +15,6 @@
 #include "vm/objects/Observer.h"
 #include "vm/objects/StringContents.h"
 #include "vm/threads/Call.h"
-#include "vm/threads/Carrier.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -55,8 +54,8 @@ thread_local unsigned runningInitializers = 0;
 Result<void> demandHeadroom(Thread& thread) {
   if (runningInitializers > 0) return {};
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (here < thread.carrier->stackLimit + headroomBytes ||
-      thread.valueTop + (headroomBytes / sizeof(Slot)) > thread.valueLimit) {
+  if (!thread.hasStackDownTo(here - headroomBytes) ||
+      !thread.hasValuesUpTo(thread.valueTop + (headroomBytes / sizeof(Slot)))) {
     return raiseStackOverflow(thread);
   }
   return {};

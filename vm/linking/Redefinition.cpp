@@ -16,6 +16,7 @@
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/Log.h"
+#include "vm/threads/Continuations.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
@@ -196,7 +197,7 @@ RedefinitionFault redefineClasses(Thread& thread, std::span<ClassSource> sources
     withThreadsPaused([&](std::span<Thread* const> threads) {
       invalidateCodeOf(changed);
       renameInStaleCode(twins);
-      for (Thread* each : threads) renameInFrames(*each, twins);
+      forEachContext(threads, [&](Thread& each) { renameInFrames(each, twins); });
       for (size_t i = 0; i < sources.size(); i++) {
         if (versions[i] != nullptr) installVersion(std::move(versions[i]), sources[i], twins);
       }

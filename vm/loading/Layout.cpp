@@ -175,6 +175,9 @@ void layOutInstances(Class& type) {
 
   type.referenceKind = referenceKindOf(type);
   type.hasFinalizer = needsFinalization(type);
+  type.isContinuation =
+      type.super != nullptr && (type.super->isContinuation || (type.loader == library::Object_class->loader &&
+                                                               type.name->text() == "jdk/internal/vm/Continuation"));
   if (type.referenceKind != ReferenceKind::None || !map.beyondSlots.empty() || !map.addresses.empty())
     map.shape = ReferenceMap::Shape::Other;
   if (type.referenceKind != ReferenceKind::None) {
@@ -182,7 +185,7 @@ void layOutInstances(Class& type) {
   } else if (map.slots == 0 && map.shape == ReferenceMap::Shape::Small && !type.lifetime->isUnloadable()) {
     type.cellKind = CellKind::Plain;
   }
-  if (!type.hasFinalizer) type.freeList = FreeLists::indexFor(type.cellKind, type.instanceSize);
+  if (!type.hasFinalizer && !type.isContinuation) type.freeList = FreeLists::indexFor(type.cellKind, type.instanceSize);
 }
 
 void layOutStatics(Class& type) {

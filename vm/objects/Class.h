@@ -105,6 +105,7 @@ class Class {
   ReferenceKind referenceKind = ReferenceKind::None;
   bool isHidden = false;
   bool hasFinalizer = false;
+  bool isContinuation = false;  // jdk.internal.vm.Continuation, or a subclass
   uint32_t vtableLength = 0;
 
   const Symbol* name = nullptr;  // "java/lang/String", "[I", "int"

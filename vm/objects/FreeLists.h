@@ -10,6 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <limits>
+#include <utility>
 #include "vm/objects/ReferenceSlot.h"
 
 namespace thresher {
@@ -75,11 +77,46 @@ struct FreeLists {
     return reinterpret_cast<void*>(cell);
   }
 
+  // The same, for a continuation too. That has no lists of its own: it borrows its carrier's, one at a time.
+  void* take(size_t index) {
+    if (heads[index] == 0 && lender != nullptr) {
+      heads[index] = std::exchange(lender->heads[index], 0);
+      lender->lent[index / bitsInWord] |= uintptr_t{1} << (index % bitsInWord);
+    }
+    return pop(index);
+  }
+
+  // The lists to fill when `take` fails, and to count allocation by.
+  FreeLists& owner() { return lender != nullptr ? *lender : *this; }
+
+  // Takes back all that is lent.
+  void recall() {
+    for (size_t word = 0; word < lent.size(); word++) {
+      for (uintptr_t bits = std::exchange(lent[word], 0); bits != 0; bits &= bits - 1) {
+        const size_t index = (word * bitsInWord) + std::countr_zero(bits);
+        heads[index] |= std::exchange(borrower->heads[index], 0);  // one of the two is empty
+      }
+    }
+  }
+
+  // From now on only `next` borrows from these lists. It may be these themselves.
+  void lendTo(FreeLists& next) {
+    recall();
+    if (borrower != nullptr) borrower->lender = nullptr;
+    borrower = &next == this ? nullptr : &next;
+    if (borrower != nullptr) borrower->lender = this;
+  }
+
+  static constexpr size_t bitsInWord = std::numeric_limits<uintptr_t>::digits;
+
+  FreeLists* lender = nullptr;
   std::array<uintptr_t, count> heads{};
   // How often each has been filled since the last collection, up to 255.
   std::array<uint8_t, count> refills{};
   // All that the thread has been given, less what it gave back.
   uint64_t takenBytes = 0;
+  FreeLists* borrower = nullptr;
+  std::array<uintptr_t, (count + bitsInWord - 1) / bitsInWord> lent{};
 };
 
 }  // namespace thresher

@@ -63,6 +63,9 @@ class Observer {
   virtual void parkEnded(Thread& /*thread*/, int64_t /*start*/, bool /*isAbsolute*/, int64_t /*time*/) {}
   virtual void sleepEnded(Thread& /*thread*/, int64_t /*start*/, int64_t /*nanos*/) {}
 
+  // A virtual thread has blocked its carrier since `start`, for the reason given.
+  virtual void pinnedWaitEnded(Thread& /*thread*/, int64_t /*start*/, std::string_view /*operation*/,
+                               std::string_view /*reason*/) {}
   // At the poll that follows the setting of Thread::isSampleDue.
   virtual void sampleDue(Thread& /*thread*/) {}
   // A sample: the object is the first from a new free list, or too large for one.

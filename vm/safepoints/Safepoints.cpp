@@ -104,7 +104,10 @@ class World {
   }
 
   void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
-    for (const Mutator* mutator : mutators_) mutator->forEachStackRange(visit);
+    for (const Mutator* attached : mutators_) {
+      for (const Mutator* each = attached->innermost_; each != nullptr; each = each->outer_)
+        each->forEachStackRange(visit);
+    }
   }
 
   std::atomic<bool> isHalted{false};
@@ -118,7 +121,10 @@ class World {
       transitionFlags |= stopRequested;
     }
     for (const Mutator* mutator : mutators_) {
-      if (mutator->pollWord_ != nullptr) *mutator->pollWord_ = pollRequested;
+      if (mutator->pollWord_ == nullptr) continue;
+      *mutator->pollWord_ = pollRequested;
+      // A continuation that has been left since may have lost its pages, and then reads as zero.
+      if (std::atomic<uintptr_t>* word = mutator->innermost_.load()->pollWord_) *word = pollRequested;
     }
     if (awaitSafety() || (transitionFlags & kernelGivesNoFence) != 0) return;
     fenceAllThreads();
@@ -131,9 +137,12 @@ class World {
     constexpr useconds_t napMicros = 50;
     bool isCertain = true;
     for (Mutator* mutator : mutators_) {
-      for (unsigned tries = 0; (mutator->stoppedTop_ = mutator->safeTop) == 0; tries++)
-        tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
-      isCertain &= mutator == currentMutator || (mutator->stoppedTop_ & fencesItself) != 0;
+      const auto isStopped = [&] {
+        const Mutator* innermost = mutator->innermost_;
+        return (mutator->stoppedTop_ = innermost->safeTop) != 0 && mutator->innermost_ == innermost;
+      };
+      for (unsigned tries = 0; !isStopped(); tries++) tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
+      isCertain &= mutator->innermost_ == currentMutator || (mutator->stoppedTop_ & fencesItself) != 0;
     }
     return isCertain;
   }
@@ -174,13 +183,37 @@ void Mutator::detach() {
   World::instance().remove(*this);
 }
 
+void Mutator::beginContinuation(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase) {
+  pollWord_ = pollWord;
+  restingTop_ = stackBase_ = stackBase;
+  safeTop = 0;
+}
+
+// A request goes to the attached mutator's poll word, and then to the innermost's. This changes the innermost, and then
+// reads the first word. So the one that runs next gets the request either way.
+void Mutator::yieldTo(Mutator& next, uintptr_t top) {
+  restingTop_ = top;
+  next.restingTop_ = 0;
+  currentMutator = &next;
+  attached_->innermost_ = &next;
+  if (*attached_->pollWord_ == pollRequested) *next.pollWord_ = pollRequested;
+}
+
+void Mutator::enter(Mutator& inner, uintptr_t top) {
+  inner.outer_ = this;
+  inner.attached_ = attached_;
+  yieldTo(inner, top);
+}
+
+void Mutator::leave(uintptr_t top) { yieldTo(*outer_, top); }
+
 bool Mutator::isInNative() const {
   const uintptr_t top = safeTop;
   return top != 0 && (top & fencesItself) == 0;
 }
 
 void Mutator::forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
-  uintptr_t top = stoppedTop_ & ~fencesItself;
+  uintptr_t top = restingTop_ != 0 ? restingTop_ : attached_->stoppedTop_ & ~fencesItself;
   for (const StackSegment* each = segment; each != nullptr; each = each->previous) {
     visit(top, reinterpret_cast<uintptr_t>(each));
     top = each->previousTop;

@@ -47,6 +47,13 @@ class Mutator {
   void attach(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase);
   void detach();
 
+  // A continuation's stack has a mutator of its own. It is never attached: while it runs, it stands in for the one
+  // that entered it. A mutator that does not run rests, with its callee-saved registers on its stack above `top`.
+  void beginContinuation(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase);
+  // The calling thread, which is running, is about to switch stacks.
+  void enter(Mutator& inner, uintptr_t top);
+  void leave(uintptr_t top);
+
   [[nodiscard]] bool isSafe() const { return safeTop.load(std::memory_order_relaxed) != 0; }
   void becomeSafe(uintptr_t top) { safeTop.store(top, std::memory_order_release); }
   // From the safe state with that top. The thread that stops the world pays for the fence.
@@ -72,7 +79,7 @@ class Mutator {
 
   // Another thread's answer holds only until that thread polls.
   [[nodiscard]] bool isInNative() const;
-  // With the world stopped: the parts of its stack that may hold references, the newest first.
+  // With the world stopped, or while it rests: the parts of its stack that may hold references, the newest first.
   void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit) const;
 
   std::atomic<uintptr_t> safeTop{UINTPTR_MAX};  // 0 while it is running
@@ -98,10 +105,17 @@ class Mutator {
   };
 
   void awaitTurn(uintptr_t top);
+  void yieldTo(Mutator& next, uintptr_t top);
 
   std::atomic<uintptr_t>* pollWord_ = nullptr;
   uintptr_t stackBase_ = 0;
-  uintptr_t stoppedTop_ = 0;  // as the thread that stopped the world saw it
+  uintptr_t restingTop_ = 0;  // 0 unless it rests
+  Mutator* outer_ = nullptr;  // the one that entered it
+  Mutator* attached_ = this;  // the outermost
+
+  // Of an attached one.
+  std::atomic<Mutator*> innermost_{this};
+  uintptr_t stoppedTop_ = 0;  // the innermost's, as the thread that stopped the world saw it
 };
 
 // For one of the VM's own threads, which runs no Java and polls by pollSafepoint.

@@ -43,6 +43,7 @@ struct Settings : CodeSettings {
   uint64_t maxHeapSize = 0;
   // In bytes. A call from compiled code to Zero and back takes over 100 words on s390x.
   uint64_t threadStackSize = sizeof(void*) * (320 << 10);
+  uint64_t residentStackBytes = 0;  // of virtual threads; with 0, it follows the heap's limit
   uint64_t processorCount = 1;
   uint64_t collectEvery = 0;  // stress: collect at every Nth allocation that leaves the inline path
   bool verifyHeap = false;

@@ -22,7 +22,9 @@ Result<Slot> callMethod(Thread& thread, Method& method, std::span<const Slot> ar
   if (settings.isDebuggable) thread.poll();  // compiled code would put a suspension off
   Code* code = thread.isWatched.load(std::memory_order_relaxed) ? &method.interpreted
                                                                 : method.code.load(std::memory_order_acquire);
+  thread.upcalls++;
   const Slot result = invoke(thread, *code, locals);
+  thread.upcalls--;
   thread.localFloor = localFloor;
   heap::keepAlive(&method);
   if (thread.exception != nullptr) return Thrown{};

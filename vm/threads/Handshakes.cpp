@@ -10,41 +10,59 @@
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/StackReserve.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 #include "vm/threads/Waiting.h"
 
 namespace thresher {
 namespace {
 
-// Carrier::suspended turns false under this lock.
+// A thread's `suspended` turns false under this lock.
 std::mutex resumeMutex;
 auto& resumed = *new std::condition_variable;
 
-void resume(Carrier& carrier) {
-  const std::scoped_lock lock(resumeMutex);
-  carrier.suspended = false;
-  resumed.notify_all();
+// Null if it is a platform thread that is not alive.
+std::atomic<bool>* suspensionOf(Object& target) {
+  if (isVirtualThread(target)) return &continuationOfThread(target).suspended;
+  Thread* context = platformContextOf(target);
+  return context != nullptr ? context->suspended : nullptr;
 }
 
 }  // namespace
 
-void awaitResumption(Carrier& carrier) {
+void awaitResumption(const Thread& thread) {
   std::unique_lock lock(resumeMutex);
-  resumed.wait(lock, [&] { return !carrier.suspended; });
+  resumed.wait(lock, [&] { return !thread.isSuspended(); });
+}
+
+bool Thread::hasStackDownTo(uintptr_t address) {
+  constexpr uintptr_t step = 16 << 10;
+  if (address >= usualStackLimit) return true;
+  const uintptr_t lower = address - step >= lowestStackLimit ? address - step : lowestStackLimit;
+  uintptr_t before = std::exchange(usualStackLimit, lower);
+  stackLimit.compare_exchange_strong(before, lower);  // unless a poll is requested
+  return address >= lower;
+}
+
+bool Thread::extendValues(const Slot* end) {
+  constexpr ptrdiff_t step = 2 << 10;
+  if (topBeforeExtension != nullptr) return false;
+  valueLimit += std::min(end - valueLimit + step, highestValueLimit - valueLimit);
+  return end <= valueLimit;
 }
 
 void Thread::answerPoll(bool maySuspend) {
-  stackLimit = carrier->stackLimit;
+  stackLimit = usualStackLimit;
   releaseZeroPages(*this);
   if (isSampleDue && isSampleDue.exchange(false)) notifyObservers(&Observer::sampleDue, *this);
   pollSafepoint();
-  while (maySuspend && carrier->suspended) {
+  while (maySuspend && isSuspended()) {
     const bool wasBlocked = carrier->isBlocked.exchange(true);
-    whileBlocked([&] { awaitResumption(*carrier); });
+    whileBlocked([&] { awaitResumption(*this); });
     carrier->isBlocked = wasBlocked;
   }
   awaitZeroPagesGone();
   if (wipingPolls != 0) wipingPolls--;
-  if (wipingPolls != 0 || hasExceptionWaiting() || carrier->suspended) stackLimit = pollRequested;
+  if (wipingPolls != 0 || hasExceptionWaiting() || isSuspended()) stackLimit = pollRequested;
 }
 
 bool Thread::hasExceptionWaiting() const { return sentException != nullptr || hasMappedFault; }
@@ -58,8 +76,8 @@ Result<void> Thread::stackLimitReached(const Method* callee, bool maySuspend) {
     }
   }
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (here >= carrier->stackLimit) return {};
-  if (here + stackReserveBytes >= carrier->stackLimit && mayUseStackReserve(*this, callee)) return {};
+  if (hasStackDownTo(here)) return {};
+  if (here + stackReserveBytes >= lowestStackLimit && mayUseStackReserve(*this, callee)) return {};
   return raiseStackOverflow(*this);
 }
 
@@ -69,9 +87,10 @@ void withThreadsPaused(FunctionRef<void(std::span<Thread* const>)> action) {
 
 Result<void> stopThread(Thread& thread, Object& target, Object& throwable) {
   if (&target == thread.object) return thread.raise(throwable);
-  withThreads([&](auto /*threads*/) {
+  withThreadsPaused([&](auto /*threads*/) {
     Thread* victim = contextOf(target);
-    if (victim == nullptr) return library::Thread_stillborn.set(target, true);
+    if (victim == nullptr && library::Thread_stillborn.exists()) library::Thread_stillborn.set(target, true);
+    if (victim == nullptr) return;
     victim->sentException = &throwable;
     victim->stackLimit = pollRequested;
     // A wait ends as if interrupted, and the exception arrives in the constructor of InterruptedException.
@@ -84,10 +103,11 @@ Result<void> stopThread(Thread& thread, Object& target, Object& throwable) {
 void suspendThreads(Thread& thread, std::span<Object* const> targets) {
   withThreadsPaused([&](auto /*threads*/) {
     for (Object* target : targets) {
-      Thread* subject = contextOf(*target);
-      if (subject == nullptr) continue;
-      subject->carrier->suspended = true;
-      subject->stackLimit = pollRequested;
+      if (std::atomic<bool>* suspended = suspensionOf(*target)) *suspended = true;
+      // A continuation looks at the flag as it is mounted.
+      for (Thread* subject : {platformContextOf(*target), runningContextOf(*target)}) {
+        if (subject != nullptr) subject->stackLimit = pollRequested;
+      }
     }
   });
   // Each has now seen the request, but may be on its way to a poll. One that waits for a lock of the VM's is left to
@@ -97,9 +117,13 @@ void suspendThreads(Thread& thread, std::span<Object* const> targets) {
   const int64_t deadline = monotonicMillis() + patienceMillis;
   for (Object* target : targets) {
     const auto hasStopped = [&] {
-      const Thread* subject = contextOf(*target);
-      return subject == nullptr || subject == &thread || !subject->carrier->suspended || subject->carrier->isBlocked ||
-             subject->mutator.isInNative();
+      bool isStopped = true;
+      withThreads([&](auto /*threads*/) {
+        const Thread* subject = runningContextOf(*target);
+        isStopped = subject == nullptr || subject == &thread || !isSuspended(*target) || subject->carrier->isBlocked ||
+                    subject->mutator.isInNative();
+      });
+      return isStopped;
     };
     while (!hasStopped() && monotonicMillis() < deadline) whileBlocked([] { usleep(napMicros); });
   }
@@ -109,8 +133,15 @@ void suspendThreads(Thread& thread, std::span<Object* const> targets) {
 void setSuspended(Thread& thread, Object& target, bool suspended) {
   if (suspended) return suspendThreads(thread, std::array{&target});
   withThreads([&](auto /*threads*/) {
-    if (const Thread* subject = contextOf(target)) resume(*subject->carrier);
+    const std::scoped_lock lock(resumeMutex);
+    if (std::atomic<bool>* flag = suspensionOf(target)) *flag = false;
+    resumed.notify_all();
   });
+}
+
+bool isSuspended(Object& target) {
+  const std::atomic<bool>* suspended = suspensionOf(target);
+  return suspended != nullptr && *suspended;
 }
 
 }  // namespace thresher

@@ -45,7 +45,7 @@ class HeldMonitors {
   HeldMonitor* limit = nullptr;
 
  private:
-  static constexpr size_t firstCapacity = 16;
+  static constexpr size_t firstCapacity = 4;
 
   void resize(size_t used, size_t capacity) {
     storage_.resize(capacity);

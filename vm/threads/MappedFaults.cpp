@@ -51,9 +51,12 @@ void holdOtherThreads(Thread& thread) {
     zeroPageUsers++;
     thread.usesZeroPages = true;
   }
-  registry::forEachContext([](Thread& other) { other.stackLimit = pollRequested; });
   registry::forEachContext([](Thread& other) {
-    while (other.mutator.safeTop == 0 && !other.usesZeroPages) sched_yield();
+    other.stackLimit = pollRequested;
+    other.mounted.load()->stackLimit = pollRequested;
+  });
+  registry::forEachContext([](Thread& other) {
+    while (other.mounted.load()->mutator.safeTop == 0 && !other.mounted.load()->usesZeroPages) sched_yield();
   });
 }
 

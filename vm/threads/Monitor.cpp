@@ -48,25 +48,35 @@ void Monitor::Queue::remove(Node& node) {
   (node.next == nullptr ? last : node.next->previous) = node.previous;
 }
 
-// Shows the thread as held up by `object` while `wait` runs.
-void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait) {
-  blocked_++;
-  thread.carrier->monitor = &object;
-  setStatus(thread, status);
-  blockThread(thread, [&] {
-    wait();
+// Shows the thread as held up by `object` while `wait` runs, which ends with the lock held.
+void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, bool unmounts,
+                      FunctionRef<void(Node&)> wait) {
+  // The stack of a thread that unmounts may be frozen.
+  const auto node = std::unique_ptr<Node>(new Node{thread});
+  const auto acquire = [&] {
+    wait(*node);
     // A thread that is suspended does not take a lock: whoever would resume it may want that.
-    while (thread.carrier->suspended) {
+    while (thread.isSuspended()) {
       const uint64_t reentries = std::exchange(reentries_, 0);
       release();
-      awaitResumption(*thread.carrier);
-      Node node{thread};
-      compete(node);
+      whileBlocked([&] { awaitResumption(thread); });
+      node->place = Place::Outside;
+      compete(*node);
       reentries_ = reentries;
     }
     setStatus(thread, ThreadStatus::Runnable);
-    thread.carrier->monitor = nullptr;
-  });
+    thread.monitor = nullptr;
+  };
+  blocked_++;
+  thread.monitor = &object;
+  setStatus(thread, unmounts ? ThreadStatus::Runnable : status);
+  if (unmounts) {
+    node->unmounted.emplace(thread);
+    acquire();
+    const std::scoped_lock lock(queueMutex_);  // whoever woke it has then finished with the node
+  } else {
+    blockThread(thread, acquire);
+  }
   blocked_--;
   heap::keepAlive(&object);
 }
@@ -80,52 +90,61 @@ bool Monitor::tryAcquire(const Thread& thread) {
 // least one sees the other.
 void Monitor::release() {
   owner_ = 0;
-  if (entrants_.first == nullptr || hasSuccessor_) return;
+  for (Entrants& entrants : entrants_) {
+    if (entrants.first != nullptr && !entrants.hasSuccessor) wakeSuccessor(entrants);
+  }
+}
+
+void Monitor::wakeSuccessor(Entrants& entrants) {
   std::unique_lock lock(queueMutex_);
-  Node* successor = entrants_.first;
-  if (successor == nullptr || hasSuccessor_) return;
-  Event& wakeup = successor->thread.carrier->wakeup;
-  entrants_.remove(*successor);
-  hasSuccessor_ = true;
+  Node* successor = entrants.first;
+  if (successor == nullptr || entrants.hasSuccessor) return;
+  Event* wakeup = successor->unmounted ? nullptr : &successor->thread.carrier->wakeup;
+  entrants.remove(*successor);
+  entrants.hasSuccessor = true;
   successor->place = Place::Successor;
+  if (wakeup == nullptr) return successor->unmounted->unblock();
   lock.unlock();
-  wakeup.give();
+  wakeup->give();
 }
 
 // Returns with the lock held. The node is anywhere but among the waiters.
 void Monitor::compete(Node& node) {
+  Entrants& entrants = entrantsFor(node);
   for (;;) {
-    while (node.place == Place::Entering) node.thread.carrier->wakeup.take();
+    while (node.place == Place::Entering)
+      node.unmounted ? node.unmounted->block() : void(node.thread.carrier->wakeup.take());
     if (spinUntil([&] { return tryAcquire(node.thread); })) {
-      if (node.place == Place::Successor) hasSuccessor_ = false;
+      if (node.place == Place::Successor) entrants.hasSuccessor = false;
       return;
     }
     // Under the lock, so that the node cannot be made the successor before it is known to stay queued.
     const std::scoped_lock lock(queueMutex_);
-    entrants_.append(node);
-    if (node.place.exchange(Place::Entering) == Place::Successor) hasSuccessor_ = false;
-    if (tryAcquire(node.thread)) return entrants_.remove(node);
+    entrants.append(node);
+    if (node.place.exchange(Place::Entering) == Place::Successor) entrants.hasSuccessor = false;
+    if (tryAcquire(node.thread)) return entrants.remove(node);
   }
 }
 
 // An observer may run Java, and the monitor must not be deflated meanwhile.
 void Monitor::reportContention(Thread& thread, Object& object) {
   blocked_++;
-  thread.carrier->monitor = &object;
+  thread.monitor = &object;
   setStatus(thread, ThreadStatus::Blocked);
   notifyObservers(&Observer::monitorContended, thread, object);
   blocked_--;
 }
 
-void Monitor::enter(Thread& thread, Object& object) {
+void Monitor::enter(Thread& thread, Object& object, bool mayUnmount) {
   if (owner() == thread.thinLock) {
     reentries_++;
   } else if (!tryAcquire(thread) && !spinUntil([&] { return tryAcquire(thread); })) {
     thread.carrier->blockedCount++;
     const int64_t start = startOfObservedWait();
     if (start != 0) reportContention(thread, object);
-    Node node{thread};
-    blockOn(thread, object, ThreadStatus::Blocked, [&] { compete(node); });
+    const bool unmounts = mayUnmount && UnmountedWaiter::isPossible(thread);
+    blockOn(thread, object, ThreadStatus::Blocked, unmounts, [&](Node& node) { compete(node); });
+    if (mayUnmount && !unmounts) reportPinnedWait(thread, "Contended monitor enter");
     notifyObservers(&Observer::monitorEntered, thread, object, start);
   }
 }
@@ -135,32 +154,40 @@ void Monitor::exit() {
   reentries_--;
 }
 
-bool Monitor::awaitNotification(Node& node, const Deadline& deadline) {
-  while (node.place == Place::Waiting && !isInterrupted(node.thread) && node.thread.carrier->wakeup.take(deadline)) {
+bool Monitor::awaitNotification(Node& node, int64_t millis) {
+  if (node.unmounted) {
+    node.unmounted->wait();
+  } else {
+    const Deadline deadline = millis == 0 ? Deadline::never() : Deadline::afterMillis(millis);
+    while (node.place == Place::Waiting && !isInterrupted(node.thread) && node.thread.carrier->wakeup.take(deadline)) {
+    }
   }
   const std::scoped_lock lock(queueMutex_);
   if (node.place != Place::Waiting) return true;
   waiters_.remove(node);
   node.place = Place::Outside;
-  setStatus(node.thread, ThreadStatus::Blocked);
+  if (!node.unmounted) setStatus(node.thread, ThreadStatus::Blocked);
   return false;
 }
 
-bool Monitor::wait(Thread& thread, Object& object, const Deadline& deadline) {
-  Node node{thread, Place::Waiting};
+bool Monitor::wait(Thread& thread, Object& object, int64_t millis) {
+  const bool unmounts = UnmountedWaiter::isPossible(thread);
   const uint64_t reentries = std::exchange(reentries_, 0);
   bool notified = false;
   thread.carrier->waitedCount++;
-  blockOn(thread, object, deadline.isSet ? ThreadStatus::WaitingTimed : ThreadStatus::Waiting, [&] {
+  blockOn(thread, object, millis != 0 ? ThreadStatus::WaitingTimed : ThreadStatus::Waiting, unmounts, [&](Node& node) {
+    node.place = Place::Waiting;
+    if (unmounts) node.unmounted->prepareToWait(millis);
     {
       const std::scoped_lock lock(queueMutex_);
       waiters_.append(node);
     }
     release();
-    notified = awaitNotification(node, deadline);
+    notified = awaitNotification(node, millis);
     compete(node);
   });
   reentries_ = reentries;
+  if (!unmounts) reportPinnedWait(thread, "Object.wait");
   return notified;
 }
 
@@ -169,10 +196,14 @@ void Monitor::notify(bool all) {
   const std::scoped_lock lock(queueMutex_);
   while (Node* node = waiters_.first) {
     waiters_.remove(*node);
-    entrants_.append(*node);
+    entrantsFor(*node).append(*node);
     node->place = Place::Entering;
-    node->thread.carrier->blockedCount++;
-    setStatus(node->thread, ThreadStatus::Blocked);
+    if (node->unmounted) {
+      node->unmounted->noteNotified();
+    } else {
+      node->thread.carrier->blockedCount++;
+      setStatus(node->thread, ThreadStatus::Blocked);
+    }
     if (!all) break;
   }
 }

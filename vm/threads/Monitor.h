@@ -1,15 +1,21 @@
 // An inflated lock. Entering and leaving it uncontended touch `owner_` alone. A thread that leaves wakes one waiting
 // thread, the successor, which must still compete for the lock; until it has, no other is woken. `notify` moves a
 // thread from the wait set to the entry queue without waking it. Monitors are reused but never freed.
+//
+// Virtual threads that have unmounted have an entry queue and a successor of their own. Otherwise one that cannot get a
+// carrier would keep asleep the very threads that hold the carriers.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <mutex>
 
+#include <array>
+#include <optional>
 #include "vm/safepoints/Event.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/Thread.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher {
 
@@ -29,21 +35,22 @@ class Monitor {
   // With the world stopped: whether no thread holds it, wants it or waits on it.
   [[nodiscard]] bool isIdle() const { return blocked_ == 0 && owner_ == 0; }
 
-  void enter(Thread& thread, Object& object);
+  void enter(Thread& thread, Object& object, bool mayUnmount);
 
   // These are the owner's.
   void exit();
-  // Returns with the lock held again. False if the deadline or an interrupt came before a notification.
-  bool wait(Thread& thread, Object& object, const Deadline& deadline);
+  // Returns with the lock held again. False if the time limit, unless that is 0, or an interrupt came before a
+  // notification.
+  bool wait(Thread& thread, Object& object, int64_t millis);
   void notify(bool all);
 
  private:
   enum class Place : uint8_t { Outside, Waiting, Entering, Successor };
 
-  // On its thread's stack.
   struct Node {
-    Thread& thread;
+    Thread& thread;  // not for others to read if it may unmount
     std::atomic<Place> place{Place::Outside};
+    std::optional<UnmountedWaiter> unmounted;
     Node* previous = nullptr;
     Node* next = nullptr;
   };
@@ -56,19 +63,24 @@ class Monitor {
     Node* last = nullptr;
   };
 
-  void blockOn(Thread& thread, Object& object, ThreadStatus status, FunctionRef<void()> wait);
+  struct Entrants : Queue {
+    std::atomic<bool> hasSuccessor{false};
+  };
+
+  Entrants& entrantsFor(const Node& node) { return entrants_[node.unmounted ? 1 : 0]; }
+  void blockOn(Thread& thread, Object& object, ThreadStatus status, bool unmounts, FunctionRef<void(Node&)> wait);
+  void wakeSuccessor(Entrants& entrants);
   void reportContention(Thread& thread, Object& object);
   bool tryAcquire(const Thread& thread);
   void release();
   void compete(Node& node);
-  bool awaitNotification(Node& node, const Deadline& deadline);
+  bool awaitNotification(Node& node, int64_t millis);
 
   std::atomic<uint32_t> owner_{0};
   std::atomic<uint32_t> blocked_{0};  // threads in blockOn
-  std::atomic<bool> hasSuccessor_{false};
   uint64_t reentries_ = 0;
   std::mutex queueMutex_;
-  Queue entrants_;
+  std::array<Entrants, 2> entrants_;
   Queue waiters_;
 };
 

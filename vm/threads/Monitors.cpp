@@ -114,10 +114,10 @@ Result<void> checkOwner(Thread& thread, Object& object) {
 
 }  // namespace
 
-void lockSlowly(Thread& thread, Object& object) {
+void lockSlowly(Thread& thread, Object& object, bool mayUnmount) {
   const Access lockWord = object.lockWord();
   uint32_t word = loadWord(object);
-  if (!isThin(word)) return inflate(object).enter(thread, object);
+  if (!isThin(word)) return inflate(object).enter(thread, object, mayUnmount);
   if ((word & ownerMask) == thread.thinLock) {
     if ((word & entriesMask) != entriesMask && lockWord.exchange(word, word + oneEntry)) return;
   } else {
@@ -127,7 +127,7 @@ void lockSlowly(Thread& thread, Object& object) {
     };
     if (spinUntil(takeThin)) return;
   }
-  inflate(object).enter(thread, object);
+  inflate(object).enter(thread, object, mayUnmount);
 }
 
 bool unlockSlowly(Thread& thread, Object& object) {
@@ -171,11 +171,10 @@ bool holdsLock(Thread& thread, Object& object) { return lockOwner(object) == thr
 Result<void> waitOn(Thread& thread, Object& object, int64_t millis) {
   if (millis < 0) return thread.raise(Error::IllegalArgument, "timeout value is negative");
   TRY(checkOwner(thread, object));
-  const Deadline deadline = millis == 0 ? Deadline::never() : Deadline::afterMillis(millis);
   // JLS 17.2.4: a notification must not be lost to an interrupt, which then stays pending.
   const int64_t start = startOfObservedWait();
   notifyObservers(&Observer::waitStarting, thread, object, millis);
-  const bool isNotified = !isInterrupted(thread) && inflate(object).wait(thread, object, deadline);
+  const bool isNotified = !isInterrupted(thread) && inflate(object).wait(thread, object, millis);
   notifyObservers(&Observer::waitEnded, thread, object, start, millis, !isNotified && !isInterrupted(thread));
   if (isNotified) return {};
   if (takeInterrupt(thread)) return thread.raise(Error::Interrupted);

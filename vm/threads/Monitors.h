@@ -10,13 +10,15 @@
 
 namespace thresher {
 
-void lockSlowly(Thread& thread, Object& object);
+// Only for bytecode `mayUnmount`: the VM's own callers may hold what belongs to the OS thread.
+void lockSlowly(Thread& thread, Object& object, bool mayUnmount);
 // False, with nothing raised, if the thread does not own the lock.
 [[nodiscard]] bool unlockSlowly(Thread& thread, Object& object);
 
-inline void lock(Thread& thread, Object& object) {
+inline void lock(Thread& thread, Object& object, bool mayUnmount = false) {
   uint32_t unlocked = 0;
-  if (!object.lockWord().exchange(unlocked, thread.thinLock, std::memory_order_acquire)) lockSlowly(thread, object);
+  if (!object.lockWord().exchange(unlocked, thread.thinLock, std::memory_order_acquire))
+    lockSlowly(thread, object, mayUnmount);
 }
 
 inline Result<void> unlock(Thread& thread, Object& object) {
@@ -27,7 +29,7 @@ inline Result<void> unlock(Thread& thread, Object& object) {
 
 // The same for a Java frame, whose monitors a thread dump shows.
 inline void enterMonitor(Thread& thread, Object& object, Method* locker) {
-  lock(thread, object);
+  lock(thread, object, true);
   thread.heldMonitors.push({&object, locker});
 }
 
@@ -45,7 +47,7 @@ Result<void> waitOn(Thread& thread, Object& object, int64_t millis);
 Result<void> notify(Thread& thread, Object& object, bool all);
 
 // The Thread::thinLock of the lock's owner, or 0. For inspection: it holds still only while threads are paused.
-// Carrier::monitor says which lock a thread wants or waits on.
+// Thread::monitor says which lock a thread wants or waits on.
 uint32_t lockOwner(Object& object);
 // By its owner.
 uint64_t timesEntered(Object& object);

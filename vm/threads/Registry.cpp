@@ -11,15 +11,13 @@
 #include "vm/objects/Library.h"
 #include "vm/objects/LockWord.h"
 #include "vm/threads/Carrier.h"
+#include "vm/threads/Continuation.h"
+#include "vm/threads/StackSizes.h"
 #include "vm/threads/ThreadRoots.h"
 #include "vm/threads/Threads.h"
 
 namespace thresher {
 namespace {
-
-constexpr uint64_t smallestValueStack = uint64_t{256} << 10;
-// Mapped above valueLimit, for the reserve, and so that a frame may be begun before it is found not to fit.
-constexpr size_t valueStackSlack = size_t{64} << 10;
 
 const void* jniFunctions = nullptr;
 
@@ -38,10 +36,11 @@ Thread* reuseOrMakeContext() {
     return thread;
   }
   const uint64_t thinLock = (live.size() + uint64_t{1}) << lockword::ownerShift;
-  if (thinLock > lockword::ownerMask) return nullptr;
+  if (thinLock >= firstContinuationLock) return nullptr;
   auto* thread = new Thread;
   thread->thinLock = thinLock;
   thread->carrier = new Carrier;
+  thread->suspended = &thread->carrier->suspended;
   thread->olderContext = newestContext;
   newestContext = thread;
   return thread;
@@ -53,13 +52,14 @@ void clear(Thread& thread) {
   std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));
   thread.localCount = thread.localCapacity = thread.localFloor = 0;
   thread.deletedLocals = std::vector<uint32_t>();
-  thread.exception = thread.object = thread.scopedValueCache = nullptr;
+  thread.exception = thread.object = thread.currentObject = thread.scopedValueCache = nullptr;
   thread.sentException = nullptr;
   thread.hasMappedFault = false;
   thread.topFrame = nullptr;
   thread.resumption = nullptr;
   thread.overflow = {};
   thread.heldMonitors.clear();
+  thread.lockedByJni = RootVector<Object*>();
   thread.isWatched = false;
   thread.reportedException = nullptr;
   thread.observed = {};
@@ -69,13 +69,12 @@ void clear(Thread& thread) {
   carrier.suspended = false;
   carrier.blockedCount = carrier.waitedCount = 0;
   carrier.contention.reset();
-  carrier.lockedByJni = RootVector<Object*>();
 }
 
 }  // namespace
 
 Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
-  const size_t valueBytes = std::max(stackBytes, smallestValueStack);
+  const size_t valueBytes = valueStackFor(stackBytes);
   const size_t mappedBytes = valueBytes + valueStackSlack;
   void* values = mmap(nullptr, mappedBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
@@ -88,9 +87,9 @@ Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
     return nullptr;
   }
   thread->jniFunctions = jniFunctions;
-  thread->stackLimit = pollRequested;  // the first poll fetches the carrier's
+  thread->stackLimit = pollRequested;  // the first poll fetches the usual one
   thread->valueTop = thread->valueBase = static_cast<Slot*>(values);
-  thread->valueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
+  thread->valueLimit = thread->highestValueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
   thread->carrier->valueStackBytes = mappedBytes;
   thread->carrier->kind = kind;
   addRootsOf(*thread);
@@ -138,7 +137,7 @@ void awaitOtherThreads(Thread& thread) {
   });
 }
 
-Thread* contextOf(Object& object) { return fromSlot<Thread*>(library::Thread_eetop.atomic(object).load()); }
+Thread* platformContextOf(Object& object) { return fromSlot<Thread*>(library::Thread_eetop.atomic(object).load()); }
 
 ThreadCounts threadCounts() {
   ThreadCounts copy;

@@ -1,8 +1,8 @@
 // Java threads: their state, frames, monitors and handshakes, and calls from C++ into Java.
 //
-// A Thread is the context of one Java thread, and its address is the JNIEnv*. What belongs to the OS thread under it is
-// in its Carrier. Only its own thread changes it, but for the atomic fields. The collector scans this object, its local
-// handles, its monitors, and its value stack up to `valueTop`.
+// A Thread is the context of one stack of Java frames: a platform thread's, or a continuation's (Continuations.h). What
+// belongs to the OS thread under it is in its Carrier. Only its own thread changes it, but for the atomic fields. The
+// collector scans this object, its local handles, its monitors, and its value stack up to `valueTop`.
 #pragma once
 
 #include <fmt/core.h>
@@ -15,6 +15,7 @@
 #include <vector>
 
 #include <memory>
+#include "vm/heap/Roots.h"
 #include "vm/objects/FreeLists.h"
 #include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
@@ -27,12 +28,15 @@
 namespace thresher {
 
 struct Carrier;
+struct Continuation;
+struct ResumePoint;
 struct Resumption;
 
 class Thread {
  public:
   // Null on an OS thread that is not attached.
   static Thread* current();
+  static void setCurrent(Thread* thread);
 
   // Constructs the exception in Java and makes it pending, in place of any other. With a cause, an empty message is
   // none.
@@ -59,6 +63,12 @@ class Thread {
   }
   Result<void> stackLimitReached(const Method* callee = nullptr, bool maySuspend = true);
 
+  // Whether the stacks reach that far, now that their limits have been moved as need be.
+  bool hasStackDownTo(uintptr_t address);
+  bool hasValuesUpTo(const Slot* end) { return end <= valueLimit || extendValues(end); }
+  bool extendValues(const Slot* end);
+
+  [[nodiscard]] bool isSuspended() const { return *suspended; }
   [[nodiscard]] bool isPollRequested() const { return stackLimit.load(std::memory_order_relaxed) == pollRequested; }
   // As checkStack, for a place where the stack cannot have overflowed.
   Result<void> checkRequests() { return isPollRequested() ? stackLimitReached() : Result<void>(); }
@@ -78,11 +88,13 @@ class Thread {
     poll();
   }
 
-  const void* jniFunctions = nullptr;    // first: the thread's address is its JNIEnv*
+  const void* jniFunctions = nullptr;    // first: a platform thread's address is the JNIEnv*
   std::atomic<uintptr_t> stackLimit{0};  // the poll word too: pollRequested is above every stack pointer
   Object* exception = nullptr;
   Frame* topFrame = nullptr;
-  Object* object = nullptr;           // the java.lang.Thread
+  Object* object = nullptr;  // the java.lang.Thread
+  // What Thread.currentThread gives. The library makes it differ from `object` as it mounts a virtual thread.
+  Object* currentObject = nullptr;
   uint32_t thinLock = 0;              // the lock word of an object that this thread has locked once
   std::atomic<bool> isInZero{false};  // for the sampler: compiled code need not link a frame
   // After a collection the thread takes this many more polls, at each of which compiled code zeroes the stack below it.
@@ -91,6 +103,26 @@ class Thread {
   const uintptr_t cardBase = heapFormat.cardBase;  // for compiled code
   Mutator mutator;
   HeldMonitors heldMonitors;
+  // One entry for each JNI MonitorEnter that is not yet undone: the thread's end undoes them.
+  RootVector<Object*> lockedByJni;
+  // The object whose lock the thread is blocked on, or waits on; its status says which. The thread keeps it alive.
+  std::atomic<Object*> monitor{nullptr};
+
+  // The contexts on one OS thread form a chain from the platform thread's `mounted` to that thread itself.
+  Thread* platform = this;
+  std::atomic<Thread*> mounted{this};
+  Thread* parent = nullptr;
+  Continuation* continuation = nullptr;
+  ResumePoint* resumePoint = nullptr;  // unless it is the one that runs
+  // A continuation cannot yield while either is above zero.
+  uint32_t upcalls = 0;  // calls from C++ into Java
+  uint32_t pins = 0;     // by Continuation.pin
+
+  // `stackLimit` is the first while no poll is requested. A continuation's limits start near, and move towards the
+  // other two, so that it is known how much memory its stacks have touched.
+  uintptr_t usualStackLimit = 0;
+  uintptr_t lowestStackLimit = 0;
+  Slot* highestValueLimit = nullptr;
 
   // Zero's frames.
   Slot* valueTop = nullptr;
@@ -106,6 +138,7 @@ class Thread {
   uint32_t localFloor = 0;              // those below belong to outer frames
   std::vector<uint32_t> deletedLocals;  // to be used again; the outermost frame's first
 
+  std::atomic<bool>* suspended = nullptr;       // the platform thread's flag, or the virtual thread's
   std::atomic<Object*> sentException{nullptr};  // by Thread.stop; raised by the next checkStack
 
   // See MappedFaults.h.

@@ -6,19 +6,13 @@
 #include "vm/code/Engines.h"
 #include "vm/heap/Heap.h"
 #include "vm/objects/Method.h"
+#include "vm/threads/ContinuationTable.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
 namespace {
 
 constexpr uint8_t wipingPollsPerCollection = 64;
-
-void clearDeadWords(Frame* top) {
-  for (Frame* frame = top; frame != nullptr; frame = frame->previous) {
-    if (frame->code != &frame->code->method->interpreted)
-      static_cast<CompiledCode*>(frame->code)->description->frameMap.clearDeadWords(frame, frame->position);
-  }
-}
 
 class ScannedThreads final : public heap::ThreadRoots {
  public:
@@ -28,32 +22,56 @@ class ScannedThreads final : public heap::ThreadRoots {
   }
 
   void clearDead(KeptLocals kept) override {
-    for (Thread* thread : threads) {
-      thread->wipingPolls = wipingPollsPerCollection;
-      if (thread->topFrame != nullptr) engines.clearDeadRegisters(*thread, kept);
-      clearDeadWords(thread->topFrame);
-    }
+    const auto clear = [&](Thread& thread) {
+      if (thread.topFrame != nullptr) engines.clearDeadRegisters(thread, kept);
+      clearDeadWords(thread.topFrame);
+    };
+    forEachContext([&](Thread& thread) {
+      thread.wipingPolls = wipingPollsPerCollection;
+      clear(thread);
+    });
+    continuations::forEachUnsummarized(clear);
   }
 
+  void summarizeParked() override { continuations::summarize(); }
+
   void forEachRange(FunctionRef<void(const void*, size_t)> visit) override {
-    for (const Thread* thread : threads) {
-      visit(thread, offsetof(Thread, freeLists));
-      visit(thread->overflow.data(), sizeof(thread->overflow));
-      visit(static_cast<const void*>(thread->locals), thread->localCount * sizeof(Object*));
-      const std::span<const HeldMonitor> held = thread->heldMonitors.all();
-      visit(held.data(), held.size_bytes());
-      const Slot* top = thread->topBeforeExtension != nullptr ? thread->topBeforeExtension : thread->valueTop;
-      visit(thread->valueBase, (top - thread->valueBase) * sizeof(Slot));
-    }
+    forEachContext([&](const Thread& thread) { forEachRangeOf(thread, visit); });
+    const std::span<const uintptr_t> unsummarized = continuations::cellsWithoutSummary();
+    visit(unsummarized.data(), unsummarized.size_bytes());
   }
 
   std::vector<Thread*> threads;  // changed under the collector's lock
 
  private:
   ScannedThreads() { heap::setThreadRoots(*this); }
+
+  void forEachContext(FunctionRef<void(Thread&)> visit) const {
+    for (const Thread* platform : threads) {
+      for (Thread* each = platform->mounted; each != nullptr; each = each->parent) visit(*each);
+    }
+  }
 };
 
 }  // namespace
+
+void clearDeadWords(Frame* top) {
+  for (Frame* frame = top; frame != nullptr; frame = frame->previous) {
+    if (frame->code != &frame->code->method->interpreted)
+      static_cast<CompiledCode*>(frame->code)->description->frameMap.clearDeadWords(frame, frame->position);
+  }
+}
+
+void forEachRangeOf(const Thread& thread, FunctionRef<void(const void*, size_t)> visit) {
+  visit(&thread, offsetof(Thread, freeLists));
+  // A continuation yields between calls, when no argument is there.
+  if (thread.resumePoint == nullptr) visit(thread.overflow.data(), sizeof(thread.overflow));
+  visit(static_cast<const void*>(thread.locals), thread.localCount * sizeof(Object*));
+  const std::span<const HeldMonitor> held = thread.heldMonitors.all();
+  visit(held.data(), held.size_bytes());
+  const Slot* top = thread.topBeforeExtension != nullptr ? thread.topBeforeExtension : thread.valueTop;
+  visit(thread.valueBase, (top - thread.valueBase) * sizeof(Slot));
+}
 
 void addRootsOf(Thread& thread) {
   heap::addFreeLists(thread.freeLists);

@@ -22,26 +22,18 @@
 #include "vm/threads/MappedFaults.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/Registry.h"
+#include "vm/threads/StackSizes.h"
 #include "vm/threads/Waiting.h"
 
 namespace thresher {
 namespace {
 
-// Below the stack limit, for the VM, signal handlers and natives, some of which have buffers of 64 KB.
-constexpr size_t nativeReserve = size_t{192} << 10;
-constexpr uint64_t smallestStack = nativeReserve;
-constexpr uint64_t largestStack = uint64_t{1} << 30;
 // How much Java may use of an attached thread's stack, if -Xss says less. A process's first stack can be unlimited.
 constexpr uint64_t foreignStack = uint64_t{8} << 20;
 constexpr size_t longestNativeName = 15;
 
 // Signal handlers read it, and in the default model a thread's first access allocates.
 [[gnu::tls_model("initial-exec")]] thread_local Thread* currentThread = nullptr;
-
-uint64_t stackSizeFor(int64_t requested) {
-  return std::clamp(requested > 0 ? static_cast<uint64_t>(requested) : settings.threadStackSize, smallestStack,
-                    largestStack);
-}
 
 struct StackBounds {
   uintptr_t low;
@@ -78,7 +70,7 @@ struct ExitWatch {
 void bindToOsThread(Thread& thread, uint64_t mostForJava, uintptr_t scannedEnd = UINTPTR_MAX) {
   thread_local const ExitWatch watch;
   const StackBounds stack = boundsOfOwnStack();
-  thread.carrier->stackLimit = findStackLimit(stack.low, mostForJava);
+  thread.usualStackLimit = thread.lowestStackLimit = findStackLimit(stack.low, mostForJava);
   thread.mutator.attach(&thread.stackLimit, std::min(stack.high, scannedEnd));
   currentThread = &thread;
   thread.carrier->handle = pthread_self();
@@ -158,6 +150,7 @@ void endJavaLife(Thread& thread) {
 }  // namespace
 
 Thread* Thread::current() { return currentThread; }
+void Thread::setCurrent(Thread* thread) { currentThread = thread; }
 
 Thread& attachThread(bool daemon) {
   Thread* thread = registry::createContext(daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
@@ -169,14 +162,14 @@ Thread& attachThread(bool daemon) {
 
 void adoptThreadObject(Thread& thread, Object& object) {
   // The context is listed already, and whoever goes through the list reads its object.
-  withThreads([&](auto /*threads*/) { thread.object = &object; });
+  withThreads([&](auto /*threads*/) { thread.object = thread.currentObject = &object; });
   setStatus(thread, ThreadStatus::Runnable);
   library::Thread_eetop.atomic(object).store(static_cast<int64_t>(toSlot(&thread)));
 }
 
 void detachThread(Thread& thread) {
   if (thread.mutator.isSafe()) thread.mutator.startRunning();
-  for (Object* locked : thread.carrier->lockedByJni) std::ignore = unlockSlowly(thread, *locked);
+  for (Object* locked : thread.lockedByJni) std::ignore = unlockSlowly(thread, *locked);
   if (thread.object != nullptr) endJavaLife(thread);
   releaseZeroPages(thread);
   currentThread = nullptr;
@@ -184,15 +177,10 @@ void detachThread(Thread& thread) {
   registry::destroyContext(thread);
 }
 
-bool isVirtualThread(const Object& object) {
-  return library::BaseVirtualThread_class != nullptr && object.type().isSubtypeOf(*library::BaseVirtualThread_class);
-}
-
 Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&), bool isHidden) {
-  if (contextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
+  if (platformContextOf(object) != nullptr) return starter.raise(Error::IllegalThreadState);
   const uint64_t stackSize = stackSizeFor(library::Thread_stackSize.get(object));
   ThreadKind kind = library::Thread_daemon.get(object) ? ThreadKind::Daemon : ThreadKind::User;
-  if (isVirtualThread(object)) kind = ThreadKind::Virtual;
   if (isHidden) kind = ThreadKind::Hidden;
   if (Thread* thread = registry::createContext(kind, stackSize)) {
     thread->carrier->body = body;

@@ -21,15 +21,13 @@ void detachThread(Thread& thread);
 // Returns when every other thread that is not a daemon has ended.
 void awaitOtherThreads(Thread& thread);
 
-// Of any object.
-bool isVirtualThread(const Object& object);
-
 // Thread.start. With a `body`, the thread runs that in place of Thread.run.
 Result<void> startThread(Thread& starter, Object& object, void (*body)(Thread&) = nullptr, bool isHidden = false);
 
 // As whileBlocked, and then answers handshakes.
 void blockThread(Thread& thread, FunctionRef<void()> wait);
 
+// These two list the platform threads' contexts.
 // Runs `action` with the world stopped; no thread starts or ends meanwhile. `action` neither allocates in the heap nor
 // runs Java.
 void withThreadsPaused(FunctionRef<void(std::span<Thread* const>)> action);
@@ -40,15 +38,16 @@ void withThreads(FunctionRef<void(std::span<Thread* const>)> action);
 // Counts, with the world stopped, the closings of memory segments' scopes.
 inline std::atomic<uint32_t> closedScopes{0};
 
-// The context of a java.lang.Thread, or null unless it is alive. Contexts are reused but never freed: outside
-// withThreads and withThreadsPaused, the result may already be another thread's.
-Thread* contextOf(Object& object);
+// The context of a java.lang.Thread, or null unless it is a platform thread and alive. These contexts are reused but
+// never freed: outside withThreads and withThreadsPaused, the result may already be another thread's.
+Thread* platformContextOf(Object& object);
 
 // Thread.stop, suspend and resume, of a java.lang.Thread.
 Result<void> stopThread(Thread& thread, Object& target, Object& throwable);
 void setSuspended(Thread& thread, Object& target, bool suspended);
+bool isSuspended(Object& target);
 // For a thread in the safe state.
-void awaitResumption(Carrier& carrier);
+void awaitResumption(const Thread& thread);
 // Returns once each of them has stopped, or is in native code. The caller stops last, if it is among them.
 void suspendThreads(Thread& thread, std::span<Object* const> targets);
 

@@ -41,25 +41,27 @@ void blockThread(Thread& thread, FunctionRef<void()> wait) {
 
 // This and isInterrupted are safe during a collection: the object is a root, and the fields are not references.
 void setStatus(Thread& thread, ThreadStatus status) {
-  if (thread.object == nullptr) return;
+  if (thread.platform->object == nullptr) return;
   if (Contention::isMeasured.load(std::memory_order_relaxed)) {
-    thread.carrier->contention.charge(static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.object)));
+    thread.carrier->contention.charge(
+        static_cast<ThreadStatus>(library::Thread_threadStatus.get(*thread.platform->object)));
   }
-  library::Thread_threadStatus.atomic(*thread.object).store(static_cast<int32_t>(status), std::memory_order_release);
+  library::Thread_threadStatus.atomic(*thread.platform->object)
+      .store(static_cast<int32_t>(status), std::memory_order_release);
 }
 
 bool isInterrupted(Thread& thread) {
-  return thread.object != nullptr && library::Thread_interrupted.atomic(*thread.object).load();
+  return thread.platform->object != nullptr && library::Thread_interrupted.atomic(*thread.platform->object).load();
 }
 
 bool takeInterrupt(Thread& thread) {
   if (!isInterrupted(thread)) return false;
-  library::Thread_interrupted.atomic(*thread.object).store(false);
+  library::Thread_interrupted.atomic(*thread.platform->object).store(false);
   return true;
 }
 
 void wakeInterrupted(Object& target) {
-  if (Thread* thread = contextOf(target)) {
+  if (Thread* thread = platformContextOf(target)) {
     thread->carrier->wakeup.give();
     thread->carrier->permit.give();
   }
@@ -82,7 +84,7 @@ void park(Thread& thread, bool isAbsolute, int64_t time) {
 }
 
 void unpark(Object& target) {
-  if (Thread* thread = contextOf(target)) thread->carrier->permit.give();
+  if (Thread* thread = platformContextOf(target)) thread->carrier->permit.give();
 }
 
 }  // namespace thresher

@@ -1,4 +1,5 @@
-// Sleeping, parking and interrupts. The interrupt flag is the library's field; the VM reads it and wakes the thread.
+// Sleeping, parking and interrupts, all of the platform thread: the library passes a virtual thread's on to its
+// carrier. The interrupt flag is the library's field; the VM reads it and wakes the thread.
 #pragma once
 
 #include <cstdint>
