@@ -1,6 +1,7 @@
 // Reading and writing local variables.
 #include "runtime/jvmti/Debugging.h"
 #include "runtime/jvmti/Functions.h"
+#include "shark/support/CompiledLocals.h"
 #include "vm/code/LocalTypes.h"
 #include "vm/objects/Names.h"
 
@@ -36,7 +37,7 @@ Variable findVariable(const JavaFrame& frame, jint slot) {
 // `written` is null for a read.
 jvmtiError checkAccess(const JavaFrame& frame, jint slot, BasicType type, const Slot* written) {
   const Method& method = *frame.method;
-  if (frame.locals == nullptr || !showsLocals(*method.info) || (written != nullptr && !frame.canLeave))
+  if (frame.bci < 0 || !showsLocals(*method.info) || (written != nullptr && !frame.canLeave))
     return JVMTI_ERROR_OPAQUE_FRAME;
   if (slot < 0 || slot + slotsOf(type) > method.info->maxLocals) return JVMTI_ERROR_INVALID_SLOT;
   const Variable variable = findVariable(frame, slot);
@@ -57,6 +58,12 @@ jvmtiError checkAccess(const JavaFrame& frame, jint slot, BasicType type, const 
   return JVMTI_ERROR_NONE;
 }
 
+jvmtiError read(const JavaFrame& frame, jint slot, Slot& out) {
+  if (frame.isInterpreted()) return give(out, frame.locals[slot]);
+  const std::optional<Slot> value = shark::readLocal(*frame.record, frame.inlinedDepth, slot);
+  return value ? give(out, *value) : JVMTI_ERROR_OPAQUE_FRAME;
+}
+
 jvmtiError withFrame(Call& call, JavaThread target, jint depth, FunctionRef<jvmtiError(const JavaFrame&)> action) {
   NEEDS(can_access_local_variables);
   if (depth < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
@@ -71,7 +78,7 @@ jvmtiError getLocal(Call& call, JavaThread target, jint depth, jint slot, T& out
   Slot value = 0;
   const jvmtiError error = withFrame(call, target, depth, [&](const JavaFrame& frame) {
     const jvmtiError refusal = checkAccess(frame, slot, type, nullptr);
-    return refusal != JVMTI_ERROR_NONE ? refusal : give(value, frame.locals[slot]);
+    return refusal != JVMTI_ERROR_NONE ? refusal : read(frame, slot, value);
   });
   out = jni::toJni<T>(envOf(call.thread), value);
   return error;
@@ -82,8 +89,9 @@ jvmtiError setLocal(Call& call, JavaThread target, jint depth, jint slot, T give
   const Slot value = toSlot(given);
   return withFrame(call, target, depth, [&](const JavaFrame& frame) {
     if (const jvmtiError refusal = checkAccess(frame, slot, type, &value)) return refusal;
-    if (!frame.isInterpreted()) watchFrame(*frame.record);
-    return give(frame.locals[slot], value);
+    if (frame.isInterpreted()) return give(frame.locals[slot], value);
+    return shark::writeLocal(*frame.record, frame.inlinedDepth, slot, value) ? JVMTI_ERROR_NONE
+                                                                             : JVMTI_ERROR_OPAQUE_FRAME;
   });
 }
 
@@ -94,7 +102,7 @@ jvmtiError getReceiver(Call& call, JavaThread target, jint depth, jobject& out) 
     if (frame.bci < 0 && frame.isInterpreted())
       return give(value, static_cast<InterpretedFrame*>(frame.record)->registers[0]);
     const jvmtiError refusal = checkAccess(frame, 0, BasicType::Reference, nullptr);
-    return refusal != JVMTI_ERROR_NONE ? refusal : give(value, frame.locals[0]);
+    return refusal != JVMTI_ERROR_NONE ? refusal : read(frame, 0, value);
   });
   out = call.local(fromSlot<Object*>(value));
   return error;

@@ -1,27 +1,19 @@
 #include "runtime/stacks/JavaFrames.h"
 
 #include "vm/code/CompiledCode.h"
-#include "vm/code/LocalTypes.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Frame.h"
 
 namespace thresher {
 namespace {
 
-void addInlinedFrames(const Thread& thread, Frame& record, RootVector<JavaFrame>& frames) {
+void addInlinedFrames(Frame& record, RootVector<JavaFrame>& frames) {
   const auto& positions = static_cast<CompiledCode*>(record.code)->description->positions;
   const size_t place = placeOfCall(record.position);
   const bool isInCall = settings.isDebuggable && record.position == callSite(place, false);
-  const bool isLocking = settings.isDebuggable && &record == thread.topFrame && thread.monitor != nullptr;
-
-  const size_t first = frames.size();
+  uint16_t depth = 0;
   for (auto at = static_cast<int32_t>(place); at != InlinedPosition::outermost; at = positions[at].caller)
-    frames.push_back({positions[at].method, positions[at].bci, &record, nullptr, isInCall});
-  Slot* homes = homesOf(record);
-  for (size_t i = frames.size(); i-- > first && (isInCall || isLocking);) {
-    const MethodInfo& method = *frames[i].method->info;
-    if (showsLocals(method)) frames[i].locals = std::exchange(homes, homes + method.maxLocals);
-  }
+    frames.push_back({positions[at].method, positions[at].bci, &record, nullptr, isInCall, depth++});
 }
 
 }  // namespace
@@ -36,7 +28,7 @@ RootVector<JavaFrame> framesOf(const Thread& thread, size_t limit) {
       frames.push_back({&method, *reinterpret_cast<const uint16_t*>(record->position), record,
                         static_cast<InterpretedFrame*>(record)->registers, true});
     } else {
-      addInlinedFrames(thread, *record, frames);
+      addInlinedFrames(*record, frames);
     }
   }
   frames.resize(std::min(frames.size(), limit));

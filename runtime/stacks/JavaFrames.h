@@ -13,10 +13,11 @@ struct JavaFrame {
   [[nodiscard]] bool isInterpreted() const { return record->code == &record->code->method->interpreted; }
 
   Method* method;
-  int32_t bci;    // -1 in a native method
-  Frame* record;  // inlined frames share one
-  Slot* locals;   // null if they cannot be seen; a compiled frame has only the visible ones
-  bool canLeave;  // it is interpreted, or will be before its next instruction if its code is invalidated
+  int32_t bci;                // -1 in a native method
+  Frame* record;              // inlined frames share one
+  Slot* locals;               // null unless it is interpreted: see shark/support/CompiledLocals.h
+  bool canLeave;              // it is interpreted, or will be before its next instruction if its code is invalidated
+  uint16_t inlinedDepth = 0;  // how many frames of its record are further in
 };
 
 // The innermost first, hidden ones too. The thread is the caller, or paused.

@@ -166,9 +166,6 @@ std::vector<Node*> Builder::merge(std::vector<Path> paths, const std::vector<std
     merged.frequency += other.frequency;
     if (merged.resume != other.resume) merged.resume = nullptr;
     merged.isFresh &= other.isFresh;
-    for (size_t i = 0; i < merged.homes.size(); i++) {
-      if (i >= other.homes.size() || other.homes[i] != merged.homes[i]) merged.homes[i] = nullptr;
-    }
     std::erase_if(merged.memory,
                   [&](const Path::Content& x) { return std::ranges::find(other.memory, x) == other.memory.end(); });
   }

@@ -60,8 +60,7 @@ struct Path {
   double frequency = 1;          // for each call of the method being compiled
   FrameState* resume = nullptr;  // an earlier state with no side effect since
   std::vector<Content> memory;
-  bool isFresh = false;      // the code was not stale when the thread last synchronised
-  std::vector<Node*> homes;  // what each is known to hold, or null
+  bool isFresh = false;  // the code was not stale when the thread last synchronised
 };
 
 class Builder {

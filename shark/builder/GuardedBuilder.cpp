@@ -28,10 +28,6 @@ FrameState* GuardedBuilder::captureState(uint8_t reason, bool isAfterCall) {
     const FrameValues values(room, live.size(), stack.size());
     values.lock = scope->lock;
     for (size_t i = 0; i < live.size(); i++) values.locals[i] = live[i] == BasicType::Void ? nullptr : scope->locals[i];
-    for (uint32_t i = 0; i < live.size() && isAfterCall && scope->debugged; i++) {
-      const auto home = static_cast<uint32_t>(scope->firstHome + i);
-      if (Node*& local = values.locals[i]) local = graph.newNode({.op = Op::Home, .type = local->type, .place = home});
-    }
     std::ranges::copy(stack, values.stack.begin());
   }
   return state;
@@ -66,21 +62,11 @@ void GuardedBuilder::requireFreshBody(const MethodFacts& callee) {
   path.isFresh = true;
 }
 
-void GuardedBuilder::storeHomes() {
-  if (!strategy.isDebuggable || !isLive()) return;
-  const size_t count = current->endOfHomes();
-  graph.homeCount = std::max(graph.homeCount, static_cast<uint32_t>(count));
-  path.homes.resize(std::max(path.homes.size(), count));
-  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
-    if (!scope->debugged) continue;
-    const Liveness live = scope->map.liveBefore(*scope->block, scope->bci);
-    for (size_t i = 0; i < live.size(); i++) {
-      if (live[i] == BasicType::Void) continue;
-      const auto home = static_cast<uint32_t>(scope->firstHome + i);
-      Node* value = scope->locals[i] != nullptr ? scope->locals[i] : graph.constant(Type::Long, 0);
-      if (std::exchange(path.homes[home], value) != value) add({.op = Op::StoreHome, .inputs = {value}, .place = home});
-    }
-  }
+void GuardedBuilder::lock(Node* object) {
+  if (!isLive()) return;
+  add({.op = Op::Lock,
+       .inputs = {object, graph.known(current->method.ref)},
+       .state = strategy.isDebuggable ? captureState(0) : nullptr});
 }
 
 void GuardedBuilder::leaveIfWanted(Node* result) {

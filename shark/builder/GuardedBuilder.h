@@ -42,8 +42,9 @@ class GuardedBuilder : public Builder {
   // synchronising with another or by calling, so one test serves until it next does.
   void requireFreshBody(const MethodFacts& callee);
 
-  // For a debuggable VM: see vm/threads/Frame.h. The first comes before a call or a lock, and the second after a call.
-  void storeHomes();
+  // In a debuggable VM these two have frame states, from which a debugger reads: see passes/Homes.cpp.
+  void lock(Node* object);
+  // After a call.
   void leaveIfWanted(Node* result);
 
   // Control goes on only where the condition holds. Elsewhere the failure is raised, with its two details.

@@ -21,7 +21,6 @@ Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool i
                    ? std::optional<LocalTypes>(std::in_place, *method.file, *method.info, *method.signature, flow)
                    : std::nullopt),
       map(*method.info, flow, entryBci, debugged ? &*debugged : nullptr),
-      firstHome(caller == nullptr ? 0 : caller->endOfHomes()),
       hasRawLocals(!map.returnPoints().empty()),
       locals(method.info->maxLocals) {}
 

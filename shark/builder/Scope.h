@@ -34,14 +34,12 @@ struct Scope {
   Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable);
 
   [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
-  [[nodiscard]] size_t endOfHomes() const { return firstHome + (debugged ? locals.size() : 0); }
 
   Scope* caller;
   MethodFacts method;
   FlowMap flow;
   std::optional<LocalTypes> debugged;
   BlockMap map;
-  size_t firstHome;
   int32_t callerPosition = -1;
   int depth = 0;  // not counting method handles' forms
   double frequencyOfOneCount = 1;

@@ -250,7 +250,6 @@ Node* CallBuilder::call(Node* code, const MethodFacts& callee, const Arguments& 
 Node* CallBuilder::call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder) {
   if (!isLive()) return nullptr;
   graph.callsPerRun += path.frequency;
-  storeHomes();
   Node* result = add({.op = Op::Call,
                       .type = typeOf(signature.result),
                       .inputs = callOperands(*this, code, signature, arguments),

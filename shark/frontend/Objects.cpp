@@ -21,8 +21,7 @@ void Parser::parseObjectInstruction(const Instruction& instruction) {
     store(pendingException(), object);
     throwPending();
   } else if (bytecode == monitorenter) {
-    storeHomes();
-    add({.op = Op::Lock, .inputs = {object, graph.known(method())}});
+    lock(object);
   } else {
     require({add({.op = Op::Unlock, .type = Type::Bool, .inputs = {object}})}, Failure::NotOwner);
   }

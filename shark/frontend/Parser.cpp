@@ -61,8 +61,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
 
 void Parser::lockMethod() {
   current->block = current->map.blocks().front();
-  storeHomes();
-  add({.op = Op::Lock, .inputs = {current->lock, graph.known(method())}});
+  lock(current->lock);
   // A test at the next inlined method instead would keep cancelUnlock from joining the two.
   if (current->caller != nullptr) requireFreshBody(current->method);
 }
@@ -141,9 +140,8 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   loop.header = newBlock(reducible ? path.block : scope.entry);
   loop.header->isLoopHeader = true;
   const double frequency = path.frequency;
-  std::vector<Node*> homes = std::move(path.homes);
   jump(loop.header);
-  path = {.block = loop.header, .frequency = frequency, .homes = std::move(homes)};
+  path = {.block = loop.header, .frequency = frequency};
 
   const auto vary = [&](Node*& value, bool changes) {
     changes &= value != nullptr;
@@ -152,21 +150,10 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   };
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
   for (Node*& operand : scope.stack) vary(operand, true);
-  forgetChangingHomes();
   scope.stackBefore = scope.stack;
   add({.op = strategy.counts ? Op::Count : Op::Poll,
        .state = block.tests == nullptr ? resumeState() : nullptr,
        .inLoop = strategy.counts});
-}
-
-// A loop may store anything in a home, unless that holds a local already which the loop leaves alone.
-void Parser::forgetChangingHomes() {
-  path.homes.resize(std::min(path.homes.size(), current->endOfHomes()));
-  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
-    for (size_t i = 0; scope->firstHome + i < std::min(scope->endOfHomes(), path.homes.size()); i++) {
-      if (Node*& held = path.homes[scope->firstHome + i]; held != scope->locals[i]) held = nullptr;
-    }
-  }
 }
 
 // Merges the scope's returns and releases its lock. An exception from here on is the caller's to catch.

@@ -26,7 +26,6 @@ class Parser final : CallBuilder {
   void parseBlocks();
   void parseBlock(const BytecodeBlock& block);
   void beginLoop(const BytecodeBlock& block);
-  void forgetChangingHomes();
   Node* leaveScope();
   using GuardedBuilder::flowTo;
   void flowTo(uint32_t bci) { flowTo(*current, current->map.startingAt(bci), current->stack); }

@@ -23,7 +23,7 @@ const VirtualObject* FrameState::findObject(const Node* allocation) const {
 
 bool hasCost(const Node& node) {
   if (node.op == Op::Guard) return node.state == nullptr || !node.state->isAfterCall;
-  return node.info().group != Group::Proof && node.op != Op::Home && node.op != Op::StoreHome && node.op != Op::IsStale;
+  return node.info().group != Group::Proof && node.op != Op::StoreHome && node.op != Op::IsStale;
 }
 
 Node* Graph::newNode(Node node) {

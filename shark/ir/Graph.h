@@ -70,6 +70,7 @@ struct FrameState {
   // The Profile::Event to note at the innermost bci, for a failure that the interpreter would not notice.
   uint8_t reason = 0;
   bool isAfterCall = false;  // as in a Resumption
+  uint32_t site = 0;         // if a debugger can read it, the call site (vm/code/FrameMap.h) during which it holds
 
   // Set by Graph::numberExits: the index of the exit, and the values that compiled code hands over.
   int32_t exit = -1;

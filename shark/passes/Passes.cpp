@@ -22,9 +22,11 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   for (int round = 0; round < escapeRounds && removeSome(); round++) {
   }
   if (enabled.escapeAnalysis && ran("unboxVectors", unboxVectors(graph, vm))) removeSome();
-  if (!optimizes) return;
-  optimizeLoops(graph, vm, enabled);
-  ran("optimizeLoops", true);
+  if (optimizes) {
+    optimizeLoops(graph, vm, enabled);
+    ran("optimizeLoops", true);
+  }
+  if (storeHomes(graph)) after("storeHomes");
 }
 
 }  // namespace thresher::shark

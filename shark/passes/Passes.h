@@ -34,4 +34,8 @@ bool unboxVectors(Graph& graph, VmQueries& vm);
 // the loop, and has tight counted loops poll only every few thousand rounds.
 void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled);
 
+// For a debuggable VM: has the values of the states at calls and locks stored in the frame first. True if there are
+// any.
+bool storeHomes(Graph& graph);
+
 }  // namespace thresher::shark

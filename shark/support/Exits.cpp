@@ -32,7 +32,8 @@ Exits exitsOf(const Graph& graph) {
       return {Source::Passed, static_cast<uint32_t>(std::ranges::find(state->passed, node) - state->passed.begin())};
     };
     exits.list.push_back({roomFor(state->frames, exits.frames), roomFor(state->values, exits.values),
-                          roomFor(state->objects, exits.objects), state->reason, uint16_t{state->isAfterCall}});
+                          roomFor(state->objects, exits.objects), state->reason, uint16_t{state->isAfterCall},
+                          state->site});
     for (const FrameState::Frame& frame : state->frames) {
       exits.frames.push_back({frame.method, static_cast<uint16_t>(frame.bci), static_cast<uint16_t>(frame.stackDepth),
                               uint32_t{frame.skippedLock}});

@@ -54,6 +54,7 @@ struct Exits {
     Range objects;
     uint16_t reason;
     uint16_t isAfterCall;
+    uint32_t site;
   };
 
   std::vector<Exit> list;

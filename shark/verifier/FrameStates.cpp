@@ -69,7 +69,7 @@ class LockBalance {
       // An Unlock that has failed was counted all the same. With structured locking it never does.
       if (node->helper == Helper::Raise && node->inputs[0]->isConstant(static_cast<int64_t>(Failure::NotOwner))) return;
       held += node->op == Op::Lock ? 1 : (node->op == Op::Unlock ? -1 : 0);
-      if (node->state != nullptr) {
+      if (node->state != nullptr && node->op != Op::Lock) {
         demand(impliedLocks(*node->state).value_or(held) == held, *node,
                "has a state that implies other locks than are held");
       } else if (node->info().exit == Exit::Unwinding || node->info().exit == Exit::Fallible) {

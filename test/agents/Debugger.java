@@ -1,8 +1,11 @@
+import com.sun.jdi.ArrayReference;
 import com.sun.jdi.Bootstrap;
 import com.sun.jdi.ClassType;
 import com.sun.jdi.LocalVariable;
+import com.sun.jdi.ObjectReference;
 import com.sun.jdi.StackFrame;
 import com.sun.jdi.ThreadReference;
+import com.sun.jdi.Value;
 import com.sun.jdi.VirtualMachine;
 import com.sun.jdi.event.Event;
 import com.sun.jdi.event.ExceptionEvent;
@@ -18,7 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Debugs a Debuggee that listens on a port of this machine's, and prints what it sees. */
+/** Debugs a Debuggee, a Removed or a Parked that listens on a port of this machine's, and prints what it sees. */
 public class Debugger {
   static VirtualMachine vm;
   static EventRequestManager requests;
@@ -69,11 +72,63 @@ public class Debugger {
     vm.eventQueue().remove();
     requests = vm.eventRequestManager();
     var prepared = requests.createClassPrepareRequest();
-    prepared.addClassFilter("Debuggee");
+    prepared.addClassFilter(args[1]);
     runTo(prepared);
-    type = (ClassType) vm.classesByName("Debuggee").get(0);
+    type = (ClassType) vm.classesByName(args[1]).get(0);
 
     breakIn("ready");
+    switch (args[1]) {
+      case "Removed" -> changeRemovedObjects();
+      case "Parked" -> changeParkedThread();
+      default -> tryEverything();
+    }
+    vm.dispose();
+  }
+
+  static void relabel() throws Exception {
+    String file = Files.readString(Path.of(type.name() + ".class"), StandardCharsets.ISO_8859_1);
+    vm.redefineClasses(Map.of(type, file.replace("label-1", "label-2").getBytes(StandardCharsets.ISO_8859_1)));
+  }
+
+  static StackFrame frameOf(String method) throws Exception {
+    return thread.frames().stream().filter(each -> each.location().method().name().equals(method)).findFirst().get();
+  }
+
+  static Value local(String method, String name) throws Exception {
+    return frameOf(method).getValue(frameOf(method).visibleVariableByName(name));
+  }
+
+  static void setLocal(String method, String name, Value value) throws Exception {
+    frameOf(method).setValue(frameOf(method).visibleVariableByName(name), value);
+  }
+
+  static void changeRemovedObjects() throws Exception {
+    breakIn("reached");
+    var pair = (ObjectReference) local("subject", "pair");
+    var count = pair.referenceType().fieldByName("count");
+    var numbers = (ArrayReference) pair.getValue(pair.referenceType().fieldByName("numbers"));
+    System.out.println(pair.equals(local("subject", "same")) + " " + pair.getValue(count) + " " + numbers.getValues());
+    pair.setValue(count, vm.mirrorOf(5));
+    numbers.setValue(1, vm.mirrorOf(6));
+    setLocal("subject", "copy", vm.mirrorOf(7));
+    setLocal("subject", "constant", vm.mirrorOf(8));
+    System.out.println(local("subject", "copy") + " " + local("subject", "value") + " " + local("subject", "constant"));
+  }
+
+  static void changeParkedThread() throws Exception {
+    thread = (ThreadReference) local("ready", "first");
+    System.out.println(thread.name() + " " + thread.status() + " " + thread.isSuspended() + " " + thread.threadGroup().name());
+    System.out.println(frameOf("work").location() + " " + local("work", "text"));
+    // HotSpot sets a virtual thread's locals only in its top frame.
+    if (vm.name().contains("Thresher")) setLocal("work", "text", vm.mirrorOf("set"));
+    breakIn("reached");
+    step(StepRequest.STEP_OUT);
+    step(StepRequest.STEP_OVER);
+    System.out.println(local("work", "id"));
+    relabel();
+  }
+
+  static void tryEverything() throws Exception {
     breakIn("twice");
     printFrames();
     // These frames may be compiled.
@@ -95,8 +150,7 @@ public class Debugger {
     System.out.println(((MethodExitEvent) runTo(exit)).returnValue());
 
     breakIn("outer");
-    String file = Files.readString(Path.of("Debuggee.class"), StandardCharsets.ISO_8859_1);
-    vm.redefineClasses(Map.of(type, file.replace("label-1", "label-2").getBytes(StandardCharsets.ISO_8859_1)));
+    relabel();
 
     var watch = requests.createModificationWatchpointRequest(type.fieldByName("watched"));
     var change = (ModificationWatchpointEvent) runTo(watch);
@@ -105,6 +159,5 @@ public class Debugger {
     thrown.addClassFilter(type);
     var exception = (ExceptionEvent) runTo(thrown);
     System.out.println(exception.exception().type().name() + " is caught at " + exception.catchLocation().codeIndex());
-    vm.dispose();
   }
 }

@@ -7,7 +7,7 @@ import pytest
 from harness import build
 from harness.commands import HOTSPOT, TARGET_HOTSPOT, THRESHER, Background, fails, find, holds, hotspot, run, thresher
 from harness.launching import compile_with_library
-from harness.programs import MODES, Program, compile_here, modes
+from harness.programs import COLLECTING, MODES, SUBJECTS_ONLY, Program, compile_here, modes
 
 JDWP = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0"
 
@@ -60,10 +60,10 @@ def test_bad_agents():
         holds(output.out + output.err, message)
 
 
-def debug(*java):
-    vm = Background("vm", *java, JDWP, "Debuggee")
+def debug(*java, debuggee="Debuggee"):
+    vm = Background("vm", *java, JDWP, debuggee)
     vm.await_output(r"address: \d+\n")
-    seen = hotspot("Debugger", find(vm.out, r"address: (\d+)")[0]).out
+    seen = hotspot("Debugger", find(vm.out, r"address: (\d+)")[0], debuggee).out
     vm.finish()
     return seen, [line for line in vm.out.splitlines() if not line.startswith("Listening")]
 
@@ -75,6 +75,27 @@ def test_debugger(mode):
     expected = debug(*HOTSPOT, "-Xint")
     holds(expected[0], " wide=7000000000 ", "^42$", "^0 becomes -2$")
     assert debug(*THRESHER, *MODES[mode], "-XX:+SharkVerify") == expected
+
+
+@pytest.mark.skipif(not build.HAS_SHARK, reason="only Shark removes objects")
+def test_debugger_sees_removed_objects():
+    Program(build.TESTS / "agents/Removed.java").check_graphs("CHECK", f"{JDWP},suspend=n,quiet=y")
+    compile_here("agents/Removed")
+    compile_here("agents/Debugger")
+    expected = debug(*HOTSPOT, "-Xint", debuggee="Removed")
+    assert expected[1] == ["81765"]
+    assert debug(*THRESHER, "-Xbatch", *SUBJECTS_ONLY, "-XX:+SharkVerify", debuggee="Removed") == expected
+
+
+@pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
+@pytest.mark.parametrize("stacks", [[], ["-XX:ResidentStacksSize=1", *COLLECTING]], ids=["resident", "frozen"])
+def test_debugger_sees_parked_threads(stacks):
+    compile_here("agents/Parked")
+    compile_here("agents/Debugger")
+    expected = debug(*HOTSPOT, "-Xint", "--enable-preview", debuggee="Parked")
+    assert expected[1][0] == "text 0 label-1" and expected[1][-1] == "text 9 label-2"
+    expected[1][0] = "set label-1"
+    assert debug(*THRESHER, *stacks, "--enable-preview", debuggee="Parked") == expected
 
 
 @pytest.mark.parametrize("name", ["HeldMonitors", "LoopEntry", "RebuiltValues"])

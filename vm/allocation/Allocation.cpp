@@ -113,6 +113,14 @@ Array& materializeArray(Thread& thread, Class& type, int32_t length) {
   return *published(array);
 }
 
+Object* allocateWithoutCollecting(Class& type, int32_t length) {
+  void* cell = heap::takeCell(length < 0 ? type.instanceSize : bytesOfArray(type, length), type.cellKind);
+  if (cell == nullptr) return nullptr;
+  Object* object = Object::inCell(cell, type);
+  if (length >= 0) object->set(Array::lengthOffset, length);
+  return published(object);
+}
+
 Result<Object*> cloneObject(Thread& thread, Object& original) {
   Class& type = original.type();
   if (type.isArray()) {

@@ -28,6 +28,8 @@ Result<Array*> allocateScannedLongs(Thread& thread, int32_t length);
 // the heap past its limit. `type` has no finalizer, and `length` is small.
 Object& materializeInstance(Thread& thread, Class& type);
 Array& materializeArray(Thread& thread, Class& type, int32_t length);
+// The same for a thread that may have stopped the world. An instance has the length -1. Null if there is no room.
+Object* allocateWithoutCollecting(Class& type, int32_t length);
 
 // Object.clone, with its check for Cloneable.
 Result<Object*> cloneObject(Thread& thread, Object& original);

@@ -55,6 +55,9 @@ void* allocateCell(size_t bytes, CellKind kind);
 void* allocateCell(FreeLists& lists, size_t bytes, CellKind kind);
 // The same, even past the heap's limit. It is a fatal error if the system has no memory for it.
 void* allocateCellPastLimit(size_t bytes, CellKind kind);
+// The same with no collection, and so for a thread that has stopped the world too. Null if there is no room.
+void* takeCell(size_t bytes, CellKind kind);
+
 // What the lists have handed out so far. Their thread is the caller, or is stopped.
 uint64_t allocatedBytes(const FreeLists& lists);
 // The same for all lists that there have ever been. The world is stopped.

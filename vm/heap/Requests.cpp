@@ -139,6 +139,8 @@ void* allocateCellPastLimit(size_t bytes, CellKind kind) {
   return cell;
 }
 
+void* takeCell(size_t bytes, CellKind kind) { return collector().takeCell(bytes, kind, UINT64_MAX); }
+
 EmergencyAllocation::EmergencyAllocation() { isEmergency = true; }
 EmergencyAllocation::~EmergencyAllocation() { isEmergency = false; }
 bool EmergencyAllocation::isActive() { return isEmergency; }

@@ -27,8 +27,7 @@ void* summarize(Candidates& candidates) {
   std::erase(candidates, 0);
   std::ranges::sort(candidates);
   candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
-  void* summary =
-      collector().takeCell(std::max<size_t>(candidates.size(), 1) * sizeof(void*), CellKind::Scanned, UINT64_MAX);
+  void* summary = takeCell(std::max<size_t>(candidates.size(), 1) * sizeof(void*), CellKind::Scanned);
   if (summary != nullptr) std::ranges::copy(candidates, static_cast<uintptr_t*>(summary));
   return summary;
 }

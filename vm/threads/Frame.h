@@ -21,8 +21,7 @@ struct InterpretedFrame : Frame {
   Slot* registers;  // the locals come first
 };
 
-// In a debuggable VM, compiled code stores the visible locals of all its inlined frames here before it calls a method
-// or takes a lock, the outermost frame's first. If it is stale when the call returns, it takes them from here too.
+// In a debuggable VM, compiled code stores its values here before it calls a method or takes a lock.
 constexpr size_t homesOffsetInWords = 4;
 inline Slot* homesOf(Frame& compiled) {
   return reinterpret_cast<Slot*>(reinterpret_cast<Word*>(&compiled) + homesOffsetInWords);
