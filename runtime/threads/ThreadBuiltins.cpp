@@ -52,17 +52,18 @@ void clearReference(Thread& /*thread*/, Object& self) { library::Reference_refer
 Object* scopedValueCache(Thread& thread) { return thread.scopedValueCache; }
 void setScopedValueCache(Thread& thread, Object* cache) { thread.scopedValueCache = cache; }
 
-// Each runWith(bindings, task) is always interpreted, so that its argument can be read here.
+// Each Carrier.runWith(bindings, task) is interpreted, so that its argument can be read here.
 Object* findScopedValueBindings(Thread& thread) {
-  for (const Frame* frame = thread.topFrame; frame != nullptr; frame = frame->previous) {
-    const Method& method = *frame->code->method;
-    const Class& holder = *method.holder;
-    if (method.name->text() == "runWith" && holder.loader == &bootLoader() &&
-        (&holder == library::Thread_class || holder.name->text() == "java/lang/ScopedValue$Carrier")) {
-      return fromSlot<Object*>(static_cast<const InterpretedFrame*>(frame)->registers[1]);
+  for (const Thread* context = &thread;; context = context->parent) {
+    for (const Frame* frame = context->topFrame; frame != nullptr; frame = frame->previous) {
+      const Method& method = *frame->code->method;
+      if (method.name->text() == "runWith" && method.holder->loader == &bootLoader() &&
+          method.holder->name->text() == "java/lang/ScopedValue$Carrier") {
+        return fromSlot<Object*>(static_cast<const InterpretedFrame*>(frame)->registers[1]);
+      }
     }
+    if (context->parent == nullptr || context->parent->object != context->object) return context->firstBindings;
   }
-  return nullptr;
 }
 
 bool isInScopedAccess(const Thread& thread) {

@@ -14,7 +14,8 @@ bool isCompilable(const MethodFacts& method) {
   if (uint32_t{method.info->maxLocals} + method.info->maxStack > largestInterpretedFrame) return false;
   if (hasUnstructuredLocking(*method.file, *method.info)) return false;
   if (!method.isBoot) return true;
-  return method.name() != "executePrivileged" && method.name() != "runWith" &&
+  return method.name() != "executePrivileged" &&
+         !(method.name() == "runWith" && method.className != "java/lang/Thread") &&
          !(method.is(acc::Native) && loadsLibraries(method.className, method.name()));
 }
 

@@ -187,3 +187,11 @@ def test_jmx():
     program = [*(f"-Dcom.sun.management.jmxremote.{name}={value}" for name, value in settings.items()),
                "-Djava.rmi.server.hostname=127.0.0.1", "Managed", port]
     assert thresher(*program).out == hotspot(*program).out
+
+
+@pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
+def test_recording_of_virtual_threads():
+    compile_here("agents/RecordedVirtual")
+    expected = sorted(hotspot("--enable-preview", "RecordedVirtual").out.splitlines())
+    assert "jdk.VirtualThreadPinned pinned true true" in expected
+    assert sorted(thresher("-XX:ResidentStacksSize=1", "--enable-preview", "RecordedVirtual").out.splitlines()) == expected

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import build
-from harness.programs import in_modes, modes, programs_in
+from harness.commands import THRESHER, run
+from harness.programs import compile_here, in_modes, modes, programs_in
 
 PROGRAMS = [each for each in programs_in("releases") if build.RELEASE >= int(each.words("since")[0])]
 
@@ -28,3 +29,22 @@ def test_program(program, mode):
 @in_modes([each for each in PROGRAMS if each.lines("unmounts")], [x for x in modes() if x in ("stressed", "boehm")])
 def test_parked_stacks_under_stress(program, mode, stacks):
     assert program.output_in(mode, "-XX:CompileThreshold=1000", *stacks) == program.expected()
+
+
+def crowd(*command, most):
+    compile_here("releases/Crowd")
+    return run(*command, "--enable-preview", f"-Dmost={most}", "Crowd").out.splitlines()
+
+
+ALL_WELL = ["a mapping for each: false", "all ran: true", "one more"]
+
+
+@pytest.mark.skipif(build.RELEASE < 21 or build.IS_CROSS, reason="it needs virtual threads, and a 64-bit host")
+def test_more_virtual_threads_than_the_kernel_has_mappings():
+    assert crowd(*THRESHER, "-Xmx256m", most=70_000) == ALL_WELL
+
+
+@pytest.mark.skipif(build.RELEASE < 21 or build.IS_CROSS, reason="the limit would be the emulator's")
+def test_address_space_runs_out():
+    message, *rest = crowd("prlimit", f"--as={4 << 30}", *THRESHER, "-Xmx128m", most=1_000_000)
+    assert message.startswith("unable to create virtual thread") and rest == ALL_WELL

@@ -89,22 +89,30 @@ struct FreeLists {
   // The lists to fill when `take` fails, and to count allocation by.
   FreeLists& owner() { return lender != nullptr ? *lender : *this; }
 
-  // Takes back all that is lent.
+  // Takes back all that is lent. Of each two lists, one is empty.
   void recall() {
-    for (size_t word = 0; word < lent.size(); word++) {
-      for (uintptr_t bits = std::exchange(lent[word], 0); bits != 0; bits &= bits - 1) {
-        const size_t index = (word * bitsInWord) + std::countr_zero(bits);
-        heads[index] |= std::exchange(borrower->heads[index], 0);  // one of the two is empty
-      }
-    }
+    if (borrower != nullptr)
+      forEachLent([&](size_t index) { heads[index] |= std::exchange(borrower->heads[index], 0); });
   }
 
-  // From now on only `next` borrows from these lists. It may be these themselves.
+  // From now on only `next` borrows from these lists. It may be these themselves. It starts with those that other
+  // borrowers have lately needed.
   void lendTo(FreeLists& next) {
     recall();
     if (borrower != nullptr) borrower->lender = nullptr;
     borrower = &next == this ? nullptr : &next;
-    if (borrower != nullptr) borrower->lender = this;
+    if (borrower == nullptr) return;
+    next.lender = this;
+    if (++loans == 0) lent = {};
+    forEachLent([&](size_t index) { next.heads[index] = std::exchange(heads[index], 0); });
+  }
+
+  template <class Visit>
+  void forEachLent(Visit visit) const {
+    for (size_t word = 0; word < lent.size(); word++) {
+      for (uintptr_t bits = lent[word]; bits != 0; bits &= bits - 1)
+        visit((word * bitsInWord) + std::countr_zero(bits));
+    }
   }
 
   static constexpr size_t bitsInWord = std::numeric_limits<uintptr_t>::digits;
@@ -117,6 +125,7 @@ struct FreeLists {
   uint64_t takenBytes = 0;
   FreeLists* borrower = nullptr;
   std::array<uintptr_t, (count + bitsInWord - 1) / bitsInWord> lent{};
+  uint8_t loans = 0;  // `lent` is cleared whenever this wraps
 };
 
 }  // namespace thresher

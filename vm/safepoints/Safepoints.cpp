@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <condition_variable>
 #include <thread>
@@ -121,10 +122,7 @@ class World {
       transitionFlags |= stopRequested;
     }
     for (const Mutator* mutator : mutators_) {
-      if (mutator->pollWord_ == nullptr) continue;
-      *mutator->pollWord_ = pollRequested;
-      // A continuation that has been left since may have lost its pages, and then reads as zero.
-      if (std::atomic<uintptr_t>* word = mutator->innermost_.load()->pollWord_) *word = pollRequested;
+      mutator->requestPoll();
     }
     if (awaitSafety() || (transitionFlags & kernelGivesNoFence) != 0) return;
     fenceAllThreads();
@@ -141,7 +139,10 @@ class World {
         const Mutator* innermost = mutator->innermost_;
         return (mutator->stoppedTop_ = innermost->safeTop) != 0 && mutator->innermost_ == innermost;
       };
-      for (unsigned tries = 0; !isStopped(); tries++) tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
+      for (unsigned tries = 0; !isStopped(); tries++) {
+        tries < yieldsBeforeSleeping ? sched_yield() : usleep(napMicros);
+        mutator->requestPoll();
+      }
       isCertain &= mutator->innermost_ == currentMutator || (mutator->stoppedTop_ & fencesItself) != 0;
     }
     return isCertain;
@@ -185,27 +186,31 @@ void Mutator::detach() {
 
 void Mutator::beginContinuation(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase) {
   pollWord_ = pollWord;
-  restingTop_ = stackBase_ = stackBase;
+  restingTop = stackBase_ = stackBase;
   safeTop = 0;
 }
 
-// A request goes to the attached mutator's poll word, and then to the innermost's. This changes the innermost, and then
-// reads the first word. So the one that runs next gets the request either way.
-void Mutator::yieldTo(Mutator& next, uintptr_t top) {
-  restingTop_ = top;
-  next.restingTop_ = 0;
-  currentMutator = &next;
-  attached_->innermost_ = &next;
-  if (*attached_->pollWord_ == pollRequested) *next.pollWord_ = pollRequested;
+// A continuation that has been left since may have lost its pages, and then reads as zero.
+void Mutator::requestPoll() const {
+  for (const Mutator* each : std::array<const Mutator*, 2>{this, innermost_}) {
+    if (std::atomic<uintptr_t>* word = each->pollWord_) *word = pollRequested;
+  }
 }
 
-void Mutator::enter(Mutator& inner, uintptr_t top) {
+// With no fence here, a request may miss the one that runs next. So requesters repeat it until it is answered.
+void Mutator::yieldTo(Mutator& next) {
+  next.restingTop = 0;
+  currentMutator = &next;
+  attached_->innermost_.store(&next, std::memory_order_release);
+}
+
+void Mutator::enter(Mutator& inner) {
   inner.outer_ = this;
   inner.attached_ = attached_;
-  yieldTo(inner, top);
+  yieldTo(inner);
 }
 
-void Mutator::leave(uintptr_t top) { yieldTo(*outer_, top); }
+void Mutator::leave() { yieldTo(*outer_); }
 
 bool Mutator::isInNative() const {
   const uintptr_t top = safeTop;
@@ -213,7 +218,7 @@ bool Mutator::isInNative() const {
 }
 
 void Mutator::forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
-  uintptr_t top = restingTop_ != 0 ? restingTop_ : attached_->stoppedTop_ & ~fencesItself;
+  uintptr_t top = restingTop != 0 ? restingTop : attached_->stoppedTop_ & ~fencesItself;
   for (const StackSegment* each = segment; each != nullptr; each = each->previous) {
     visit(top, reinterpret_cast<uintptr_t>(each));
     top = each->previousTop;

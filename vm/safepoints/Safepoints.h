@@ -48,11 +48,12 @@ class Mutator {
   void detach();
 
   // A continuation's stack has a mutator of its own. It is never attached: while it runs, it stands in for the one
-  // that entered it. A mutator that does not run rests, with its callee-saved registers on its stack above `top`.
+  // that entered it. A mutator that does not run rests, with its callee-saved registers on its stack above
+  // `restingTop`.
   void beginContinuation(std::atomic<uintptr_t>* pollWord, uintptr_t stackBase);
-  // The calling thread, which is running, is about to switch stacks.
-  void enter(Mutator& inner, uintptr_t top);
-  void leave(uintptr_t top);
+  // The calling thread, which is running, is about to switch stacks, and sets `restingTop` as it does.
+  void enter(Mutator& inner);
+  void leave();
 
   [[nodiscard]] bool isSafe() const { return safeTop.load(std::memory_order_relaxed) != 0; }
   void becomeSafe(uintptr_t top) { safeTop.store(top, std::memory_order_release); }
@@ -77,6 +78,8 @@ class Mutator {
     return callApart(body);
   }
 
+  // Of an attached one, from any thread. It reaches the continuation that it runs too, unless that is just changing.
+  void requestPoll() const;
   // Another thread's answer holds only until that thread polls.
   [[nodiscard]] bool isInNative() const;
   // With the world stopped, or while it rests: the parts of its stack that may hold references, the newest first.
@@ -84,6 +87,7 @@ class Mutator {
 
   std::atomic<uintptr_t> safeTop{UINTPTR_MAX};  // 0 while it is running
   const StackSegment* segment = nullptr;
+  uintptr_t restingTop = 0;  // 0 unless it rests
 
  private:
   friend class World;
@@ -105,11 +109,10 @@ class Mutator {
   };
 
   void awaitTurn(uintptr_t top);
-  void yieldTo(Mutator& next, uintptr_t top);
+  void yieldTo(Mutator& next);
 
   std::atomic<uintptr_t>* pollWord_ = nullptr;
   uintptr_t stackBase_ = 0;
-  uintptr_t restingTop_ = 0;  // 0 unless it rests
   Mutator* outer_ = nullptr;  // the one that entered it
   Mutator* attached_ = this;  // the outermost
 

@@ -32,8 +32,10 @@ std::byte* mapZeros(std::byte* place, size_t bytes) {
 
 }  // namespace
 
-StackSpace::StackSpace(size_t leastSlotBytes)
-    : alignment_(alignmentFor(leastSlotBytes)), slotBytes_(alignUp(leastSlotBytes, alignment_)) {}
+StackSpace::StackSpace(size_t leastSlotBytes, size_t mostSlots)
+    : alignment_(alignmentFor(leastSlotBytes)),
+      slotBytes_(alignUp(leastSlotBytes, alignment_)),
+      mostSlots_(mostSlots) {}
 
 bool StackSpace::map(size_t slots) {
   if (slots > (SIZE_MAX - marginBytes) / slotBytes_) return false;
@@ -45,20 +47,19 @@ bool StackSpace::map(size_t slots) {
   munmap(start, first - start);
   if (excess != 0) munmap(first + bytes, excess);
   untaken_.emplace_back(first, bytes);
-  available_ += slots;
   mapped_ += slots;
   return true;
 }
 
-bool StackSpace::grow() {
-  for (size_t slots = std::max(fewestSlotsMapped, mapped_ / 4); slots > 0; slots /= 2) {
-    if (map(slots)) return true;
+size_t StackSpace::grow() {
+  for (size_t slots = std::min(std::max(fewestSlotsMapped, mapped_ / 4), mostSlots_ - mapped_); slots > 0; slots /= 2) {
+    if (map(slots)) return slots;
   }
-  return false;
+  return 0;
 }
 
 std::byte* StackSpace::take() {
-  VM_CHECK(available_-- > 0);
+  VM_CHECK(!untaken_.empty());
   std::span<std::byte>& rest = untaken_.back();
   std::byte* slot = rest.data();
   rest = rest.subspan(slotBytes_);

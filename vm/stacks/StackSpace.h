@@ -10,15 +10,13 @@ namespace thresher {
 
 class StackSpace {
  public:
-  explicit StackSpace(size_t leastSlotBytes);
+  StackSpace(size_t leastSlotBytes, size_t mostSlots);
 
   [[nodiscard]] size_t slotBytes() const { return slotBytes_; }
-  // Mapped, and not yet taken.
-  [[nodiscard]] size_t available() const { return available_; }
 
-  // Maps at least one more slot. False if that would leave the rest of the process too little address space.
-  bool grow();
-  // One must be available.
+  // Maps more slots, and gives how many. None if that would leave the rest of the process too little address space.
+  size_t grow();
+  // One that has been mapped, and never taken.
   std::byte* take();
   // Gives the slots' pages and page tables back to the system, which leaves them zero. It sorts `slots`.
   void release(std::span<std::byte*> slots) const;
@@ -28,7 +26,7 @@ class StackSpace {
 
   size_t alignment_;
   size_t slotBytes_;
-  size_t available_ = 0;
+  size_t mostSlots_;
   size_t mapped_ = 0;
   std::vector<std::span<std::byte>> untaken_;
 };

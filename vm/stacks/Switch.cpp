@@ -12,7 +12,6 @@ namespace thresher {
 
 struct ResumePoint {
   jmp_buf registers;
-  uintptr_t lowestAddress;
 };
 
 namespace {
@@ -30,23 +29,24 @@ namespace {
 }  // namespace
 
 // NOLINTBEGIN(cert-err52-cpp, modernize-avoid-setjmp-longjmp, clang-analyzer-core.StackAddressEscape): the frame stays
-[[gnu::noinline]] void switchStacks(ResumePoint*& from, ResumePoint& to) {
-  ResumePoint here;
-  here.lowestAddress = addressBelowFrame();
+// The C library scrambles some of the registers that it saves, and leaves most of its buffer as it was.
+[[gnu::noinline]] void switchStacks(ResumePoint*& from, uintptr_t& top, ResumePoint& to) {
+  __builtin_unwind_init();
+  ResumePoint here{};
   from = &here;
+  top = addressBelowFrame();
   if (_setjmp(here.registers) == 0) _longjmp(to.registers, 1);
   from = nullptr;
 }
 
-[[gnu::noinline]] void startOnStack(ResumePoint*& from, std::span<std::byte> stack, void (*body)()) {
-  ResumePoint here;
-  here.lowestAddress = addressBelowFrame();
+[[gnu::noinline]] void startOnStack(ResumePoint*& from, uintptr_t& top, std::span<std::byte> stack, void (*body)()) {
+  __builtin_unwind_init();
+  ResumePoint here{};
   from = &here;
+  top = addressBelowFrame();
   if (_setjmp(here.registers) == 0) enterStack(stack, body);
   from = nullptr;
 }
 // NOLINTEND(cert-err52-cpp, modernize-avoid-setjmp-longjmp, clang-analyzer-core.StackAddressEscape)
-
-uintptr_t lowestAddressOf(const ResumePoint& point) { return point.lowestAddress; }
 
 }  // namespace thresher

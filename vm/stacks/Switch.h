@@ -11,13 +11,11 @@ namespace thresher {
 // It lies on the stack that was left.
 struct ResumePoint;
 
-// Both leave a way back in `from`, and return once some thread has taken it.
-void switchStacks(ResumePoint*& from, ResumePoint& to);
+// Both leave a way back in `from`, and return once some thread has taken it. All that is needed to resume lies on the
+// stack above `top`, with the callee-saved registers in the clear.
+void switchStacks(ResumePoint*& from, uintptr_t& top, ResumePoint& to);
 // `body` never returns.
-void startOnStack(ResumePoint*& from, std::span<std::byte> stack, void (*body)());
-
-// Nothing below this address is needed to resume there.
-uintptr_t lowestAddressOf(const ResumePoint& point);
+void startOnStack(ResumePoint*& from, uintptr_t& top, std::span<std::byte> stack, void (*body)());
 
 // An address below the caller's frame.
 [[gnu::noinline]] inline uintptr_t addressBelowFrame() {

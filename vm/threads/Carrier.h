@@ -7,12 +7,14 @@
 #include <atomic>
 #include <cstdint>
 
+#include <vector>
 #include "vm/safepoints/Event.h"
 #include "vm/threads/Contention.h"
 
 namespace thresher {
 
 class Thread;
+struct ContinuationStack;
 
 // The values of Thread.threadStatus: sums of JVMTI's state bits.
 enum class ThreadStatus : int32_t {
@@ -47,6 +49,10 @@ struct Carrier {
   std::atomic<uint64_t> blockedCount{0};
   std::atomic<uint64_t> waitedCount{0};
   Contention contention;
+
+  // Free slots for continuations, which it takes and returns with no lock.
+  std::vector<ContinuationStack*> freeStacks;
+  uint32_t keptPromises = 0;  // by those, and not yet reported
 
   // For observers: when a continuation last failed to yield, and why.
   int64_t pinnedSince = 0;

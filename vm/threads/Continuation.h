@@ -4,11 +4,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <list>
-#include <memory>
 
 #include "vm/heap/Summaries.h"
 #include "vm/objects/Library.h"
+#include "vm/stacks/PackedWords.h"
 
 namespace thresher {
 
@@ -24,8 +23,8 @@ struct ContinuationStack {
   Thread* context;  // its place, even while it is not there
   uint32_t thinLock;
   uint32_t residentBytes = 0;  // an estimate
-  Continuation* user = nullptr;
-  std::list<ContinuationStack>::iterator self;
+  std::atomic<Continuation*> user{nullptr};
+  bool isQueued = false;  // for eviction
 };
 
 struct Continuation {
@@ -48,13 +47,15 @@ struct Continuation {
   // Its stack may have changed since its summary was made. It is then on the list of such.
   std::atomic<bool> isUnsummarized{false};
   Continuation* nextUnsummarized = nullptr;
-  Continuation* nextYoung = nullptr;   // among those made since the last collection
-  ContinuationStack* stack = nullptr;  // from its first run until it is done
+  Continuation* nextYoung = nullptr;  // among those made since the last collection
+  // From its first run until it is done.
+  ContinuationStack* stack = nullptr;
+  Thread* context = nullptr;
 
-  // While it is frozen: what was in use below the context, the context's own fields, and then the value stack.
-  std::unique_ptr<std::byte[]> frozen;
-  uint32_t frozenStackBytes = 0;
-  uint32_t frozenValueBytes = 0;
+  // While it is parked: how much of each stack is in use.
+  uint32_t stackBytes = 0;
+  uint32_t valueBytes = 0;
+  PackedWords frozen;           // those parts, with the context's own fields after the first
   heap::Candidates candidates;  // if it was frozen with no summary
 };
 

@@ -1,12 +1,11 @@
 #include "vm/threads/ContinuationStacks.h"
 
 #include <algorithm>
-#include <cstring>
+#include <deque>
 #include <mutex>
 #include <new>
 
 #include "vm/stacks/StackSpace.h"
-#include "vm/stacks/Switch.h"
 #include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
 #include "vm/threads/StackSizes.h"
@@ -17,21 +16,24 @@ namespace thresher::continuations {
 namespace {
 
 using State = Continuation::State;
-using Stacks = std::list<ContinuationStack>;
 
 // How far each stack may go before it counts for more than a shallow one.
 constexpr size_t shallowBytes = size_t{16} << 10;
-// Of the heap's limit: what may be resident, and what may be frozen.
+// Of the heap's limit: what may be resident. What is frozen may be as large as that limit.
 constexpr uint64_t residentFraction = 16;
-constexpr uint64_t frozenMultiple = 2;
 constexpr uint64_t leastBudget = uint64_t{16} << 20;
 constexpr uint64_t trimmedBytes = uint64_t{4} << 20;  // at a time, so that neighbours share a system call
 
-// The slots' busy parts start at different offsets, or they would all compete for a few sets of the caches.
-constexpr size_t colourBytes = 128;
-constexpr size_t colours = 16;
+constexpr size_t stacksMovedAtOnce = 32;  // between the pool and a carrier
+constexpr size_t cacheLineBytes = 64;     // a guess, for prefetching
 
-constexpr size_t contextBytes = alignUp(sizeof(Thread), colourBytes);
+// A switch costs mostly its misses in the TLB. So one page holds the top of the native stack, and the context as far as
+// its lists of small objects.
+constexpr size_t contextBytesInFirstPage =
+    alignUp(offsetof(Thread, freeLists.heads) + (FreeLists::indexFor(CellKind::Object, 128) * sizeof(uintptr_t)),
+            cacheLineBytes);
+
+constexpr size_t contextBytes = alignUp(sizeof(Thread), cacheLineBytes);
 // The rest of a parked context is zero.
 constexpr size_t keptContextBytes = offsetof(Thread, freeLists);
 constexpr uint32_t lockStep = uint32_t{1} << lockword::ownerShift;
@@ -46,88 +48,125 @@ bool destroyContext(Thread& context) {
   return heldMonitor;
 }
 
+PackedWords::Words wordsAt(uintptr_t start, size_t bytes) {
+  return {reinterpret_cast<uintptr_t*>(start), bytes / sizeof(uintptr_t)};
+}
+
+// The native stack and the context, and the value stack.
+std::array<PackedWords::Words, 2> partsOf(const Continuation& continuation) {
+  const uintptr_t context = addressOf(continuation.context);
+  return {wordsAt(context - continuation.stackBytes, continuation.stackBytes + keptContextBytes),
+          wordsAt(context + contextBytes, continuation.valueBytes)};
+}
+
+void prefetch(const Thread* context, size_t stackBytes) {
+  constexpr size_t mostBytes = 2048;
+  const auto* fields = reinterpret_cast<const std::byte*>(context);
+  for (const std::byte* at = fields + keptContextBytes; at > fields - std::min(stackBytes, mostBytes);
+       at -= cacheLineBytes)
+    __builtin_prefetch(at, 1);
+}
+
+// How far the limits of its two stacks have moved.
+size_t growthOf(const Thread& context) {
+  const size_t reach = addressOf(context.valueLimit) - context.usualStackLimit - contextBytes;
+  return reach - std::min(reach, 2 * shallowBytes);
+}
+
+void resetLimits(Thread& context, size_t stackBytesInUse) {
+  context.usualStackLimit = std::max(context.lowestStackLimit, addressOf(&context) - stackBytesInUse - shallowBytes);
+  if (!context.isPollRequested()) context.stackLimit = context.usualStackLimit;
+  context.valueLimit = std::min(context.highestValueLimit, context.valueTop + (shallowBytes / sizeof(Slot)));
+}
+
 class Pool {
  public:
-  bool promise() {
-    if (frozenBytes_ / frozenMultiple > settings.maxHeapSize) return false;
-    const size_t free = warm_.size() + cold_.size();
-    if (promised_ >= free + ((lockword::ownerMask - nextLock_) / lockStep)) return false;
-    if (promised_ >= free + space_.available() && !space_.grow()) return false;
-    promised_++;
+  // After `spare` has gone below zero.
+  bool grow() {
+    while (spare < 0) {
+      const size_t added = space_.grow();
+      if (added == 0) return false;
+      spare += static_cast<ptrdiff_t>(added);
+    }
     return true;
   }
 
-  Thread& take(Continuation& continuation) {
-    promised_--;
+  // Keeps one promise, and takes along some more slots that no other needs.
+  ContinuationStack& take(std::vector<ContinuationStack*>& more) {
     if (warm_.empty()) warmUp();
-    ContinuationStack& stack = warm_.back();
-    inUse_.splice(inUse_.end(), warm_, stack.self);
-    fewestWarm_ = std::min(fewestWarm_, warm_.size());
-    stack.user = &continuation;
-    continuation.stack = &stack;
-    return *stack.context;
+    const auto pop = [&] {
+      ContinuationStack* stack = warm_.back();
+      warm_.pop_back();
+      fewestWarm_ = std::min(fewestWarm_, warm_.size());
+      return stack;
+    };
+    ContinuationStack& first = *pop();
+    const auto wanted = static_cast<ptrdiff_t>(std::min(stacksMovedAtOnce, warm_.size()));
+    if (spare.fetch_sub(wanted) < wanted) {
+      spare += wanted;
+    } else {
+      std::generate_n(std::back_inserter(more), wanted, pop);
+    }
+    return first;
   }
 
-  void giveBack(ContinuationStack& stack) {
-    stack.user = nullptr;
-    warm_.splice(warm_.end(), inUse_, stack.self);
+  void giveBack(std::span<ContinuationStack* const> stacks) {
+    warm_.insert(warm_.end(), stacks.begin(), stacks.end());
+    spare += std::ssize(stacks);
   }
 
+  // Lock words still name a thread that died with a monitor, so its slot is never used again.
   void discard(Continuation& continuation) {
-    if (continuation.state == State::New) promised_--;
-    if (continuation.stack == nullptr) return;
     ContinuationStack& stack = *continuation.stack;
     stack.user = nullptr;
-    // Lock words still name the owner of a monitor, so its slot is not used again.
     if (continuation.state == State::Frozen) {
-      alignas(Thread) std::array<std::byte, sizeof(Thread)> copy{};
-      std::memcpy(copy.data(), &continuation.frozen[continuation.frozenStackBytes], keptContextBytes);
-      frozenBytes_ -= frozenSizeOf(continuation);
-      if (!destroyContext(*reinterpret_cast<Thread*>(copy.data()))) cold_.splice(cold_.end(), frozen_, stack.self);
+      const size_t stackWords = alignUp(continuation.stackBytes, alignof(Thread)) / sizeof(uintptr_t);
+      std::vector<uintptr_t> copy(stackWords + (sizeof(Thread) / sizeof(uintptr_t)));
+      const uintptr_t context = addressOf(&copy[stackWords]);
+      continuation.frozen.unpack(wordsAt(context - continuation.stackBytes, continuation.stackBytes + keptContextBytes),
+                                 {});
+      countFrozen(-continuation.frozen.bytes());
+      if (destroyContext(*reinterpret_cast<Thread*>(context))) return;
+      cold_.push_back(&stack);
+      spare++;
     } else if (destroyContext(*stack.context)) {
-      evict(stack, inUse_, frozen_);
+      evict(stack);
       releaseEvicted();
     } else {
       buildContext(stack);
-      giveBack(stack);
+      giveBack(std::array{&stack});
     }
   }
 
   void thaw(Continuation& continuation) {
-    ContinuationStack& stack = *continuation.stack;
-    auto* const context = reinterpret_cast<std::byte*>(stack.context);
-    const size_t lowerBytes = continuation.frozenStackBytes + keptContextBytes;
-    std::memcpy(context - continuation.frozenStackBytes, continuation.frozen.get(), lowerBytes);
-    std::memcpy(context + contextBytes, continuation.frozen.get() + lowerBytes, continuation.frozenValueBytes);
-    frozenBytes_ -= frozenSizeOf(continuation);
-    continuation.frozen.reset();
+    // A late request for a poll may have reached the empty page.
+    std::ranges::fill(wordsAt(addressOf(continuation.context), keptContextBytes), 0);
+    const auto [lower, upper] = partsOf(continuation);
+    continuation.frozen.unpack(lower, upper);
+    countFrozen(-std::exchange(continuation.frozen, {}).bytes());
     continuation.candidates = heap::Candidates();
-    resetLimits(*stack.context, continuation.frozenStackBytes);
-    inUse_.splice(inUse_.end(), frozen_, stack.self);
-    recount(stack);
+    resetLimits(*continuation.context, continuation.stackBytes);
+    recount(*continuation.stack);
     continuation.state = State::Parked;
-  }
-
-  // Three pages and a page table, and what the stacks have grown by.
-  [[nodiscard]] uint32_t costOf(const Thread& context) const {
-    const size_t reach = addressOf(context.valueLimit) - context.usualStackLimit - contextBytes;
-    return (4 * pageBytes_) + reach - std::min(reach, 2 * shallowBytes);
   }
 
   void recount(ContinuationStack& stack) {
     residentBytes_ -= stack.residentBytes;
-    residentBytes_ += stack.residentBytes = costOf(*stack.context);
+    residentBytes_ += stack.residentBytes = shallowCost + growthOf(*stack.context);
     isOverBudget.store(residentBytes_ > budget_, std::memory_order_relaxed);
+    if (!std::exchange(stack.isQueued, true)) queue_.push_back(&stack);
   }
 
   void trim() {
     if (residentBytes_ <= budget_) return;
     const auto isEnough = [&] { return residentBytes_ + trimmedBytes <= budget_; };
     while (!isEnough() && !warm_.empty()) coolDown();
-    // The newest stays, since a tool may be about to read it.
-    for (size_t left = inUse_.size(); left > 1 && !isEnough(); left--) {
-      ContinuationStack& stack = inUse_.front();
-      freeze(*stack.user) ? evict(stack, inUse_, frozen_) : inUse_.splice(inUse_.end(), inUse_, stack.self);
+    for (size_t left = queue_.size(); left > 0 && !isEnough(); left--) {
+      ContinuationStack& stack = *queue_.front();
+      queue_.pop_front();
+      if (Continuation* user = stack.user; user != nullptr && freeze(*user)) evict(stack);
+      stack.isQueued = stack.residentBytes != 0;
+      if (stack.isQueued) queue_.push_back(&stack);
     }
     releaseEvicted();
   }
@@ -139,27 +178,18 @@ class Pool {
   }
 
   [[nodiscard]] Continuation* userWithLock(uint32_t thinLock) const {
-    for (const Stacks* stacks : {&inUse_, &frozen_}) {
-      const auto found = std::ranges::find(*stacks, thinLock, &ContinuationStack::thinLock);
-      if (found != stacks->end()) return found->user;
-    }
-    return nullptr;
+    return all_[(thinLock - firstContinuationLock) / lockStep].user;
   }
 
-  std::mutex lock;
+  // Three pages and a page table.
+  const size_t shallowCost = 4 * pageSize();
   std::atomic<bool> isOverBudget{false};
+  std::atomic<bool> hasFrozenTooMuch{false};
+  // The slots that are in the pool or in the space, less the promises that are still to be kept.
+  alignas(cacheLineBytes) std::atomic<ptrdiff_t> spare{0};
+  alignas(cacheLineBytes) std::mutex lock;
 
  private:
-  static size_t frozenSizeOf(const Continuation& continuation) {
-    return continuation.frozenStackBytes + keptContextBytes + continuation.frozenValueBytes;
-  }
-
-  static void resetLimits(Thread& context, size_t stackBytesInUse) {
-    context.usualStackLimit = std::max(context.lowestStackLimit, addressOf(&context) - stackBytesInUse - shallowBytes);
-    if (!context.isPollRequested()) context.stackLimit = context.usualStackLimit;
-    context.valueLimit = std::min(context.highestValueLimit, context.valueTop + (shallowBytes / sizeof(Slot)));
-  }
-
   void buildContext(ContinuationStack& stack) {
     Thread& context = *new (stack.context) Thread;
     context.lowestStackLimit = addressOf(&context) - stackBytes_;
@@ -173,51 +203,51 @@ class Pool {
   // What alignment adds to a slot lies below its native stack.
   void warmUp() {
     if (cold_.empty()) {
-      std::byte* slot = space_.take();
-      const size_t colour = nextLock_ / lockStep % colours * colourBytes;
-      std::byte* context = slot + space_.slotBytes() - bytesAboveStack_ + colour;
-      cold_.push_back({slot, reinterpret_cast<Thread*>(context), std::exchange(nextLock_, nextLock_ + lockStep)});
-      cold_.back().self = std::prev(cold_.end());
+      const auto index = static_cast<uint32_t>(all_.size());
+      ContinuationStack& stack = *cold_.emplace_back(&all_.emplace_back());
+      stack.slot = space_.take();
+      stack.context = reinterpret_cast<Thread*>(stack.slot + space_.slotBytes() - bytesAboveStack_);
+      stack.thinLock = firstContinuationLock + (index * lockStep);
     }
-    buildContext(cold_.back());
-    warm_.splice(warm_.end(), cold_, cold_.back().self);
+    buildContext(*warm_.emplace_back(cold_.back()));
+    cold_.pop_back();
   }
 
   void coolDown() {
-    destroyContext(*warm_.front().context);
-    evict(warm_.front(), warm_, cold_);
+    ContinuationStack& stack = *cold_.emplace_back(warm_.front());
+    warm_.pop_front();
+    destroyContext(*stack.context);
+    evict(stack);
   }
 
-  // False if it is in use, or there is no memory for the copy.
+  // False if it is not parked, or there is no memory for the copy.
   bool freeze(Continuation& continuation) {
     if (State parked = State::Parked; !continuation.state.compare_exchange_strong(parked, State::Frozen)) return false;
-    const Thread& context = *continuation.stack->context;
-    const uintptr_t lowest = lowestAddressOf(*context.resumePoint);
-    continuation.frozenStackBytes = addressOf(&context) - lowest;
-    continuation.frozenValueBytes = (context.valueTop - context.valueBase) * sizeof(Slot);
     try {
+      clearDeadWords(continuation.context->topFrame);
       if (continuation.isUnsummarized) {
-        clearDeadWords(context.topFrame);
         found_.clear();
-        addCandidates(found_, context);
+        addCandidates(found_, *continuation.context);
         continuation.candidates = found_;
       }
-      continuation.frozen = std::make_unique_for_overwrite<std::byte[]>(frozenSizeOf(continuation));
+      const auto [lower, upper] = partsOf(continuation);
+      continuation.frozen = PackedWords(lower, upper);
     } catch (const std::bad_alloc&) {
       continuation.state = State::Parked;
       return false;
     }
-    const size_t lowerBytes = continuation.frozenStackBytes + keptContextBytes;
-    std::memcpy(continuation.frozen.get(), reinterpret_cast<const void*>(lowest), lowerBytes);
-    std::memcpy(continuation.frozen.get() + lowerBytes, context.valueBase, continuation.frozenValueBytes);
-    frozenBytes_ += frozenSizeOf(continuation);
+    countFrozen(continuation.frozen.bytes());
     return true;
   }
 
-  void evict(ContinuationStack& stack, Stacks& from, Stacks& to) {
+  void countFrozen(size_t change) {
+    frozenBytes_ += change;
+    hasFrozenTooMuch.store(frozenBytes_ > settings.maxHeapSize, std::memory_order_relaxed);
+  }
+
+  void evict(ContinuationStack& stack) {
     residentBytes_ -= std::exchange(stack.residentBytes, 0);
     evicted_.push_back(stack.slot);
-    to.splice(to.end(), from, stack.self);
   }
 
   void releaseEvicted() {
@@ -226,25 +256,22 @@ class Pool {
     isOverBudget.store(residentBytes_ > budget_, std::memory_order_relaxed);
   }
 
-  const size_t pageBytes_ = pageSize();
-  const size_t stackBytes_ = alignUp(stackSizeFor(0), pageBytes_);
-  // The first colour leaves half a page of the native stack in the context's own.
+  const size_t stackBytes_ = alignUp(stackSizeFor(0), pageSize());
   const size_t bytesAboveStack_ =
-      alignUp(contextBytes + valueStackFor(stackBytes_) + valueStackSlack, pageBytes_) + pageBytes_ + (pageBytes_ / 2);
+      alignUp(contextBytes + valueStackFor(stackBytes_) + valueStackSlack, pageSize()) + contextBytesInFirstPage;
   const uint64_t budget_ = settings.residentStackBytes != 0
                                ? settings.residentStackBytes
                                : std::max(leastBudget, settings.maxHeapSize / residentFraction);
-  StackSpace space_{nativeReserve + stackBytes_ + bytesAboveStack_};
+  StackSpace space_{nativeReserve + stackBytes_ + bytesAboveStack_,
+                    (lockword::ownerMask - firstContinuationLock) / lockStep};
 
-  Stacks inUse_;   // resident, the oldest first
-  Stacks frozen_;  // and those that are never to be used again
-  Stacks warm_;    // free, each with a context; the last was freed last
-  Stacks cold_;    // free, with no pages
-  size_t promised_ = 0;
+  std::deque<ContinuationStack> all_;     // in the order of their locks
+  std::deque<ContinuationStack*> queue_;  // each that is resident, and some that were, the oldest first
+  std::deque<ContinuationStack*> warm_;   // free, each with a context; the last was freed last
+  std::vector<ContinuationStack*> cold_;  // free, with no pages
   size_t fewestWarm_ = 0;
-  uint32_t nextLock_ = firstContinuationLock;
   uint64_t residentBytes_ = 0;
-  uint64_t frozenBytes_ = 0;
+  size_t frozenBytes_ = 0;
   std::vector<std::byte*> evicted_;
   heap::Candidates found_;
 };
@@ -265,17 +292,46 @@ class LockedPool {
 
 }  // namespace
 
-bool promiseStack() { return LockedPool()->promise(); }
-Thread& takeStack(Continuation& continuation) { return LockedPool()->take(continuation); }
+bool promiseStack() {
+  if (pool().hasFrozenTooMuch.load(std::memory_order_relaxed)) return false;
+  if (pool().spare-- > 0 || LockedPool()->grow()) return true;
+  pool().spare++;
+  return false;
+}
 
-void returnStack(Continuation& continuation) {
-  const LockedPool locked;
-  locked->recount(*continuation.stack);
-  locked->giveBack(*std::exchange(continuation.stack, nullptr));
+void takeStack(Carrier& carrier, Continuation& continuation) {
+  std::vector<ContinuationStack*>& own = carrier.freeStacks;
+  if (own.empty()) {
+    continuation.stack = &LockedPool()->take(own);
+  } else {
+    continuation.stack = own.back();
+    own.pop_back();
+    if (++carrier.keptPromises == stacksMovedAtOnce) pool().spare += std::exchange(carrier.keptPromises, 0);
+  }
+  continuation.context = continuation.stack->context;
+  continuation.stack->user.store(&continuation, std::memory_order_release);
+  if (!own.empty()) prefetch(own.back()->context, SIZE_MAX);
+}
+
+void returnStack(Carrier& carrier, Continuation& continuation) {
+  ContinuationStack& stack = *std::exchange(continuation.stack, nullptr);
+  stack.user.store(nullptr, std::memory_order_relaxed);
+  // One that is large must be where it can be trimmed.
+  if (growthOf(*stack.context) != 0) {
+    const LockedPool locked;
+    locked->recount(stack);
+    return locked->giveBack(std::array{&stack});
+  }
+  std::vector<ContinuationStack*>& own = carrier.freeStacks;
+  own.push_back(&stack);
+  if (own.size() < 2 * stacksMovedAtOnce) return;
+  LockedPool()->giveBack(std::span(own).first(stacksMovedAtOnce));
+  own.erase(own.begin(), own.begin() + stacksMovedAtOnce);
 }
 
 void discardStack(Continuation& continuation) {
-  if (continuation.state != State::Done) LockedPool()->discard(continuation);
+  if (continuation.state == State::New) pool().spare++;
+  if (continuation.stack != nullptr) LockedPool()->discard(continuation);
 }
 
 void thaw(Continuation& continuation) {
@@ -283,9 +339,16 @@ void thaw(Continuation& continuation) {
   if (continuation.state == State::Frozen) locked->thaw(continuation);
 }
 
-void recountStack(ContinuationStack& stack) {
-  if (pool().costOf(*stack.context) != stack.residentBytes) LockedPool()->recount(stack);
+void measureStack(Continuation& continuation) {
+  const Thread& context = *continuation.context;
+  continuation.stackBytes = addressOf(&context) - context.mutator.restingTop;
+  continuation.valueBytes = (context.valueTop - context.valueBase) * sizeof(Slot);
+  const size_t growth = growthOf(context);
+  if (growth != 0 && pool().shallowCost + growth != continuation.stack->residentBytes)
+    LockedPool()->recount(*continuation.stack);
 }
+
+void prefetchStack(const Continuation& continuation) { prefetch(continuation.context, continuation.stackBytes); }
 
 bool isOverBudget() { return pool().isOverBudget.load(std::memory_order_relaxed); }
 void trimStacks() { LockedPool()->trim(); }

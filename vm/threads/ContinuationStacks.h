@@ -8,6 +8,7 @@
 // The lock of all this is never held across a poll, so the callers are running, or have stopped the world.
 #pragma once
 
+#include "vm/threads/Carrier.h"
 #include "vm/threads/Continuation.h"
 
 namespace thresher::continuations {
@@ -15,16 +16,18 @@ namespace thresher::continuations {
 // Sees that there will be a slot for one more continuation. False if address space or memory has run out.
 bool promiseStack();
 // Gives a new continuation its slot. The context has no resume point if no continuation has run there.
-Thread& takeStack(Continuation& continuation);
+void takeStack(Carrier& carrier, Continuation& continuation);
 // Of one that is done.
-void returnStack(Continuation& continuation);
+void returnStack(Carrier& carrier, Continuation& continuation);
 // Of one that has died, in any state.
 void discardStack(Continuation& continuation);
 
 // If it is frozen, it is then parked.
 void thaw(Continuation& continuation);
 // For one that has just yielded.
-void recountStack(ContinuationStack& stack);
+void measureStack(Continuation& continuation);
+// Starts to fetch what a parked one will need to run.
+void prefetchStack(const Continuation& continuation);
 // Whether too much is resident.
 bool isOverBudget();
 // Freezes until that is no longer so. The caller is within withThreads, so that no tool is using a context.

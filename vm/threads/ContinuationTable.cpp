@@ -67,7 +67,7 @@ void forEach(FunctionRef<void(Continuation&)> visit) {
 
 void forEachUnsummarized(FunctionRef<void(Thread&)> visit) {
   for (const Continuation* each = firstUnsummarized; each != nullptr; each = each->nextUnsummarized) {
-    if (each->state == Continuation::State::Parked) visit(*each->stack->context);
+    if (each->state == Continuation::State::Parked) visit(*each->context);
   }
 }
 
@@ -81,7 +81,7 @@ void summarize() {
       candidates = std::exchange(continuation.candidates, {});
     } else if (continuation.state == Continuation::State::Parked) {
       candidates.clear();
-      addCandidates(candidates, *continuation.stack->context);
+      addCandidates(candidates, *continuation.context);
     } else {
       continue;
     }

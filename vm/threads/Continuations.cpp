@@ -30,12 +30,10 @@ void handOver(Thread& from, Thread& to) {
   Thread::setCurrent(&to);
 }
 
-[[gnu::noinline]] void switchToParent(Thread& context) {
-  __builtin_unwind_init();  // the collector finds the callee-saved registers in this frame
+void switchToParent(Thread& context) {
   handOver(context, *context.parent);
-  context.mutator.leave(addressBelowFrame());
-  switchStacks(context.resumePoint, *context.parent->resumePoint);
-  std::atomic_signal_fence(std::memory_order_seq_cst);  // a tail call would give the frame up
+  context.mutator.leave();
+  switchStacks(context.resumePoint, context.mutator.restingTop, *context.parent->resumePoint);
 }
 
 // Not inlined, so that the references it handles leave the stack with it.
@@ -64,17 +62,14 @@ void handOver(Thread& from, Thread& to) {
   }
 }
 
-[[gnu::noinline]] void switchToChild(Thread& parent, Thread& context) {
-  __builtin_unwind_init();
+void switchToChild(Thread& parent, Thread& context) {
   handOver(parent, context);
-  parent.mutator.enter(context.mutator, addressBelowFrame());
-  if (context.resumePoint != nullptr) {
-    switchStacks(parent.resumePoint, *context.resumePoint);
-  } else {
-    auto* bottom = reinterpret_cast<std::byte*>(context.lowestStackLimit - nativeReserve);
-    startOnStack(parent.resumePoint, {bottom, reinterpret_cast<std::byte*>(&context)}, serveContinuations);
-  }
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  parent.mutator.enter(context.mutator);
+  if (context.resumePoint != nullptr)
+    return switchStacks(parent.resumePoint, parent.mutator.restingTop, *context.resumePoint);
+  auto* bottom = reinterpret_cast<std::byte*>(context.lowestStackLimit - nativeReserve);
+  startOnStack(parent.resumePoint, parent.mutator.restingTop, {bottom, reinterpret_cast<std::byte*>(&context)},
+               serveContinuations);
 }
 
 // False if it is not parked or frozen.
@@ -89,19 +84,25 @@ bool tryClaim(Continuation& continuation) {
 
 Thread& mount(Thread& parent, Continuation& continuation, bool isVirtualThread) {
   if (continuation.state == Continuation::State::New) {
-    if (isVirtualThread) continuation.virtualThread = parent.currentObject;
-    continuations::takeStack(continuation).continuation = &continuation;
+    continuations::takeStack(*parent.carrier, continuation);
+    continuation.context->continuation = &continuation;
+    if (isVirtualThread) {
+      continuation.virtualThread = parent.currentObject;
+      continuation.context->thinLock = continuation.stack->thinLock;
+      continuation.context->firstBindings = library::Thread_scopedValueBindings.get(*parent.currentObject);
+    }
   } else {
+    continuations::prefetchStack(continuation);
     while (!tryClaim(continuation)) sched_yield();  // the library lets one thread at a time run it
     library::Continuation_summary.set(*continuation.object, nullptr);
   }
-  Thread& context = *continuation.stack->context;
+  Thread& context = *continuation.context;
   context.parent = &parent;
   context.platform = parent.platform;
   context.carrier = parent.carrier;
   // Any other continuation is part of whichever thread runs it.
   context.object = isVirtualThread ? continuation.virtualThread : parent.object;
-  context.thinLock = isVirtualThread ? continuation.stack->thinLock : parent.thinLock;
+  if (!isVirtualThread) context.thinLock = parent.thinLock;
   context.suspended = isVirtualThread ? &continuation.suspended : parent.suspended;
   if (context.isSuspended()) context.stackLimit = pollRequested;
   continuation.state.store(Continuation::State::Claimed, std::memory_order_release);
@@ -112,7 +113,7 @@ void park(Continuation& continuation, Thread& context) {
   context.carrier = &noCarrier;
   context.currentObject = nullptr;
   context.object = continuation.virtualThread;
-  continuations::recountStack(*continuation.stack);
+  continuations::measureStack(continuation);
   continuations::noteChanged(continuation);
   continuation.state.store(Continuation::State::Parked, std::memory_order_release);
 }
@@ -120,13 +121,14 @@ void park(Continuation& continuation, Thread& context) {
 void finish(Thread& parent, Continuation& continuation, Thread& context) {
   parent.exception = context.takeException();
   const auto leave = [&] {
-    continuation.state = Continuation::State::Done;
-    context.object = context.currentObject = context.reportedException = nullptr;
-    context.sentException = nullptr;
-    context.hasMappedFault = context.isWatched = false;
+    continuation.state.store(Continuation::State::Done, std::memory_order_release);
+    context.object = context.currentObject = context.firstBindings = context.reportedException = nullptr;
+    context.sentException.store(nullptr, std::memory_order_relaxed);
+    context.hasMappedFault.store(false, std::memory_order_relaxed);
+    context.isWatched.store(false, std::memory_order_relaxed);
     context.pins = 0;
     context.observed = {};
-    continuations::returnStack(continuation);
+    continuations::returnStack(*parent.carrier, continuation);
   };
   // An agent uses another thread's context under this lock alone.
   hasObservers.load(std::memory_order_relaxed) ? withThreads([&](auto /*threads*/) { leave(); }) : leave();
@@ -174,7 +176,7 @@ Pinned tryYield(Thread& context) {
 
 bool readParked(Continuation& continuation, FunctionRef<void(const Thread&)> action) {
   if (!tryClaim(continuation)) return continuation.state != Continuation::State::Claimed;
-  action(*continuation.stack->context);
+  action(*continuation.context);
   continuation.state = Continuation::State::Parked;
   trimIfOverBudget();
   return true;
@@ -188,7 +190,7 @@ Thread* contextOf(Continuation& continuation) {
   const Continuation::State state = continuation.state;
   if (state == Continuation::State::New || state == Continuation::State::Done) return nullptr;
   continuations::noteChanged(continuation);
-  return continuation.stack->context;
+  return continuation.context;
 }
 
 void forEachContext(std::span<Thread* const> platformThreads, FunctionRef<void(Thread&)> visit) {

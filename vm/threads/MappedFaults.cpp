@@ -51,12 +51,13 @@ void holdOtherThreads(Thread& thread) {
     zeroPageUsers++;
     thread.usesZeroPages = true;
   }
-  registry::forEachContext([](Thread& other) {
-    other.stackLimit = pollRequested;
-    other.mounted.load()->stackLimit = pollRequested;
-  });
-  registry::forEachContext([](Thread& other) {
-    while (other.mounted.load()->mutator.safeTop == 0 && !other.mounted.load()->usesZeroPages) sched_yield();
+  registry::forEachContext([](Thread& other) { other.stackLimit = pollRequested; });
+  registry::forEachContext([](Thread& platform) {
+    for (;; sched_yield()) {
+      Thread& other = *platform.mounted;
+      other.stackLimit = pollRequested;
+      if ((other.mutator.safeTop != 0 || other.usesZeroPages) && platform.mounted == &other) break;
+    }
   });
 }
 

@@ -52,7 +52,7 @@ void clear(Thread& thread) {
   std::free(static_cast<void*>(std::exchange(thread.locals, nullptr)));
   thread.localCount = thread.localCapacity = thread.localFloor = 0;
   thread.deletedLocals = std::vector<uint32_t>();
-  thread.exception = thread.object = thread.currentObject = thread.scopedValueCache = nullptr;
+  thread.exception = thread.object = thread.currentObject = thread.scopedValueCache = thread.firstBindings = nullptr;
   thread.sentException = nullptr;
   thread.hasMappedFault = false;
   thread.topFrame = nullptr;

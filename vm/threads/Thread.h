@@ -148,6 +148,7 @@ class Thread {
   Thread* olderContext = nullptr;
   Carrier* carrier = nullptr;
   Object* scopedValueCache = nullptr;
+  Object* firstBindings = nullptr;  // of scoped values, as the thread started
 
   // See vm/code/Debugger.h.
   std::atomic<bool> isWatched{false};

@@ -97,6 +97,8 @@ pthread_key_t forgottenDetachKey() {
 [[gnu::noinline]] void runBody(Thread& thread) {
   Object& object = *thread.object;
   if (Object* name = library::Thread_name.get(object)) setNativeThreadName(*name);
+  if (library::Thread_scopedValueBindings.exists())
+    thread.firstBindings = library::Thread_scopedValueBindings.get(object);
   notifyObservers(&Observer::threadStarted, thread);
   if (thread.carrier->body != nullptr) {
     thread.carrier->body(thread);
