@@ -1,6 +1,7 @@
 // The intrinsics of Object, Thread, Reference and method handles.
 #include "shark/intrinsics/Intrinsics.h"
 #include "vm/objects/Class.h"
+#include "vm/support/SpinWait.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark::intrinsics {
@@ -44,6 +45,13 @@ Replacement currentCarrierThread(GuardedBuilder& b, const IntrinsicCall& /*call*
 
 Replacement setScopedValueCache(GuardedBuilder& b, const IntrinsicCall& call) {
   b.store(b.threadField(offsetof(Thread, scopedValueCache), BasicType::Reference), call.arguments[0]);
+  return nullptr;
+}
+
+// The library counts on it to take time, and parks after so many.
+Replacement onSpinWait(GuardedBuilder& b, const IntrinsicCall& /*call*/) {
+  b.callFunction(Op::CallLeaf, b.oracle.function("spinWait", reinterpret_cast<void*>(spinWait)), {}, Type::Void,
+                 Alias::Thread);
   return nullptr;
 }
 

@@ -49,6 +49,12 @@ public class LibraryIntrinsics {
     crc.update(value);
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectSpin
+  // CHECK: CallLeaf{{.*}} <spinWait>
+  static void subjectSpin() {
+    Thread.onSpinWait();
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
@@ -58,5 +64,6 @@ public class LibraryIntrinsics {
     for (int i = 0; i < 3000; i++) subjectProduct(big, big.negate());
     CRC32 crc = new CRC32();
     for (int i = 0; i < 3000; i++) subjectChecksum(crc, i);
+    for (int i = 0; i < 3000; i++) subjectSpin();
   }
 }

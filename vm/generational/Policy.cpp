@@ -16,10 +16,12 @@ using heap::minus;
 // The nursery stays small, for the cache's sake, while its pauses take little of the time.
 constexpr uint64_t leastNursery = 8 * megabyte;
 constexpr uint64_t mostNurseryPerProcessor = 16 * megabyte;
+// Beside a large old generation it may be larger, since a server's requests in flight survive whatever its size.
+constexpr uint64_t liveBytesPerNurseryByte = 3;
 constexpr uint64_t nurseryPerUnusedByte = 8;  // many threads with half-used lists need a larger one
 constexpr double shareToGrow = 0.03;
 constexpr double shareToShrink = 0.01;
-constexpr int64_t longestTracingNanos = 12 * nanosPerMilli;
+constexpr int64_t longestTracingNanos = 30 * nanosPerMilli;
 
 // The old generation may grow by this part of what was live before it is traced again.
 constexpr uint64_t growthFraction = 3;
@@ -44,7 +46,8 @@ void Policy::afterYoung(int64_t startNanos, int64_t pauseNanos, int64_t tracingN
   } else if (share < shareToShrink) {
     bytes -= bytes / 8;
   }
-  const uint64_t most = (settings.processorCount * mostNurseryPerProcessor) + (unusedBytes * nurseryPerUnusedByte);
+  const uint64_t most = std::max(settings.processorCount * mostNurseryPerProcessor, live_ / liveBytesPerNurseryByte) +
+                        (unusedBytes * nurseryPerUnusedByte);
   bytes = std::min({bytes, most, heapLimit() / 2});
   nursery_ = std::max(bytes, std::min(smallestNursery(), 4 * leastNursery));
 }

@@ -27,12 +27,6 @@ constexpr uint64_t trimmedBytes = uint64_t{4} << 20;  // at a time, so that neig
 constexpr size_t stacksMovedAtOnce = 32;  // between the pool and a carrier
 constexpr size_t cacheLineBytes = 64;     // a guess, for prefetching
 
-// A switch costs mostly its misses in the TLB. So one page holds the top of the native stack, and the context as far as
-// its lists of small objects.
-constexpr size_t contextBytesInFirstPage =
-    alignUp(offsetof(Thread, freeLists.heads) + (FreeLists::indexFor(CellKind::Object, 128) * sizeof(uintptr_t)),
-            cacheLineBytes);
-
 constexpr size_t contextBytes = alignUp(sizeof(Thread), cacheLineBytes);
 // The rest of a parked context is zero.
 constexpr size_t keptContextBytes = offsetof(Thread, freeLists);
@@ -257,8 +251,8 @@ class Pool {
   }
 
   const size_t stackBytes_ = alignUp(stackSizeFor(0), pageSize());
-  const size_t bytesAboveStack_ =
-      alignUp(contextBytes + valueStackFor(stackBytes_) + valueStackSlack, pageSize()) + contextBytesInFirstPage;
+  // A switch costs mostly its misses in the TLB. So the context starts a page, which holds all of it that is busy.
+  const size_t bytesAboveStack_ = alignUp(contextBytes + valueStackFor(stackBytes_) + valueStackSlack, pageSize());
   const uint64_t budget_ = settings.residentStackBytes != 0
                                ? settings.residentStackBytes
                                : std::max(leastBudget, settings.maxHeapSize / residentFraction);

@@ -3,6 +3,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/objects/Observer.h"
 #include "vm/support/Settings.h"
+#include "vm/support/SpinWait.h"
 #include "vm/threads/Threads.h"
 #include "vm/threads/Waiting.h"
 
@@ -11,21 +12,13 @@ namespace {
 
 constexpr unsigned longestBackoff = 64;
 
-void relax() {
-#if __has_builtin(__builtin_ia32_pause)
-  __builtin_ia32_pause();
-#else
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-#endif
-}
-
 }  // namespace
 
 bool spinUntil(FunctionRef<bool()> attempt) {
   if (settings.processorCount == 1) return attempt();
   for (unsigned backoff = 1; backoff <= longestBackoff; backoff *= 2) {
     if (attempt()) return true;
-    for (unsigned i = 0; i < backoff; i++) relax();
+    for (unsigned i = 0; i < backoff; i++) spinWait();
   }
   return attempt();
 }
