@@ -52,6 +52,8 @@ find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 include(cmake/Boehm.cmake)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
+# Only their headers: see vm/leaves/Borrowed.h.
+pkg_check_modules(Kernels REQUIRED gmp libcrypto libdeflate libgcrypt libisal)
 pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
 
 # Java's arithmetic has no fused multiply-add, and the heap is raw memory that is read under many types.
@@ -86,7 +88,7 @@ endfunction()
 
 thresher_room(thresher_vm STATIC vm)
 target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(thresher_vm SYSTEM PRIVATE ${Boehm_INCLUDE_DIRS})
+target_include_directories(thresher_vm SYSTEM PRIVATE ${Boehm_INCLUDE_DIRS} ${Kernels_INCLUDE_DIRS})
 add_dependencies(thresher_vm thresher-gc)
 
 # It compiles Java, and its HotSpot says what the tests should print.

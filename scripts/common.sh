@@ -82,6 +82,7 @@ build() {
   exclusively run_ninja "$@"
 }
 
-install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libffi-dev libfmt-dev libgc-dev \
-  libhiredis-dev libkainjow-mustache-dev "lld-$llvm" "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build \
-  nlohmann-json3-dev openjdk-17-jdk-headless pkg-config python3-pytest
+install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libdeflate-dev libffi-dev libfmt-dev \
+  libgc-dev libgcrypt20-dev libgmp-dev libhiredis-dev libisal-dev libkainjow-mustache-dev libssl-dev "lld-$llvm" \
+  "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build nlohmann-json3-dev \
+  openjdk-17-jdk-headless pkg-config python3-pytest

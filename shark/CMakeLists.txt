@@ -1,5 +1,5 @@
 thresher_room(thresher_shark STATIC shark/ir shark/verifier shark/passes shark/host shark/snippets shark/oracle
-  shark/leaves shark/inlining shark/builder shark/intrinsics shark/wrappers shark/frontend shark/support shark/store
+  shark/inlining shark/builder shark/intrinsics shark/wrappers shark/frontend shark/support shark/store
   shark/cache shark/driver)
 target_link_libraries(thresher_shark PUBLIC thresher_vm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 

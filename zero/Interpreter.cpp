@@ -11,6 +11,7 @@
 #include "vm/allocation/Allocation.h"
 #include "vm/code/Arithmetic.h"
 #include "vm/heap/DeadStack.h"
+#include "vm/leaves/Leaves.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
@@ -76,6 +77,11 @@ bool countDown(std::atomic<int32_t>& countdown) {
   thread.valueTop = top;
   *frame = saved;
   return result;
+}
+
+// Not if an agent has given the method another body, or a debugger would see its instructions.
+bool mayUseLeaf(const Thread& thread, const Method& method) {
+  return !method.pool->isFromAgent && !method.isWatched && !thread.isWatched.load(std::memory_order_relaxed);
 }
 
 Slot callNative(Thread& thread, NativeCall& native, const Slot* arguments) { return native.call(thread, arguments); }
@@ -401,6 +407,13 @@ invoke:
   SAVE();
   arguments = &B;
 call: {
+  if (const Leaf* leaf = callee->leaf.load(std::memory_order_acquire)) [[unlikely]] {
+    if (mayUseLeaf(thread, *callee)) {
+      result = leaf->call(thread, arguments);
+      if (thread.exception != nullptr) goto threw;
+      if (result != leaf->refusal) goto returned;
+    }
+  }
   Code* code = callee->code.load(std::memory_order_acquire);
   if (code == &callee->interpreted && countDown(callee->callCountdown)) [[unlikely]] {
     if (!prepareEntry(thread, *callee).ok()) goto threw;
@@ -421,6 +434,7 @@ call: {
   if (translation == nullptr) [[unlikely]] {
     translation = leavePending(translationOf(thread, *callee));
     if (translation == nullptr) goto threw;
+    if (callee->leaf.load(std::memory_order_relaxed) != nullptr) goto call;
   }
   if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount)) [[unlikely]] {
     if (!valueLimitReached(thread, *callee, arguments + translation->registerCount).ok()) goto threw;

@@ -314,6 +314,8 @@ std::vector<Option> optimizationOptions() {
       {"Inline", "", &enabled.inlining, "Inline calls."},
       {"UseTypeProfile", "", &enabled.typeProfile, "Guess a call's receiver from the classes that it has had."},
       {"InlineIntrinsics", "", &enabled.intrinsics, "Replace library methods by the compiler's own forms of them."},
+      {"UseLibraryKernels", "", &enabled.leaves,
+       "Run native code for the library's ciphers, digests, checksums, codecs, big integers and string loops."},
       {"DoEscapeAnalysis", "", &enabled.escapeAnalysis, "Replace objects that do not escape by their fields."},
       {"EliminateAutoBox", "", &enabled.boxElimination, "Drop boxes that are only unboxed again."},
       {"EliminateLocks", "", &enabled.lockElision,

@@ -174,6 +174,9 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
   if (callee.isOriginal && strategy.enabled.intrinsics) {
     if (const Replacement result = applyIntrinsic(*this, callee, arguments)) return *result;
   }
+  if (callee.isOriginal && strategy.enabled.leaves) {
+    if (const std::optional<Node*> result = callLeaf(callee, arguments)) return *result;
+  }
   if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy.inlinesSnippets) {
     if (const Replacement result = inlineSnippet(*this, callee, arguments)) return *result;
   }

@@ -6,6 +6,7 @@
 
 #include "shark/builder/GuardedBuilder.h"
 #include "shark/inlining/InliningPolicy.h"
+#include "vm/leaves/Leaves.h"
 
 namespace thresher::shark {
 
@@ -37,6 +38,10 @@ class CallBuilder : public GuardedBuilder {
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);
   Node* callDirect(Ref callee, const Arguments& arguments);
+  // Nothing if the call is left as it is. These are in LeafCalls.cpp.
+  std::optional<Node*> callLeaf(const MethodFacts& callee, const Arguments& arguments);
+  Node* callPlainLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
+  Node* callFramedLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
   void keepConstructed(const MethodFacts& callee, const Arguments& arguments);
   Node* callLinker(const MethodFacts& linker, Arguments arguments);
   Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);

@@ -1,25 +1,9 @@
-// The intrinsics that work through arrays, those of strings and big integers included.
+// The intrinsics that work through arrays, those of strings included.
 #include "shark/intrinsics/Intrinsics.h"
-#include "shark/leaves/Leaves.h"
 #include "vm/support/WholeMoves.h"
 
 namespace thresher::shark::intrinsics {
 namespace {
-
-// If the leaf refuses its arguments, the interpreter makes the call from the state `before`.
-Node* addLeafCall(GuardedBuilder& b, const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments,
-                  FrameState* before) {
-  const Alias changes = leaf.writes == BasicType::Void ? Alias::Immutable : elementAlias(leaf.writes);
-  Node* outcome =
-      b.callFunction(Op::CallLeaf, b.oracle.function(leaf.name, leaf.function), arguments, Type::Long, changes);
-  b.add({.op = Op::Guard,
-         .type = Type::Proof,
-         .inputs = {b.equal(outcome, b.graph.constant(Type::Long, Leaf::refused)).test},
-         .state = before});
-  if (callee.signature->result == BasicType::Void) return nullptr;
-  if (callee.signature->result != BasicType::Reference) return b.convert(outcome, BasicType::Int);
-  return arguments[leaf.resultArgument];
-}
 
 // The library has checked the array and the index.
 Place utf16Char(GuardedBuilder& b, const Arguments& arguments) {
@@ -27,31 +11,6 @@ Place utf16Char(GuardedBuilder& b, const Arguments& arguments) {
   place.alias = elementAlias(BasicType::Byte);
   place.scale = sizeOf(BasicType::Char);
   return place;
-}
-
-// BigInteger's multiplication makes the product's array if the one that it is given will not do.
-Node* roomForProduct(GuardedBuilder& b, const Arguments& arguments) {
-  Node* given = arguments.back();
-  Node* length = b.operation(Op::Add, arguments[1], arguments[3]);
-  b.guard(!b.less(length, b.intConstant(0)), Profile::SpeculationFailed);
-  b.declare(given, Ref::None, elementsOf(BasicType::Int));
-  PendingPaths unfit;
-  PendingPaths results;
-  auto [absent, present] = b.branch(b.isNull(given), -1);
-  b.path = std::move(absent);
-  unfit.take(b, {});
-  b.path = std::move(present);
-  auto [tooShort, fits] = b.branch(b.less(b.lengthOf(given), length), -1);
-  b.path = std::move(tooShort);
-  unfit.take(b, {});
-  b.path = std::move(fits);
-  results.take(b, {given});
-  if (!unfit.paths.empty()) {
-    b.merge(std::move(unfit.paths), unfit.values);
-    Node* made = b.newArray(b.graph.known(b.oracle.primitiveArray(BasicType::Int)), length);
-    results.take(b, {made});
-  }
-  return results.paths.empty() ? given : b.merge(std::move(results.paths), results.values)[0];
 }
 
 void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex,
@@ -72,22 +31,6 @@ void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceI
 }
 
 }  // namespace
-
-Replacement callLeaf(GuardedBuilder& b, const IntrinsicCall& call) {
-  const Leaf* leaf = findLeaf(*call.callee.file, *call.callee.info);
-  if (leaf == nullptr || !b.maySpeculate()) return std::nullopt;
-  b.requireFreshBody(call.callee);
-  return addLeafCall(b, *leaf, call.callee, call.arguments, b.captureState(Profile::SpeculationFailed));
-}
-
-Replacement multiplyToLength(GuardedBuilder& b, const IntrinsicCall& call) {
-  const Leaf* leaf = findLeaf(*call.callee.file, *call.callee.info);
-  if (leaf == nullptr || !b.maySpeculate() || (b.catches() && !b.expectsNoThrow())) return std::nullopt;
-  FrameState* before = b.captureState(Profile::SpeculationFailed);
-  Arguments arguments = call.arguments;
-  arguments.back() = roomForProduct(b, arguments);
-  return addLeafCall(b, *leaf, call.callee, arguments, before);
-}
 
 Replacement getUtf16Char(GuardedBuilder& b, const IntrinsicCall& call) { return b.load(utf16Char(b, call.arguments)); }
 

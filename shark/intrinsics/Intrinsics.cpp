@@ -25,7 +25,7 @@ const Intrinsic* findIntrinsic(std::string_view className, std::string_view name
 
 Replacement applyIntrinsic(GuardedBuilder& b, const MethodFacts& callee, const Arguments& arguments) {
   const Intrinsic* row = findIntrinsic(callee.className, callee.name());
-  if (row == nullptr) return intrinsics::callLeaf(b, {callee, arguments});
+  if (row == nullptr) return std::nullopt;
   b.requireFreshBody(callee);
   if (!b.isLive()) return std::nullopt;
   return row->build(b, {callee, arguments, row->op, callee.name().substr(stemOf(*row).size())});

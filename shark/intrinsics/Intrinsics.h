@@ -7,7 +7,7 @@
 //
 // A function may decline, but only before it has added a side effect. It deoptimises wherever the method would throw,
 // so that the library's own code makes the exception. A method whose loop is better written in C++ is a leaf instead:
-// see shark/leaves/Leaves.h.
+// see vm/leaves/Leaves.h.
 #pragma once
 
 #include <optional>
@@ -37,7 +37,6 @@ struct Intrinsic {
 // For a method of the boot loader's. Null if no row matches. Of several, the one with the longest name.
 const Intrinsic* findIntrinsic(std::string_view className, std::string_view name);
 
-// Uses the callee's intrinsic, or else its leaf.
 Replacement applyIntrinsic(GuardedBuilder& b, const MethodFacts& callee, const Arguments& arguments);
 
 namespace intrinsics {
@@ -46,7 +45,6 @@ namespace intrinsics {
 #include "shark/intrinsics/Intrinsics.def"
 #undef INTRINSIC
 
-Replacement callLeaf(GuardedBuilder& b, const IntrinsicCall& call);
 // Declines unless the original is known to be an array.
 Replacement cloneArray(GuardedBuilder& b, Node* original);
 

@@ -27,6 +27,7 @@ enum class Helper : uint8_t {
   CopyArray,         // as System.arraycopy
   Clone,             // (object)
   IdentityHash,      // (object)
+  CallLeaf,          // (Leaf::call, Leaf::mostSlots locals)
   // For the instruction at the position, which was not ready to run when it was compiled.
   ResolveClass,
   ResolveConstant,

@@ -7,6 +7,7 @@
 #include "shark/support/Description.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/heap/DeadStack.h"
+#include "vm/leaves/Leaves.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/Execution.h"
 #include "vm/linking/InstructionErrors.h"
@@ -121,6 +122,11 @@ bool count(const Caller& caller, bool inLoop) {
   // Leaving for that reason is not a failed speculation.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
   return poll(caller, false) || shouldLeave;
+}
+
+Slot framedLeaf(const Caller& caller, void* call, Slot a, Slot b, Slot c, Slot d, Slot e, Slot f, Slot g) {
+  const std::array<Slot, Leaf::mostSlots> locals{a, b, c, d, e, f, g};
+  return reinterpret_cast<Leaf::Call>(call)(caller.thread, locals.data());
 }
 
 Result<Method*> resolveCallee(const Caller& caller, Object* receiver) {
@@ -307,6 +313,7 @@ void* entryFor(Helper helper) {
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return entry<clone>();
     case Helper::IdentityHash: return entry<hash>();
+    case Helper::CallLeaf: return entry<framedLeaf>();
     case Helper::ResolveClass: return entry<classOperand>();
     case Helper::ResolveConstant: return entry<constantOperand>();
     case Helper::ResolveField: return entry<fieldOperand>();

@@ -12,6 +12,7 @@ namespace thresher {
 
 class Class;
 struct ConstantPool;
+struct Leaf;
 
 // A native method that the VM implements itself, with no JNI in between. `locals` are laid out as the method's
 // local variables. It reports an exception through the thread.
@@ -91,6 +92,7 @@ class Method {
   std::atomic<int32_t> callCountdown{0};
   std::atomic<int32_t> loopCountdown{0};
   std::atomic<Attachment*> translation{nullptr};  // Zero's
+  std::atomic<const Leaf*> leaf{nullptr};         // what Zero tries first
   std::atomic<Attachment*> history{nullptr};      // Shark's
   std::atomic<Attachment*> profile{nullptr};      // see Profile::find
 

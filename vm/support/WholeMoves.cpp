@@ -7,11 +7,10 @@
 #include <bit>
 #include <cstring>
 
+#include "vm/support/WidestVectors.h"
+
 namespace thresher {
 namespace {
-
-constexpr size_t narrowPiece = 16;
-constexpr size_t widestPiece = 64;
 
 template <class T, size_t size>
 struct [[gnu::packed, gnu::aligned(sizeof(T)), gnu::may_alias]] Piece {
@@ -75,37 +74,14 @@ struct LongFill {
   }
 };
 
-#ifdef __x86_64__
-template <class Loop, class... Arguments>
-[[gnu::target("avx2")]] void runWithAvx2(Arguments... arguments) {
-  Loop::template run<widestPiece / 2>(arguments...);
-}
-
-template <class Loop, class... Arguments>
-[[gnu::target("avx512f,avx512bw")]] void runWithAvx512(Arguments... arguments) {
-  Loop::template run<widestPiece>(arguments...);
-}
-#endif
-
-// For more bytes than the widest piece has. As the C library does, it uses the widest registers of this processor.
-template <class Loop, class... Arguments>
-void runLong(Arguments... arguments) {
-#ifdef __x86_64__
-  // Processors from before VBMI2 lower their clock for AVX-512.
-  if (__builtin_cpu_supports("avx512vbmi2")) return runWithAvx512<Loop>(arguments...);
-  if (__builtin_cpu_supports("avx2")) return runWithAvx2<Loop>(arguments...);
-#endif
-  Loop::template run<narrowPiece>(arguments...);
-}
-
 template <class T>
 void moveElementsOf(void* target, const void* source, int64_t count) {
   auto* to = static_cast<char*>(target);
   const auto* from = static_cast<const char*>(source);
   const auto bytes = static_cast<size_t>(count);
-  if (bytes > widestPiece) return runLong<LongMove<T>>(to, from, bytes);
-  if (bytes > 2 * narrowPiece) return moveEnds<T, narrowPiece, 2>(to, from, bytes);
-  if (bytes >= narrowPiece) return moveEnds<T, narrowPiece, 1>(to, from, bytes);
+  if (bytes > widestVector) return runWithWidestVectors<LongMove<T>>(to, from, bytes);
+  if (bytes > 2 * narrowestVector) return moveEnds<T, narrowestVector, 2>(to, from, bytes);
+  if (bytes >= narrowestVector) return moveEnds<T, narrowestVector, 1>(to, from, bytes);
   if (bytes >= 8) return moveEnds<T, 8, 1>(to, from, bytes);
   if constexpr (sizeof(T) <= 4) {
     if (bytes >= 4) return moveEnds<T, 4, 1>(to, from, bytes);
@@ -120,7 +96,7 @@ void moveBytes(void* to, const void* from, int64_t bytes) { std::memmove(to, fro
 template <class T>
 void fillElementsOf(char* to, uint8_t value, size_t bytes) {
   const auto element = static_cast<T>(UINT64_MAX / UINT8_MAX * value);
-  if (bytes > widestPiece) return runLong<LongFill<T>>(to, element, bytes);
+  if (bytes > widestVector) return runWithWidestVectors<LongFill<T>>(to, element, bytes);
   for (size_t done = 0; done < bytes; done += sizeof(T), keepLoop()) *reinterpret_cast<T*>(to + done) = element;
 }
 

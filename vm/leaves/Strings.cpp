@@ -1,18 +1,17 @@
-// The table of leaves, and those for strings and arrays. Their loops are written for the C++ compiler to vectorise.
-#include "shark/leaves/Leaves.h"
-
+// The leaves for strings and arrays. Their loops are written for the C++ compiler to vectorise.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
-#include "shark/leaves/BigIntegers.h"
-#include "shark/leaves/Checksums.h"
-#include "shark/leaves/Elements.h"
+#include "vm/leaves/Elements.h"
+#include "vm/leaves/Rows.h"
 #include "vm/objects/Class.h"
+#include "vm/support/WidestVectors.h"
 
-namespace thresher::shark {
+namespace thresher::leaves {
 namespace {
 
 using Latin1 = Elements<uint8_t>;
@@ -130,23 +129,44 @@ int64_t findPart(Array* array, int32_t end, Array* wanted, int32_t wantedLength,
   return found < 0 ? found : start + found;
 }
 
-template <class T>
-T unionOf(std::span<T> values) {
-  T bits = 0;
-  for (const T value : values) bits |= value;
-  return bits;
-}
+// Counts the elements before the first that is above `largest`, which is all ones. Unless `To` is void, copies them.
+template <class From, class To, From largest>
+struct Prefix {
+  [[gnu::always_inline]] static void copy(const From* __restrict from, To* __restrict to, size_t start, size_t count) {
+    if constexpr (!std::is_void_v<To>) {
+      for (size_t i = 0; i < count; i++) to[start + i] = static_cast<To>(from[start + i]);
+    }
+  }
+
+  template <size_t piece>
+  [[gnu::always_inline]] static size_t inPieces(const From* from, To* to, size_t done, size_t count) {
+    for (; count - done >= piece; done += piece) {
+      From bits = 0;
+      for (size_t i = 0; i < piece; i++) bits |= from[done + i];
+      if (bits > largest) break;
+      copy(from, to, done, piece);
+    }
+    return done;
+  }
+
+  template <size_t size>
+  [[gnu::always_inline]] static size_t run(const From* from, To* to, size_t count) {
+    size_t done = inPieces<4 * size>(from, to, 0, count);
+    done = inPieces<narrowestVector>(from, to, done, count);
+    return inPieces<1>(from, to, done, count);
+  }
+
+  static int64_t of(std::span<From> from, To* to) {
+    const size_t done = from.size() < 4 * widestVector ? run<narrowestVector>(from.data(), to, from.size())
+                                                       : runWithWidestVectors<Prefix>(from.data(), to, from.size());
+    return static_cast<int64_t>(done);
+  }
+};
 
 // The bytes before the first negative one.
 int64_t countPositives(Array* array, int32_t start, int32_t count) {
-  constexpr size_t piece = 256;
   const Latin1 bytes(array, start, count);
-  if (!bytes) return Leaf::refused;
-  size_t done = 0;
-  while (done < bytes.size() && unionOf(bytes.subspan(done, std::min(piece, bytes.size() - done))) <= INT8_MAX)
-    done += piece;
-  while (done < bytes.size() && bytes[done] <= INT8_MAX) done++;
-  return static_cast<int64_t>(std::min(done, bytes.size()));
+  return bytes ? Prefix<uint8_t, void, INT8_MAX>::of(bytes, nullptr) : Leaf::refused;
 }
 
 int64_t hasNegatives(Array* array, int32_t start, int32_t count) {
@@ -159,26 +179,17 @@ int64_t inflate(Array* source, int32_t sourceStart, Array* target, int32_t targe
   const Latin1 from(source, sourceStart, count);
   const Wide to(target, targetStart, count);
   if (!from || !to || source == target) return Leaf::refused;
-  std::ranges::copy(from, to.begin());
+  Prefix<uint8_t, uint16_t, UINT8_MAX>::of(from, to.data());
   return 0;
 }
 
 // Copies the characters up to the first that is above `largest`, and counts them.
 template <class Wide, uint16_t largest>
 int64_t narrowPrefix(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
-  constexpr size_t piece = 64;
   const Wide from(source, sourceStart, count);
   const Latin1 to(target, targetStart, count);
   if (!from || !to || source == target) return Leaf::refused;
-  size_t done = 0;
-  while (done < from.size()) {
-    const std::span<uint16_t> part = from.subspan(done, std::min(piece, from.size() - done));
-    if (unionOf(part) > largest) break;
-    std::ranges::transform(part, to.begin() + done, [](uint16_t x) { return static_cast<uint8_t>(x); });
-    done += part.size();
-  }
-  for (; done < from.size() && from[done] <= largest; done++) to[done] = static_cast<uint8_t>(from[done]);
-  return static_cast<int64_t>(done);
+  return Prefix<uint16_t, uint8_t, largest>::of(from, to.data());
 }
 
 // The count if all fit, and 0 if not.
@@ -222,63 +233,44 @@ int64_t hashOfRange(Array* array, int32_t start, int32_t count, int32_t first, i
   return Leaf::refused;
 }
 
-template <class... Parameters>
-void* leaf(int64_t (*function)(Parameters...)) {
-  return reinterpret_cast<void*>(function);
-}
-
 }  // namespace
 
-const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method) {
+std::span<const Leaf> stringRows() {
   using enum BasicType;
   constexpr std::string_view latin1 = "java/lang/StringLatin1";
   constexpr std::string_view utf16 = "java/lang/StringUTF16";
   constexpr std::string_view coding = "java/lang/StringCoding";
   constexpr std::string_view arrays = "java/util/Arrays";
-  constexpr std::string_view big = "java/math/BigInteger";
-  static const auto leaves = std::to_array<Leaf>({
-      {latin1, "equals", "([B[B)Z", leaf(areEqual<uint8_t>)},
-      {latin1, "compareTo", "([B[BII)I", leaf(compare)},
-      {latin1, "indexOfChar", "([BIII)I", leaf(findByte)},
-      {latin1, "indexOf", "([BI[BII)I", leaf(findPart<Latin1, Latin1>)},
-      {latin1, "hashCode", "([B)I", leaf(hashOf<Latin1, 0>)},
-      {latin1, "inflate", "([BI[CII)V", leaf(inflate<Chars>), Char},
-      {latin1, "inflate", "([BI[BII)V", leaf(inflate<Utf16>), Byte},
-      {utf16, "indexOfChar", "([BIII)I", leaf(findChar)},
-      {utf16, "indexOf", "([BI[BII)I", leaf(findPart<Utf16, Utf16>)},
-      {utf16, "indexOfLatin1", "([BI[BII)I", leaf(findPart<Utf16, Latin1>)},
-      {utf16, "hashCode", "([B)I", leaf(hashOf<Utf16, 0>)},
-      {utf16, "compress", "([CI[BII)I", leaf(narrowPrefix<Chars, UINT8_MAX>), Byte, 0, "coderFromArrayLen"},
-      {utf16, "compress", "([BI[BII)I", leaf(narrowPrefix<Utf16, UINT8_MAX>), Byte, 0, "coderFromArrayLen"},
-      {utf16, "compress", "([CI[BII)I", leaf(compress<Chars>), Byte},
-      {utf16, "compress", "([BI[BII)I", leaf(compress<Utf16>), Byte},
-      {coding, "hasNegatives", "([BII)Z", leaf(hasNegatives)},
-      {coding, "countPositives", "([BII)I", leaf(countPositives)},
-      {coding, "implEncodeISOArray", "([BI[BII)I", leaf(narrowPrefix<Utf16, UINT8_MAX>), Byte},
-      {coding, "implEncodeAsciiArray", "([CI[BII)I", leaf(narrowPrefix<Chars, INT8_MAX>), Byte},
-      {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", leaf(narrowPrefix<Chars, UINT8_MAX>), Byte},
-      {arrays, "equals", "([B[B)Z", leaf(areEqualOrNull<uint8_t>)},
-      {arrays, "equals", "([C[C)Z", leaf(areEqualOrNull<uint16_t>)},
-      {arrays, "equals", "([I[I)Z", leaf(areEqualOrNull<uint32_t>)},
-      {arrays, "hashCode", "([B)I", leaf(hashOf<Elements<int8_t>, 1>)},
-      {arrays, "hashCode", "([C)I", leaf(hashOf<Chars, 1>)},
-      {arrays, "hashCode", "([I)I", leaf(hashOf<Elements<int32_t>, 1>)},
-      {"java/util/zip/CRC32", "update", "(II)I", leaf(crcOfByte)},
-      {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", leaf(crcOfArray)},
-      {"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", leaf(hashOfRange)},
-      {big, "implMultiplyToLen", "([II[II[I)[I", leaf(multiplyMagnitudes), Int, 4},
-      {big, "implSquareToLen", "([II[II)[I", leaf(squareMagnitude), Int, 2},
-      {big, "implMontgomeryMultiply", "([I[I[IIJ[I)[I", leaf(montgomeryMultiply), Int, 5},
-      {big, "implMontgomerySquare", "([I[IIJ[I)[I", leaf(montgomerySquare), Int, 4},
-  });
-  const auto declares = [&](std::string_view name) {
-    return std::ranges::any_of(file.methods, [&](const MethodInfo& x) { return x.name->text() == name; });
+  static const std::array rows{
+      plain<areEqual<uint8_t>>(latin1, "equals", "([B[B)Z"),
+      plain<compare>(latin1, "compareTo", "([B[BII)I"),
+      plain<findByte>(latin1, "indexOfChar", "([BIII)I"),
+      plain<findPart<Latin1, Latin1>>(latin1, "indexOf", "([BI[BII)I"),
+      plain<hashOf<Latin1, 0>>(latin1, "hashCode", "([B)I"),
+      plain<inflate<Chars>>(latin1, "inflate", "([BI[CII)V", Char),
+      plain<inflate<Utf16>>(latin1, "inflate", "([BI[BII)V", Byte),
+      plain<findChar>(utf16, "indexOfChar", "([BIII)I"),
+      plain<findPart<Utf16, Utf16>>(utf16, "indexOf", "([BI[BII)I"),
+      plain<findPart<Utf16, Latin1>>(utf16, "indexOfLatin1", "([BI[BII)I"),
+      plain<hashOf<Utf16, 0>>(utf16, "hashCode", "([B)I"),
+      plain<narrowPrefix<Chars, UINT8_MAX>>(utf16, "compress", "([CI[BII)I", Byte, "coderFromArrayLen"),
+      plain<narrowPrefix<Utf16, UINT8_MAX>>(utf16, "compress", "([BI[BII)I", Byte, "coderFromArrayLen"),
+      plain<compress<Chars>>(utf16, "compress", "([CI[BII)I", Byte),
+      plain<compress<Utf16>>(utf16, "compress", "([BI[BII)I", Byte),
+      plain<hasNegatives>(coding, "hasNegatives", "([BII)Z"),
+      plain<countPositives>(coding, "countPositives", "([BII)I"),
+      plain<narrowPrefix<Utf16, UINT8_MAX>>(coding, "implEncodeISOArray", "([BI[BII)I", Byte),
+      plain<narrowPrefix<Chars, INT8_MAX>>(coding, "implEncodeAsciiArray", "([CI[BII)I", Byte),
+      plain<narrowPrefix<Chars, UINT8_MAX>>("sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", Byte),
+      plain<areEqualOrNull<uint8_t>>(arrays, "equals", "([B[B)Z"),
+      plain<areEqualOrNull<uint16_t>>(arrays, "equals", "([C[C)Z"),
+      plain<areEqualOrNull<uint32_t>>(arrays, "equals", "([I[I)Z"),
+      plain<hashOf<Elements<int8_t>, 1>>(arrays, "hashCode", "([B)I"),
+      plain<hashOf<Chars, 1>>(arrays, "hashCode", "([C)I"),
+      plain<hashOf<Elements<int32_t>, 1>>(arrays, "hashCode", "([I)I"),
+      plain<hashOfRange>("jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I"),
   };
-  const auto* found = std::ranges::find_if(leaves, [&](const Leaf& x) {
-    return x.name == method.name->text() && x.className == file.name()->text() &&
-           x.descriptor == method.descriptor->text() && (x.besides.empty() || declares(x.besides));
-  });
-  return found == leaves.end() ? nullptr : found;
+  return rows;
 }
 
-}  // namespace thresher::shark
+}  // namespace thresher::leaves

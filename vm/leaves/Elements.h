@@ -6,8 +6,9 @@
 
 #include "vm/heap/Heap.h"
 #include "vm/objects/Object.h"
+#include "vm/safepoints/Safepoints.h"
 
-namespace thresher::shark {
+namespace thresher::leaves {
 
 // `Stored` is the array's own element type, if that is narrower.
 template <class T, class Stored = T>
@@ -31,4 +32,22 @@ class Elements : public std::span<T> {
   bool isValid_;
 };
 
-}  // namespace thresher::shark
+using ByteRange = Elements<uint8_t>;
+
+// Whether writing `to` from its start would overwrite a part of `from` that is yet to be read.
+inline bool runsInto(std::span<const uint8_t> to, std::span<const uint8_t> from) {
+  return to.data() > from.data() && to.data() < from.data() + from.size();
+}
+
+inline bool overlap(std::span<const uint8_t> a, std::span<const uint8_t> b) {
+  return a.data() == b.data() || runsInto(a, b) || runsInto(b, a);
+}
+
+// For a framed leaf. Objects never move, so the world can be stopped while `work` goes on. It may load no reference.
+template <class Work>
+void workThrough(size_t bytes, const Work& work) {
+  constexpr size_t longInput = size_t{32} << 10;
+  bytes < longInput ? work() : whileBlocked(work);
+}
+
+}  // namespace thresher::leaves

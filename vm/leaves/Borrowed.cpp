@@ -1,0 +1,38 @@
+#include "vm/leaves/Borrowed.h"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <mutex>
+
+namespace thresher::leaves {
+namespace {
+
+void* openApart(const char* soname) {
+  static std::mutex mutex;
+  static Lmid_t linkMap = LM_ID_NEWLM;
+  const std::scoped_lock lock(mutex);
+  void* handle = dlmopen(linkMap, soname, RTLD_NOW);
+  if (handle != nullptr) dlinfo(handle, RTLD_DI_LMID, &linkMap);
+  return handle;
+}
+
+}  // namespace
+
+Borrowed::Borrowed(const char* soname) : handle_(openApart(soname)) {
+  if (handle_ == nullptr) giveUp();
+}
+
+void* Borrowed::find(const char* name) {
+  if (!isUsable) return nullptr;
+  void* function = dlsym(handle_, name);
+  if (function == nullptr) giveUp();
+  return function;
+}
+
+void Borrowed::giveUp() {
+  isUsable = false;
+  std::fprintf(stderr, "Thresher warning: %s; the class library's own code runs instead\n", dlerror());
+}
+
+}  // namespace thresher::leaves

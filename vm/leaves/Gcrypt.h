@@ -1,0 +1,43 @@
+// Libgcrypt's ciphers. Of the libraries that Debian has, it costs the least for a call and for a change of key.
+#pragma once
+
+#include <gcrypt.h>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "vm/leaves/Borrowed.h"
+
+namespace thresher::leaves {
+
+// An algorithm in a mode, for one thread. It keeps the last key's schedule, until the next key or its own end.
+class CipherHandle {
+ public:
+  using Input = std::span<const uint8_t>;
+
+  CipherHandle() = default;
+  CipherHandle(const CipherHandle&) = delete;
+  CipherHandle& operator=(const CipherHandle&) = delete;
+  ~CipherHandle();
+
+  // The algorithm, the mode and the key's length, a multiple of 8, are the same at each call. False if the library is
+  // missing, or declines, as it does ChaCha20 in FIPS mode.
+  [[nodiscard]] bool prepare(gcry_cipher_algos algorithm, gcry_cipher_modes mode, Input key);
+
+  void setIv(Input iv);
+  void setCounter(Input counter);
+  // `to` is as long as `from`, and does not run into it.
+  void encrypt(uint8_t* to, Input from);
+  void decrypt(uint8_t* to, Input from);
+
+ private:
+  struct Library;
+
+  const Library* library_ = nullptr;
+  gcry_cipher_hd_t handle_ = nullptr;
+  bool hasKey_ = false;
+  std::array<uint64_t, 4> key_{};
+};
+
+}  // namespace thresher::leaves
