@@ -53,7 +53,7 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Boehm.cmake)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 # Only their headers: see vm/leaves/Borrowed.h.
-pkg_check_modules(Kernels REQUIRED gmp libcrypto libdeflate libgcrypt libisal)
+pkg_check_modules(Kernels REQUIRED gmp libcrypto libdeflate libgcrypt)
 pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
 
 # Java's arithmetic has no fused multiply-add, and the heap is raw memory that is read under many types.

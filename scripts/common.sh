@@ -83,6 +83,6 @@ build() {
 }
 
 install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libdeflate-dev libffi-dev libfmt-dev \
-  libgc-dev libgcrypt20-dev libgmp-dev libhiredis-dev libisal-dev libkainjow-mustache-dev libssl-dev "lld-$llvm" \
+  libgc-dev libgcrypt20-dev libgmp-dev libhiredis-dev libkainjow-mustache-dev libssl-dev "lld-$llvm" \
   "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build nlohmann-json3-dev \
   openjdk-17-jdk-headless pkg-config python3-pytest

@@ -43,9 +43,12 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
                       : ir_.CreateBinaryIntrinsic(Intrinsic::abs, a, ir_.getFalse());
     case Op::Min: return floating ? lowerExtreme(true, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smin, a, b);
     case Op::Max: return floating ? lowerExtreme(false, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smax, a, b);
-    case Op::MultiplyHigh: {
-      llvm::Value* wide = ir_.CreateSExt(a, ir_.getInt128Ty());
-      return ir_.CreateTrunc(ir_.CreateLShr(ir_.CreateMul(wide, ir_.CreateSExt(b, wide->getType())), 64), slot_);
+    case Op::MultiplyHigh:
+    case Op::MultiplyHighUnsigned: {
+      const auto widen = [&](llvm::Value* x) {
+        return ir_.CreateIntCast(x, ir_.getInt128Ty(), node.op == Op::MultiplyHigh);
+      };
+      return ir_.CreateTrunc(ir_.CreateLShr(ir_.CreateMul(widen(a), widen(b)), 64), slot_);
     }
     case Op::Sqrt: return ir_.CreateUnaryIntrinsic(Intrinsic::sqrt, a);
     case Op::Floor: return ir_.CreateUnaryIntrinsic(Intrinsic::floor, a);

@@ -4,7 +4,8 @@
 namespace thresher::shark::intrinsics {
 
 Replacement arithmetic(GuardedBuilder& b, const IntrinsicCall& call) {
-  if (call.op == Op::MultiplyHigh && b.graph.layout.wordSize < sizeof(int64_t)) return std::nullopt;
+  const bool isWide = call.op == Op::MultiplyHigh || call.op == Op::MultiplyHighUnsigned;
+  if (isWide && b.graph.layout.wordSize < sizeof(int64_t)) return std::nullopt;
   Node* value = b.add({.op = call.op, .type = call.arguments[0]->type, .inputs = call.arguments});
   // The bits of a long are counted in an int.
   return value->type == typeOf(call.callee.signature->result) ? value : b.convert(value, BasicType::Int);

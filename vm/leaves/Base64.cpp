@@ -39,8 +39,9 @@ constexpr Alphabet forUrls("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 template <size_t size>
 struct Vectors {
   using Bytes [[gnu::vector_size(size)]] = uint8_t;
+  using Half [[gnu::vector_size(size / 2)]] = uint8_t;
+  using Shorts [[gnu::vector_size(size)]] = uint16_t;
   using Words [[gnu::vector_size(size)]] = uint32_t;
-  using Longs [[gnu::vector_size(size)]] = uint64_t;
 };
 
 constexpr bool isLittle = std::endian::native == std::endian::little;
@@ -50,98 +51,152 @@ constexpr size_t placeOf(size_t significance) { return isLittle ? significance :
 constexpr size_t byteFor(size_t lane) { return (lane / 4 * 3) + 2 - std::min<size_t>(placeOf(lane % 4), 2); }
 constexpr size_t laneFor(size_t byte, size_t size) { return ((byte / 3 * 4) + placeOf(2 - (byte % 3))) % size; }
 
-struct Encode {
-  template <size_t size, size_t... lane>
-  [[gnu::always_inline]] static void vector(const uint8_t* from, uint8_t* to, uint8_t at62, uint8_t at63,
-                                            std::index_sequence<lane...> /*lanes*/) {
-    using Bytes = typename Vectors<size>::Bytes;
-    using Words = typename Vectors<size>::Words;
-    Bytes bytes;
-    std::memcpy(&bytes, from, size);
-    const auto bits = reinterpret_cast<Words>(__builtin_shufflevector(bytes, bytes, byteFor(lane)...));
-    Words spread{};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) spread |= (bits >> (18 - (6 * i)) & 63) << (8 * placeOf(i));
-    const auto values = reinterpret_cast<Bytes>(spread);
-    Bytes text = values + 'A';
-    text = values >= 26 ? values + ('a' - 26) : text;
-    text = values >= 52 ? values - (52 - '0') : text;
-    text = values == 62 ? Bytes{} + at62 : text;
-    text = values == 63 ? Bytes{} + at63 : text;
-    std::memcpy(to, &text, size);
-  }
+// The widest vectors can look up each lane in a table that is itself a vector.
+template <class Bytes>
+[[gnu::always_inline]] inline void lookUp(Bytes& indexes, const uint8_t* entries) {
+  Bytes table;
+  std::memcpy(&table, entries, sizeof table);
+#if __has_builtin(__builtin_shuffle)
+  indexes = __builtin_shuffle(table, indexes);
+#else
+  indexes = __builtin_shufflevector(table, indexes);
+#endif
+}
 
+template <class Bytes>
+[[gnu::always_inline]] inline bool hasHighBit(const Bytes& bytes) {
+#if __has_builtin(__builtin_reduce_or)
+  return __builtin_reduce_or(bytes > INT8_MAX) != 0;
+#else
+  uint64_t bits = 0;
+  for (const uint64_t word : std::bit_cast<std::array<uint64_t, sizeof bytes / 8>>(bytes)) bits |= word;
+  return (bits & 0x8080808080808080) != 0;
+#endif
+}
+
+// `Coder::vector` does as many groups as a vector has words, or nothing. The last vector overlaps the one before.
+// Narrower ones take what is left, and then `Coder::group`. Gives the number of groups that were done.
+template <class Coder>
+struct Groups {
   template <size_t size>
-  [[gnu::always_inline]] static void run(const uint8_t* from, uint8_t* to, size_t groups, const Alphabet* alphabet) {
+  [[gnu::always_inline]] static size_t run(const uint8_t* from, uint8_t* to, size_t count, const Alphabet* alphabet,
+                                           size_t done = 0) {
     if constexpr (size >= narrowestShuffle) {
-      const uint8_t at62 = alphabet->characters[62];
-      const uint8_t at63 = alphabet->characters[63];
-      for (; groups * 3 >= size; groups -= size / 4, from += size / 4 * 3, to += size)
-        vector<size>(from, to, at62, at63, std::make_index_sequence<size>());
+      constexpr size_t step = size / 4;
+      const auto lanes = std::make_index_sequence<size>();
+      while (count - done >= step && Coder::template vector<size>(from, to, done, *alphabet, lanes)) done += step;
+      if (count >= step && count - done < step && done != count &&
+          Coder::template vector<size>(from, to, count - step, *alphabet, lanes))
+        return count;
+      if constexpr (size > narrowestVector) done = narrowly(from, to, count, alphabet, done);
     }
-    for (; groups != 0; groups--, from += 3, to += 4) {
-      const uint32_t bits = from[0] << 16 | from[1] << 8 | from[2];
-#pragma GCC unroll 4
-      for (size_t i = 0; i < 4; i++) to[i] = alphabet->characters[bits >> (18 - (6 * i)) & 63];
-    }
-  }
-};
-
-struct Decode {
-  // False, with nothing written, if a character is not in the alphabet.
-  template <size_t size, size_t... lane>
-  [[gnu::always_inline]] static bool vector(const uint8_t* from, uint8_t* to, uint8_t at62, uint8_t at63,
-                                            std::index_sequence<lane...> /*lanes*/) {
-    using Bytes = typename Vectors<size>::Bytes;
-    using Words = typename Vectors<size>::Words;
-    Bytes text;
-    std::memcpy(&text, from, size);
-    Bytes values = text - 'A' < 26 ? text - 'A' : Bytes{} + Alphabet::invalid;
-    values = text - 'a' < 26 ? text - ('a' - 26) : values;
-    values = text - '0' < 10 ? text + (52 - '0') : values;
-    values = text == at62 ? Bytes{} + 62 : values;
-    values = text == at63 ? Bytes{} + 63 : values;
-    const auto wrong = reinterpret_cast<typename Vectors<size>::Longs>(values & 0x80);
-    uint64_t anyWrong = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < size / sizeof(uint64_t); i++) anyWrong |= wrong[i];
-    if (anyWrong != 0) return false;
-    const auto spread = reinterpret_cast<Words>(values);
-    Words bits{};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) bits |= (spread >> (8 * placeOf(i)) & 63) << (18 - (6 * i));
-    const auto numbers = reinterpret_cast<Bytes>(bits);
-    const Bytes bytes = __builtin_shufflevector(numbers, numbers, laneFor(lane, size)...);
-    std::memcpy(to, &bytes, size / 4 * 3);
-    return true;
+    while (done != count && Coder::group(from, to, done, *alphabet)) done++;
+    return done;
   }
 
-  // Gives the number of groups before the first that has another character.
-  template <size_t size>
-  [[gnu::always_inline]] static size_t run(const uint8_t* from, uint8_t* to, size_t groups, const Alphabet* alphabet) {
-    size_t done = 0;
-    if constexpr (size >= narrowestShuffle) {
-      const uint8_t at62 = alphabet->characters[62];
-      const uint8_t at63 = alphabet->characters[63];
-      while (groups - done >= size / 4 &&
-             vector<size>(from + (4 * done), to + (3 * done), at62, at63, std::make_index_sequence<size>()))
-        done += size / 4;
-    }
-    for (; done < groups; done++) {
-      uint32_t bits = 0;
-      uint8_t seen = 0;
-#pragma GCC unroll 4
-      for (size_t i = 0; i < 4; i++) {
-        const uint8_t value = alphabet->values[from[(4 * done) + i]];
-        bits = bits << 6 | value;
-        seen |= value;
-      }
-      if (seen == Alphabet::invalid) break;
-      for (size_t i = 0; i < 3; i++) to[(3 * done) + i] = static_cast<uint8_t>(bits >> (16 - (8 * i)));
-    }
+  [[gnu::always_inline]] static size_t narrowly(const uint8_t* from, uint8_t* to, size_t count,
+                                                const Alphabet* alphabet, size_t done) {
+    constexpr size_t step = narrowestVector / 4;
+    while (count - done >= step && Coder::template vector<narrowestVector>(from, to, done, *alphabet,
+                                                                           std::make_index_sequence<narrowestVector>()))
+      done += step;
     return done;
   }
 };
+
+struct Encoder {
+  template <size_t size, size_t... lane>
+  [[gnu::always_inline]] static bool vector(const uint8_t* __restrict from, uint8_t* __restrict to, size_t first,
+                                            const Alphabet& alphabet, std::index_sequence<lane...> /*lanes*/) {
+    using Bytes = typename Vectors<size>::Bytes;
+    using Words = typename Vectors<size>::Words;
+    // Two halves that overlap, since the groups fill only three quarters of a vector.
+    typename Vectors<size>::Half head;
+    typename Vectors<size>::Half tail;
+    std::memcpy(&head, from + (3 * first), size / 2);
+    std::memcpy(&tail, from + (3 * first) + (size / 4), size / 2);
+    const auto bits = reinterpret_cast<Words>(
+        __builtin_shufflevector(head, tail, (byteFor(lane) + (lane < size / 2 ? 0 : size / 4))...));
+    Words spread{};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) spread |= (bits >> (18 - (6 * i)) & 63) << (8 * placeOf(i));
+    auto text = reinterpret_cast<Bytes>(spread);
+    if constexpr (size == widestVector) {
+      lookUp(text, alphabet.characters.data());
+    } else {
+      const Bytes values = text;
+      text = values < 26 ? values + 'A' : values + ('a' - 26);
+      text = values >= 52 ? values - (52 - '0') : text;
+      text = values == 62 ? Bytes{} + alphabet.characters[62] : text;
+      text = values == 63 ? Bytes{} + alphabet.characters[63] : text;
+    }
+    std::memcpy(to + (4 * first), &text, size);
+    return true;
+  }
+
+  [[gnu::always_inline]] static bool group(const uint8_t* from, uint8_t* to, size_t index, const Alphabet& alphabet) {
+    from += 3 * index;
+    const uint32_t bits = from[0] << 16 | from[1] << 8 | from[2];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) to[(4 * index) + i] = alphabet.characters[bits >> (18 - (6 * i)) & 63];
+    return true;
+  }
+};
+
+// Both do nothing if a character is not in the alphabet.
+struct Decoder {
+  template <size_t size, size_t... lane>
+  [[gnu::always_inline]] static bool vector(const uint8_t* __restrict from, uint8_t* __restrict to, size_t first,
+                                            const Alphabet& alphabet, std::index_sequence<lane...> /*lanes*/) {
+    using Bytes = typename Vectors<size>::Bytes;
+    using Words = typename Vectors<size>::Words;
+    Bytes text;
+    std::memcpy(&text, from + (4 * first), size);
+    Bytes values = text;
+    if constexpr (size == widestVector) {
+      Bytes upper = text;
+      lookUp(values, alphabet.values.data());
+      lookUp(upper, &alphabet.values[size]);
+      values = text < size ? values : upper;
+    } else {
+      values = text - 'A' < 26 ? text - 'A' : Bytes{} + Alphabet::invalid;
+      values = text - 'a' < 26 ? text - ('a' - 26) : values;
+      values = text - '0' < 10 ? text + (52 - '0') : values;
+      values = text == alphabet.characters[62] ? Bytes{} + 62 : values;
+      values = text == alphabet.characters[63] ? Bytes{} + 63 : values;
+    }
+    text |= values;
+    if (hasHighBit(text)) return false;
+    // Neighbours join: two values to 12 bits, and two of those to 24.
+    const auto pairs = reinterpret_cast<typename Vectors<size>::Shorts>(values);
+    const auto halves =
+        reinterpret_cast<Words>(isLittle ? (pairs & 63) << 6 | pairs >> 8 : pairs >> 8 << 6 | (pairs & 63));
+    const Words bits = isLittle ? halves << 12 | halves >> 16 : halves >> 16 << 12 | (halves & 0xfff);
+    const auto numbers = reinterpret_cast<Bytes>(bits);
+    const Bytes bytes = __builtin_shufflevector(numbers, numbers, laneFor(lane, size)...);
+    std::memcpy(to + (3 * first), &bytes, size / 4 * 3);
+    return true;
+  }
+
+  [[gnu::always_inline]] static bool group(const uint8_t* from, uint8_t* to, size_t index, const Alphabet& alphabet) {
+    uint32_t bits = 0;
+    uint8_t seen = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+      const uint8_t value = alphabet.values[from[(4 * index) + i]];
+      bits = bits << 6 | value;
+      seen |= value;
+    }
+    if (seen == Alphabet::invalid) return false;
+    for (size_t i = 0; i < 3; i++) to[(3 * index) + i] = static_cast<uint8_t>(bits >> (16 - (8 * i)));
+    return true;
+  }
+};
+
+template <class Coder>
+size_t code(const ByteRange& from, const ByteRange& to, size_t groups, int32_t isForUrls) {
+  return runWithWidestVectors<Groups<Coder>>(from.data(), to.data(), groups, isForUrls != 0 ? &forUrls : &basic);
+}
 
 int64_t encode(Object* /*encoder*/, Array* source, int32_t start, int32_t end, Array* target, int32_t targetStart,
                int32_t isForUrls) {
@@ -149,9 +204,7 @@ int64_t encode(Object* /*encoder*/, Array* source, int32_t start, int32_t end, A
   const size_t groups = from.size() / 3;
   const ByteRange to(target, targetStart, int64_t{4} * static_cast<int64_t>(groups));
   if (!from || !to || from.size() % 3 != 0 || source == target) return Leaf::refused;
-  workThrough(from.size(), [&] {
-    runWithWidestVectors<Encode>(from.data(), to.data(), groups, isForUrls != 0 ? &forUrls : &basic);
-  });
+  workThrough(from.size(), [&] { code<Encoder>(from, to, groups, isForUrls); });
   return 0;
 }
 
@@ -161,10 +214,9 @@ int64_t decode(Object* /*decoder*/, Array* source, int32_t start, int32_t end, A
   constexpr size_t mostGroups = size_t{16} << 10;
   const ByteRange from(source, start, int64_t{end} - start);
   const ByteRange to(target, targetStart, target == nullptr ? 0 : int64_t{target->length()} - targetStart);
-  if (!from || !to || (source == target && targetStart > start)) return Leaf::refused;
+  if (!from || !to || source == target) return Leaf::refused;
   const size_t groups = std::min({from.size() / 4, to.size() / 3, mostGroups});
-  return 3 * static_cast<int64_t>(
-                 runWithWidestVectors<Decode>(from.data(), to.data(), groups, isForUrls != 0 ? &forUrls : &basic));
+  return 3 * static_cast<int64_t>(code<Decoder>(from, to, groups, isForUrls));
 }
 
 }  // namespace

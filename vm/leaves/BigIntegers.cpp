@@ -76,6 +76,20 @@ void multiplyInto(Limbs& product, const Gmp& gmp, const Magnitude& x, const Magn
   gmp.mpn_mul(product.data, longer.data, longer.size, shorter.data, shorter.size);
 }
 
+// Up to here, converting to limbs costs more than it saves, and GMP need not be opened.
+constexpr uint64_t fewProducts = 24;
+
+void multiplyInts(const Magnitude& product, const Magnitude& x, const Magnitude& y) {
+  for (size_t i = x.size(); i-- != 0;) {
+    uint64_t column = 0;
+    for (size_t j = y.size(); j-- != 0; column >>= 32) {
+      column += (uint64_t{x[i]} * y[j]) + (i == x.size() - 1 ? 0 : product[i + j + 1]);
+      product[i + j + 1] = static_cast<uint32_t>(column);
+    }
+    product[i] = static_cast<uint32_t>(column);
+  }
+}
+
 // In the bytes of a cipher that take about as long.
 size_t effortOf(const Magnitude& x, const Magnitude& y) {
   return static_cast<size_t>(std::min<uint64_t>(uint64_t{x.size()} * y.size() / 4, SIZE_MAX));
@@ -87,12 +101,17 @@ Array* multiply(Thread& thread, Array* x, int32_t xLength, Array* y, int32_t yLe
   const Magnitude right(y, 0, yLength);
   const int64_t length = int64_t{xLength} + yLength;
   if (left.empty() || right.empty() || length > INT32_MAX || product == x || product == y) return nullptr;
-  const Gmp* gmp = borrow<Gmp>();
-  if (gmp == nullptr) return nullptr;
+  const bool isSmall = uint64_t{left.size()} * right.size() <= fewProducts;
+  const Gmp* gmp = isSmall ? nullptr : borrow<Gmp>();
+  if (!isSmall && gmp == nullptr) return nullptr;
   if (product == nullptr || product->length() < length)
     product = leavePending(allocateArray(thread, primitiveArrayClass(BasicType::Int), static_cast<int32_t>(length)));
   const Magnitude result(product, 0, length);
   if (!result) return nullptr;
+  if (isSmall) {
+    multiplyInts(result, left, right);
+    return product;
+  }
   workThrough(effortOf(left, right), [&] {
     Limbs limbs(limbsFor(left) + limbsFor(right));
     multiplyInto(limbs, *gmp, left, right);

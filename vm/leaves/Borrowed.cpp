@@ -2,8 +2,9 @@
 
 #include <dlfcn.h>
 
-#include <cstdio>
 #include <mutex>
+
+#include "vm/support/Print.h"
 
 namespace thresher::leaves {
 namespace {
@@ -32,7 +33,7 @@ void* Borrowed::find(const char* name) {
 
 void Borrowed::giveUp() {
   isUsable = false;
-  std::fprintf(stderr, "Thresher warning: %s; the class library's own code runs instead\n", dlerror());
+  printTo(stderr, "Thresher warning: {}; the class library's own code runs instead\n", dlerror());
 }
 
 }  // namespace thresher::leaves

@@ -1,8 +1,11 @@
-// ChaCha20. The leaf stands for the loop around the library's intrinsic candidate, which JDK 17 has too.
+// ChaCha20, and the Poly1305 tag of its AEAD mode. The leaves stand for the callers of the intrinsic candidates, which
+// JDK 17 has too. No library can go on from the accumulator that Java holds, so one computes only the tag of a message
+// that comes in one piece, with associated data so short that Java still has it.
 #include <endian.h>
 
+#include <algorithm>
 #include <array>
-#include <cstring>
+#include <utility>
 
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Gcrypt.h"
@@ -24,6 +27,22 @@ constinit Member lastCounter(cipherClass, "finalCounterValue", "J");
 constinit Member keyStream(cipherClass, "keyStream", "[B");
 constinit Member keyStreamStart(cipherClass, "keyStrOffset", "I");
 constinit Member keyStreamEnd(cipherClass, "keyStrLimit", "I");  // where the array has room for several blocks
+
+constinit Member isInitialized(cipherClass, "initialized", "Z");
+constinit Member isAssociatedDataDone(cipherClass, "aadDone", "Z");
+constinit Member associatedLength(cipherClass, "aadLen", "J");
+constinit Member dataLength(cipherClass, "dataLen", "J");
+constinit Member authenticator(cipherClass, "authenticator", "Lcom/sun/crypto/provider/Poly1305;");
+
+constexpr std::string_view sealingClass = "com/sun/crypto/provider/ChaCha20Cipher$EngineAEADEnc";
+constinit Member outerCipher(sealingClass, "this$0", "Lcom/sun/crypto/provider/ChaCha20Cipher;");
+
+constexpr std::string_view macClass = "com/sun/crypto/provider/Poly1305";
+constinit Member macKey(macClass, "keyBytes", "[B");
+constinit Member macBlock(macClass, "block", "[B");
+constinit Member macBlockLength(macClass, "blockOffset", "I");
+constinit Member accumulator(macClass, "a", "Lsun/security/util/math/MutableIntegerModuloP;");
+constinit Member limbsOf("sun/security/util/math/intpoly/IntegerPolynomial$Element", "limbs", "[J");
 
 struct StreamHandle : CipherHandle {};
 
@@ -61,11 +80,89 @@ int64_t transform(Object* cipher, Array* source, int32_t sourceStart, int32_t co
   return 0;
 }
 
+// The state of a cipher that has authenticated less than a block of associated data, and nothing else.
+class Authentication {
+ public:
+  static constexpr size_t size = Poly1305Handle::tagSize;  // of a block too
+
+  // If `isPadded`, Java has padded that data, and added the block to its accumulator.
+  Authentication(Object* cipher, bool isPadded)
+      : mac_(authenticator.of<Object>(cipher)),
+        length_(associatedLength.in<int64_t>(cipher)),
+        buffered_(macBlockLength.in<int32_t>(mac_)),
+        block_(macBlock.of(mac_), 0, size),
+        limbs_(limbsOf.of(accumulator.of<Object>(mac_))) {
+    const auto* isDone = isAssociatedDataDone.in<bool>(cipher);
+    const auto* data = dataLength.in<int64_t>(cipher);
+    const ByteRange key(macKey.of(mac_), 0, 32);
+    if (isDone == nullptr || data == nullptr || length_ == nullptr || buffered_ == nullptr) return;
+    if (!block_ || !limbs_ || !key || *isDone != isPadded || *data != 0 || static_cast<uint64_t>(*length_) >= size)
+      return;
+    const bool isUntouched = std::ranges::count(limbs_, 0) == std::ssize(limbs_);
+    const bool hasBlock = isPadded && *length_ != 0;
+    isReady = *buffered_ == (isPadded ? 0 : *length_) && isUntouched != hasBlock && handle_.start(key);
+  }
+
+  // RFC 8439, section 2.8. It leaves Java's state as the method would.
+  void finish(std::span<const uint8_t> data, uint8_t* tag) {
+    const auto associated = static_cast<size_t>(std::exchange(*length_, 0));
+    std::ranges::fill(block_.subspan(associated), 0);
+    if (associated != 0) handle_.add(block_);
+    std::ranges::fill(block_, 0);
+    handle_.add(data);
+    handle_.add(block_.first(-data.size() % size));
+    const std::array<uint64_t, 2> lengths{htole64(associated), htole64(data.size())};
+    handle_.add({reinterpret_cast<const uint8_t*>(lengths.data()), sizeof lengths});
+    handle_.finish(tag);
+    std::ranges::fill(limbs_, 0);
+    *buffered_ = 0;
+  }
+
+  bool isReady = false;
+
+ private:
+  Poly1305Handle& handle_ = perThread<Poly1305Handle>();
+  Object* mac_;
+  int64_t* length_;
+  int32_t* buffered_;
+  ByteRange block_;
+  Elements<int64_t> limbs_;
+};
+
+int64_t seal(Object* engine, Array* source, int32_t sourceStart, int32_t count, Array* target, int32_t targetStart) {
+  auto* cipher = outerCipher.of<Object>(engine);
+  const ByteRange sealed(target, targetStart, int64_t{count} + int64_t{Authentication::size});
+  const auto* mayRun = isInitialized.in<bool>(cipher);
+  Authentication authentication(cipher, false);
+  if (!sealed || mayRun == nullptr || !*mayRun || !authentication.isReady ||
+      transform(cipher, source, sourceStart, count, target, targetStart) == Leaf::refused)
+    return Leaf::refused;
+  authentication.finish(sealed.first(count), &sealed[count]);
+  return std::ssize(sealed);
+}
+
+// For decryption. Java compares the tag.
+int64_t authenticate(Object* cipher, Array* source, int32_t sourceStart, int32_t count, Array* target,
+                     int32_t targetStart) {
+  const ByteRange data(source, sourceStart, count);
+  const ByteRange tag(target, targetStart, Authentication::size);
+  if (!data || !tag) return Leaf::refused;
+  Authentication authentication(cipher, true);
+  if (!authentication.isReady) return Leaf::refused;
+  authentication.finish(data, tag.data());
+  return 0;
+}
+
 }  // namespace
 }  // namespace chacha
 
 std::span<const Leaf> chaChaRows() {
-  static const std::array rows{framed<chacha::transform>(chacha::cipherClass, "chaCha20Transform", "([BII[BI)V")};
+  using namespace chacha;
+  static const std::array rows{
+      framed<transform>(cipherClass, "chaCha20Transform", "([BII[BI)V"),
+      framed<seal>(sealingClass, "doFinal", "([BII[BI)I"),
+      framed<authenticate>(cipherClass, "authFinalizeData", "([BII[BI)V"),
+  };
   return rows;
 }
 

@@ -1,12 +1,12 @@
 // CRC-32, CRC-32C and Adler-32, of arrays and of direct buffers.
 #include <dlfcn.h>
-#include <isa-l/crc.h>
 #include <libdeflate.h>
 
 #include <algorithm>
 #include <array>
 
 #include "vm/leaves/Borrowed.h"
+#include "vm/leaves/CrcInstructions.h"
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Rows.h"
 #include "vm/loading/BootPath.h"
@@ -15,41 +15,27 @@ namespace thresher::leaves {
 namespace checksums {
 namespace {
 
-// Elsewhere ISA-L takes a byte at a time, which zlib and the class library both beat.
-#if defined(__x86_64__) || defined(__aarch64__)
-constexpr bool isIsalTuned = true;
-#else
-constexpr bool isIsalTuned = false;
-#endif
-
-struct Isal : Borrowed {
-  Isal() : Borrowed("libisal.so.2") {}
-  BORROW(crc32_gzip_refl);
-  BORROW(crc32_iscsi);
-};
-
 struct Libdeflate : Borrowed {
   Libdeflate() : Borrowed("libdeflate.so.0") {}
   BORROW(libdeflate_adler32);
+  BORROW(libdeflate_crc32);
 };
 
 // Each gives the next sum, or refuses whatever the arguments.
 using Step = int64_t (*)(uint32_t sum, uint8_t* bytes, int32_t count);
 
-int64_t zlibCrc(uint32_t sum, uint8_t* bytes, int32_t count) {
-  using Update = uint32_t(uint32_t crc, const uint8_t* bytes, int32_t count);
-  static auto* const update = reinterpret_cast<Update*>(dlsym(zipLibrary(), "ZIP_CRC32"));
-  return update != nullptr ? update(sum, bytes, count) : Leaf::refused;
-}
-
 int64_t crc(uint32_t sum, uint8_t* bytes, int32_t count) {
-  const Isal* library = isIsalTuned ? borrow<Isal>() : nullptr;
-  return library != nullptr ? library->crc32_gzip_refl(sum, bytes, count) : zlibCrc(sum, bytes, count);
+  const Libdeflate* library = borrow<Libdeflate>();
+  if (library == nullptr) return Leaf::refused;
+  Folded folded;
+  const size_t done = foldWidely(~sum, {bytes, static_cast<size_t>(count)}, folded);
+  if (done != 0) sum = library->libdeflate_crc32(UINT32_MAX, folded.data(), folded.size());
+  return library->libdeflate_crc32(sum, bytes + done, count - done);
 }
 
 int64_t castagnoli(uint32_t sum, uint8_t* bytes, int32_t count) {
-  const Isal* library = isIsalTuned ? borrow<Isal>() : nullptr;
-  return library != nullptr ? library->crc32_iscsi(bytes, count, sum) : Leaf::refused;
+  if (!hasCastagnoliInstruction()) return Leaf::refused;
+  return castagnoliByInstruction(sum, {bytes, static_cast<size_t>(count)});
 }
 
 int64_t adler(uint32_t sum, uint8_t* bytes, int32_t count) {
@@ -86,9 +72,12 @@ int64_t toEnd(int32_t sum, Place place, int32_t start, int32_t end) {
   return start >= 0 && end >= start ? ofRange(sum, place, start, end - start) : Leaf::refused;
 }
 
+// The JDK's own zlib is open by now, so this needs no frame.
 int64_t crcOfByte(int32_t sum, int32_t value) {
-  auto byte = static_cast<uint8_t>(value);
-  return zlibCrc(sum, &byte, 1);
+  using Update = uint32_t(uint32_t crc, const uint8_t* bytes, int32_t count);
+  static auto* const update = reinterpret_cast<Update*>(dlsym(zipLibrary(), "ZIP_CRC32"));
+  const auto byte = static_cast<uint8_t>(value);
+  return update != nullptr ? update(sum, &byte, 1) : Leaf::refused;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Libgcrypt's ciphers. Of the libraries that Debian has, it costs the least for a call and for a change of key.
+// Libgcrypt's ciphers, and its Poly1305. Of the libraries that Debian has, it costs the least for a call and for a
+// change of key.
 #pragma once
 
 #include <gcrypt.h>
@@ -10,6 +11,8 @@
 #include "vm/leaves/Borrowed.h"
 
 namespace thresher::leaves {
+
+struct Gcrypt;
 
 // An algorithm in a mode, for one thread. It keeps the last key's schedule, until the next key or its own end.
 class CipherHandle {
@@ -32,12 +35,30 @@ class CipherHandle {
   void decrypt(uint8_t* to, Input from);
 
  private:
-  struct Library;
-
-  const Library* library_ = nullptr;
+  const Gcrypt* library_ = nullptr;
   gcry_cipher_hd_t handle_ = nullptr;
   bool hasKey_ = false;
   std::array<uint64_t, 4> key_{};
+};
+
+// For one thread. It keeps the last key, as a CipherHandle does.
+class Poly1305Handle {
+ public:
+  static constexpr size_t tagSize = 16;
+
+  Poly1305Handle() = default;
+  Poly1305Handle(const Poly1305Handle&) = delete;
+  Poly1305Handle& operator=(const Poly1305Handle&) = delete;
+  ~Poly1305Handle();
+
+  // False if the library is missing, or declines.
+  [[nodiscard]] bool start(std::span<const uint8_t> key);
+  void add(std::span<const uint8_t> bytes);
+  void finish(uint8_t* tag);
+
+ private:
+  const Gcrypt* library_ = nullptr;
+  gcry_mac_hd_t handle_ = nullptr;
 };
 
 }  // namespace thresher::leaves

@@ -1,0 +1,61 @@
+"""The kernels that the VM borrows from the system's libraries. test/java/Library*.java check their results."""
+
+from pathlib import Path
+
+import pytest
+
+from harness import build
+from harness.commands import find, holds, hotspot, thresher
+from harness.programs import compile_here
+
+REPLACED = {
+    "AESCrypt::implEncryptBlock", "ElectronicCodeBook::implECBEncrypt", "ElectronicCodeBook::implECBDecrypt",
+    "CipherBlockChaining::implEncrypt", "CipherBlockChaining::implDecrypt", "CounterMode::implCrypt",
+    "GHASH::processBlocks", "ChaCha20Cipher::chaCha20Transform", "ChaCha20Cipher::authFinalizeData",
+    "DigestBase::implCompressMultiBlock0", "MD5::implCompress0", "SHA::implCompress0", "SHA2::implCompress0",
+    "SHA5::implCompress0", "SHA3::implCompress0", "CRC32::updateBytes0", "CRC32::updateByteBuffer0",
+    "Adler32::updateBytes", "Adler32::updateByteBuffer", "Base64$Encoder::encodeBlock", "Base64$Decoder::decodeBlock",
+    "BigInteger::implMultiplyToLen", "BigInteger::implSquareToLen", "BigInteger::implMontgomeryMultiply",
+    "BigInteger::implMontgomerySquare",
+}
+
+
+@pytest.fixture(autouse=True)
+def classes(empty_folder):
+    compile_here("launcher/Kernels")
+
+
+@pytest.mark.only_if(build.HAS_SHARK)
+def test_kernels_are_used():
+    """A leaf that refused everything would give right results too. Its method would then run, and get hot."""
+    def compiled(*flags):
+        only = ",".join(f"*.{method}" for method in REPLACED)
+        output = thresher("-Xbatch", "-XX:CompileThreshold=20", f"-XX:SharkCompileOnly={only}", "-XX:+PrintCompilation",
+                          *flags, "Kernels", "often")
+        return set(find(output.out, r"\.([\w$]+::\w+)"))
+
+    assert compiled("-XX:-UseLibraryKernels") == REPLACED
+    assert compiled() == set()
+
+
+def test_kernels_are_private():
+    """A library is opened when it is first needed, and a program that loads it gets another copy."""
+    expected = hotspot("Kernels", "once").out.strip()
+    assert thresher("-Xint", "Kernels", "list", "once", "list", "load", "list").out.splitlines() == [
+        "[0, 0, 0, 0]", expected, "[1, 1, 1, 1]", "[1, 1, 2, 1]"]
+    assert thresher("-Xint", "-XX:-UseLibraryKernels", "Kernels", "once", "list").out.splitlines() == [
+        expected, "[0, 0, 0, 0]"]
+
+
+@pytest.mark.only_if(not build.IS_CROSS)
+def test_kernels_are_missing(monkeypatch):
+    expected = hotspot("Kernels", "once").out
+    Path("libgcrypt.so.20").touch()
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(Path.cwd()))
+    output = thresher("Kernels", "once")
+    assert output.out == expected
+    holds(output.err, r"^Thresher warning: .*libgcrypt\.so\.20")
+
+
+def test_kernels_let_the_world_stop():
+    assert thresher("-Xmx256m", "Kernels", "stop").out == "stopped\n"
