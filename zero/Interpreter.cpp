@@ -416,6 +416,7 @@ call: {
   }
   Code* code = callee->code.load(std::memory_order_acquire);
   if (code == &callee->interpreted && countDown(callee->callCountdown)) [[unlikely]] {
+    if (adoptLeaf(*callee)) goto call;
     if (!prepareEntry(thread, *callee).ok()) goto threw;
     code = callee->code.load(std::memory_order_acquire);
   }
@@ -434,7 +435,6 @@ call: {
   if (translation == nullptr) [[unlikely]] {
     translation = leavePending(translationOf(thread, *callee));
     if (translation == nullptr) goto threw;
-    if (callee->leaf.load(std::memory_order_relaxed) != nullptr) goto call;
   }
   if (thread.valueLimit - arguments < static_cast<ptrdiff_t>(translation->registerCount)) [[unlikely]] {
     if (!valueLimitReached(thread, *callee, arguments + translation->registerCount).ok()) goto threw;

@@ -5,8 +5,11 @@
 
 #include "vm/allocation/Allocation.h"
 #include "vm/code/FrameValues.h"
+#include "vm/leaves/Leaves.h"
 #include "vm/linking/Execution.h"
+#include "vm/loading/Loader.h"
 #include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/StackReserve.h"
 #include "zero/Translator.h"
@@ -109,6 +112,14 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
   const auto excess = static_cast<size_t>(end - thread.valueLimit) * sizeof(Slot);
   return excess <= stackReserveBytes && mayUseStackReserve(thread, &callee) ? Result<void>()
                                                                             : raiseStackOverflow(thread);
+}
+
+bool adoptLeaf(Method& method) {
+  if (method.translation.load(std::memory_order_relaxed) != nullptr || !settings.optimizations.leaves ||
+      !method.holder->loader->isPrivileged())
+    return false;
+  const Leaf* leaf = findLeaf(method.file(), *method.info);
+  return leaf != nullptr && method.leaf.exchange(leaf, std::memory_order_release) == nullptr;
 }
 
 Result<void> prepareEntry(Thread& thread, Method& method) {

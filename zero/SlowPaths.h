@@ -36,6 +36,9 @@ std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& 
 // The callee needs the value stack up to `end`, which is past its limit.
 Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot* end);
 
+// Before a method first runs. True if that has given it a leaf.
+bool adoptLeaf(Method& method);
+
 // The countdowns have ended: these answer handshakes and tell the compiler.
 Result<void> prepareEntry(Thread& thread, Method& method);
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame);

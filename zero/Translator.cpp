@@ -4,7 +4,6 @@
 
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
-#include "vm/leaves/Leaves.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/Loading.h"
@@ -346,8 +345,6 @@ void prepare(Translation& out, const Method& method, bool plain) {
 
 Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, bool plain) {
   auto out = std::make_unique<Translation>();
-  if (method.holder->loader == &bootLoader() && settings.optimizations.leaves)
-    method.leaf.store(findLeaf(method.file(), *method.info), std::memory_order_release);
   out->isWatched = plain && settings.isDebuggable;
   const MathFunction function = plain || method.isWatched ? nullptr : mathFunctionOf(method);
   if (method.is(acc::Native | acc::Abstract) || function != nullptr) {

@@ -79,7 +79,7 @@ MethodFacts Oracle::methodFacts(Ref ref) {
   const Method& known = method(ref);
   Class& holder = *known.holder;
   const bool isBoot = holder.loader == &bootLoader();
-  const bool isOriginal = isBoot && !known.pool->isFromAgent && !known.isWatched;
+  const bool isOriginal = holder.loader->isPrivileged() && !known.pool->isFromAgent && !known.isWatched;
   const uint64_t bits = uint64_t{known.name->hash()} << 32 | uint32_t(known.vtableIndex) << 3 |
                         unsigned{holder.isHidden} << 2 | unsigned{known.isWatched} << 1 | unsigned{isOriginal};
   const Answer given = answer({Question::MethodFacts, ref}, bits, {&holder});

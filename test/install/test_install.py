@@ -98,7 +98,7 @@ def test_deb(layered):
 
     run("cpack", "--config", CPACK, "-G", "DEB", "-B", ".")
     [package] = Path().glob("thresher_*.deb")
-    holds(run("dpkg-deb", "--field", package, "Depends").out, r"^openjdk-\d+-jre-headless, .*libffi")
+    holds(run("dpkg-deb", "--field", package, "Depends").out, r"^openjdk-\d+-jre-headless, .*libffi.*libgcrypt")
     run(*layered, "dpkg", "--purge", "thresher")
     before = state()
     for _ in ("installation", "upgrade"):

@@ -65,6 +65,31 @@ public class LibraryCodecs {
     Trace.print("charsets");
   }
 
+  /** Sequences of each length, and then every first and second byte of one that is near a limit. */
+  static void utf8() {
+    int[] limits = {0x80, 0x80, 0x80, 0x800, 0xd800, 0x110000};
+    for (int round = 0; round < 300; round++) {
+      StringBuilder builder = new StringBuilder("\u20ac");
+      for (int i = Bytes.length(round); i > 0; i--) builder.appendCodePoint(RANDOM.nextInt(limits[RANDOM.nextInt(6)]));
+      byte[] bytes = builder.toString().getBytes(UTF_8);
+      Trace.add(new String(bytes, UTF_8));
+      Trace.add(new String(bytes, 0, Math.max(bytes.length - round % 4, 0), UTF_8));
+    }
+    int[] later = {0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0};
+    for (int first = 0x7f; first <= 0xff; first++) {
+      for (int second : later) {
+        for (int length = 5; length <= 7; length++) {
+          for (int last : new int[] {0x7f, 0x80, 0xbf, 0xc0}) {
+            byte[] bytes = {(byte) 0xe2, (byte) 0x82, (byte) 0xac, (byte) first, (byte) second, (byte) 0xbf, 0};
+            if (length > 5) bytes[length - 1] = (byte) last;
+            Trace.add(new String(bytes, 0, length, UTF_8));
+          }
+        }
+      }
+    }
+    Trace.print("UTF-8");
+  }
+
   /** Runs of ones make the longest carries. */
   static BigInteger number(int mostBits) {
     int bits = 1 + RANDOM.nextInt(mostBits);
@@ -94,6 +119,7 @@ public class LibraryCodecs {
     base64("URL", Base64.getUrlEncoder().withoutPadding(), Base64.getUrlDecoder());
     base64("MIME", Base64.getMimeEncoder(), Base64.getMimeDecoder());
     charsets();
+    utf8();
     integers();
   }
 }

@@ -2,6 +2,8 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
@@ -10,6 +12,7 @@ import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.Checksum;
 import javax.crypto.Cipher;
+import javax.crypto.KeyAgreement;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -41,6 +44,11 @@ public class Kernels {
       hash += sum.getValue();
     }
     hash += Arrays.hashCode(Base64.getDecoder().decode(Base64.getEncoder().encode(bytes)));
+    hash += new String(new byte[] {(byte) 0xe2, (byte) 0x82, (byte) 0xac}, "UTF-8").hashCode();
+    KeyPair pair = KeyPairGenerator.getInstance("X25519").generateKeyPair();
+    KeyAgreement agreement = KeyAgreement.getInstance("X25519");
+    agreement.init(pair.getPrivate());
+    agreement.doPhase(pair.getPublic(), true);
     BigInteger number = new BigInteger(1, bytes).setBit(0);
     return hash + number.multiply(number).add(BigInteger.TEN).modPow(BigInteger.valueOf(3), number).hashCode();
   }

@@ -16,7 +16,8 @@ REPLACED = {
     "SHA5::implCompress0", "SHA3::implCompress0", "CRC32::updateBytes0", "CRC32::updateByteBuffer0",
     "Adler32::updateBytes", "Adler32::updateByteBuffer", "Base64$Encoder::encodeBlock", "Base64$Decoder::decodeBlock",
     "BigInteger::implMultiplyToLen", "BigInteger::implSquareToLen", "BigInteger::implMontgomeryMultiply",
-    "BigInteger::implMontgomerySquare",
+    "BigInteger::implMontgomerySquare", "XECOperations::computePublic", "XECOperations::encodedPointMultiply",
+    "String::decodeUTF8_UTF16",
 }
 
 
@@ -36,6 +37,7 @@ def test_kernels_are_used():
 
     assert compiled("-XX:-UseLibraryKernels") == REPLACED
     assert compiled() == set()
+    assert compiled("-Xcomp") == set()
 
 
 def test_kernels_are_private():

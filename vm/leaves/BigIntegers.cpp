@@ -1,29 +1,17 @@
 // BigInteger's inner loops, on GMP's. A magnitude is the first ints of an array, the most significant first.
-#include <gmp.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "vm/allocation/Allocation.h"
-#include "vm/leaves/Borrowed.h"
 #include "vm/leaves/Elements.h"
+#include "vm/leaves/Gmp.h"
 #include "vm/leaves/Rows.h"
 #include "vm/objects/Class.h"
 
 namespace thresher::leaves {
 namespace integers {
 namespace {
-
-struct Gmp : Borrowed {
-  Gmp() : Borrowed("libgmp.so.10") {}
-  BORROW(mpn_mul);
-  BORROW(mpn_sqr);
-  BORROW(mpn_addmul_1);
-  BORROW(mpn_add_n);
-  BORROW(mpn_sub_n);
-  BORROW(mpn_cmp);
-};
 
 using Magnitude = Elements<uint32_t>;
 constexpr size_t intsPerLimb = sizeof(mp_limb_t) / sizeof(uint32_t);

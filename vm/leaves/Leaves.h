@@ -38,7 +38,7 @@ struct Leaf {
   [[nodiscard]] bool isFramed() const { return function == nullptr; }
 };
 
-// For a method of the boot loader's. Null if there is none.
+// For a method of the boot or the platform loader's. Null if there is none.
 const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method);
 
 }  // namespace thresher

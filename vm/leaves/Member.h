@@ -25,6 +25,8 @@ class Member {
     const Field* field = fieldIn(object);
     return field == nullptr ? nullptr : object->get<T*>(field->offset);
   }
+  // Of a reference that the object is known to have.
+  void set(Object& object, Object* value) { object.set(fieldIn(&object)->offset, value); }
 
  private:
   const Field* fieldIn(Object* object) {

@@ -63,5 +63,7 @@ std::span<const Leaf> checksumRows();
 std::span<const Leaf> digestRows();
 std::span<const Leaf> ghashRows();
 std::span<const Leaf> stringRows();
+std::span<const Leaf> utf8Rows();
+std::span<const Leaf> x25519Rows();
 
 }  // namespace thresher::leaves
