@@ -73,7 +73,7 @@ public class LibraryCiphers {
   /** Counters are often about to carry, or to wrap round. */
   static AlgorithmParameterSpec parameters(String name) {
     if (name.contains("ECB")) return null;
-    if (name.contains("GCM")) return new GCMParameterSpec(128, random(RANDOM.nextBoolean() ? 12 : 9 + RANDOM.nextInt(40)));
+    if (name.contains("GCM")) return new GCMParameterSpec(128, random(9 + RANDOM.nextInt(40)));
     if (name.equals("ChaCha20")) return new ChaCha20ParameterSpec(random(12), 6 - RANDOM.nextInt(12));
     byte[] iv = random(name.startsWith("AES") ? 16 : name.startsWith("DES") ? 8 : 12);
     Arrays.fill(iv, RANDOM.nextInt(iv.length / 4) * 4, iv.length - 1, (byte) -1);
@@ -192,7 +192,8 @@ public class LibraryCiphers {
       Object receiver = isMode ? create(each[0], aes) : aes;
       boolean decrypts = each[1].contains("Decrypt");
       if (isMode) {
-        method(each[0], "init").invoke(receiver, decrypts, "AES", random(24), each[1].contains("ECB") ? null : random(16));
+        byte[] iv = each[1].contains("ECB") ? null : random(16);
+        method(each[0], "init").invoke(receiver, decrypts, "AES", random(24), iv);
       } else {
         method(each[0], "init").invoke(aes, decrypts, "AES", random(32));
       }

@@ -38,7 +38,8 @@ public final class Bytes {
   }
 
   public static void expect(String answer, byte[] bytes) {
-    if (!Arrays.equals(hex(answer), bytes)) throw new AssertionError(HexFormat.of().formatHex(bytes) + " for " + answer);
+    String text = HexFormat.of().formatHex(bytes);
+    if (!text.equals(answer)) throw new AssertionError(text + " for " + answer);
   }
 
   public static void trace(byte[] bytes) {
