@@ -79,11 +79,6 @@ bool countDown(std::atomic<int32_t>& countdown) {
   return result;
 }
 
-// Not if an agent has given the method another body, or a debugger would see its instructions.
-bool mayUseLeaf(const Thread& thread, const Method& method) {
-  return !method.pool->isFromAgent && !method.isWatched && !thread.isWatched.load(std::memory_order_relaxed);
-}
-
 Slot callNative(Thread& thread, NativeCall& native, const Slot* arguments) { return native.call(thread, arguments); }
 
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
@@ -407,12 +402,10 @@ invoke:
   SAVE();
   arguments = &B;
 call: {
-  if (const Leaf* leaf = callee->leaf.load(std::memory_order_acquire)) [[unlikely]] {
-    if (mayUseLeaf(thread, *callee)) {
-      result = leaf->call(thread, arguments);
-      if (thread.exception != nullptr) goto threw;
-      if (result != leaf->refusal) goto returned;
-    }
+  if (callee->leaf.load(std::memory_order_relaxed) != nullptr) [[unlikely]] {
+    result = callLeaf(thread, *callee, arguments);
+    if (thread.exception != nullptr) goto threw;
+    if (result != toSlot(Leaf::refused)) goto returned;
   }
   Code* code = callee->code.load(std::memory_order_acquire);
   if (code == &callee->interpreted && countDown(callee->callCountdown)) [[unlikely]] {

@@ -114,12 +114,21 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
                                                                             : raiseStackOverflow(thread);
 }
 
-bool adoptLeaf(Method& method) {
+[[gnu::noinline]] bool adoptLeaf(Method& method) {
   if (method.translation.load(std::memory_order_relaxed) != nullptr || !settings.optimizations.leaves ||
       !method.holder->loader->isPrivileged())
     return false;
   const Leaf* leaf = findLeaf(method.file(), *method.info);
   return leaf != nullptr && method.leaf.exchange(leaf, std::memory_order_release) == nullptr;
+}
+
+[[gnu::noinline]] Slot callLeaf(Thread& thread, const Method& method, const Slot* arguments) {
+  // An agent may have given the method another body, and a debugger may want to see its instructions.
+  if (method.pool->isFromAgent || method.isWatched || thread.isWatched.load(std::memory_order_relaxed))
+    return toSlot(Leaf::refused);
+  const Leaf& leaf = *method.leaf.load(std::memory_order_acquire);
+  const Slot result = leaf.call(thread, arguments);
+  return result == leaf.refusal ? toSlot(Leaf::refused) : result;
 }
 
 Result<void> prepareEntry(Thread& thread, Method& method) {
