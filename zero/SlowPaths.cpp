@@ -115,11 +115,10 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
 }
 
 [[gnu::noinline]] bool adoptLeaf(Method& method) {
-  if (method.translation.load(std::memory_order_relaxed) != nullptr || !settings.optimizations.leaves ||
-      !method.holder->loader->isPrivileged())
-    return false;
+  if (method.translation.load(std::memory_order_relaxed) != nullptr || !settings.optimizations.leaves) return false;
   const Leaf* leaf = findLeaf(method.file(), *method.info);
-  return leaf != nullptr && method.leaf.exchange(leaf, std::memory_order_release) == nullptr;
+  return leaf != nullptr && method.holder->loader->isPrivileged() &&
+         method.leaf.exchange(leaf, std::memory_order_release) == nullptr;
 }
 
 [[gnu::noinline]] Slot callLeaf(Thread& thread, const Method& method, const Slot* arguments) {

@@ -2,7 +2,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 
-// off: -XX:-InlineIntrinsics
+// off: -XX:-InlineIntrinsics -XX:-UseLibraryKernels
 public class LibraryIntrinsics {
   // CHECK-LABEL: graph LibraryIntrinsics::subjectNumbers
   // CHECK: Sqrt
@@ -38,7 +38,7 @@ public class LibraryIntrinsics {
   }
 
   // CHECK-LABEL: graph LibraryIntrinsics::subjectProduct
-  // CHECK: CallLeaf{{.*}} <implMultiplyToLen>
+  // CHECK: CallHelper{{.*}} <implMultiplyToLen>
   static BigInteger subjectProduct(BigInteger a, BigInteger b) {
     return a.multiply(b);
   }

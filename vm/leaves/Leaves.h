@@ -38,7 +38,7 @@ struct Leaf {
   [[nodiscard]] bool isFramed() const { return function == nullptr; }
 };
 
-// For a method of the boot or the platform loader's. Null if there is none.
+// Null if there is none. It goes by names, which say what a method does only in the boot and the platform loader.
 const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method);
 
 }  // namespace thresher
