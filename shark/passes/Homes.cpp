@@ -92,7 +92,7 @@ class Homes {
   [[nodiscard]] Ranges rangesOf(const Stay& stay) const {
     Ranges ranges;
     std::vector<const Node*> ends;
-    for (const Site* site : stay.sites) ends.push_back(site->call);
+    std::ranges::transform(stay.sites, std::back_inserter(ends), &Site::call);
     while (!ends.empty()) {
       const Node& end = *ends.back();
       ends.pop_back();

@@ -117,7 +117,8 @@ public class Debugger {
 
   static void changeParkedThread() throws Exception {
     thread = (ThreadReference) local("ready", "first");
-    System.out.println(thread.name() + " " + thread.status() + " " + thread.isSuspended() + " " + thread.threadGroup().name());
+    System.out.println(thread.name() + " " + thread.status() + " " + thread.isSuspended());
+    System.out.println(thread.threadGroup().name());
     System.out.println(frameOf("work").location() + " " + local("work", "text"));
     // HotSpot sets a virtual thread's locals only in its top frame.
     if (vm.name().contains("Thresher")) setLocal("work", "text", vm.mirrorOf("set"));

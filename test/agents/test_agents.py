@@ -90,7 +90,7 @@ def test_debugger_sees_removed_objects():
 @pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
 @pytest.mark.parametrize("stacks", [[], ["-XX:ResidentStacksSize=1", *COLLECTING]], ids=["resident", "frozen"])
 def test_debugger_sees_parked_threads(stacks):
-    compile_here("agents/Parked")
+    compile_here("virtual/Parked")
     compile_here("agents/Debugger")
     expected = debug(*HOTSPOT, "-Xint", "--enable-preview", debuggee="Parked")
     assert expected[1][0] == "text 0 label-1" and expected[1][-1] == "text 9 label-2"

@@ -191,7 +191,8 @@ def test_jmx():
 
 @pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
 def test_recording_of_virtual_threads():
-    compile_here("agents/RecordedVirtual")
+    compile_here("virtual/RecordedVirtual")
     expected = sorted(hotspot("--enable-preview", "RecordedVirtual").out.splitlines())
     assert "jdk.VirtualThreadPinned pinned true true" in expected
-    assert sorted(thresher("-XX:ResidentStacksSize=1", "--enable-preview", "RecordedVirtual").out.splitlines()) == expected
+    seen = thresher("-XX:ResidentStacksSize=1", "--enable-preview", "RecordedVirtual").out
+    assert sorted(seen.splitlines()) == expected

@@ -1,6 +1,6 @@
 // since: 21
 // unmounts: yes
-// javac: --add-exports java.base/jdk.internal.vm=ALL-UNNAMED
+// javac: --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED
 // flags: --add-exports java.base/jdk.internal.vm=ALL-UNNAMED
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,8 +66,9 @@ public class Generators {
 
   static void passedOn() throws InterruptedException {
     Continuation shared = new Continuation(OUTER, () -> report(new ArrayList<>()));
-    for (Thread.Builder builder : List.of(Thread.ofPlatform().name("a"), Thread.ofVirtual().name("b"), Thread.ofPlatform().name("c")))
-      builder.start(shared::run).join();
+    Thread.ofPlatform().name("a").start(shared::run).join();
+    Thread.ofVirtual().name("b").start(shared::run).join();
+    Thread.ofPlatform().name("c").start(shared::run).join();
     System.out.println(Arrays.stream(shared.getStackTrace()).map(StackTraceElement::getMethodName).toList());
     attempt(shared::run);
     attempt(shared::run);

@@ -50,8 +50,10 @@ public class VirtualMonitors {
     ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
         .dumpThreads(file.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
     List<String> lines = Files.readAllLines(file);
-    for (String part : List.of("\"many\" virtual BLOCKED", "\"many\" virtual WAITING", "waiting to lock <VirtualMonitors$Gate", "waiting on <VirtualMonitors$Gate"))
+    for (String part : List.of("\"many\" virtual BLOCKED", "\"many\" virtual WAITING",
+        "waiting to lock <VirtualMonitors$Gate", "waiting on <VirtualMonitors$Gate")) {
       System.out.println(part + " " + lines.stream().filter(line -> line.contains(part)).count());
+    }
     Files.delete(file);
     Files.delete(file.getParent());
   }

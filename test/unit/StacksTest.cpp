@@ -51,7 +51,7 @@ TEST_CASE("A stack that has been copied out and back goes on, on another thread"
 }
 
 TEST_CASE("Packed words come back as they were, and zeros take almost no room") {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): so that a failure repeats
   for (size_t length = 0; length < 200; length++) {
     std::vector<uintptr_t> first(length);
     std::vector<uintptr_t> second(random() % 100);

@@ -92,11 +92,12 @@ void Monitor::wakeSuccessor(Entrants& entrants) {
   std::unique_lock lock(queueMutex_);
   Node* successor = entrants.first;
   if (successor == nullptr || entrants.hasSuccessor) return;
-  Event* wakeup = successor->unmounted ? nullptr : &successor->thread.carrier->wakeup;
+  UnmountedWaiter* unmounted = successor->unmounted ? &*successor->unmounted : nullptr;
+  Event* wakeup = unmounted != nullptr ? nullptr : &successor->thread.carrier->wakeup;
   entrants.remove(*successor);
   entrants.hasSuccessor = true;
   successor->place = Place::Successor;
-  if (wakeup == nullptr) return successor->unmounted->unblock();
+  if (unmounted != nullptr) return unmounted->unblock();
   lock.unlock();
   wakeup->give();
 }

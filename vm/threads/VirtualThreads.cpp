@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "vm/objects/Class.h"
 #include "vm/objects/Observer.h"
+#include "vm/support/Fatal.h"
 #include "vm/threads/ContinuationStacks.h"
 #include "vm/threads/Threads.h"
 

@@ -45,7 +45,8 @@ public class RecordedVirtual {
       // A worker may be pinned by chance, while another initialises a class.
       if (event.getEventType().getName().endsWith("Pinned") && thread.getJavaName().equals("worker")) continue;
       boolean isOwn = !event.hasField("text") || event.getString("text").startsWith(thread.getJavaThreadId() + " ");
-      System.out.println(event.getEventType().getName() + " " + thread.getJavaName() + " " + thread.isVirtual() + " " + isOwn);
+      String name = event.getEventType().getName();
+      System.out.println(name + " " + thread.getJavaName() + " " + thread.isVirtual() + " " + isOwn);
     }
   }
 }
