@@ -6,6 +6,7 @@
 #include "runtime/bridge/Builtin.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Natives.h"
+#include "shark/host/Processor.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"
 #include "vm/support/Clock.h"
@@ -40,8 +41,16 @@ To sameBits(Thread& /*thread*/, From value) {
   return std::bit_cast<To>(value);
 }
 
-// The vector API then uses its smallest shapes, in plain Java.
-int32_t maxLaneCount(Thread& /*thread*/, Class* /*element*/) { return -1; }
+int32_t maxLaneCount(Thread& /*thread*/, Class* element) {
+  if (element == nullptr || !element->isPrimitive() || element->basicType == BasicType::Void) return -1;
+  return static_cast<int32_t>(shark::preferredVectorBytes() / sizeOf(element->basicType));
+}
+
+// The library asks only about these, and asserts that they agree with the size of its vectors.
+Result<Object*> vectorFeatures(Thread& thread) {
+  const uint64_t bytes = shark::preferredVectorBytes();
+  return newString(thread, bytes == 64 ? "avx, avx2, avx512f, avx512dq" : (bytes == 32 ? "avx, avx2" : ""));
+}
 
 // The library's performance counters work, but are in the process's own memory, where no tool can read them.
 Result<Object*> createCounter(Thread& thread, const void* contents, size_t size, size_t capacity) {
@@ -85,6 +94,7 @@ void addSystemBuiltins() {
   constexpr std::string_view vectors = "jdk/internal/vm/vector/VectorSupport";
   builtin<doNothing>(vectors, "registerNatives");
   builtin<maxLaneCount>(vectors, "getMaxLaneCount");
+  builtin<vectorFeatures>(vectors, "getCPUFeatures");
 
   constexpr std::string_view perf = "jdk/internal/perf/Perf";
   builtin<doNothing>(perf, "registerNatives");

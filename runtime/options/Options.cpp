@@ -8,7 +8,9 @@
 #include <atomic>
 #include <cstdlib>
 
+#include <bit>
 #include "runtime/options/Table.h"
+#include "shark/host/Processor.h"
 #include "vm/heap/Heap.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Log.h"
@@ -94,6 +96,7 @@ Refusal deriveTheRest() {
         static_cast<double>(std::min<uint64_t>(settings.compileThreshold, INT32_MAX)) * options.thresholdScaling);
   if (settings.useBoehm) settings.compressedOops = false;
   options.flagsDerived = {"MaxRAM", "MaxHeapSize", "InitialHeapSize"};
+  settings.maxVectorSize = std::bit_floor(std::clamp<uint64_t>(settings.maxVectorSize, 8, shark::hostVectorBytes()));
   if (settings.processorCount > INT32_MAX) return "Improperly specified VM option 'ActiveProcessorCount'";
   if (given("MaxDirectMemorySize")) {
     options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.maxDirectMemorySize);

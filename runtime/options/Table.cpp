@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/options/CompileCommands.h"
+#include "shark/host/Processor.h"
 #include "vm/support/Log.h"
 #include "vm/support/Print.h"
 #include "vm/support/Split.h"
@@ -295,6 +296,8 @@ std::vector<Option> compilerOptions() {
       {"EnableCodeSnippets", "", &settings.enableSnippets,
        "Let the program give the VM machine code through thresher.snippets, which is as unsafe as JNI."},
       {"SharkCPU", "<name>", &settings.cpu, "The processor that LLVM compiles for; the host's by default."},
+      {"MaxVectorSize", "<n>", Count{&settings.maxVectorSize},
+       "The most bytes in the Vector API's preferred species; the processor's by default."},
       {"SharkCache", "<directory>|off", &settings.cache,
        "Where compiled code is kept for later runs; $XDG_CACHE_HOME/thresher by default."},
       {"SharkCacheSize", "<size>", Bytes64{&settings.cacheSize}, "The most that the cache holds; 1g by default."},
@@ -324,6 +327,7 @@ std::vector<Option> optimizationOptions() {
       {"EliminateLoads", "", &enabled.loadElimination, "Reuse what a field was last seen to hold."},
       {"UnrollLoops", "", &enabled.unrolling, "Unroll small loops."},
       {"UseSuperWord", "", &enabled.vectorization, "Vectorise loops."},
+      {"EnableVectorSupport", "", &enabled.vectorApi, "Compile the Vector API to vector instructions."},
   };
 }
 
@@ -378,7 +382,8 @@ std::vector<Option> diagnosticOptions() {
        "Print the front end's form. Methods are patterns such as java.lang.String::hash*, separated by commas."},
       {"SharkPrintLLVM", "<methods>", &settings.printLlvm, "Print the LLVM IR."},
       {"SharkPrintAssembly", "<methods>", &settings.printAssembly, "Print the machine code."},
-      {"SharkPrintTarget", "<name>", &settings.printTarget, "Print the machine code of another target, such as arm64."},
+      {"SharkPrintTarget", "<name>[:<processor>]", &settings.printTarget,
+       "Print the machine code of another target, such as arm64 or s390x:z14."},
       {"PrintCodeSnippets", "", &settings.printSnippets, "Disassemble each snippet, and each method that inlines one."},
       {"SharkCompileOnly", "<methods>", &settings.compileOnly,
        "Compile no other methods. A pattern that starts with ! excludes."},
@@ -408,6 +413,11 @@ std::vector<Option> compatibilityOptions() {
       {"ObjectAlignmentInBytes", "<n>",
        Fact{"intx", [] { return settings.useBoehm && sizeof(void*) == 8 ? "16" : "8"; }},
        "Always 8, or two words with Boehm's collector."},
+      {"UseFMA", "", Fact{"bool", [] { return shark::hostFusesMultiplyAdd() ? "true" : "false"; }},
+       "Whether the processor has a fused multiply-add."},
+      {"UseAVX", "<n>",
+       Fact{"intx", [] { return settings.maxVectorSize == 64 ? "3" : (settings.maxVectorSize == 32 ? "2" : "0"); }},
+       "3 if MaxVectorSize is 64, 2 if it is 32, and otherwise 0."},
       {"MinHeapFreeRatio", "<n>", Count{&options.minHeapFreeRatio}, "Accepted and shown, with no effect.", true},
       {"MaxHeapFreeRatio", "<n>", Count{&options.maxHeapFreeRatio}, "The same.", true},
       {"-Xshare|-Xmn|-Xmaxf|-Xminf|-Xmaxe|-Xmine|-Xoss|-Xnoclassgc|-Xdebug|-Xnoagent|-Xfuture|-Xmaxjitcodesize|--"

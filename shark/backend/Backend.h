@@ -18,7 +18,7 @@ struct BackendOptions {
   bool vectorizes = true;
   bool printsLlvm = false;
   bool printsAssembly = false;
-  std::string printedTarget;  // whose assembly; empty for the host
+  std::string printedTarget;  // whose assembly, perhaps with ":" and a processor; empty for the host
   bool keepsFramePointer = false;
   bool describesFrames = false;  // in the image's unwind table
   bool disassembles = false;

@@ -53,14 +53,15 @@ bool callsNativeCode(const Graph& graph) {
 // The code that another target would get, but for its offsets, which are this VM's.
 std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
-  llvm::Expected<const Target&> target = Target::named(options.printedTarget);
-  llvm::Expected<Machine> machine = target ? target->createMachine("", level) : target.takeError();
+  const auto [name, processor] = llvm::StringRef(options.printedTarget).split(':');
+  llvm::Expected<const Target&> target = Target::named(name);
+  llvm::Expected<Machine> machine = target ? target->createMachine(processor.str(), level) : target.takeError();
   if (!machine) return llvm::toString(machine.takeError()) + "\n";
   llvm::LLVMContext context;
   std::string errors;
   collectErrors(context, errors);
   const std::unique_ptr<llvm::Module> module = newModule(context, **machine);
-  llvm::Function& function = Lowering(graph, *module, options.optimizes, target->keepsStoresInOrder()).run();
+  llvm::Function& function = Lowering(graph, *module, **machine, options.optimizes, target->keepsStoresInOrder()).run();
   if (options.optimizes) Pipeline(**machine).optimize(function, graph.hasTightLoops, options);
   target->completeBarriers(function);
   const std::string listing = Generator(**machine, llvm::CodeGenFileType::AssemblyFile).generate(*module).str();
@@ -85,7 +86,7 @@ class LlvmBackend final : public Backend {
 
     Emitted result;
     collectErrors(*context_, result.error);
-    llvm::Function& function = Lowering(graph, *module, options.optimizes, target_.keepsStoresInOrder()).run();
+    llvm::Function& function = Lowering(graph, *module, machine, options.optimizes, target_.keepsStoresInOrder()).run();
     if (!result.error.empty()) return result;
     if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
     if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops, options);

@@ -1,5 +1,6 @@
 // Java's arithmetic in LLVM's terms, with no poison: every operation here is defined for all its inputs.
 #include "shark/backend/Lowering.h"
+#include "shark/backend/Numbers.h"
 
 namespace thresher::shark {
 
@@ -22,7 +23,7 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::ShiftLeft: return ir_.CreateShl(a, b);
     case Op::ShiftRight: return ir_.CreateAShr(a, b);
     case Op::ShiftUnsigned: return ir_.CreateLShr(a, b);
-    case Op::Convert: return lowerConversion(a, node.converted);
+    case Op::Convert: return widen(castNumber(ir_, a, typeFor(node.converted)), node.converted);
     case Op::Reinterpret: return fromSlot(toSlot(a), typeFor(node.type));
     case Op::ThreeWay: {
       using Predicate = llvm::CmpInst::Predicate;
@@ -41,8 +42,9 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::Abs:
       return floating ? ir_.CreateUnaryIntrinsic(Intrinsic::fabs, a)
                       : ir_.CreateBinaryIntrinsic(Intrinsic::abs, a, ir_.getFalse());
-    case Op::Min: return floating ? lowerExtreme(true, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smin, a, b);
-    case Op::Max: return floating ? lowerExtreme(false, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smax, a, b);
+    case Op::Min: return floating ? floatingExtreme(ir_, true, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smin, a, b);
+    case Op::Max:
+      return floating ? floatingExtreme(ir_, false, a, b) : ir_.CreateBinaryIntrinsic(Intrinsic::smax, a, b);
     case Op::MultiplyHigh:
     case Op::MultiplyHighUnsigned: {
       const auto widen = [&](llvm::Value* x) {
@@ -71,32 +73,6 @@ llvm::Value* Lowering::lowerDivision(const Node& node, llvm::Value* dividend, ll
   return unlessRare(ir_.CreateICmpNE(divisor, llvm::Constant::getAllOnesValue(divisor->getType())), usually, [&] {
     return divides ? ir_.CreateNeg(dividend) : llvm::Constant::getNullValue(divisor->getType());
   });
-}
-
-// Math.min or max. For ARM, LLVM expands its intrinsic of doubles into 64-bit integers, too late to split them.
-llvm::Value* Lowering::lowerExtreme(bool least, llvm::Value* a, llvm::Value* b) {
-  if (!a->getType()->isDoubleTy() || module_.getDataLayout().isLegalInteger(64))
-    return ir_.CreateBinaryIntrinsic(least ? llvm::Intrinsic::minimum : llvm::Intrinsic::maximum, a, b);
-  // Equal values differ at most in the sign of zero.
-  llvm::Value* bits = ir_.CreateBinOp(least ? llvm::Instruction::Or : llvm::Instruction::And, toSlot(a), toSlot(b));
-  llvm::Value* takesFirst =
-      ir_.CreateOr(least ? ir_.CreateFCmpOLT(a, b) : ir_.CreateFCmpOGT(a, b), ir_.CreateFCmpUNO(a, a));
-  return ir_.CreateSelect(ir_.CreateFCmpOEQ(a, b), fromSlot(bits, a->getType()), ir_.CreateSelect(takesFirst, a, b));
-}
-
-llvm::Value* Lowering::lowerConversion(llvm::Value* value, BasicType to) {
-  llvm::Type* type = typeFor(to);
-  if (value->getType() == slot_ && type->isFloatTy()) {
-    // As java::withStickyBit.
-    constexpr uint64_t low = 0x7ff;
-    llvm::Value* fits = ir_.CreateIsNull(ir_.CreateLShr(ir_.CreateAdd(value, ir_.getInt64(uint64_t{1} << 53)), 54));
-    llvm::Value* carried = ir_.CreateAdd(ir_.CreateAnd(value, low), ir_.getInt64(low));
-    value = ir_.CreateSelect(fits, value, ir_.CreateAnd(ir_.CreateOr(value, carried), ~low));
-  }
-  if (value->getType()->isIntegerTy())
-    return type->isIntegerTy() ? widen(ir_.CreateSExtOrTrunc(value, type), to) : ir_.CreateSIToFP(value, type);
-  return type->isIntegerTy() ? ir_.CreateIntrinsic(llvm::Intrinsic::fptosi_sat, {type, value->getType()}, {value})
-                             : ir_.CreateFPCast(value, type);
 }
 
 llvm::Value* Lowering::widen(llvm::Value* value, BasicType from) {

@@ -29,10 +29,16 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
       });
 }
 
+llvm::StoreInst* Lowering::storeInSlots(const Node& value, llvm::Value* slots) {
+  if (isVector(value.type)) return storeVector(valueOf(&value), slots, Alias::Thread);
+  return store(toSlot(valueOf(&value)), slots, Alias::Thread);
+}
+
 llvm::Value* Lowering::spill(llvm::Value* buffer, const std::vector<Node*>& values) {
-  for (size_t i = 0; i < values.size(); i++) {
-    if (values[i]->op != Op::Undefined)
-      store(toSlot(valueOf(values[i])), at(buffer, static_cast<int64_t>(i * sizeof(Slot))), Alias::Thread);
+  int64_t offset = 0;
+  for (const Node* value : values) {
+    if (value->op != Op::Undefined) storeInSlots(*value, at(buffer, offset));
+    offset += static_cast<int64_t>(passedSlots(value->type) * sizeof(Slot));
   }
   return buffer;
 }
@@ -57,7 +63,7 @@ llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
   const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
   if (exitIndex_ == nullptr) {
     size_t most = 1;
-    for (const FrameState* each : graph_.exits) most = std::max(most, each->passed.size());
+    for (const FrameState* each : graph_.exits) most = std::max(most, slotsBefore(each->passed, nullptr));
     exitValues_ = newStackSlots(slot_, most);
     ir_.SetInsertPoint(newBlock());
     exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");

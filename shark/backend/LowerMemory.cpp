@@ -62,8 +62,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
       return ir_.CreateStackSave();
     case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
     case Op::StoreHome:
-      store(toSlot(input(node, 0)), at(frame(), layout_.frameHomes + (node.place * sizeof(Slot))), Alias::Thread)
-          ->setVolatile(true);
+      storeInSlots(*node.inputs[0], at(frame(), layout_.frameHomes + (node.place * sizeof(Slot))))->setVolatile(true);
       return nullptr;
     case Op::Increment: {
       llvm::Value* counter = placeOf(node);

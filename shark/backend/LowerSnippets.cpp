@@ -1,19 +1,10 @@
-// Snippets, and the vectors that pass between them. What is wrong with a snippet is reported to the LLVM context, as
-// the assembler's and the register allocator's complaints are.
+// Snippets. What is wrong with one is reported to the LLVM context, as the assembler's and the register allocator's
+// complaints are.
 #include "shark/backend/Lowering.h"
 #include "shark/backend/SnippetAssembly.h"
 #include "shark/backend/SnippetModule.h"
 
 namespace thresher::shark {
-
-llvm::Value* Lowering::lowerSnippetOrVector(const Node& node) {
-  switch (node.op) {
-    case Op::Pack: return lowerPack(node);
-    case Op::Lane: return nullptr;
-    case Op::BoxVector: return lowerBoxVector(node);
-    default: return lowerSnippet(node);
-  }
-}
 
 llvm::Value* Lowering::lowerSnippet(const Node& node) {
   const Snippet& snippet = graph_.snippets[node.snippet];
@@ -75,23 +66,6 @@ void Lowering::inlineSnippetFunctions() {
   for (const auto& [index, function] : snippetFunctions_) {
     if (function != nullptr) inlineSnippet(*function);
   }
-}
-
-llvm::Value* Lowering::lowerPack(const Node& node) {
-  llvm::Value* vector = llvm::PoisonValue::get(typeFor(node.type));
-  for (size_t i = 0; i < node.inputs.size(); i++) vector = ir_.CreateInsertElement(vector, input(node, i), i);
-  return vector;
-}
-
-llvm::Value* Lowering::lowerBoxVector(const Node& node) {
-  const auto allocate = [&] {
-    llvm::Value* box = lowerAllocation(node);
-    store(input(node, 3), at(box, node.offset), Alias::Any)->setAlignment(llvm::Align(sizeof(Slot)));
-    orderStores();
-    return box;
-  };
-  if (node.inputs[1] == node.inputs[2]) return allocate();
-  return unlessRare(ir_.CreateICmpEQ(input(node, 1), input(node, 2)), allocate, [&] { return input(node, 1); });
 }
 
 }  // namespace thresher::shark

@@ -21,11 +21,13 @@ llvm::MDNode* weightsOf(llvm::LLVMContext& context, const std::vector<double>& s
 
 }  // namespace
 
-Lowering::Lowering(const Graph& graph, llvm::Module& module, bool optimized, bool keepsStoresInOrder)
+Lowering::Lowering(const Graph& graph, llvm::Module& module, const llvm::TargetMachine& machine, bool optimized,
+                   bool keepsStoresInOrder)
     : graph_(graph),
       layout_(graph.layout),
       optimized_(optimized),
       keepsStoresInOrder_(keepsStoresInOrder),
+      machine_(machine),
       module_(module),
       context_(module.getContext()),
       ir_(context_),
@@ -98,7 +100,8 @@ llvm::Value* Lowering::lower(const Node& node) {
     case Group::Memory: return lowerMemory(node);
     case Group::Object: return lowerObject(node);
     case Group::Call: return lowerAnyCall(node);
-    case Group::Snippet: return lowerSnippetOrVector(node);
+    case Group::Snippet: return lowerSnippet(node);
+    case Group::Vector: return lowerVector(node);
     case Group::Control: lowerControl(node); break;
   }
   return nullptr;
@@ -179,8 +182,7 @@ llvm::Value* Lowering::valueOf(const Node* node) {
       return load(pointer_, at(code_, layout_.codeSlots + (int64_t{node->slot} * layout_.wordSize)), Alias::Immutable);
     case Op::Undefined: return llvm::UndefValue::get(typeFor(node->type));
     case Op::Thread: return thread_;
-    // At each use, since most are on the way to an exit.
-    case Op::Lane: return ir_.CreateExtractElement(input(*node, 0), uint64_t{node->lane});
+
     case Op::Refine: return input(*node, 0);
     case Op::Widen: return input(*node, 1);
     default: return values_[node->id];
@@ -188,6 +190,8 @@ llvm::Value* Lowering::valueOf(const Node* node) {
 }
 
 llvm::Type* Lowering::typeFor(Type type) {
+  if (isVector(type))
+    return llvm::FixedVectorType::get(isMask(type) ? ir_.getInt1Ty() : typeFor(laneType(type)), laneCount(type));
   switch (type) {
     case Type::Bool: return ir_.getInt1Ty();
     case Type::Int: return ir_.getInt32Ty();
@@ -196,9 +200,7 @@ llvm::Type* Lowering::typeFor(Type type) {
     case Type::Double: return ir_.getDoubleTy();
     case Type::Reference:
     case Type::Address: return pointer_;
-    case Type::Vector2: return llvm::FixedVectorType::get(slot_, 2);
-    case Type::Vector4: return llvm::FixedVectorType::get(slot_, 4);
-    case Type::Vector8: return llvm::FixedVectorType::get(slot_, 8);
+
     default: return ir_.getVoidTy();
   }
 }

@@ -8,6 +8,7 @@
 #include <map>
 #include <vector>
 
+#include <llvm/Target/TargetMachine.h>
 #include "shark/backend/CallSites.h"
 #include "shark/ir/Graph.h"
 #include "vm/code/FrameMap.h"
@@ -18,7 +19,8 @@ class Lowering {
  public:
   // What is not `optimized` is neither split nor reordered by LLVM, so it needs few of the atomic operations that the
   // fast instruction selector cannot handle.
-  Lowering(const Graph& graph, llvm::Module& module, bool optimized, bool keepsStoresInOrder);
+  Lowering(const Graph& graph, llvm::Module& module, const llvm::TargetMachine& machine, bool optimized,
+           bool keepsStoresInOrder);
 
   llvm::Function& run();
 
@@ -47,8 +49,7 @@ class Lowering {
   // LowerArithmetic.cpp
   llvm::Value* lowerArithmetic(const Node& node);
   llvm::Value* lowerDivision(const Node& node, llvm::Value* dividend, llvm::Value* divisor);
-  llvm::Value* lowerExtreme(bool least, llvm::Value* a, llvm::Value* b);
-  llvm::Value* lowerConversion(llvm::Value* value, BasicType to);
+
   llvm::Value* widen(llvm::Value* value, BasicType from);
 
   // LowerCalls.cpp
@@ -73,6 +74,7 @@ class Lowering {
   void lowerPoll(const Node& node);
   void lowerCount(const Node& node);
   void reportUnless(llvm::Value* test, Helper helper, const Node& node);
+  llvm::StoreInst* storeInSlots(const Node& value, llvm::Value* slots);
   llvm::Value* spill(llvm::Value* buffer, const std::vector<Node*>& values);
   void leave(llvm::Value* result);
   llvm::BasicBlock* unwindBlock();
@@ -116,18 +118,26 @@ class Lowering {
   llvm::Value* callFallibleHelper(Helper helper, const Node& node, size_t inputs);
 
   // LowerSnippets.cpp
-  llvm::Value* lowerSnippetOrVector(const Node& node);
+
   llvm::Value* lowerSnippet(const Node& node);
   llvm::Value* callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments);
   llvm::Value* callSnippetFunction(const Node& node, std::vector<llvm::Value*> arguments);
   void inlineSnippetFunctions();
-  llvm::Value* lowerPack(const Node& node);
+
+  // LowerVectors.cpp
+  llvm::Value* lowerVector(const Node& node);
+
+  llvm::Value* lowerVectorAccess(const Node& node);
+  llvm::Value* loadVector(Type type, llvm::Value* address, Alias alias);
+  llvm::StoreInst* storeVector(llvm::Value* vector, llvm::Value* address, Alias alias);
+
   llvm::Value* lowerBoxVector(const Node& node);
 
   const Graph& graph_;
   const Layout& layout_;
   bool optimized_;
   bool keepsStoresInOrder_;  // the processor does
+  const llvm::TargetMachine& machine_;
   llvm::Module& module_;
   llvm::LLVMContext& context_;
   llvm::IRBuilder<> ir_;

@@ -83,6 +83,10 @@ void Builder::remember(const Place& place, Node* value) {
   path.memory.push_back({place.base, place.offset, place.alias, value});
 }
 
+void Builder::forget(Alias alias) {
+  std::erase_if(path.memory, [&](const Path::Content& content) { return content.alias == alias; });
+}
+
 Node* Builder::read(const Place& place, Type type, TypeFact fact) {
   if (isAtFixedOffset(place) && place.ordering == Ordering::Plain) {
     for (const Path::Content& content : path.memory) {

@@ -89,7 +89,7 @@ Node* Builder::callFunction(Op op, Ref function, const std::vector<Node*>& argum
     call.inputs.push_back(argument);
     call.parameterTypes.push_back(widest(argument->type));
   }
-  std::erase_if(path.memory, [&](const Path::Content& content) { return content.alias == changes; });
+  forget(changes);
   return add(std::move(call));
 }
 

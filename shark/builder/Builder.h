@@ -132,6 +132,8 @@ class Builder {
   Node* load(const Place& place, TypeFact fact = {}) { return read(place, typeOf(place.stored), fact); }
   Node* loadAddress(const Place& place) { return read(place, Type::Address, {}); }
   void store(const Place& place, Node* value);
+  // Before a node that may write anywhere in that memory.
+  void forget(Alias alias);
 
   Graph& graph;
   Oracle& oracle;

@@ -104,6 +104,7 @@ Node* CallBuilder::selectAtRunTime(const MethodFacts& declared, Node* receiver) 
 Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                             ReceiverProfile profile) {
   Node* receiver = arguments[0];
+  if (profile.classes.size() != 1) predictSpecies(declared, arguments);
   if (const TypeFact fact = factOf(receiver); fact.exact) {
     if (const Ref selected = oracle.select(fact.type, declared.ref); selected != Ref::None) {
       requireReceiver(receiver, mustBe);
@@ -132,6 +133,34 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
     results.take(*this, {result});
   }
   return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
+}
+
+// The library's methods serve every species, so their profiles are mixed. But two vectors of one operation must be of
+// the same class.
+void CallBuilder::predictSpecies(const MethodFacts& declared, const Arguments& arguments) {
+  if (!declared.className.starts_with(vectorPackage) || factOf(arguments[0]).exact || !maySpeculate()) return;
+  for (Node* other : arguments) {
+    const Ref type = vectorClassOf(other);
+    if (type != Ref::None && oracle.isSubtype(type, declared.holder))
+      return guard(isInstance(arguments[0], graph.known(type), false), Profile::SpeculationFailed);
+  }
+}
+
+Ref CallBuilder::vectorClassOf(Node* value) {
+  if (!strategy.enabled.vectorApi || value->type != Type::Reference) return Ref::None;
+  const TypeFact fact = factOf(value);
+  return fact.exact && fact.nonNull && oracle.vectorFacts(fact.type) ? fact.type : Ref::None;
+}
+
+// What VectorSupport's own methods do, if they are not replaced, is too long to inline. So is making an exception.
+bool CallBuilder::handlesVectors(const MethodFacts& callee, const Arguments& arguments) const {
+  const std::string_view descriptor = callee.info->descriptor->text();
+  if (!strategy.enabled.vectorApi || callee.className == "jdk/internal/vm/vector/VectorSupport" ||
+      descriptor.ends_with("Exception;"))
+    return false;
+  return callee.className.starts_with(vectorPackage) || descriptor.find(vectorPackage) != std::string_view::npos ||
+         (current->method.className.starts_with(vectorPackage) && callee.className == "java/util/Objects") ||
+         std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::BoxVector; });
 }
 
 // Inlines for the classes that are worth it. The path goes on with those that are left, if any may be.
@@ -273,6 +302,7 @@ bool CallBuilder::inlines(const MethodFacts& callee, const Arguments& arguments,
                 .compiledSize = callee.ref == Oracle::root ? 0 : oracle.compiledSize(callee.ref),
                 .constructsThrowable = callee.name() == "<init>" && oracle.isThrowable(callee.holder),
                 .hasConstantArgument = std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; }),
+                .handlesVectors = handlesVectors(callee, arguments),
                 .nesting = 0,
                 .depth = current->depth,
                 .frequency = path.frequency * share,

@@ -26,6 +26,9 @@ class CallBuilder : public GuardedBuilder {
   // Whether the code for the current instruction updates the profile.
   [[nodiscard]] bool profiles() const { return strategy.counts && current->caller == nullptr; }
 
+  // None unless the value is known to be one of the Vector API's boxes, of that class.
+  Ref vectorClassOf(Node* value);
+
   StressDice dice;
 
  private:
@@ -34,6 +37,7 @@ class CallBuilder : public GuardedBuilder {
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
   void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                        const ReceiverProfile& profile, PendingPaths& results);
+  void predictSpecies(const MethodFacts& declared, const Arguments& arguments);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);
@@ -47,6 +51,7 @@ class CallBuilder : public GuardedBuilder {
   Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);
   Node* call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder = {});
   TypeFact declaredResult();
+  [[nodiscard]] bool handlesVectors(const MethodFacts& callee, const Arguments& arguments) const;
   bool inlines(const MethodFacts& callee, const Arguments& arguments, double share = 1);
 };
 

@@ -144,9 +144,14 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   jump(loop.header);
   path = {.block = loop.header, .frequency = frequency};
 
+  std::vector<std::pair<Node*, Ref>> boxes;
   const auto vary = [&](Node*& value, bool changes) {
     changes &= value != nullptr;
-    if (changes) value = newPhi(loop.header, value->type, {value});
+    if (changes) {
+      const Ref vectors = vectorClassOf(value);
+      value = newPhi(loop.header, value->type, {value});
+      if (vectors != Ref::None) boxes.emplace_back(value, vectors);
+    }
     loop.phis.push_back(changes ? value : nullptr);
   };
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
@@ -155,6 +160,11 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   add({.op = strategy.counts ? Op::Count : Op::Poll,
        .state = block.tests == nullptr ? resumeState() : nullptr,
        .inLoop = strategy.counts});
+
+  // A variable that enters with a vector keeps its species. These guards fold once the loop is known.
+  if (boxes.empty() || block.tests != nullptr || !maySpeculate()) return;
+  for (const auto& [phi, vectors] : boxes)
+    guard(isInstance(phi, graph.known(vectors), false), Profile::SpeculationFailed);
 }
 
 // Merges the scope's returns and releases its lock. An exception from here on is the caller's to catch.

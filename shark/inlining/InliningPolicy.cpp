@@ -10,6 +10,7 @@ constexpr size_t accessorSize = 6;
 constexpr size_t trivialSize = 12;
 constexpr size_t smallSize = 35;
 constexpr size_t hotSize = 325;
+constexpr size_t vectorSize = 1000;
 // Calls for each call of the compiled method.
 constexpr double coldFrequency = 0.005;
 constexpr double warmFrequency = 0.05;
@@ -32,7 +33,8 @@ constexpr double worthwhileShare = 0.3;
 bool shouldInline(const CallSite& site, const Strategy& strategy, StressDice& dice) {
   const size_t size = site.calleeSize;
   const size_t nodes = site.graphSize;
-  const bool isForced = (site.hints & hint::ForceInline) != 0;
+  const bool keepsVectors = site.handlesVectors && strategy.speculates && size <= vectorSize && site.recursion == 0;
+  const bool isForced = (site.hints & hint::ForceInline) != 0 || keepsVectors;
   if (!strategy.enabled.inlining || (site.hints & hint::DontInline) != 0 || (size > hotSize && !isForced)) return false;
   if (nodes > forcedBudget || site.nesting > 8 * maxDepth) return false;
   if (dice.oneIn(4)) return dice.oneIn(2) && size <= hotSize && nodes <= smallBudget && site.recursion <= maxRecursion;

@@ -21,6 +21,8 @@ struct CallSite {
   uint32_t compiledSize = 0;  // nodes in the callee's own optimised code; 0 if it has none
   bool constructsThrowable = false;
   bool hasConstantArgument = false;
+  bool handlesVectors =
+      false;             // a call would need boxes for them, or would hide the constants that their operations need
   int nesting = 1;       // the frames that the call is inside
   int depth = 0;         // those of them that were inlined by choice
   int recursion = 0;     // those of them that run the callee

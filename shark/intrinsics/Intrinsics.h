@@ -45,6 +45,8 @@ namespace intrinsics {
 #include "shark/intrinsics/Intrinsics.def"
 #undef INTRINSIC
 
+// What an unchecked access of any width may touch, given its base.
+Alias aliasBehind(GuardedBuilder& b, Node* base);
 // Declines unless the original is known to be an array.
 Replacement cloneArray(GuardedBuilder& b, Node* original);
 

@@ -48,7 +48,14 @@ Replacement checkIndex(GuardedBuilder& b, const IntrinsicCall& call) {
   if (!b.maySpeculate()) return std::nullopt;
   Node* index = call.arguments[0];
   Node* length = call.arguments[1];
-  b.guard(!b.less(length, b.graph.constant(length->type, 0)), Profile::SpeculationFailed);
+  Node* zero = b.graph.constant(length->type, 0);
+  if (length->op == Op::Subtract) {
+    // The room for a vector is negative in a short array, where a loop has no rounds: a guard would be hoisted and
+    // fail.
+    length = b.operation(Op::Max, length, zero);
+  } else {
+    b.guard(!b.less(length, zero), Profile::SpeculationFailed);
+  }
   b.guard(b.below(index, length), Profile::SpeculationFailed);
   return index;
 }

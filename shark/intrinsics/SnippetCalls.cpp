@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shark/passes/VectorClasses.h"
 #include "shark/snippets/DefinedSnippet.h"
 
 namespace thresher::shark {
@@ -27,14 +28,7 @@ Place laneOf(Node* box, const VectorClass& vectors, size_t lane) {
 Node* unboxVector(GuardedBuilder& b, Node* box, const VectorClass& vectors) {
   b.requireNonNull(box);
   b.declare(box, vectors.type);
-  const bool isConstant = box->op == Op::Known && box->fact.type == vectors.type;
-  Node pack{.op = Op::Pack, .type = vectorType(vectors.aliases.size())};
-  for (size_t i = 0; i < vectors.aliases.size(); i++) {
-    const std::optional<Value> lane =
-        isConstant ? b.oracle.readFinal(box->known, vectors.offsetOf(i), BasicType::Long) : std::nullopt;
-    pack.inputs.push_back(lane ? b.constant(*lane, BasicType::Long) : b.load(laneOf(box, vectors, i)));
-  }
-  return b.add(std::move(pack));
+  return unbox(b.graph, b.oracle, vectors, box, [&](Node node) { return b.add(std::move(node)); });
 }
 
 }  // namespace
@@ -50,8 +44,8 @@ Replacement inlineSnippet(GuardedBuilder& b, const MethodFacts& callee, Argument
     const std::optional<Value> placeholder =
         b.oracle.readFinal(b.oracle.mirrorOf(type), layout.placeholderOffset, BasicType::Reference);
     if (!placeholder) return std::nullopt;
-    classes[letter] = {type, placeholder->object, layout.offset, layout.aliases};
-    indexAfterAdding(b.graph.vectorClasses, classes[letter]);
+    classes[letter] = {type, snippetType(letter), placeholder->object, layout.offset, layout.aliases};
+    b.graph.addVectorClass(classes[letter]);
   }
 
   for (size_t i = 0; i < arguments.size(); i++) {

@@ -15,15 +15,6 @@ constexpr std::pair<std::string_view, Ordering> orderingNames[] = {
     {"", Ordering::Plain},          {"Unaligned", Ordering::Plain}, {"Opaque", Ordering::Opaque},
     {"Acquire", Ordering::Acquire}, {"Release", Ordering::Release}, {"Volatile", Ordering::Sequential}};
 
-// What an access of any width may touch, given its base.
-Alias aliasBehind(GuardedBuilder& b, Node* base) {
-  if (base == b.null()) return Alias::Native;
-  const TypeFact fact = b.factOf(base);
-  const BasicType element =
-      fact.nonNull && fact.type != Ref::None ? b.oracle.classFacts(fact.type).elementType : BasicType::Void;
-  return element < BasicType::Reference ? elementAlias(element) : Alias::Any;
-}
-
 // An accessor's name ends in a type and an ordering, as getIntAcquire does. It takes an object, an offset, and so many
 // operands. Nothing if the callee is some other method.
 std::optional<Place> accessedPlace(GuardedBuilder& b, const IntrinsicCall& call, size_t operands) {
@@ -46,6 +37,14 @@ Replacement addFence(GuardedBuilder& b, Ordering ordering) {
 }
 
 }  // namespace
+
+Alias aliasBehind(GuardedBuilder& b, Node* base) {
+  if (base == b.null()) return Alias::Native;
+  const TypeFact fact = b.factOf(base);
+  const BasicType element =
+      fact.nonNull && fact.type != Ref::None ? b.oracle.classFacts(fact.type).elementType : BasicType::Void;
+  return element < BasicType::Reference ? elementAlias(element) : Alias::Any;
+}
 
 Replacement acquireFence(GuardedBuilder& b, const IntrinsicCall& /*call*/) { return addFence(b, Ordering::Acquire); }
 

@@ -62,6 +62,10 @@ Node* Graph::evident() {
   return evident_;
 }
 
+void Graph::addVectorClass(const VectorClass& vectors) {
+  if (std::ranges::find(vectorClasses, vectors) == vectorClasses.end()) vectorClasses.push_back(vectors);
+}
+
 void Graph::orderBlocks() {
   std::vector<bool> seen(blocks_.size());
   std::vector<std::pair<Block*, size_t>> path{{blocks.front(), 0}};

@@ -40,7 +40,7 @@ struct VirtualObject {
   struct Field {
     uint32_t offset;
     BasicType type;
-    Node* value;
+    Node* value;  // a vector fills the fields or the elements from there on
   };
   Node* allocation;  // what stands for it among the values
   Ref type;
@@ -94,19 +94,30 @@ struct FrameState {
 // that they do not change what is inlined.
 bool hasCost(const Node& node);
 
+// Where compiled code puts that one of the values that it hands over, or for null where they end.
+inline size_t slotsBefore(const std::vector<Node*>& passed, const Node* value) {
+  size_t slots = 0;
+  for (auto each = passed.begin(); each != passed.end() && *each != value; ++each) slots += passedSlots((*each)->type);
+  return slots;
+}
+
 struct Position {
   Ref method;
   int32_t bci;
   int32_t caller;  // -1 if none
 };
 
-// Long2, Long4 or Long8.
+// A class whose instances are boxes for vectors, and have no identity to keep. Long2, Long4 and Long8 have a field for
+// each lane. The Vector API's vectors, masks and shuffles have one field, for an array: the payload.
 struct VectorClass {
   Ref type;
-  Ref placeholder;             // an instance that no program sees
-  uint32_t offset;             // of the first lane
-  std::vector<Alias> aliases;  // by lane
+  Type vector;
+  Ref placeholder;             // any one instance
+  uint32_t offset;             // of the first lane, or of the payload
+  std::vector<Alias> aliases;  // by lane, if they are fields
+  Ref payloadType = Ref::None;
 
+  [[nodiscard]] bool hasPayload() const { return payloadType != Ref::None; }
   [[nodiscard]] uint32_t offsetOf(size_t lane) const { return offset + static_cast<uint32_t>(lane * sizeof(Slot)); }
   bool operator==(const VectorClass&) const = default;
 };
@@ -118,7 +129,7 @@ struct GraphFields {
   std::vector<Position> positions;
   std::vector<FrameState*> exits;
   std::vector<Snippet> snippets;
-  std::vector<VectorClass> vectorClasses;  // those of the snippets; the back end has no use for them
+  std::vector<VectorClass> vectorClasses;  // the back end has no use for them
   uint32_t slotCount = 0;
   uint32_t homeCount = 0;
   double callsPerRun = 0;
@@ -147,6 +158,8 @@ class Graph : public GraphFields {
   Node* known(Ref ref);
   Node* knownObject(Ref object, Ref type);
   Node* evident();
+  // Notes that the graph may have boxes of the class.
+  void addVectorClass(const VectorClass& vectors);
   // Of all that were ever made. A node's id is below it.
   [[nodiscard]] size_t nodeCount() const { return nodes_.size(); }
   // The same, without those that have no cost.

@@ -20,6 +20,7 @@
 #include <utility>
 #include <vector>
 
+#include "shark/ir/LaneOperations.h"
 #include "shark/ir/Operations.h"
 #include "shark/ir/Runtime.h"
 #include "shark/ir/Types.h"

@@ -10,6 +10,7 @@
 //   o  a Reference that is proven not to be null, and to be of the node's `holder` and `elements`
 //   q  a Reference whose facts the operation uses
 //   c  as o if the node is `onReceiver`, and otherwise as s
+//   M  the mask for the result's type
 //   *  any number of the letter before
 #pragma once
 
@@ -27,7 +28,7 @@ enum class Op : uint8_t {
 };
 
 // Which part of the back end lowers it. The Proof group makes no code.
-enum class Group : uint8_t { Value, Proof, Arithmetic, Memory, Object, Call, Snippet, Control };
+enum class Group : uint8_t { Value, Proof, Arithmetic, Memory, Object, Call, Snippet, Vector, Control };
 
 // The first four are removed when nothing uses them, unless they order memory.
 enum class Nature : uint8_t {

@@ -8,11 +8,18 @@
 namespace thresher::shark {
 namespace {
 
-constexpr std::array typeNames{"void",      "bool",    "int",   "long",  "float", "double",
-                               "reference", "address", "proof", "long2", "long4", "long8"};
+constexpr std::array typeNames{"void", "bool", "int", "long", "float", "double", "reference", "address", "proof"};
 constexpr std::array orderingNames{"plain", "opaque", "acquire", "release", "volatile"};
 constexpr std::array subtypeTestNames{"search", "slot", "exact"};
 constexpr std::array failureNames{"pending", "null", "zero", "owner", "range", "cast", "store", "receiver"};
+
+constexpr std::array laneNames{"mask", "byte", "short", "int", "long", "float", "double"};
+static_assert(laneNames.size() == laneTypes.size());
+
+std::string nameOf(Type type) {
+  if (!isVector(type)) return typeNames.at(static_cast<size_t>(type));
+  return fmt::format("{}{}", laneNames.at(vectorIndex(type) / laneCounts), laneCount(type));
+}
 
 class Printer {
  public:
@@ -59,6 +66,7 @@ class Printer {
   }
   static std::string spell(Ordering ordering) { return orderingNames[static_cast<size_t>(ordering)]; }
   static std::string spell(SubtypeTest test) { return subtypeTestNames[static_cast<size_t>(test)]; }
+  static std::string spell(LaneOp op) { return std::string(infoOf(op).name); }
   static std::string spell(Failure failure) { return failureNames[static_cast<size_t>(failure)]; }
   static std::string spell(const BasicTypes& types) {
     std::string letters;
@@ -82,7 +90,7 @@ class Printer {
 
   void print(const Node& node) {
     write("  ");
-    if (node.type != Type::Void) write("{} v{} = ", typeNames[static_cast<size_t>(node.type)], node.id);
+    if (node.type != Type::Void) write("{} v{} = ", nameOf(node.type), node.id);
     write("{}", node.info().name);
     if (node.info().has(Attribute::snippet)) write(" '{}'", graph_.snippets[node.snippet].name);
     for (const Node* input : node.inputs) write(" {}", operand(input));

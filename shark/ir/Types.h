@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include "shark/ir/Snippet.h"
 #include "vm/classfile/BasicType.h"
 #include "vm/support/Fields.h"
@@ -13,21 +16,9 @@ namespace thresher::shark {
 enum class Ref : uint32_t { None };
 
 // A Reference is a Java object or null. An Address is any other pointer: to the VM's metadata, to a function, or into
-// an array. A Proof has no bits: it stands for a test that has passed. A vector has that many lanes of 64 bits.
-enum class Type : uint8_t {
-  Void,
-  Bool,
-  Int,
-  Long,
-  Float,
-  Double,
-  Reference,
-  Address,
-  Proof,
-  Vector2,
-  Vector4,
-  Vector8
-};
+// an array. A Proof has no bits: it stands for a test that has passed. The vectors are numbered from
+// FirstVector: see vectorType.
+enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Reference, Address, Proof, FirstVector };
 
 constexpr Type typeOf(BasicType type) {
   switch (type) {
@@ -42,13 +33,38 @@ constexpr Type typeOf(BasicType type) {
 constexpr bool isFloating(Type type) { return type == Type::Float || type == Type::Double; }
 constexpr bool isPointer(Type type) { return type == Type::Reference || type == Type::Address; }
 constexpr bool takesTwoSlots(Type type) { return type == Type::Long || type == Type::Double; }
-constexpr Type vectorType(size_t lanes) { return static_cast<Type>(static_cast<size_t>(Type::Vector2) + (lanes / 4)); }
-constexpr size_t laneCount(Type vector) {
-  return size_t{2} << (static_cast<size_t>(vector) - static_cast<size_t>(Type::Vector2));
+
+// A vector has a power of two of lanes. A mask is a vector of Booleans, each of which takes a byte in memory.
+constexpr size_t mostLanes = 64;
+constexpr size_t laneCounts = std::bit_width(mostLanes);
+inline constexpr std::array laneTypes{BasicType::Boolean, BasicType::Byte,  BasicType::Short, BasicType::Int,
+                                      BasicType::Long,    BasicType::Float, BasicType::Double};
+
+constexpr Type vectorType(BasicType lane, size_t lanes) {
+  const size_t kind = std::ranges::find(laneTypes, lane) - laneTypes.begin();
+  return static_cast<Type>(static_cast<size_t>(Type::FirstVector) + (kind * laneCounts) + std::countr_zero(lanes));
 }
+constexpr bool isVector(Type type) {
+  return type >= Type::FirstVector && type <= vectorType(laneTypes.back(), mostLanes);
+}
+constexpr size_t vectorIndex(Type vector) {
+  return static_cast<size_t>(vector) - static_cast<size_t>(Type::FirstVector);
+}
+constexpr BasicType laneType(Type vector) { return laneTypes.at(vectorIndex(vector) / laneCounts); }
+constexpr size_t laneCount(Type vector) { return size_t{1} << (vectorIndex(vector) % laneCounts); }
+constexpr size_t vectorBytes(Type vector) { return laneCount(vector) * sizeOf(laneType(vector)); }
+constexpr Type withLanes(Type vector, BasicType lane) { return vectorType(lane, laneCount(vector)); }
+constexpr Type maskFor(Type vector) { return withLanes(vector, BasicType::Boolean); }
+constexpr bool isMask(Type vector) { return laneType(vector) == BasicType::Boolean; }
+constexpr bool hasFloatingLanes(Type vector) { return isFloating(typeOf(laneType(vector))); }
+constexpr bool hasIntegerLanes(Type vector) { return !isMask(vector) && !hasFloatingLanes(vector); }
+
+// How many slots the value takes when compiled code hands it to the VM.
+constexpr size_t passedSlots(Type type) { return isVector(type) ? (vectorBytes(type) + 7) / 8 : 1; }
+
 // Of a letter in a snippet's signature.
 constexpr Type snippetType(char letter) {
-  return lanesOf(letter) != 0 ? vectorType(lanesOf(letter)) : typeOf(basicTypeOf(letter));
+  return lanesOf(letter) != 0 ? vectorType(BasicType::Long, lanesOf(letter)) : typeOf(basicTypeOf(letter));
 }
 
 // Booleans and bytes are one kind, as they are for baload.

@@ -26,6 +26,7 @@ bool trustsFinals(const Class& holder) {
   const std::string_view name = holder.name->text();
   return name.starts_with("java/lang/invoke/") || name.starts_with("sun/invoke/") ||
          name.starts_with("jdk/internal/foreign/") || name.starts_with("jdk/internal/reflect/") ||
+         name.starts_with(vectorPackage) ||
          (name.starts_with("java/util/concurrent/atomic/") && name.find("FieldUpdater$") != std::string_view::npos) ||
          (holder.packageName() == "java/lang" && holder.is(acc::Final) && &holder != library::Class_class);
 }

@@ -85,6 +85,18 @@ struct BoxFacts {
   int32_t leastCached;
 };
 
+constexpr std::string_view vectorPackage = "jdk/incubator/vector/";
+
+struct VectorFacts : VectorClass {
+  bool isShuffle;
+  uint32_t species;  // the same for a class of vectors and for its masks
+};
+
+struct LaneFunctionFacts {
+  Ref function;
+  size_t operands;
+};
+
 struct ReceiverProfile {
   struct Entry {
     Ref type;
@@ -124,6 +136,8 @@ class Oracle final : public VmQueries {
   Ref primitiveArray(BasicType element);
   // For a class whose valueOf shares some boxes and makes the others, once it has.
   std::optional<BoxFacts> boxFacts(Ref type);
+  // For one of the Vector API's classes of vectors, masks and shuffles, once it is initialised.
+  std::optional<VectorFacts> vectorFacts(Ref type);
   // What verified code in `method` may assume of a value with that descriptor: never an interface.
   Ref declaredType(Ref method, std::string_view descriptor);
 
@@ -145,6 +159,8 @@ class Oracle final : public VmQueries {
   // A function of the VM's, or a table, which `name` identifies.
   Ref function(const char* name, void* address);
   Ref mathFunction(Ref method);
+  // For a number of VectorSupport's, and a vector of 16 bytes or more: see shark/host/VectorMath.h.
+  std::optional<LaneFunctionFacts> laneFunction(uint32_t opcode, Type vector);
   Ref builtinOf(Ref method);
   // Null unless the method is a snippet's. The record has a digest of all of it.
   const DefinedSnippet* snippetOf(Ref method);

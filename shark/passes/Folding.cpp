@@ -170,6 +170,10 @@ Node* fold(Graph& graph, VmQueries& vm, const Node& node) {
                  : nullptr;
     case Op::Pack: return foldPack(node);
     case Op::Lane: return first->op == Op::Pack ? first->inputs[node.lane] : nullptr;
+    case Op::ConvertLanes:
+    case Op::ReinterpretLanes: return first->type == node.type ? first : nullptr;
+    case Op::UnboxVector:
+      return first->op == Op::BoxVector && first->inputs[0]->known == node.holder ? first->inputs[3] : nullptr;
     case Op::ClassOf: return first->fact.exact ? graph.known(first->fact.type) : nullptr;
     case Op::ArrayLength:
       if (first->op == Op::Known && first->fact.exact && vm.classFacts(first->fact.type).isArray) {

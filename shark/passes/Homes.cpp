@@ -113,10 +113,15 @@ class Homes {
   }
 
   void place(const Stay& stay) {
-    Ranges ranges = rangesOf(stay);
-    const auto free = std::ranges::find_if(taken_, [&](const Ranges& taken) { return !overlap(taken, ranges); });
-    const auto place = static_cast<uint32_t>(free - taken_.begin());
-    (free == taken_.end() ? taken_.emplace_back() : *free).merge(ranges);
+    // A vector takes several homes in a row.
+    const Ranges ranges = rangesOf(stay);
+    const size_t count = passedSlots(stay.value->type);
+    uint32_t place = 0;
+    for (uint32_t home = 0; home < std::min(taken_.size(), place + count); home++) {
+      if (overlap(taken_[home], ranges)) place = home + 1;
+    }
+    taken_.resize(std::max(taken_.size(), place + count));
+    for (size_t i = 0; i < count; i++) taken_[place + i].insert(ranges.begin(), ranges.end());
     graph_.homeCount = static_cast<uint32_t>(taken_.size());
 
     stores_[stay.before].push_back(

@@ -3,13 +3,16 @@
 //
 // Each phi of boxes gets a phi of vectors beside it. The old phi stays for the objects that come from elsewhere (null,
 // a parameter, the interpreter's), and holds the class's placeholder whenever the value is only in the vector phi. So
-// null tests and type tests work on it as they did, with no speculation.
+// null tests and type tests work on it as they did, with no speculation. The placeholder may come from elsewhere too:
+// the vector phi then has its lanes, so an equal box is made.
 #include <algorithm>
 #include <map>
 #include <optional>
 
+#include <set>
 #include "shark/passes/Folding.h"
 #include "shark/passes/Passes.h"
+#include "shark/passes/VectorClasses.h"
 
 namespace thresher::shark {
 namespace {
@@ -35,19 +38,19 @@ class VectorUnboxing {
       if (box.node->op == Op::Phi) fillVectorPhi(box);
     }
     describeInStates();
-    replacePhis();
+    replaceBoxes();
     graph_.applyReplacements();
     return !boxes_.empty();
   }
 
  private:
-  // A New or a phi.
+  // A New, a BoxVector or a phi.
   struct Box {
     Node* node;
     const VectorClass* vectors;
     TypeFact fact = node->fact;  // for its new boxes, and the phi that replaces it
     Node* vectorPhi = nullptr;
-    std::vector<Node*> lanes;  // of the vector phi
+    std::vector<Node*> lanes;  // of the vector phi, if the class has a field for each
   };
   struct Use {
     Node* user;
@@ -58,7 +61,7 @@ class VectorUnboxing {
       return user->op == Op::Phi ? user->block->predecessors[input]->nodes.back() : user;
     }
   };
-  enum class Need : uint8_t { Nothing, Lane, Object, Identity };
+  enum class Need : uint8_t { Nothing, Lane, Vector, Object, Identity };
 
   void findUses() {
     for (const Block* block : graph_.blocks) {
@@ -73,10 +76,11 @@ class VectorUnboxing {
   // Publish shows that the constructor is in the graph, and has no callee that sets the lanes.
   void findBoxes() {
     for (const Block* block : graph_.blocks) {
-      for (const Node* node : block->nodes) {
-        if (node->op != Op::Publish || node->inputs[0]->op != Op::New) continue;
-        const auto vectors = std::ranges::find(graph_.vectorClasses, node->inputs[0]->fact.type, &VectorClass::type);
-        if (vectors != graph_.vectorClasses.end()) addBox(node->inputs[0], *vectors);
+      for (Node* node : block->nodes) {
+        Node* made = node->op == Op::Publish && node->inputs[0]->op == Op::New ? node->inputs[0] : node;
+        if (made == node && !isNewBox(*node)) continue;
+        const auto vectors = std::ranges::find(graph_.vectorClasses, made->fact.type, &VectorClass::type);
+        if (vectors != graph_.vectorClasses.end() && (made == node || !vectors->hasPayload())) addBox(made, *vectors);
       }
     }
   }
@@ -107,6 +111,7 @@ class VectorUnboxing {
       case Op::Phi: return boxOf(&user, box.vectors) != nullptr ? Need::Nothing : Need::Object;
       case Op::Refine:
       case Op::Declared: return Need::Nothing;
+      case Op::UnboxVector: return user.holder == box.vectors->type ? Need::Vector : Need::Object;
       case Op::LoadField:
         if (!laneAt(user, *box.vectors)) return Need::Object;
         return isPhi ? Need::Lane : Need::Nothing;
@@ -187,65 +192,41 @@ class VectorUnboxing {
 
   void addVectorPhi(Box& box) {
     Block& block = *box.node->block;
-    const size_t lanes = box.vectors->aliases.size();
+
     box.vectorPhi =
-        block.phis.emplace_back(graph_.newNode({.op = Op::Phi, .type = vectorType(lanes), .block = &block}));
+        block.phis.emplace_back(graph_.newNode({.op = Op::Phi, .type = box.vectors->vector, .block = &block}));
     const Node& first = *block.nodes.front();
-    for (size_t i = 0; i < lanes; i++) {
+    for (size_t i = 0; i < box.vectors->aliases.size(); i++) {
       box.lanes.push_back(insertBefore(
           first, {.op = Op::Lane, .type = Type::Long, .inputs = {box.vectorPhi}, .lane = static_cast<uint8_t>(i)}));
     }
   }
 
+  // Null for a New, whose lanes are left to escape analysis.
+  static Node* vectorOf(const Box& box) { return box.node->op == Op::BoxVector ? box.node->inputs[3] : box.vectorPhi; }
+
   // The vector in any reference. If that is not one of the class, the result means nothing and nothing uses it.
   Node* vectorIn(Node* object, const VectorClass& vectors, const Node& place) {
-    if (const Box* box = boxOf(object, &vectors); box != nullptr && box->vectorPhi != nullptr) return box->vectorPhi;
+    if (const Box* box = boxOf(object, &vectors); box != nullptr && vectorOf(*box) != nullptr) return vectorOf(*box);
     const bool isOne = isProven(vm_, object, {vectors.type, true, true});
     Node* plain = unrefined(object);
     if (plain->isFloating()) {
       object = isOne ? plain : placeholderOf(vectors);
     } else if (!isOne) {
       Node* test = insertBefore(place, instanceTest(vm_, object, graph_.known(vectors.type), false));
-      object = insertBefore(
-          place, {.op = Op::Select, .type = Type::Reference, .inputs = {test, plain, placeholderOf(vectors)}});
+      object = insertBefore(place, {.op = Op::Select,
+                                    .type = Type::Reference,
+                                    .inputs = {test, plain, placeholderOf(vectors)},
+                                    .fact = {vectors.type, true, true}});
     }
-    Node pack{.op = Op::Pack, .type = vectorType(vectors.aliases.size())};
-    for (size_t i = 0; i < vectors.aliases.size(); i++) pack.inputs.push_back(readLane(object, vectors, i, place));
-    return insertBefore(place, std::move(pack));
-  }
-
-  Node* readLane(Node* box, const VectorClass& vectors, size_t lane, const Node& place) {
-    if (box->op == Op::Known) {
-      if (const std::optional<Value> value = vm_.readFinal(box->known, vectors.offsetOf(lane), BasicType::Long))
-        return graph_.constant(Type::Long, static_cast<int64_t>(value->bits));
-    }
-    Node load{.op = Op::LoadField,
-              .type = Type::Long,
-              .inputs = {box},
-              .offset = vectors.offsetOf(lane),
-              .stored = BasicType::Long,
-              .alias = vectors.aliases[lane]};
-    if (box->op == Op::Select) {
-      load.op = Op::LoadUnchecked;
-      load.inputs.push_back(graph_.constant(Type::Int, 0));
-    } else {
-      load.holder = vectors.type;
-    }
-    return insertBefore(place, std::move(load));
+    return unbox(graph_, vm_, vectors, object, [&](Node node) { return insertBefore(place, std::move(node)); });
   }
 
   Node* boxAgain(const Box& box, const Node& place) {
-    const VectorClass& vectors = *box.vectors;
-    Node* placeholder = placeholderOf(vectors);
-    Node* vector = vectorIn(box.node, vectors, place);
-    return insertBefore(place, {.op = Op::BoxVector,
-                                .type = Type::Reference,
-                                .inputs = {graph_.known(vectors.type),
-                                           box.vectorPhi != nullptr ? box.node : placeholder, placeholder, vector},
-                                .fact = box.fact,
-                                .state = exitBefore(place).value_or(nullptr),
-                                .offset = vectors.offset,
-                                .freeList = vm_.classFacts(vectors.type).freeList});
+    Node* original = box.vectorPhi != nullptr ? box.node : nullptr;
+    Node made = boxing(graph_, vm_, *box.vectors, vectorIn(box.node, *box.vectors, place), original, box.fact);
+    made.state = exitBefore(place).value_or(nullptr);
+    return insertBefore(place, std::move(made));
   }
 
   // What was proven of a phi holds for its new box, which has the same class.
@@ -267,6 +248,7 @@ class VectorUnboxing {
     for (const Use& use : uses_[box.node]) {
       const Need need = needOf(box, use);
       if (need == Need::Lane) use.user->replacement = box.lanes[laneAt(*use.user, *box.vectors).value_or(0)];
+      if (need == Need::Vector) use.user->replacement = vectorOf(box);
       if (need != Need::Object) continue;
       const auto earlier = std::ranges::find_if(made, [&](const Node* x) { return precedes(*x, *use.place()); });
       Node* object = earlier != made.end() ? *earlier : made.emplace_back(boxAgain(box, *use.place()));
@@ -279,37 +261,50 @@ class VectorUnboxing {
     for (size_t i = 0; i < box.node->inputs.size(); i++) {
       Node*& input = box.node->inputs[i];
       box.vectorPhi->inputs.push_back(vectorIn(input, *box.vectors, *Use{box.node, i}.place()));
-      if (unrefined(input)->op == Op::New && boxOf(input, box.vectors) != nullptr) input = placeholderOf(*box.vectors);
+      if (unrefined(input)->op != Op::Phi && boxOf(input, box.vectors) != nullptr) input = placeholderOf(*box.vectors);
     }
   }
 
   void describeInStates() {
+    std::set<FrameState*> seen;
     for (const Block* block : graph_.blocks) {
       for (const Node* node : block->nodes) {
-        if (node->state == nullptr) continue;
-        for (const auto& [id, box] : boxes_) {
-          if (box.vectorPhi != nullptr) describeIn(*node->state, box);
-        }
+        if (node->state != nullptr && seen.insert(node->state).second) describeIn(*node->state);
       }
     }
   }
 
-  void describeIn(FrameState& state, const Box& box) {
-    if (std::ranges::find(state.objects, box.node, &VirtualObject::original) != state.objects.end()) return;
-    Node* standIn = nullptr;
+  void describeIn(FrameState& state) {
+    std::map<uint32_t, Node*> standIns;  // by box
     state.forEachValue([&](Node*& value) {
-      if (value != box.node) return;
-      if (standIn == nullptr) standIn = graph_.newNode({.op = Op::New, .type = Type::Reference});
+      const auto found = boxes_.find(value->id);
+      if (found == boxes_.end() || vectorOf(found->second) == nullptr) return;
+      Node*& standIn = standIns[value->id];
+      if (standIn == nullptr) standIn = newStandIn();
       value = standIn;
     });
-    if (standIn == nullptr) return;
-    VirtualObject object{standIn, box.vectors->type, graph_.constant(Type::Int, 0)};
-    for (size_t i = 0; i < box.lanes.size(); i++)
-      object.fields.push_back({box.vectors->offsetOf(i), BasicType::Long, box.lanes[i]});
-    object.original = box.node;
-    object.placeholder = placeholderOf(*box.vectors);
+    for (const auto& [id, standIn] : standIns) describeIn(state, boxes_.at(id), standIn);
+  }
+
+  void describeIn(FrameState& state, const Box& box, Node* standIn) {
+    const VectorClass& vectors = *box.vectors;
+    Node* unlocked = graph_.constant(Type::Int, 0);
+    VirtualObject object{standIn, vectors.type, unlocked, {{vectors.offset, laneType(vectors.vector), vectorOf(box)}}};
+    if (vectors.hasPayload()) {
+      VirtualObject payload{newStandIn(), vectors.payloadType, unlocked, object.fields};
+      payload.fields[0].offset = graph_.layout.arrayData;
+      payload.length = static_cast<int32_t>(laneCount(vectors.vector));
+      object.fields[0] = {vectors.offset, BasicType::Reference, payload.allocation};
+      state.objects.push_back(std::move(payload));
+    }
+    if (box.vectorPhi != nullptr) {
+      object.original = box.node;
+      object.placeholder = placeholderOf(vectors);
+    }
     state.objects.push_back(std::move(object));
   }
+
+  Node* newStandIn() { return graph_.newNode({.op = Op::New, .type = Type::Reference}); }
 
   // The front end knows nothing of a loop's phi. Each is taken for a box until one of its inputs shows otherwise.
   void sharpenFacts() {
@@ -340,8 +335,9 @@ class VectorUnboxing {
     }
   }
 
-  void replacePhis() {
+  void replaceBoxes() {
     for (const auto& [id, box] : boxes_) {
+      if (box.node->op == Op::BoxVector) box.node->replacement = placeholderOf(*box.vectors);
       if (box.vectorPhi == nullptr) continue;
       Node& phi = *box.node;
       phi.replacement = phi.block->phis.emplace_back(graph_.newNode(

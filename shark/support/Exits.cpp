@@ -29,7 +29,7 @@ Exits exitsOf(const Graph& graph) {
       if (node->op == Op::Known) return {Source::Known, static_cast<uint32_t>(node->known)};
       if (const VirtualObject* object = state->findObject(node))
         return {Source::Rebuilt, static_cast<uint32_t>(object - state->objects.data())};
-      return {Source::Passed, static_cast<uint32_t>(std::ranges::find(state->passed, node) - state->passed.begin())};
+      return {Source::Passed, static_cast<uint32_t>(slotsBefore(state->passed, node))};
     };
     exits.list.push_back({roomFor(state->frames, exits.frames), roomFor(state->values, exits.values),
                           roomFor(state->objects, exits.objects), state->reason, uint16_t{state->isAfterCall},
@@ -43,8 +43,10 @@ Exits exitsOf(const Graph& graph) {
       exits.objects.push_back({object.type, sourceOf(object.timesLocked), roomFor(object.fields, exits.fields),
                                object.length, object.cache, object.leastCached, sourceOf(object.original),
                                sourceOf(object.placeholder)});
-      for (const VirtualObject::Field& field : object.fields)
-        exits.fields.push_back({field.offset, static_cast<uint32_t>(field.type), sourceOf(field.value)});
+      for (const auto& [offset, type, value] : object.fields) {
+        const size_t bytes = isVector(value->type) ? vectorBytes(value->type) : 0;
+        exits.fields.push_back({offset, static_cast<uint16_t>(type), static_cast<uint16_t>(bytes), sourceOf(value)});
+      }
     }
   }
   exits.list.shrink_to_fit();

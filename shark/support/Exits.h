@@ -35,7 +35,8 @@ struct Exits {
   };
   struct Field {
     uint32_t offset;
-    uint32_t type;  // a BasicType
+    uint16_t type;         // a BasicType
+    uint16_t vectorBytes;  // 0 unless the source is a vector, as it would be in memory
     Source source;
   };
   struct RemovedObject {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cstring>
 #include "shark/support/Description.h"
 #include "vm/code/FrameValues.h"
 #include "vm/threads/Monitors.h"
@@ -44,11 +45,17 @@ bool Rebuilding::rebuildObjects(FunctionRef<Object*(Class&, int32_t)> allocate) 
   }
   for (size_t i = 0; i < objects.size(); i++) {
     if (objects[i] == existing(removed_[i])) continue;
-    for (const Exits::Field& field : removed_[i].fields.of(exits_.fields))
-      storeValue(objects[i]->address<void>(field.offset), static_cast<BasicType>(field.type), valueOf(field.source));
+    for (const Exits::Field& field : removed_[i].fields.of(exits_.fields)) fill(*objects[i], field);
   }
   std::atomic_thread_fence(std::memory_order_release);
   return true;
+}
+
+void Rebuilding::fill(Object& object, const Exits::Field& field) const {
+  void* place = object.address<void>(field.offset);
+  if (field.vectorBytes == 0) return storeValue(place, static_cast<BasicType>(field.type), valueOf(field.source));
+  std::memcpy(place, (field.source.kind == Exits::Source::Home ? homes_ : passed_) + field.source.index,
+              field.vectorBytes);
 }
 
 bool Rebuilding::hasFieldsInHomes() const {

@@ -40,6 +40,7 @@ class Rebuilding {
   [[nodiscard]] T* slot(Ref ref) const {
     return static_cast<T*>(refs_[static_cast<size_t>(ref)]);
   }
+  void fill(Object& object, const Exits::Field& field) const;
   // Null if it must be made.
   [[nodiscard]] Object* existing(const Exits::RemovedObject& removed) const;
 

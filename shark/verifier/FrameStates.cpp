@@ -41,8 +41,11 @@ void checkShapes(const Node& user, Program& program) {
   }
   demand(rest.size() == (state.isAfterCall ? 1 : 0), user, "has a state with values to spare");
   for (const VirtualObject& object : state.objects) {
-    for (const VirtualObject::Field& field : object.fields)
-      demand(field.value->type == typeOf(field.type), user, "has a state with a field of the wrong type");
+    for (const VirtualObject::Field& field : object.fields) {
+      const Type type = field.value->type;
+      demand(isVector(type) ? laneType(type) == field.type : type == typeOf(field.type), user,
+             "has a state with a field of the wrong type");
+    }
   }
 }
 

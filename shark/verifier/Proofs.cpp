@@ -81,6 +81,13 @@ class Proofs {
     switch (node.op) {
       case Op::Phi: return std::ranges::all_of(node.inputs, isInherited);
       case Op::BoxVector: return isInherited(node.inputs[1]);
+      case Op::Select: {
+        // The first choice is the object that has passed the test.
+        const std::optional<Claim> claim = claimOf(*node.inputs[0], true);
+        const bool hasPassed =
+            claim && claim->object == unrefined(node.inputs[1]) && implies(classes_, claim->fact, fact);
+        return (hasPassed || isInherited(node.inputs[1])) && isInherited(node.inputs[2]);
+      }
       case Op::Refine: return isRefinementProven(node);
       case Op::Known: return program_ == nullptr || program_->isOfClass(node.known, fact.type);
       case Op::New:

@@ -8,6 +8,8 @@
 namespace thresher::shark {
 
 void verifyStructure(const Graph& graph);
+// For Structure.cpp, of a node of the Vector group whose types fit its letters.
+bool hasFittingLanes(const Node& node);
 void verifyProofs(const Graph& graph, Program* program);
 void verifyFrameStates(const Graph& graph, Program& program);
 

@@ -23,7 +23,8 @@ bool fitsLetter(Type type, char letter, const Node& node) {
     case 'f': return isFloating(type);
     case 'a': return type == Type::Address;
     case 'p': return type == Type::Proof;
-    case 'v': return type >= Type::Vector2 && type <= Type::Vector8;
+    case 'v': return isVector(type);
+    case 'M': return isVector(node.type) && type == maskFor(node.type);
     case 'r':
     case 'o':
     case 'q': return type == Type::Reference;
@@ -151,6 +152,7 @@ class Structure {
       holds = node.snippet < graph_.snippets.size() && count + 1 == graph_.snippets[node.snippet].signature.size();
     if (info.has(Attribute::stored)) holds = node.stored >= BasicType::Boolean && node.stored < BasicType::Void;
     if (info.has(Attribute::stored) && info.has(Attribute::elements)) holds &= node.elements == elementsOf(node.stored);
+    if (info.group == Group::Vector) holds = hasFittingLanes(node);
     switch (node.op) {
       case Op::Parameter: holds = node.block == graph_.blocks.front(); break;
       case Op::Known: holds = node.slot < std::max(graph_.slotCount, 1U); break;
@@ -158,9 +160,8 @@ class Structure {
       case Op::Call: holds = count > firstOverflow; break;
       case Op::CallHelper: holds = node.helper < Helper::End; break;
       case Op::Check: holds = node.failure < Failure::End; break;
-      case Op::Pack: holds = count == laneCount(node.type); break;
-      case Op::Lane: holds = node.lane < laneCount(node.inputs[0]->type); break;
-      case Op::StoreHome: holds = node.place < graph_.homeCount; break;
+
+      case Op::StoreHome: holds = uint64_t{node.place} + passedSlots(node.inputs[0]->type) <= graph_.homeCount; break;
       case Op::Return: holds = count <= 1; break;
       default: break;
     }
@@ -184,7 +185,9 @@ class Structure {
       demand(value != nullptr, node, "has a state that lacks a value");
       if (state.findObject(value) != nullptr) return;
       checkAvailable(*value, node, node);
-      demand(fitsLetter(value->type, 's', node), node, "has a state with a value that no slot can hold");
+      const bool isField = std::ranges::find(state.values, value) == state.values.end();
+      demand(fitsLetter(value->type, isField ? 'x' : 's', node), node,
+             "has a state with a value that no slot can hold");
     };
     state.forEachValue(check);
     std::ranges::for_each(state.passed, check);

@@ -21,7 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Debugs a Debuggee, a Removed or a Parked that listens on a port of this machine's, and prints what it sees. */
+/** Debugs a Debuggee or one of its like that listens on a port of this machine's, and prints what it sees. */
 public class Debugger {
   static VirtualMachine vm;
   static EventRequestManager requests;
@@ -79,6 +79,7 @@ public class Debugger {
     breakIn("ready");
     switch (args[1]) {
       case "Removed" -> changeRemovedObjects();
+      case "Unboxed" -> printVectors();
       case "Parked" -> changeParkedThread();
       default -> tryEverything();
     }
@@ -113,6 +114,14 @@ public class Debugger {
     setLocal("subject", "copy", vm.mirrorOf(7));
     setLocal("subject", "constant", vm.mirrorOf(8));
     System.out.println(local("subject", "copy") + " " + local("subject", "value") + " " + local("subject", "constant"));
+  }
+
+  static void printVectors() throws Exception {
+    breakIn("reached");
+    for (String name : List.of("sum", "small", "squares")) {
+      var box = (ObjectReference) local("subject", name);
+      System.out.println(((ArrayReference) box.getValue(box.referenceType().fieldByName("payload"))).getValues());
+    }
   }
 
   static void changeParkedThread() throws Exception {

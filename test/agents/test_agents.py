@@ -87,6 +87,18 @@ def test_debugger_sees_removed_objects():
     assert debug(*THRESHER, "-Xbatch", *SUBJECTS_ONLY, "-XX:+SharkVerify", debuggee="Removed") == expected
 
 
+@pytest.mark.skipif(not build.HAS_SHARK, reason="only Shark removes boxes")
+def test_debugger_sees_vectors():
+    program = Program(build.TESTS / "vectors/Unboxed.java")
+    program.check_graphs("CHECK", f"{JDWP},suspend=n,quiet=y")
+    compile_here("vectors/Unboxed")
+    compile_here("agents/Debugger")
+    expected = debug(*HOTSPOT, "-Xint", *program.words("flags"), debuggee="Unboxed")
+    assert expected[1] == ["42135"]
+    assert debug(*THRESHER, "-Xbatch", *SUBJECTS_ONLY, "-XX:+SharkVerify", *program.words("flags"),
+                 debuggee="Unboxed") == expected
+
+
 @pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
 @pytest.mark.parametrize("stacks", [[], ["-XX:ResidentStacksSize=1", *COLLECTING]], ids=["resident", "frozen"])
 def test_debugger_sees_parked_threads(stacks):

@@ -8,7 +8,9 @@ public class Operations {
         + (long) a + (int) b;
   }
 
+  // ARM's vector unit would take a subnormal number for zero.
   // CHECK: Operations::subjectFloats
+  // CHECK-NOT: {{vm(in|ax).f32}}
   static float subjectFloats(float a, float b) {
     return Math.min(a, b) + Math.max(a, b) + Math.fma(a, b, a) + (float) Math.sqrt(a) + (long) a + (int) b;
   }

@@ -18,6 +18,6 @@ def test_barriers(target, tier):
     Program(build.TESTS / "targets/Barriers.java").check(f"CHECK,{target}", f"-XX:SharkPrintTarget={target}", tier)
 
 
-@pytest.mark.parametrize("target", build.TARGETS)
+@pytest.mark.parametrize("target", [*build.TARGETS, "armhf:cortex-a53"])
 def test_operations(target, tier):
     Program(build.TESTS / "targets/Operations.java").check("CHECK", f"-XX:SharkPrintTarget={target}", tier)

@@ -22,6 +22,22 @@ TEST_CASE_METHOD(Sketch, "A field's access needs its object's class, and that it
   CHECK_THAT(complaint(), Contains("(LoadField) takes an object that is not proven"));
 }
 
+TEST_CASE_METHOD(Sketch, "The lanes of a vector operation agree") {
+  const Type ints = vectorType(BasicType::Int, 4);
+  Node* vector = add({.op = Op::Broadcast, .type = ints, .inputs = {parameter(Type::Int)}});
+  Node* sum = add({.op = Op::Lanewise, .type = ints, .inputs = {vector, vector}, .laneOp = LaneOp::Add});
+  Node* mask = add({.op = Op::CompareLanes, .type = maskFor(ints), .inputs = {sum, vector}, .laneOp = LaneOp::Below});
+  Node* lane = add({.op = Op::Lane, .type = Type::Int, .inputs = {sum}, .lane = 3});
+  finish({lane});
+  REQUIRE(complaint().empty());
+
+  SECTION("an operation for floats") { sum->laneOp = LaneOp::Sqrt; }
+  SECTION("too few operands") { sum->inputs.pop_back(); }
+  SECTION("a wider mask") { mask->type = vectorType(BasicType::Boolean, 8); }
+  SECTION("a lane past the end") { lane->lane = 4; }
+  CHECK_THAT(complaint(true), Contains("has attributes or operands that do not agree"));
+}
+
 TEST_CASE_METHOD(Sketch, "An access cannot rise above its check, nor outlive it") {
   Node* safe = nonNull(parameter(Type::Reference, {base}));
   finish({load(safe, base)});

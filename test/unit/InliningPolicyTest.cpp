@@ -21,6 +21,12 @@ TEST_CASE("A larger callee needs a hotter site") {
   CHECK_FALSE(inlinesAt({.calleeSize = 1000, .frequency = 1000, .count = 1000}));
 }
 
+TEST_CASE("A callee that handles vectors is inlined even where it is cold, but not into itself") {
+  CHECK(inlinesAt({.calleeSize = 900, .handlesVectors = true, .frequency = 0.001, .graphSize = 5000}));
+  CHECK_FALSE(inlinesAt({.calleeSize = 900, .handlesVectors = true, .recursion = 1}));
+  CHECK_FALSE(inlinesAt({.calleeSize = 2000, .handlesVectors = true}));
+}
+
 TEST_CASE("Inlining stops as the graph grows, the largest callees first") {
   const auto largestGraphFor = [](size_t calleeSize) {
     CallSite site{.calleeSize = calleeSize, .count = 1000};

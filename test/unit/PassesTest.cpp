@@ -160,7 +160,8 @@ TEST_CASE_METHOD(Passes, "A counted loop polls between strips, and loses the ran
 }
 
 TEST_CASE_METHOD(Passes, "unboxVectors turns a phi of boxes into a phi of vectors") {
-  graph.vectorClasses.push_back({lanes, placeholder, 16, {fieldAlias(0, 16), fieldAlias(0, 24)}});
+  graph.vectorClasses.push_back(
+      {lanes, vectorType(BasicType::Long, 2), placeholder, 16, {fieldAlias(0, 16), fieldAlias(0, 24)}});
   Node* first = parameter(Type::Long);
   Node* second = parameter(Type::Long);
   const auto box = [&](Node* lane) {
@@ -183,7 +184,7 @@ TEST_CASE_METHOD(Passes, "unboxVectors turns a phi of boxes into a phi of vector
   CHECK(all(Op::New).empty());
   CHECK(all(Op::Guard).empty());
   REQUIRE(result()->op == Op::Lane);
-  CHECK(result()->inputs[0]->type == Type::Vector2);
+  CHECK(result()->inputs[0]->type == vectorType(BasicType::Long, 2));
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Optimizations {
   bool loadElimination = true;
   bool unrolling = true;
   bool vectorization = true;
+  bool vectorApi = true;
 };
 
 }  // namespace thresher

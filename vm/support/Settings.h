@@ -45,7 +45,8 @@ struct Settings : CodeSettings {
   uint64_t threadStackSize = sizeof(void*) * (320 << 10);
   uint64_t residentStackBytes = 0;  // of virtual threads; with 0, it follows the heap's limit
   uint64_t processorCount = 1;
-  uint64_t collectEvery = 0;  // stress: collect at every Nth allocation that leaves the inline path
+  uint64_t maxVectorSize = 64;  // in bytes
+  uint64_t collectEvery = 0;    // stress: collect at every Nth allocation that leaves the inline path
   bool verifyHeap = false;
   bool marksConcurrently = true;
   bool hugePages = true;

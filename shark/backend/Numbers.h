@@ -1,0 +1,14 @@
+// The parts of Java's arithmetic that take several of LLVM's instructions. They serve scalars and vectors alike.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace thresher::shark {
+
+// Math.min or max.
+llvm::Value* floatingExtreme(llvm::IRBuilder<>& ir, bool least, llvm::Value* a, llvm::Value* b);
+
+// A cast of a signed or a floating-point number.
+llvm::Value* castNumber(llvm::IRBuilder<>& ir, llvm::Value* value, llvm::Type* to);
+
+}  // namespace thresher::shark

@@ -1,0 +1,1 @@
+"""The tests of the Vector API, and the generator of their programs."""
