@@ -1,7 +1,7 @@
 // The layout is HotSpot's, which tools parse.
 #include "runtime/management/ThreadDump.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "runtime/management/Snapshot.h"
 #include "runtime/options/Options.h"
@@ -10,6 +10,7 @@
 #include "vm/objects/Library.h"
 #include "vm/objects/StringContents.h"
 #include "vm/support/Print.h"
+#include "vm/support/TimeOfDay.h"
 
 namespace thresher {
 namespace {
@@ -70,9 +71,9 @@ std::string describeThread(const ThreadSnapshot& seen, bool withSynchronizers) {
 
 Result<std::string> threadDump(Thread& thread, bool withSynchronizers) {
   const Snapshot snapshot = TRY(takeSnapshot(thread, traceLimit(), withSynchronizers));
-  std::string text = fmt::format("{:%F %T}\nFull thread dump {} ({} {}):\n\n", fmt::localtime(std::time(nullptr)),
-                                 options.property("java.vm.name"), options.property("java.vm.version"),
-                                 options.property("java.vm.info"));
+  std::string text =
+      fmt::format("{}\nFull thread dump {} ({} {}):\n\n", formatTime("%F %T"), options.property("java.vm.name"),
+                  options.property("java.vm.version"), options.property("java.vm.info"));
   for (const ThreadSnapshot& seen : snapshot) text += describeThread(seen, withSynchronizers);
   const auto deadlocks = findDeadlocks(snapshot, false);
   for (const auto& cycle : deadlocks) {

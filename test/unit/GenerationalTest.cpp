@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <random>
 #include <utility>
 #include <vector>
 
+#include "test/unit/Catch.h"
 #include "vm/generational/BlockPool.h"
 #include "vm/generational/Marks.h"
 #include "vm/objects/FreeLists.h"

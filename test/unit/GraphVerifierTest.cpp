@@ -1,6 +1,6 @@
 // Each case shows a sound graph, and then breaks it in the ways that a faulty pass could.
-#include <catch2/catch.hpp>
 
+#include "test/unit/Catch.h"
 #include "test/unit/Sketch.h"
 
 namespace thresher::test::sketch {

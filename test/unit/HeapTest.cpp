@@ -1,10 +1,10 @@
 // The collector is conservative: all that is held must survive, but only most of what is not must die.
 #include <algorithm>
 #include <array>
-#include <catch2/catch.hpp>
 #include <limits>
 #include <set>
 
+#include "test/unit/Catch.h"
 #include "test/unit/HeapSupport.h"
 #include "test/unit/Registers.h"
 #include "vm/heap/Lifetime.h"

@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 
 #include "shark/inlining/InliningPolicy.h"
+#include "test/unit/Catch.h"
 #include "vm/classfile/ClassFile.h"
 
 namespace thresher::shark {

@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 
 #include "shark/intrinsics/Intrinsics.h"
+#include "test/unit/Catch.h"
 
 namespace thresher::shark {
 namespace {

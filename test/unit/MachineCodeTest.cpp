@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <catch2/catch.hpp>
 
+#include "test/unit/Catch.h"
 #include "vm/code/MachineCode.h"
 
 TEST_CASE("Freed machine code is joined with its free neighbours, and with nothing else") {

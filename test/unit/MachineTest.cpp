@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include <catch2/catch.hpp>
 #include <filesystem>
 #include <fstream>
 
+#include "test/unit/Catch.h"
 #include "vm/support/Machine.h"
 
 namespace {

@@ -1,6 +1,5 @@
+#include "test/unit/Catch.h"
 #include "vm/classfile/Parser.h"
-
-#include <catch2/catch.hpp>
 
 #include "test/unit/ClassBuilder.h"
 #include "vm/classfile/BasicType.h"

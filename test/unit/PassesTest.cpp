@@ -1,7 +1,7 @@
 // Each pass on small graphs, which the verifier checks before and after.
-#include <catch2/catch.hpp>
 
 #include "shark/passes/Passes.h"
+#include "test/unit/Catch.h"
 #include "test/unit/Sketch.h"
 
 namespace thresher::test::sketch {

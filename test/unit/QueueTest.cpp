@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 
 #include "shark/driver/CompileQueue.h"
 #include "shark/driver/LookupQueue.h"
+#include "test/unit/Catch.h"
 #include "test/unit/HeapSupport.h"
 
 namespace thresher::test {

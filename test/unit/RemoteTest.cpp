@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include <catch2/catch.hpp>
 #include <filesystem>
 #include <fstream>
 
 #include "shark/remote/Address.h"
 #include "shark/remote/Encoding.h"
 #include "shark/remote/SharedKey.h"
+#include "test/unit/Catch.h"
 #include "test/unit/SampleGraph.h"
 
 namespace thresher::test {

@@ -1,7 +1,6 @@
-#include <catch2/catch.hpp>
-
 #include "shark/driver/MethodPattern.h"
 #include "shark/ir/Graph.h"
+#include "test/unit/Catch.h"
 #include "vm/code/Profile.h"
 #include "vm/objects/Class.h"
 

@@ -1,10 +1,9 @@
-#include <catch2/catch.hpp>
-
 #include <algorithm>
 #include <random>
 #include <thread>
 #include <vector>
 
+#include "test/unit/Catch.h"
 #include "vm/stacks/PackedWords.h"
 #include "vm/stacks/StackSpace.h"
 #include "vm/stacks/Switch.h"

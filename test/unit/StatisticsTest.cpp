@@ -1,8 +1,8 @@
 #include <array>
-#include <catch2/catch.hpp>
 #include <random>
 #include <vector>
 
+#include "test/unit/Catch.h"
 #include "tools/compare/Statistics.h"
 
 namespace thresher::tools {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <catch2/catch.hpp>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -9,6 +8,7 @@
 
 #include "shark/store/Compaction.h"
 #include "shark/store/Store.h"
+#include "test/unit/Catch.h"
 
 namespace thresher::shark {
 namespace {

@@ -1,7 +1,7 @@
+#include "test/unit/Catch.h"
 #include "vm/support/Symbol.h"
 
 #include <array>
-#include <catch2/catch.hpp>
 #include <memory>
 #include <string>
 #include <thread>

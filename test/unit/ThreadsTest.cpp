@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <catch2/catch.hpp>
 
+#include "test/unit/Catch.h"
 #include "test/unit/HeapSupport.h"
 #include "vm/heap/Roots.h"
 #include "vm/objects/LockWord.h"

@@ -1,6 +1,6 @@
+#include "test/unit/Catch.h"
 #include "vm/verifier/TypeChecker.h"
 
-#include <catch2/catch.hpp>
 #include <map>
 #include <set>
 

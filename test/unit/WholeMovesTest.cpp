@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <cstring>
 #include <vector>
 
+#include "test/unit/Catch.h"
 #include "vm/support/WholeMoves.h"
 
 namespace {

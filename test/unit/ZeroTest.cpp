@@ -1,6 +1,5 @@
+#include "test/unit/Catch.h"
 #include "zero/Zero.h"
-
-#include <catch2/catch.hpp>
 
 #include "test/unit/ClassBuilder.h"
 #include "test/unit/HeapSupport.h"

@@ -1,6 +1,5 @@
 #include "vm/support/Log.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -15,6 +14,7 @@
 #include "vm/support/LogFile.h"
 #include "vm/support/Sizes.h"
 #include "vm/support/Split.h"
+#include "vm/support/TimeOfDay.h"
 
 namespace thresher {
 namespace {
@@ -32,8 +32,8 @@ std::string wallTime(bool isLocal) {
   const auto millis =
       std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
   const auto seconds = static_cast<std::time_t>(millis / 1000);
-  const std::tm time = isLocal ? fmt::localtime(seconds) : fmt::gmtime(seconds);
-  return fmt::format("{0:%FT%T}.{1:03}{0:%z}", time, millis % 1000);
+  return fmt::format("{}.{:03}{}", formatTime("%FT%T", seconds, isLocal), millis % 1000,
+                     formatTime("%z", seconds, isLocal));
 }
 
 struct Decorator {
@@ -134,8 +134,8 @@ std::optional<std::string> parseRotation(std::string_view options, LogFile::Rota
 }
 
 std::string expandFileName(std::string name) {
-  const std::pair<std::string_view, std::string> parts[] = {
-      {"%p", std::to_string(getpid())}, {"%t", fmt::format("{:%F_%H-%M-%S}", fmt::localtime(std::time(nullptr)))}};
+  const std::pair<std::string_view, std::string> parts[] = {{"%p", std::to_string(getpid())},
+                                                            {"%t", formatTime("%F_%H-%M-%S")}};
   for (const auto& [mark, text] : parts) {
     if (const size_t at = name.find(mark); at != std::string::npos) name.replace(at, mark.size(), text);
   }
