@@ -198,7 +198,8 @@ void Mutator::requestPoll() const {
 }
 
 // With no fence here, a request may miss the one that runs next. So requesters repeat it until it is answered.
-void Mutator::yieldTo(Mutator& next) {
+// Not inlined, for the same reason as Thread::setCurrent.
+[[gnu::noinline]] void Mutator::yieldTo(Mutator& next) {
   next.restingTop = 0;
   currentMutator = &next;
   attached_->innermost_.store(&next, std::memory_order_release);

@@ -156,6 +156,7 @@ Result<void> registerContinuation(Thread& thread, Object& object) {
 void runContinuation(Thread& parent, Continuation& continuation, bool isVirtualThread) {
   Thread& context = mount(parent, continuation, isVirtualThread);
   switchToChild(parent, context);
+  VM_CHECK(Thread::current() == &parent);
   context.continuation != nullptr ? park(continuation, context) : finish(parent, continuation, context);
   trimIfOverBudget();
 }

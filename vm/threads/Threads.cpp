@@ -151,8 +151,10 @@ void endJavaLife(Thread& thread) {
 
 }  // namespace
 
-Thread* Thread::current() { return currentThread; }
-void Thread::setCurrent(Thread* thread) { currentThread = thread; }
+// Not inlined: a C++ compiler keeps the address of a thread_local for the whole of a function, and a continuation's
+// frames go on running on other OS threads.
+[[gnu::noinline]] Thread* Thread::current() { return currentThread; }
+[[gnu::noinline]] void Thread::setCurrent(Thread* thread) { currentThread = thread; }
 
 Thread& attachThread(bool daemon) {
   Thread* thread = registry::createContext(daemon ? ThreadKind::Daemon : ThreadKind::User, stackSizeFor(0));
