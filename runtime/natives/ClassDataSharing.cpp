@@ -8,6 +8,7 @@ JVM_EXPORT jboolean JVM_IsCDSDumpingEnabled() { return JNI_FALSE; }
 JVM_EXPORT jboolean JVM_IsDumpingClassList() { return JNI_FALSE; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
 JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS() { return JNI_FALSE; }
+JVM_EXPORT jboolean JVM_AOTEndRecording() { return JNI_FALSE; }  // there was none to end
 JVM_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
 JVM_EXPORT jclass JVM_LookupLambdaProxyClassFromArchive() { return nullptr; }
 JVM_EXPORT void JVM_RegisterLambdaProxyClassForArchiving() {}

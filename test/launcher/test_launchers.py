@@ -20,6 +20,16 @@ def test_version():
     holds(thresher("-Xint", "-version").err, "interpreted mode")
 
 
+def test_exports():
+    """Debian links the JDK's libraries so that one does not load if the VM lacks any function that it imports."""
+    def functions(which, *files):
+        return set(find(run("nm", "--dynamic", which, *files).out, r" (JVM_\w+)"))
+
+    imported = functions("--undefined-only", *build.TARGET_JDK.glob("lib/*.so"))
+    assert "JVM_ActiveProcessorCount" in imported
+    assert imported <= functions("--defined-only", build.VM_FOLDER / "libjvm.so")
+
+
 def test_arguments():
     compile_here("launcher/Hello")
     like_hotspot(0, "-Dgreeting=Good day", "Hello", "one", "two words", "", "$*")
