@@ -3,7 +3,7 @@ project(Thresher VERSION 0.1.0 LANGUAGES C CXX)
 
 option(THRESHER_SHARK "Build Shark's LLVM back end" ON)
 option(THRESHER_TESTS "Build the tests" ON)
-set(THRESHER_JDK "" CACHE PATH "The OpenJDK 17 to run on (default: Debian's)")
+set(THRESHER_JDK "" CACHE PATH "The OpenJDK 17, 21 or 25 to run on (default: the oldest in /usr/lib/jvm)")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,30 +22,8 @@ add_link_options(LINKER:-z,max-page-size=65536)
 # Cached code is named by the build that made it.
 add_link_options(LINKER:--build-id=sha1)
 
-function(thresher_find_jdk variable root)
-  if(NOT ${variable})
-    file(GLOB jdks "${root}/usr/lib/jvm/java-17-openjdk-*/include/jni.h")
-    list(POP_FRONT jdks header)
-    string(REPLACE /include/jni.h "" ${variable} "${header}")
-  endif()
-  if(NOT EXISTS "${${variable}}/include/jni.h")
-    message(FATAL_ERROR "No JDK 17 found: install openjdk-17-jdk-headless or set ${variable}")
-  endif()
-  return(PROPAGATE ${variable})
-endfunction()
-
-thresher_find_jdk(THRESHER_JDK "${CMAKE_SYSROOT}")
+include(cmake/Jdks.cmake)
 set(THRESHER_IMAGE "${PROJECT_BINARY_DIR}/jdk")
-
-# THRESHER_JDK_<release> names one more JDK to make an image of, in jdk-<release>, and to test.
-set(otherReleases "")
-foreach(release 17 21 25)
-  if(THRESHER_JDK_${release} AND EXISTS "${THRESHER_JDK_${release}}/bin/java")
-    list(APPEND otherReleases ${release})
-  elseif(THRESHER_JDK_${release})
-    message(WARNING "There is no longer a JDK at ${THRESHER_JDK_${release}}: its image and its tests are left out")
-  endif()
-endforeach()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -90,13 +68,7 @@ thresher_room(thresher_vm STATIC vm)
 target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(thresher_vm SYSTEM PRIVATE ${Boehm_INCLUDE_DIRS} ${Kernels_INCLUDE_DIRS})
 add_dependencies(thresher_vm thresher-gc)
-
-# It compiles Java, and its HotSpot says what the tests should print.
-if(CMAKE_CROSSCOMPILING)
-  thresher_find_jdk(THRESHER_HOST_JDK "")
-else()
-  set(THRESHER_HOST_JDK "${THRESHER_JDK}")
-endif()
+target_compile_definitions(thresher_vm PUBLIC THRESHER_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 add_subdirectory(zero)
 add_subdirectory(shark)

@@ -8,7 +8,7 @@ macro(thresher_split_row row)
   string(REGEX REPLACE " +" ";" row_flags "${row}")
   list(TRANSFORM row_flags REPLACE "^-$" "")
   list(POP_FRONT row_flags row_name row_multiarch row_triple row_cpu row_features row_order row_linker row_model
-    row_llvm row_qemu row_pc row_saved)
+    row_llvm row_debian row_qemu row_pc row_saved)
   set(row_linkFlags ${row_flags})
   list(FILTER row_linkFlags INCLUDE REGEX "^-Wl,")
   list(FILTER row_flags EXCLUDE REGEX "^-Wl,")

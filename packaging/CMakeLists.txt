@@ -1,8 +1,7 @@
 # What `cmake --install` and CPack make: the image, as lib/jvm/java-<release>-thresher-<arch>, and bin/thresher.
 # The component `own` is Thresher's files, and `links` the JDK around them.
 
-file(STRINGS "${THRESHER_JDK}/release" release REGEX "^JAVA_VERSION=")
-string(REGEX MATCH "[0-9]+" release "${release}")
+set(release ${firstRelease})
 if(row_name)
   set(architecture ${row_name})
 else()

@@ -1,7 +1,6 @@
 thresher_room(jvm SHARED runtime)
 target_include_directories(jvm SYSTEM PRIVATE "${THRESHER_JDK}/include" "${THRESHER_JDK}/include/linux")
-target_compile_definitions(jvm PRIVATE
-  THRESHER_VERSION="${PROJECT_VERSION}" THRESHER_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_compile_definitions(jvm PRIVATE THRESHER_VERSION="${PROJECT_VERSION}")
 if(row_pc)
   target_compile_definitions(jvm PRIVATE "THRESHER_PC=${row_pc}")
 endif()

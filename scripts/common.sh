@@ -14,6 +14,10 @@ fact() {
     $1 == name { print $column }' "$targets"
 }
 
+is_debian_12() {
+  grep -qsx VERSION_CODENAME=bookworm /etc/os-release
+}
+
 # The newest LLVM that is installed with its compiler, or else the newest that Debian has for this machine.
 choose_llvm() {
   local version
@@ -27,7 +31,21 @@ choose_llvm() {
   echo "${version:-19}"
 }
 
+# The oldest JDK that is installed, as CMake chooses, or else Debian's default.
+choose_release() {
+  local version
+  for version in 17 21 25; do
+    if [[ -f /usr/lib/jvm/java-$version-openjdk-$architecture/include/jni.h ]]; then
+      echo "$version"
+      return
+    fi
+  done
+  if is_debian_12; then echo 17; else echo 21; fi
+}
+
 llvm=$(choose_llvm)
+host_release=$(choose_release)
+if is_debian_12; then catch2=catch2; else catch2=libcatch2-dev; fi
 tree=$root/build
 configuration=(--preset default "-DCMAKE_C_COMPILER=clang-$llvm" "-DCMAKE_CXX_COMPILER=clang++-$llvm")
 
@@ -82,7 +100,7 @@ build() {
   exclusively run_ninja "$@"
 }
 
-install_packages catch2 ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libdeflate-dev libffi-dev libfmt-dev \
+install_packages "$catch2" ccache "clang-$llvm" cmake libcereal-dev libcli11-dev libdeflate-dev libffi-dev libfmt-dev \
   libgc-dev libgcrypt20-dev libgmp-dev libhiredis-dev libkainjow-mustache-dev libssl-dev "lld-$llvm" \
   "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build nlohmann-json3-dev \
-  openjdk-17-jdk-headless pkg-config python3-pytest
+  "openjdk-$host_release-jdk-headless" pkg-config python3-pytest

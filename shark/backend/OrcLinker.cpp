@@ -95,10 +95,16 @@ llvm::Error replacePageAddressing(jitlink::LinkGraph& graph) {
   return llvm::Error::success();
 }
 
-// JITLink names its kinds of edge alike on every target.
+// JITLink names its kinds of edge alike on every target but RISC-V, where they have ELF's names. There a pair of
+// edges, such as an ADD and a SUB, gives the distance between two labels.
 bool isRelative(llvm::StringRef kind) {
-  constexpr std::array marks{"Delta", "PCRel", "PRel", "Branch", "Call", "Jump", "Literal", "PageOffset"};
-  return std::ranges::any_of(marks, [&](const char* mark) { return kind.contains(mark); });
+  constexpr std::array marks{"Delta",   "PCRel",      "PRel", "Branch", "Call", "Jump",
+                             "Literal", "PageOffset", "_JAL", "_ADD",   "_SUB", "_SET"};
+  return std::ranges::any_of(marks, [&](const char* mark) { return kind.contains_insensitive(mark); });
+}
+
+bool isWholeAddress(llvm::StringRef kind, WordFormat word) {
+  return word.size == 8 ? kind.ends_with("Pointer64") || kind == "R_RISCV_64" : kind.ends_with("Pointer32");
 }
 
 std::string nameOf(const jitlink::Symbol& symbol) {
@@ -118,8 +124,7 @@ llvm::Error collectFixups(jitlink::LinkGraph& graph, Image& image) {
       const llvm::StringRef kind = graph.getEdgeKindName(edge.getKind());
       const bool isOutside = edge.getTarget().isExternal();
       if (!edge.isRelocation() || kind == "None" || (!isOutside && isRelative(kind))) continue;
-      if (!kind.ends_with(word.size == 8 ? "Pointer64" : "Pointer32"))
-        return llvm::createStringError("the code holds part of an address, as " + kind);
+      if (!isWholeAddress(kind, word)) return llvm::createStringError("the code holds part of an address, as " + kind);
       const auto offset = static_cast<uint32_t>(block->getFixupAddress(edge).getValue() - imageAddress(word));
       uint8_t* place = &image.bytes[offset];
       word.write(place, word.read(place) - (isOutside ? functionAddress(word) : imageAddress(word)));

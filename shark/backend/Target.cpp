@@ -31,6 +31,7 @@ llvm::Expected<Machine> newMachine(const Target& row, llvm::StringRef cpu, llvm:
   if (target == nullptr) return llvm::createStringError(error);
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  if (llvm::Triple(row.triple).isRISCV64()) options.MCOptions.ABIName = "lp64d";
   Machine machine(
       target->createTargetMachine(triple, cpu, features, options, row.model, llvm::CodeModel::Small, level));
   // It is AArch64's default for quick code, and miscompiles an ordered store of half a floating-point register.

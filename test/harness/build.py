@@ -14,7 +14,7 @@ IMAGE = Path(_facts["image"])
 VM_FOLDER = IMAGE / "lib/server"
 JDK = Path(_facts["jdk"])  # this machine's stock JDK: it compiles the programs, and its HotSpot says what they print
 TARGET_JDK = Path(_facts["targetJdk"])  # what the image is made from
-FIRST_JDK = Path(_facts["firstJdk"])  # the same as JDK, but for the images of other JDKs
+FIRST_JDK = Path(_facts["firstJdk"])  # this machine's JDK 17 or 21, if it has one
 RELEASE = int(re.findall(r'JAVA_VERSION="(\d+)', (JDK / "release").read_text())[0])
 PREFIX: str = _facts["prefix"]  # of the tests' names
 LIBRARIES = Path(_facts["libraries"])  # where CMake builds the tests' JNI libraries

@@ -101,19 +101,27 @@ class Program:
     def classes(self) -> Path:
         return derive(RECORDS / self.id / "classes", self._inputs(), self._compile)
 
-    def _run(self, *vm: Word, cwd: Path | None = None) -> Output:
+    def _run(self, *vm: Word, cwd: Path | None = None, libraries: Path | None = None) -> Output:
         preview = ["--enable-preview", "--enable-native-access=ALL-UNNAMED"] if self.lines("since") else []
         # When a VM starts to leave out stack traces depends on when it compiles.
         return run(*vm, "-XX:-OmitStackTraceInFastThrow", *self.words("flags"), *preview,
-                   f"-Djava.library.path={self.libraries}", "-cp", self.classes(), self.name,
+                   f"-Djava.library.path={libraries or self.libraries}", "-cp", self.classes(), self.name,
                    status=int((self.words("status") or ["0"])[0]), cwd=cwd)
 
     def expected(self) -> str:
-        """What HotSpot's interpreter prints. A program with a JNI library needs the target's HotSpot."""
+        """What HotSpot's interpreter prints. A program with a JNI library needs the target's HotSpot.
+
+        If that is OpenJDK's Zero, it has no continuations. So those of test/releases/ get a library for this machine.
+        """
         libraries = list(self.libraries.glob("lib*.so"))
+        on_target = bool(libraries) and not (build.IS_CROSS and self.lines("since"))
 
         def record(folder: Path) -> None:
-            out = self._run(*(TARGET_HOTSPOT if libraries else HOTSPOT), "-Xint", cwd=folder).out
+            if libraries and not on_target:
+                run(build.CC[0], "-shared", "-fPIC", f"-I{build.JDK}/include", f"-I{build.JDK}/include/linux",
+                    self.source.with_suffix(".c"), "-o", folder / libraries[0].name)
+            out = self._run(*(TARGET_HOTSPOT if on_target else HOTSPOT), "-Xint", cwd=folder,
+                            libraries=None if on_target else folder).out
             assert out, "the program prints nothing on HotSpot, so there is nothing to compare"
             (folder / "stdout").write_bytes(out.encode())
 

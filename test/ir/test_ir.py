@@ -7,7 +7,7 @@ from harness.programs import programs_in
 
 pytestmark = pytest.mark.only_if(build.HAS_SHARK)
 
-UNFIT = ["Vectorization"] if build.TARGET == "mips64el" else []  # its processor has no vectors
+UNFIT = ["Vectorization"] if build.TARGET in ("mips64el", "riscv64") else []  # their baselines have no vectors
 
 
 @pytest.mark.parametrize("program, prefix", [

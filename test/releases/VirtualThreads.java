@@ -1,4 +1,6 @@
 // since: 21
+// Small stacks let a thousand threads fit in a 32-bit address space.
+// flags: -Xss256k
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;

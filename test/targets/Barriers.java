@@ -28,12 +28,15 @@ public class Barriers {
   // ppc64el: li [[VALUE:[0-9]+]], 4321
   // ppc64el: stw [[VALUE]],
   // ppc64el: lwsync
+  // riscv64: addi{{w?}} [[VALUE:[a-z0-9]+]], {{.*}}, 225
+  // riscv64: sw [[VALUE]],
+  // riscv64: fence rw, w
   Barriers() {
     frozen = 4321;
   }
 
   // CHECK-LABEL: Barriers::checkPlain":
-  // CHECK-NOT: {{dmb|sync|ldar|stlr}}
+  // CHECK-NOT: {{dmb|sync|ldar|stlr|fence}}
   int checkPlain(int value) {
     int old = plain;
     plain = value;
@@ -47,6 +50,9 @@ public class Barriers {
   // ppc64el: {{^.}}sync
   // ppc64el: lwz
   // ppc64el: {{isync|lwsync}}
+  // riscv64: fence rw, rw
+  // riscv64: lw
+  // riscv64: fence r, rw
   int checkVolatileLoad() {
     return flag;
   }
@@ -58,6 +64,8 @@ public class Barriers {
   // armhf: dmb ish{{$}}
   // ppc64el: {{^.}}sync
   // ppc64el: stw
+  // riscv64: fence rw, w
+  // riscv64: sw
   void checkVolatileStore(int value) {
     flag = value;
   }
@@ -68,6 +76,11 @@ public class Barriers {
   // arm64: ldar w
   // armhf: dmb ish
   // ppc64el: {{^.}}sync
+  // riscv64: fence rw, w
+  // riscv64: sw
+  // riscv64: fence rw, rw
+  // riscv64: lw
+  // riscv64: fence r, rw
   float checkVolatileFloat(float value) {
     real = value;
     return real;
@@ -86,6 +99,11 @@ public class Barriers {
   // ppc64el: {{^.}}sync
   // ppc64el: lwz
   // ppc64el: {{isync|lwsync}}
+  // riscv64: fence rw, w
+  // riscv64: sw
+  // riscv64: fence rw, rw
+  // riscv64: lw
+  // riscv64: fence r, rw
   int checkStoreThenLoad(int value) {
     flag = value;
     return other;
@@ -103,6 +121,11 @@ public class Barriers {
   // ppc64el: {{isync|lwsync}}
   // ppc64el: {{^.}}sync
   // ppc64el: std
+  // riscv64: fence rw, rw
+  // riscv64: ld
+  // riscv64: fence r, rw
+  // riscv64: fence rw, w
+  // riscv64: sd
   long checkVolatileLong(long value) {
     long old = wide;
     wide = value;
@@ -121,6 +144,10 @@ public class Barriers {
   // ppc64el: lwsync
   // ppc64el: stw
   // ppc64el: stb
+  // riscv64: sw {{[a-z0-9]+}}, 12(
+  // riscv64: fence rw, w
+  // riscv64: sw
+  // riscv64: sb
   void checkArrayPublication() {
     shared = new int[3];
   }
@@ -139,6 +166,10 @@ public class Barriers {
   // ppc64el: stw{{[^c]}}
   // ppc64el: lwsync
   // ppc64el: stwcx.
+  // riscv64: lr.w.aq
+  // riscv64: sc.w
+  // riscv64: sw
+  // riscv64: sc.w.rl
   void checkLock(int value) {
     synchronized (this) {
       plain = value;
@@ -156,6 +187,8 @@ public class Barriers {
   // ppc64el: lwarx
   // ppc64el: stwcx.
   // ppc64el: {{isync|lwsync}}
+  // riscv64: lr.w.aqrl
+  // riscv64: sc.w.rl
   boolean checkCompareAndSet(int expected, int value) {
     return UNSAFE.compareAndSetInt(this, FLAG, expected, value);
   }

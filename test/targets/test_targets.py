@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.only_if(build.HAS_SHARK and not build.IS_CROSS and sys
                                       ids=["quick", "optimized"])]
 
 
-@pytest.mark.parametrize("target", ["arm64", "armhf", "ppc64el"])
+@pytest.mark.parametrize("target", ["arm64", "armhf", "ppc64el", "riscv64"])
 def test_barriers(target, tier):
     Program(build.TESTS / "targets/Barriers.java").check(f"CHECK,{target}", f"-XX:SharkPrintTarget={target}", tier)
 

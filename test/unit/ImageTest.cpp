@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <catch2/catch.hpp>
 #include <cstring>
 #include <memory>
 
 #include "shark/backend/Backend.h"
 #include "shark/host/Placement.h"
 #include "shark/ir/Fingerprint.h"
+#include "test/unit/Catch.h"
 #include "test/unit/SampleGraph.h"
 #include "vm/code/MachineCode.h"
 #include "vm/objects/Code.h"
@@ -53,7 +53,7 @@ shark::Emitted compileSwitchOfFmas(const std::string& target, uint32_t wordSize,
 }
 
 TEST_CASE("The back end links for every target") {
-  const std::string target = GENERATE("amd64", "arm64", "armhf", "i386", "mips64el", "ppc64el", "s390x");
+  const std::string target = GENERATE("amd64", "arm64", "armhf", "i386", "mips64el", "ppc64el", "riscv64", "s390x");
   const bool optimizes = GENERATE(false, true);
   const bool isWalkable = GENERATE(false, true);
   CAPTURE(target, optimizes, isWalkable);
@@ -62,7 +62,7 @@ TEST_CASE("The back end links for every target") {
                           {.optimizes = optimizes, .keepsFramePointer = isWalkable, .describesFrames = isWalkable});
   REQUIRE_THAT(emitted.error, Catch::Equals(""));
   const bool callsFloor = std::ranges::count(emitted.image.fixups, "floor", &shark::Fixup::function) != 0;
-  CHECK(callsFloor == (target != "arm64" && target != "ppc64el" && target != "s390x"));
+  CHECK(callsFloor == (target != "arm64" && target != "ppc64el" && target != "riscv64" && target != "s390x"));
   CHECK((emitted.image.unwindSize != 0) == (isWalkable && target != "armhf"));
 }
 

@@ -14,6 +14,7 @@ public class DotProduct {
   // i386: pmuludq
   // mips64el: maddv.w
   // ppc64el: vmuluwm
+  // riscv64: {{vmacc|vmadd}}.vv
   // s390x: vmalf
   static int subjectInts(int[] a, int[] b) {
     IntVector sum = IntVector.zero(IntVector.SPECIES_128);
@@ -31,6 +32,7 @@ public class DotProduct {
   // i386: mulps
   // mips64el: fmul.w
   // ppc64el: xvmulsp
+  // riscv64: vfmul.vv
   // s390x: vfmsb
   static float subjectFloats(float[] a, float[] b) {
     FloatVector sum = FloatVector.zero(FloatVector.SPECIES_128);

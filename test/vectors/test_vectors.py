@@ -38,7 +38,9 @@ if build.TARGET == "amd64":
         MODES["avx2"] = (["-XX:SharkCPU=x86-64-v3"], [OPTIMIZED])
 
 # Processors that have vectors, where the port's oldest has none or few.
-PROCESSORS = {"amd64": "x86-64-v3", "armhf": "cortex-a53", "mips64el": "i6400", "s390x": "z14"}
+PROCESSORS = {"amd64": "x86-64-v3", "armhf": "cortex-a53", "mips64el": "i6400", "riscv64": "spacemit-x60",
+              "s390x": "z14"}
+WITH_AND_WITHOUT = ["armhf", "riscv64", "s390x"]
 
 
 def generate(seed: int, share: float, flows: int) -> int:
@@ -86,7 +88,7 @@ def test_server(monkeypatch):
 
 
 @prints_any_target
-@pytest.mark.parametrize("target", [*build.TARGETS, *(f"{each}:{PROCESSORS[each]}" for each in ("armhf", "s390x"))])
+@pytest.mark.parametrize("target", [*build.TARGETS, *(f"{each}:{PROCESSORS[each]}" for each in WITH_AND_WITHOUT)])
 def test_selection(target):
     """LLVM ends the process at an operation that it cannot select."""
     count = generate(100 * SEED + sum(target.encode()) % 100, SHARE / 10, 0)
