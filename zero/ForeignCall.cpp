@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 
+#include "vm/linking/ForeignAbi.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/natives/Handles.h"
 #include "vm/objects/Class.h"
@@ -30,7 +31,8 @@ Slot fromRegister(BasicType type, Slot bits) {
 }
 
 Slot toRegister(BasicType type, Slot value) {
-  const bool isInt = slotsOf(type) == 1 && type != BasicType::Float && type != BasicType::Reference;
+  if (type == BasicType::Float) return ForeignAbi::own()->boxesFloats ? value | (~Slot{0} << 32) : value;
+  const bool isInt = slotsOf(type) == 1 && type != BasicType::Reference;
   return isInt ? toSlot(int64_t{fromSlot<int32_t>(value)}) : value;
 }
 
@@ -43,8 +45,12 @@ struct ForeignInterface {
       return type == BasicType::Double ? &ffi_type_double : &ffi_type_sint64;
     };
     for (const ForeignShape::Argument& argument : arguments) types.push_back(ffiType(argument.type));
-    halves = {ffiType(shape.resultType(0)), ffiType(shape.resultType(1)), nullptr};
-    ffi_type* result = shape.results.size() == 2 ? &pair : halves[0];
+    for (size_t i = 0; i < shape.results.size(); i++) members.push_back(ffiType(shape.resultType(i)));
+    // Any structure that is too large for registers will do: libffi only passes its address on.
+    if (shape.find(ForeignShape::ResultAddress)) members.assign(3, &ffi_type_sint64);
+    ffi_type* result = members.size() > 1 ? &structure : ffiType(shape.resultType(0));
+    members.push_back(nullptr);
+    structure.elements = members.data();
     VM_CHECK(ffi_prep_cif(&cif, FFI_DEFAULT_ABI, static_cast<unsigned>(types.size()), result, types.data()) == FFI_OK);
   }
   ForeignInterface(const ForeignInterface&) = delete;
@@ -54,8 +60,8 @@ struct ForeignInterface {
   const Signature& signature;
   std::vector<ForeignShape::Argument> arguments;
   std::vector<ffi_type*> types;
-  std::array<ffi_type*, 3> halves{};
-  ffi_type pair{.type = FFI_TYPE_STRUCT, .elements = halves.data()};
+  std::vector<ffi_type*> members;
+  ffi_type structure{.type = FFI_TYPE_STRUCT};
   ffi_cif cif{.abi = FFI_DEFAULT_ABI};
 };
 
@@ -91,17 +97,19 @@ struct Downcall : MethodInfo {
     for (size_t i = 0; const auto& [type, parameter] : interface.arguments)
       addresses[i++] = parameter ? &values[*parameter] : &filler;
 
-    std::array<Slot, 2> results{};
+    std::array<Slot, ForeignShape::mostResults> results{};
+    const std::optional<size_t> resultAddress = shape.find(ForeignShape::ResultAddress);
+    void* result = resultAddress ? fromSlot<void*>(values[*resultAddress]) : results.data();
     const std::optional<size_t> errorBuffer = shape.find(ForeignShape::ErrorBuffer);
     const Slot function = values[shape.parameters.find(ForeignShape::Function)];
     thread.callNative([&] {
-      ffi_call(&interface.cif, reinterpret_cast<void (*)()>(static_cast<uintptr_t>(function)), results.data(),
-               addresses);
+      ffi_call(&interface.cif, reinterpret_cast<void (*)()>(static_cast<uintptr_t>(function)), result, addresses);
       if (errorBuffer) std::memcpy(fromSlot<void*>(values[*errorBuffer]), &errno, sizeof(int));
     });
     if (const std::optional<size_t> buffer = shape.find(ForeignShape::ResultBuffer)) {
-      std::memcpy(fromSlot<void*>(values[*buffer]), &results[0], sizeof(Slot));
-      std::memcpy(fromSlot<char*>(values[*buffer]) + shape.offsetOfSecondResult(), &results[1], sizeof(Slot));
+      // These ABIs are little-endian, so the library finds a narrow value at the start of its word.
+      for (size_t i = 0; i < shape.results.size(); i++)
+        std::memcpy(fromSlot<char*>(values[*buffer]) + shape.offsetOfResult(i), &results[i], sizeof(Slot));
     }
     return fromRegister(interface.signature.result, results[0]);
   }
@@ -117,10 +125,11 @@ struct Upcall {
     thread.mutator.callFromNative([&] { upcall.call(thread, static_cast<Slot*>(result), arguments); });
   }
 
-  // The Java side may free this very upcall, so nothing of it is used afterwards.
+  // The Java side may free this very upcall, so nothing of it is used afterwards. Its interface is permanent.
   void call(Thread& thread, Slot* results, void** arguments) const {
     const std::vector<BasicType>& types = interface.signature.parameters;
     const BasicType resultType = interface.signature.result;
+    const ForeignShape& shape = interface.shape;
     const std::span slots(static_cast<Slot*>(alloca((types.size() + 1) * sizeof(Slot))), types.size() + 1);
     Object& target = *decodeHandle(thread, handle);
     slots[0] = toSlot(&target);
@@ -128,17 +137,19 @@ struct Upcall {
       const Slot bits = *static_cast<const Slot*>(*arguments++);
       if (parameter) slots[1 + *parameter] = fromRegister(types[*parameter], bits);
     }
-    alignas(16) std::array<Slot, 4> buffer{};
-    const std::optional<size_t> bufferParameter = interface.shape.find(ForeignShape::ResultBuffer);
-    const size_t second = bufferParameter ? interface.shape.offsetOfSecondResult() / sizeof(Slot) : 0;
+    // The ones box a float that the library stores in half a word.
+    alignas(16) std::array<Slot, 2 * ForeignShape::mostResults> buffer{};
+    buffer.fill(~Slot{0});
+    const std::optional<size_t> bufferParameter = shape.find(ForeignShape::ResultBuffer);
+    if (const std::optional<size_t> address = shape.find(ForeignShape::ResultAddress))
+      slots[1 + *address] = toSlot(results);
     if (bufferParameter) slots[1 + *bufferParameter] = toSlot(buffer.data());
 
     // The library ends the VM for what the target throws. C has no way to hear of anything else either.
     const Result<Slot> result = callMethod(thread, invokeBasicTarget(target), slots);
     if (!result.ok()) fatal("{} in an upcall", thread.exception->type().externalName());
     if (bufferParameter) {
-      results[0] = buffer[0];
-      results[1] = buffer[second];
+      for (size_t i = 0; i < shape.results.size(); i++) results[i] = buffer[shape.offsetOfResult(i) / sizeof(Slot)];
     } else if (resultType != BasicType::Void) {
       results[0] = toRegister(resultType, result.value());
     }

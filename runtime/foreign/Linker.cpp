@@ -5,38 +5,40 @@
 #include "runtime/bridge/Deferred.h"
 #include "runtime/invoke/MemberNames.h"
 #include "runtime/jni/JavaVm.h"
+#include "vm/linking/ForeignAbi.h"
 #include "vm/support/Fatal.h"
 #include "zero/ForeignCall.h"
 
 namespace thresher {
 namespace {
 
-// Elsewhere the library turns to its own linker over libffi, if the JDK was built with that.
-constexpr bool knowsAbi = std::string_view(THRESHER_MULTIARCH) == "x86_64-linux-gnu";
-
-// VMStorage.type, on x86-64.
-enum class StorageKind : int8_t { Integer, Vector, X87, Stack, Placeholder };
-constexpr int32_t rax = 0;
+// VMStorage.type. That of placeholders follows that of the stack, which is the ABI's to say.
+constexpr int8_t integerKind = 0;
+constexpr int8_t vectorKind = 1;
 constexpr std::array placeholders{ForeignShape::Function, ForeignShape::ResultBuffer, ForeignShape::ErrorBuffer};
 
 // A ForeignShape::Role.
-Result<char> roleOf(Thread& thread, Object* storage, bool isResult) {
+Result<char> roleOf(Thread& thread, const ForeignAbi& abi, Object* storage, bool isResult) {
   if (storage == nullptr) return ForeignShape::Offset;
   const int32_t index = TRY(deferred::Storage_index.get<int32_t>(thread, *storage));
-  switch (TRY(deferred::Storage_kind.get<StorageKind>(thread, *storage))) {
-    case StorageKind::Integer: return index == rax && !isResult ? ForeignShape::VectorCount : ForeignShape::Integer;
-    case StorageKind::Vector: return ForeignShape::Vector;
-    case StorageKind::Stack: return ForeignShape::Stack;
-    case StorageKind::Placeholder: return placeholders.at(index);
-    default: return thread.raise(Error::UnsupportedOperation, "Thresher passes nothing in x87 registers");
+  const int8_t kind = TRY(deferred::Storage_kind.get<int8_t>(thread, *storage));
+  if (kind == integerKind) {
+    if (!isResult && index == abi.vectorCountRegister) return ForeignShape::VectorCount;
+    return index == abi.resultAddressRegister ? ForeignShape::ResultAddress : ForeignShape::Integer;
   }
+  if (kind == vectorKind) return ForeignShape::Vector;
+  if (kind == abi.stackKind) return ForeignShape::Stack;
+  if (kind == abi.stackKind + 1) return placeholders.at(index);
+  return thread.raise(Error::UnsupportedOperation, "Thresher passes nothing in x87 registers");
 }
 
 Result<ForeignShape> shapeOf(Thread& thread, Array& parameters, Array& results) {
-  if (!knowsAbi) return thread.raise(Error::UnsupportedOperation, "Thresher has no linker for {}", THRESHER_MULTIARCH);
+  const ForeignAbi* abi = ForeignAbi::own();
+  if (abi == nullptr)
+    return thread.raise(Error::UnsupportedOperation, "Thresher has no linker for {}", THRESHER_MULTIARCH);
   ForeignShape shape;
-  for (Object* storage : parameters.references()) shape.parameters += TRY(roleOf(thread, storage, false));
-  for (Object* storage : results.references()) shape.results += TRY(roleOf(thread, storage, true));
+  for (Object* storage : parameters.references()) shape.parameters += TRY(roleOf(thread, *abi, storage, false));
+  for (Object* storage : results.references()) shape.results += TRY(roleOf(thread, *abi, storage, true));
   return shape;
 }
 
@@ -81,6 +83,6 @@ void addForeignBuiltins() {
   builtin<freeUpcall>(stubs, "freeUpcallStub0");
 }
 
-JVM_EXPORT jboolean JVM_IsForeignLinkerSupported() { return knowsAbi; }
+JVM_EXPORT jboolean JVM_IsForeignLinkerSupported() { return ForeignAbi::own() != nullptr; }
 
 }  // namespace thresher

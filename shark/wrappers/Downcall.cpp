@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "shark/wrappers/Transitions.h"
+#include "vm/linking/ForeignAbi.h"
 
 namespace thresher::shark {
 namespace {
@@ -20,12 +21,18 @@ Node* fromRegister(Builder& builder, Node* bits, BasicType type) {
 
 }  // namespace
 
+bool canCallDirectly(const ForeignShape& shape) {
+  return shape.results.size() <= 2 && !shape.find(ForeignShape::ResultAddress);
+}
+
 void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature& signature,
                    const std::vector<Node*>& parameters) {
   const auto number = [&](size_t value) { return builder.graph.constant(Type::Long, static_cast<int64_t>(value)); };
   const auto word = [&](size_t i) {
     Node* value = parameters[i];
     value = value->type == Type::Int ? builder.convert(value, BasicType::Long) : builder.reinterpret(value, Type::Long);
+    if (parameters[i]->type == Type::Float && ForeignAbi::own()->boxesFloats)
+      return builder.operation(Op::Or, value, builder.graph.constant(Type::Long, -(int64_t{1} << 32)));
     return shape.hasOffset(i) ? builder.operation(Op::Add, value, parameters[i + 1]) : value;
   };
   const auto address = [&](ForeignShape::Role role, size_t offset = 0) {
@@ -38,7 +45,7 @@ void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature&
   Node call{.op = Op::CallForeign,
             .type = givesPair ? Type::Void : typeOf(shape.resultType(0)),
             .inputs = {address(ForeignShape::Function), address(ForeignShape::ResultBuffer),
-                       address(ForeignShape::ResultBuffer, shape.offsetOfSecondResult())},
+                       address(ForeignShape::ResultBuffer, shape.offsetOfResult(1))},
             .resultType = shape.resultType(0),
             .secondResultType = shape.resultType(1)};
   for (const auto& [type, parameter] : shape.arguments()) {

@@ -6,6 +6,9 @@
 
 namespace thresher::shark {
 
+// Any other downcall goes through libffi, as in Zero.
+bool canCallDirectly(const ForeignShape& shape);
+
 // Ends the builder's block with the method's return.
 void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature& signature,
                    const std::vector<Node*>& parameters);

@@ -18,7 +18,8 @@ class NativeWrapper : Builder {
     if (method_.isBoot && method_.className == "java/lang/Object" && method_.name() == "hashCode")
       return finish({.op = Op::Return, .inputs = {identityHash(arguments[0])}});
     graph.linksFrame = true;
-    if (const std::optional<ForeignShape> shape = ForeignShape::named(method_.name()); shape && method_.isBoot)
+    const std::optional<ForeignShape> shape = ForeignShape::named(method_.name());
+    if (shape && method_.isBoot && canCallDirectly(*shape))
       return buildDowncall(*this, *shape, *method_.signature, arguments);
     Node* self = method_.is(acc::Static) ? mirrorOf(method_.holder) : arguments[0];
     const Ref builtin = oracle.builtinOf(Oracle::root);

@@ -18,6 +18,22 @@ typedef struct {
 typedef struct {
   int64_t first, second, third;
 } Large;
+typedef struct {
+  float real;
+  int32_t whole;
+} Halves;
+typedef struct {
+  float x, y;
+} Pair;
+typedef struct {
+  float only;
+} Single;
+typedef struct {
+  double a, b, c, d;
+} Doubles;
+typedef struct {
+  float values[7];
+} Seven;
 
 // Their callers say that they give a byte, a short, a char and a boolean.
 EXPORT int32_t untidy(int32_t value) { return value * 0x01010100 + (value & 1); }
@@ -36,6 +52,18 @@ EXPORT Mixed mixed(Mixed value) { return (Mixed){value.whole, (int32_t)value.rea
 EXPORT Longs longs(Longs value) { return (Longs){value.second, -value.first}; }
 EXPORT Floats floats(Floats value) { return (Floats){value.z, value.x, value.y}; }
 EXPORT Large large(Large value, int32_t more) { return (Large){value.third, value.first + more, value.second}; }
+EXPORT Halves halves(Halves value) { return (Halves){-value.real, ~value.whole}; }
+EXPORT Pair pair(Pair value) { return (Pair){value.y, value.x}; }
+EXPORT Single single(Single value, float more) { return (Single){value.only - (3 * more)}; }
+EXPORT Doubles doubles(Doubles value, int64_t more) {
+  return (Doubles){value.d, value.a, (double)more, value.b - value.c};
+}
+
+// They use up the floating-point registers of every port.
+EXPORT Seven sevens(Seven first, Seven second, float real, int32_t whole) {
+  for (int i = 0; i < 7; i++) first.values[i] += (3 * second.values[6 - i]) + real + (float)whole;
+  return first;
+}
 
 EXPORT double variadic(int32_t pairs, ...) {
   va_list rest;

@@ -100,6 +100,16 @@ public class ForeignCalls {
     check("longs", longs, longs);
     check("floats", floats, floats);
     check("large", large, large, JAVA_INT);
+    GroupLayout halves = struct(8, JAVA_FLOAT, JAVA_INT);
+    GroupLayout pair = struct(8, JAVA_FLOAT, JAVA_FLOAT);
+    GroupLayout single = struct(4, JAVA_FLOAT);
+    GroupLayout doubles = struct(32, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE);
+    GroupLayout seven = struct(28, MemoryLayout.sequenceLayout(7, JAVA_FLOAT));
+    check("halves", halves, halves);
+    check("pair", pair, pair);
+    check("single", single, single, JAVA_FLOAT);
+    check("doubles", doubles, doubles, JAVA_LONG);
+    check("sevens", seven, seven, seven, JAVA_FLOAT, JAVA_INT);
   }
 
   static void variadic() throws Throwable {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "vm/linking/ForeignAbi.h"
 #include "vm/support/Split.h"
 
 namespace thresher {
@@ -9,7 +10,6 @@ namespace {
 
 // No class file can declare a name with a slash.
 constexpr std::string_view downcallPrefix = "downcall/";
-constexpr size_t integerRegisters = 6;
 
 }  // namespace
 
@@ -29,7 +29,7 @@ std::vector<ForeignShape::Argument> ForeignShape::arguments() const {
     }
   };
   take(Integer, BasicType::Long);
-  if (find(Stack)) all.resize(integerRegisters, {BasicType::Long, std::nullopt});
+  if (find(Stack)) all.resize(ForeignAbi::own()->integerRegisters, {BasicType::Long, std::nullopt});
   take(Stack, BasicType::Long);
   take(Vector, BasicType::Double);
   return all;
@@ -38,6 +38,12 @@ std::vector<ForeignShape::Argument> ForeignShape::arguments() const {
 std::optional<size_t> ForeignShape::find(Role role) const {
   const size_t index = parameters.find(role);
   return index == std::string::npos ? std::nullopt : std::optional(index);
+}
+
+size_t ForeignShape::offsetOfResult(size_t index) const {
+  size_t offset = 0;
+  for (const char role : results.substr(0, index)) offset += role == Vector ? ForeignAbi::own()->vectorBytes : 8;
+  return offset;
 }
 
 BasicType ForeignShape::resultType(size_t index) const {

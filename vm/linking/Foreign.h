@@ -2,7 +2,7 @@
 // a register or a place on the stack. A C function of plain words and doubles that the ABI passes in those same places
 // can stand for the real one, and libffi and LLVM know how to call that.
 //
-// A downcall is a static native method, whose name spells its shape. The ABI is x86-64's.
+// A downcall is a static native method, whose name spells its shape.
 #pragma once
 
 #include <optional>
@@ -15,11 +15,14 @@
 namespace thresher {
 
 struct ForeignShape {
+  static constexpr size_t mostResults = 4;
+
   // What a parameter of the Java side is. Registers and stack words are taken in order.
   enum Role : char {
     Function = 'f',
-    ResultBuffer = 'r',  // the address for a result that comes in two registers
-    ErrorBuffer = 'e',   // the address for errno
+    ResultBuffer = 'r',   // the address for a result that comes in several registers
+    ResultAddress = 'a',  // the same for one that comes in memory, where the ABI has a register just for that
+    ErrorBuffer = 'e',    // the address for errno
     Integer = 'i',
     Vector = 'v',
     Stack = 's',
@@ -43,10 +46,10 @@ struct ForeignShape {
   // Long, Double, or Void if there are not so many.
   [[nodiscard]] BasicType resultType(size_t index) const;
   // In the result buffer.
-  [[nodiscard]] size_t offsetOfSecondResult() const { return results[0] == Vector ? 16 : 8; }
+  [[nodiscard]] size_t offsetOfResult(size_t index) const;
 
   std::string parameters;
-  std::string results;  // up to two, each Integer or Vector
+  std::string results;  // up to `mostResults`, each Integer or Vector
 };
 
 }  // namespace thresher
