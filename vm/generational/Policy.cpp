@@ -69,6 +69,8 @@ int64_t Policy::assistNanos(const heap::Usage& usage) const {
 }
 
 void Policy::afterWholeTrace(const heap::Usage& usage) {
+  // What made the nursery grow has gone, and its memory can go back too.
+  if (usage.old < live_ / 2) nursery_ = smallestNursery();
   live_ = usage.old;
   metadataAtLive_ = heap::lifetimes::metadataBytes();
   growth_ = std::max({leastGrowth, live_ / growthFraction, minus(settings.initialHeapSize / 2, live_)});
