@@ -5,6 +5,7 @@
 #include "vm/heap/Heap.h"
 #include "vm/objects/Observer.h"
 #include "vm/stacks/Switch.h"
+#include "vm/support/Fatal.h"
 #include "vm/threads/Carrier.h"
 #include "vm/threads/ContinuationStacks.h"
 #include "vm/threads/ContinuationTable.h"
