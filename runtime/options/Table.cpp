@@ -180,7 +180,7 @@ std::vector<Option> memoryOptions() {
       {"InitialHeapSize", "<size>", Bytes64{&settings.initialHeapSize}, "As -Xms."},
       {"ThreadStackSize", "<n>", Count{&options.threadStackKilobytes}, "As -Xss, in kilobytes."},
       {"ResidentStacksSize", "<size>", Bytes64{&settings.residentStackBytes},
-       "The memory for virtual threads' stacks that are kept ready to run; a sixteenth of the largest heap by "
+       "The memory for virtual threads' stacks that are kept ready to run; 1/24 of the largest heap by "
        "default."},
       {"MaxRAM", "<size>", Bytes64{&options.maxRam}, "The memory that the percentages are of."},
       {"MaxRAMPercentage", "<percent>", Percentage{&options.maxRamPercentage},

@@ -20,7 +20,7 @@ using State = Continuation::State;
 // How far each stack may go before it counts for more than a shallow one.
 constexpr size_t shallowBytes = size_t{16} << 10;
 // Of the heap's limit: what may be resident. What is frozen may be as large as that limit.
-constexpr uint64_t residentFraction = 16;
+constexpr uint64_t residentFraction = 24;
 constexpr uint64_t leastBudget = uint64_t{16} << 20;
 constexpr uint64_t trimmedBytes = uint64_t{4} << 20;  // at a time, so that neighbours share a system call
 
