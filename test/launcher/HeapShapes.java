@@ -37,6 +37,28 @@ public class HeapShapes {
     System.out.println("empty " + megabytesOf("/proc/self/status", "VmRSS"));
   }
 
+  static final class Cell {
+    Object link;
+    Object load;
+  }
+
+  /** Cycles grow old and die, each on the card of a live cell that is stored to all the time. */
+  static void dropBesideBusyCells() {
+    Cell[] busy = new Cell[1000];
+    Cell[] recent = new Cell[32];
+    long most = 0;
+    for (int round = 0; round < busy.length; round++) {
+      Cell cycle = recent[round % recent.length] = new Cell();
+      busy[round] = new Cell();
+      cycle.link = cycle;
+      cycle.load = new byte[MEGABYTE / 4];
+      for (int i = 0; i <= round; i++) busy[i].link = busy;
+      for (int i = 0; i < 200; i++) held = new byte[4000];
+      most = Math.max(most, Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+    }
+    System.out.println("most " + most / MEGABYTE);
+  }
+
   /** Copies a reference as a number, which passes no barrier. */
   static void damage(int shift) {
     Unsafe unsafe = Unsafe.getUnsafe();
@@ -57,6 +79,7 @@ public class HeapShapes {
     switch (args[0]) {
       case "sizes" -> changeSizes();
       case "shrink" -> growAndShrink();
+      case "neighbours" -> dropBesideBusyCells();
       case "unmarked" -> damage(0);
       case "dangling" -> damage(1);
       default -> System.out.println(Unsafe.ARRAY_OBJECT_INDEX_SCALE);

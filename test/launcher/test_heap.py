@@ -17,6 +17,13 @@ def test_changing_sizes():
     holds(thresher("-Xmx96m", *SHAPES, "sizes").out, r"^kept \d+$")
 
 
+def test_dead_cells_on_dirty_cards():
+    """They hold 250 MB in all. A concurrent trace must not take them for roots."""
+    compile_here("launcher/HeapShapes")
+    out = thresher("-Xmx600m", "-XX:ActiveProcessorCount=1", *SHAPES, "neighbours").out
+    assert int(find(out, r"^most (\d+)$")[0]) < 170
+
+
 @natively
 def test_memory_goes_back():
     compile_here("launcher/HeapShapes")

@@ -110,6 +110,12 @@ void GenerationalCollector::traceYoung(bool isFull) {
   markRoots(young_);
   heap::roots::takeTenured([&](const void* cell) { young_.mark(cell); });
   workers_.drain(young_);
+  if (!young_.deferred.empty()) {
+    const Marker::Mode shading = std::exchange(young_.mode, {.scope = Scope::Young, .discovers = false});
+    young_.stack.swap(young_.deferred);
+    workers_.drain(young_);
+    young_.mode = shading;
+  }
   finish(young_);
   whole_.stack.insert(whole_.stack.end(), young_.shaded.begin(), young_.shaded.end());
   if (isTracingWhole_)

@@ -9,9 +9,9 @@
 //  - A thread stores a reference and marks its card with no poll between. Cards are read and cleaned only in
 //    pauses, and a thread's stop orders all that it wrote before all that the pause reads.
 //  - So after each young pause no young cell is left, and every store since the pause before has been seen. During a
-//    whole trace that pause also shades the old cells that roots, dirty cards and promoted cells refer to. Then no
+//    whole trace that pause also shades all that the roots and the traced cells on dirty cards lead to. Then no
 //    traced cell that has been scanned refers to one that is unmarked, and with nothing left to scan the trace is
-//    whole.
+//    whole. What only untraced cells lead to is promoted but not shaded, since those may be dead.
 //  - The concurrent thread may read any of the values that a slot has held since the last pause. It follows one only if
 //    it is marked old, and only pauses set those marks. So a pause lies between the making of each object that it scans
 //    and the scan, and it never sees an object before its header. What it misses is on a dirty card.

@@ -155,7 +155,7 @@ class Scanner {
     uint64_t slots = map.slots;
     if (type.referenceKind != ReferenceKind::None && skipsReferent(object)) {
       slots &= ~(uint64_t{1} << (library::Reference_referent.offset / sizeof(Bits)));
-      if (!isPerhapsDead(address)) marker_.discovered.push_back(&object);
+      marker_.discovered.push_back(&object);
     }
     followSlots(address, slots);
     for (const uint32_t offset : map.beyondSlots) follow(address + offset);
@@ -167,15 +167,11 @@ class Scanner {
     }
   }
 
-  // A dirty card leads to old cells that the whole trace has not reached, and may free. If it does reach a Reference,
-  // it lists that itself.
-  [[nodiscard]] bool isPerhapsDead(uintptr_t cell) const { return mode_.shades && !traced_.test(cell); }
-
   bool skipsReferent(Object& reference) const {
     if (!mode_.discovers) return false;
     const uintptr_t referent =
         referenceAt(reinterpret_cast<uintptr_t>(&reference) + library::Reference_referent.offset);
-    if (referent == 0 || (isPerhapsDead(reinterpret_cast<uintptr_t>(&reference)) && !old_.test(referent))) return false;
+    if (referent == 0) return false;
     // Listing one whose referent is marked would be for nothing.
     const Marks& marks = scope == Scope::Whole || mode_.shades ? traced_ : old_;
     return !marks.test(referent) && heap::references::holdsWeakly(reference);
@@ -191,14 +187,18 @@ class Scanner {
     const Span& span = *space_.spanAround(card);
     const uintptr_t end = card + cardBytes;
     const uintptr_t first = space_.cellAround(span, card);
+    bool hasUntraced = false;
     for (uintptr_t object = old_.test(first) ? first : old_.next(card, end); object != end;
          object = old_.next(std::max(card, object + cellAlignment), end)) {
-      if (classOf(object).references.shape == ReferenceMap::Shape::Array) {
+      if (mode_.shades && !traced_.test(object)) {
+        hasUntraced = true;
+      } else if (classOf(object).references.shape == ReferenceMap::Shape::Array) {
         followAll(std::max(card, object + Array::dataOffset), std::min(end, endOfArray(object)));
       } else {
         scanObject(object);
       }
     }
+    if (hasUntraced) marker_.deferred.push_back(card + cardTag);
     sliced_ += cardBytes / cellAlignment / 4;
   }
 
@@ -260,6 +260,7 @@ void Marker::absorb(Marker& other) {
   };
   move(other.stack, stack);
   move(other.shaded, shaded);
+  move(other.deferred, deferred);
   move(other.discovered, discovered);
 }
 

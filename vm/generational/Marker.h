@@ -47,6 +47,9 @@ class Marker {
   Mode mode;
   std::vector<Work> stack;
   std::vector<Work> shaded;
+  // The cards on which shading has passed over cells that the whole trace has not reached. Those may be dead, and must
+  // not keep alive the old cells that they refer to.
+  std::vector<Work> deferred;
   std::vector<Object*> discovered;
 
  private:
