@@ -51,11 +51,22 @@ void write(void* place, Slot value) {
   }
 }
 
+// Young objects share cards with old ones, which a mark would have the next pause scan.
+template <class T>
+void writeInto(Slot holder, void* place, Slot value) {
+  if (isReference<T> && !fromSlot<Object*>(holder)->lockWord().isOld())
+    return ReferenceSlot(place).storeInYoung(fromSlot<Object*>(value));
+  write<T>(place, value);
+}
+
 // Makes `value` fit for an element of `array`; false if it is of the wrong class.
 template <class T>
-bool fitElement(Array& array, Slot& value) {
+bool fitElement(Array& array, Slot& value, const ZeroFrame& frame, uint32_t bci) {
   if constexpr (isReference<T>) {
-    return value == 0 || fromSlot<Object*>(value)->type().isSubtypeOf(*array.type().component);
+    const Class& component = *array.type().component;
+    if (&component == library::Object_class) return true;
+    Profile::of(*frame.code->method).note(bci, Profile::TypedArray);
+    return value == 0 || fromSlot<Object*>(value)->type().isSubtypeOf(component);
   }
   if (sizeof(T) == 1 && array.type().elementType == BasicType::Boolean) value &= 1;
   return true;
@@ -216,24 +227,24 @@ resume:
   name:                                                       \
   JUMP_IF(static_cast<type>(A) relation static_cast<type>(B)) \
   name##Constant : JUMP_IF(static_cast<type>(A) relation static_cast<type>(ip->pair.y))
-#define ACCESS(name, type, ...)                                      \
-  Load##name : A = read<type>(ELEMENT(type));                        \
-  NEXT();                                                            \
-  Store##name : {                                                    \
-    void* element = ELEMENT(type);                                   \
-    Slot value = A;                                                  \
-    if (!fitElement<type>(*fromSlot<Array*>(B), value)) [[unlikely]] \
-      goto wrongElement;                                             \
-    write<type>(element, value);                                     \
-    NEXT();                                                          \
-  }                                                                  \
-  Get##name : A = read<type>(FIELD());                               \
-  NEXT();                                                            \
-  Put##name : write<type>(FIELD(), A);                               \
-  NEXT();                                                            \
-  GetStatic##name : A = read<type>(RESOLVED(void, AccessField));     \
-  NEXT();                                                            \
-  PutStatic##name : write<type>(RESOLVED(void, AccessField), A);     \
+#define ACCESS(name, type, ...)                                                       \
+  Load##name : A = read<type>(ELEMENT(type));                                         \
+  NEXT();                                                                             \
+  Store##name : {                                                                     \
+    void* element = ELEMENT(type);                                                    \
+    Slot value = A;                                                                   \
+    if (!fitElement<type>(*fromSlot<Array*>(B), value, *frame, ip->bci)) [[unlikely]] \
+      goto wrongElement;                                                              \
+    writeInto<type>(B, element, value);                                               \
+    NEXT();                                                                           \
+  }                                                                                   \
+  Get##name : A = read<type>(FIELD());                                                \
+  NEXT();                                                                             \
+  Put##name : writeInto<type>(B, FIELD(), A);                                         \
+  NEXT();                                                                             \
+  GetStatic##name : A = read<type>(RESOLVED(void, AccessField));                      \
+  NEXT();                                                                             \
+  PutStatic##name : write<type>(RESOLVED(void, AccessField), A);                      \
   NEXT();
 #include "zero/Operations.def"
 #include "zero/Undefine.def"

@@ -315,6 +315,8 @@ std::vector<Option> optimizationOptions() {
   auto& enabled = settings.optimizations;
   return {
       {"Inline", "", &enabled.inlining, "Inline calls."},
+      {"InlineByBenefit", "", &enabled.callTree,
+       "Choose among all of a method's calls at once, rather than as they come."},
       {"UseTypeProfile", "", &enabled.typeProfile, "Guess a call's receiver from the classes that it has had."},
       {"InlineIntrinsics", "", &enabled.intrinsics, "Replace library methods by the compiler's own forms of them."},
       {"UseLibraryKernels", "", &enabled.leaves,

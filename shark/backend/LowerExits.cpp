@@ -2,8 +2,15 @@
 #include <algorithm>
 
 #include "shark/backend/Lowering.h"
+#include "shark/backend/Pipeline.h"
 
 namespace thresher::shark {
+
+void Lowering::lowerGuard(const Node& node) {
+  llvm::BasicBlock* exit = exitBlock(*node.state);
+  if (optimized_) exit = keepApart(*exit);
+  expect(input(node, 0), node.expected, exit);
+}
 
 void Lowering::lowerPoll(const Node& node) {
   llvm::LoadInst* limit = load(word_, at(thread_, layout_.threadStackLimit), Alias::Thread);

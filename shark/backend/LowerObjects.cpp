@@ -96,7 +96,10 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
   const auto pop = [&] {
     llvm::Value* after = ir_.CreateGEP(ir_.getInt8Ty(), cell, cellBytes);
     store(ir_.CreateGEP(ir_.getInt8Ty(), after, load(word_, cell, Alias::Any)), head, Alias::Thread);
-    if (optimized_) prefetch(ir_.CreateConstGEP1_32(ir_.getInt8Ty(), cell, FreeLists::prefetchDistance));
+    if (optimized_) {
+      llvm::Value* ahead = load(word_, at(head, layout_.threadListsAhead - layout_.threadFreeLists), Alias::Thread);
+      prefetch(ir_.CreateGEP(ir_.getInt8Ty(), cell, ahead));
+    }
     storeClass(input(node, 0), cell);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
@@ -182,11 +185,18 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
   llvm::Value* object = input(node, 0);
-  llvm::Value* unlocked = ir_.CreateAnd(loadLockWord(object), lockword::oldBit);
-  llvm::Value* mine =
-      ir_.CreateOr(unlocked, load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread));
+  llvm::Value* word = loadLockWord(object);
+  llvm::Value* thread = load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread);
+  // The exchange fails unless the word is thin and the thread's own, or free. Locking leaves out the count's top bit,
+  // and so fails before that can overflow.
+  const uint32_t countMask = locks ? lockword::entriesMask >> 1 & lockword::entriesMask : lockword::entriesMask;
+  llvm::Value* unlocked = ir_.CreateAnd(word, lockword::oldBit);
+  llvm::Value* mine = ir_.CreateOr(ir_.CreateAnd(word, lockword::oldBit | countMask), thread);
+  llvm::Value* isNested = ir_.CreateIsNotNull(ir_.CreateAnd(word, locks ? lockword::ownerMask : countMask));
+  llvm::Value* recounted = ir_.CreateAdd(mine, ir_.getInt32(locks ? lockword::oneEntry : -lockword::oneEntry));
   llvm::Value* exchange = ir_.CreateAtomicCmpXchg(
-      at(object, layout_.objectLock), locks ? unlocked : mine, locks ? mine : unlocked, {},
+      at(object, layout_.objectLock), locks ? ir_.CreateSelect(isNested, mine, unlocked) : mine,
+      ir_.CreateSelect(isNested, recounted, locks ? mine : unlocked), {},
       locks ? llvm::AtomicOrdering::Acquire : llvm::AtomicOrdering::Release, llvm::AtomicOrdering::Monotonic);
   llvm::Value* isDone = ir_.CreateExtractValue(exchange, 1);
   llvm::Value* topPlace = at(thread_, layout_.threadHeldTop);

@@ -49,18 +49,22 @@ void Lowering::lowerBarrier(const Node& node, llvm::Instruction& store, llvm::Va
   const bool isYoung = object->op == Op::NewArray;
   if (object == covered_ && (isField || isYoung)) return;
   if (isField) covered_ = object;
-  const auto markCard = [&] {
+  const auto card = [&] {
     llvm::Value* index = ir_.CreateLShr(ir_.CreatePtrToInt(isField ? input(node, 0) : place, word_), cardShift);
-    llvm::Value* cards = load(pointer_, at(thread_, layout_.threadCardBase), Alias::Thread);
-    this->store(ir_.getInt8(dirtyCard), ir_.CreateGEP(ir_.getInt8Ty(), cards, index), Alias::Thread);
+    return ir_.CreateGEP(ir_.getInt8Ty(), load(pointer_, at(thread_, layout_.threadCardBase), Alias::Thread), index);
   };
-  if (!optimized_) return markCard();
+  const auto mark = [&](llvm::Value* address) { this->store(ir_.getInt8(dirtyCard), address, Alias::Thread); };
+  // A static field that was not resolved has only an address.
+  if (object->isConstant()) return mark(card());
   // Young objects fill the gaps between old ones. If stores into them marked cards, each pause would scan those too.
+  llvm::Value* isOld = ir_.CreateIsNotNull(ir_.CreateAnd(loadLockWord(input(node, 0)), lockword::oldBit));
+  // The quick tier's register allocator spills all at a branch.
+  if (!optimized_) return mark(ir_.CreateSelect(isOld, card(), at(thread_, layout_.threadSink)));
   llvm::BasicBlock* old = newBlock();
   llvm::BasicBlock* done = newBlock();
-  ir_.CreateCondBr(ir_.CreateIsNotNull(ir_.CreateAnd(loadLockWord(input(node, 0)), lockword::oldBit)), old, done);
+  ir_.CreateCondBr(isOld, old, done);
   ir_.SetInsertPoint(old);
-  markCard();
+  mark(card());
   ir_.CreateBr(done);
   ir_.SetInsertPoint(done);
 }

@@ -113,7 +113,7 @@ void Lowering::lowerControl(const Node& node) {
   switch (node.op) {
     case Op::Poll: lowerPoll(node); break;
     case Op::Count: lowerCount(node); break;
-    case Op::Guard: expect(input(node, 0), node.expected, exitBlock(*node.state)); break;
+    case Op::Guard: lowerGuard(node); break;
     case Op::Check: expect(input(node, 0), node.expected, failureBlock(node)); break;
     case Op::Jump: {
       const Block& next = *block.successors[0];
@@ -175,11 +175,20 @@ llvm::AllocaInst* Lowering::newStackSlots(llvm::Type* type, size_t count) {
   return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(llvm::ArrayType::get(type, count));
 }
 
+// LLVM keeps what it takes for invariant in a register or on the stack, even across calls, where loading it again is
+// cheaper. That pays only for the objects that a tight loop works on.
+llvm::Value* Lowering::loadSlot(const Node& known) {
+  const Alias ofObjects = graph_.hasTightLoops ? Alias::Immutable : Alias::Header;
+  llvm::Value* place = at(code_, layout_.codeSlots + (int64_t{known.slot} * layout_.wordSize));
+  if (!known.isCompressed) return load(pointer_, place, known.type == Type::Reference ? ofObjects : Alias::Thread);
+  const int64_t lowHalf = module_.getDataLayout().isBigEndian() ? layout_.wordSize - layout_.referenceSize : 0;
+  return decode(load(heapReferenceType(), at(place, lowHalf), Alias::Thread));
+}
+
 llvm::Value* Lowering::valueOf(const Node* node) {
   switch (node->op) {
     case Op::Constant: return fromSlot(ir_.getInt64(node->bits), typeFor(node->type));
-    case Op::Known:
-      return load(pointer_, at(code_, layout_.codeSlots + (int64_t{node->slot} * layout_.wordSize)), Alias::Immutable);
+    case Op::Known: return loadSlot(*node);
     case Op::Undefined: return llvm::UndefValue::get(typeFor(node->type));
     case Op::Thread: return thread_;
 

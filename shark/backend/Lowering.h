@@ -39,6 +39,7 @@ class Lowering {
   llvm::BasicBlock* newBlock() { return llvm::BasicBlock::Create(context_, "", function_); }
   llvm::AllocaInst* newStackSlots(llvm::Type* type, size_t count);
 
+  llvm::Value* loadSlot(const Node& known);
   llvm::Value* valueOf(const Node* node);
   llvm::Value* input(const Node& node, size_t index) { return valueOf(node.inputs[index]); }
   llvm::Type* typeFor(Type type);
@@ -71,6 +72,7 @@ class Lowering {
   llvm::Value* callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments);
 
   // LowerExits.cpp
+  void lowerGuard(const Node& node);
   void lowerPoll(const Node& node);
   void lowerCount(const Node& node);
   void reportUnless(llvm::Value* test, Helper helper, const Node& node);

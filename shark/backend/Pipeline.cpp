@@ -4,6 +4,10 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include "shark/backend/KeepBases.h"
 #include "shark/ir/Image.h"
 
@@ -16,6 +20,8 @@ constexpr const char* loopPasses =
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation";
 
+constexpr const char* separatorName = "thresher.separator";
+
 // A short loop that straddles two cache lines can take half as long again.
 void alignInnermostLoops(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
@@ -25,7 +31,30 @@ void alignInnermostLoops(llvm::Function& function) {
   }
 }
 
+void removeSeparators(llvm::Function& function) {
+  llvm::Function* separator = function.getParent()->getFunction(separatorName);
+  if (separator == nullptr) return;
+  for (llvm::User* call : llvm::make_early_inc_range(separator->users())) {
+    llvm::BasicBlock* block = llvm::cast<llvm::Instruction>(call)->getParent();
+    llvm::cast<llvm::Instruction>(call)->eraseFromParent();
+    if (block->size() == 1 && block->getSingleSuccessor() != nullptr)
+      llvm::TryToSimplifyUncondBranchFromEmptyBlock(block);
+  }
+  separator->eraseFromParent();
+}
+
 }  // namespace
+
+llvm::BasicBlock* keepApart(llvm::BasicBlock& target) {
+  if (llvm::pred_empty(&target)) return &target;
+  llvm::IRBuilder<> ir(llvm::BasicBlock::Create(target.getContext(), "", target.getParent()));
+  llvm::CallInst* call = ir.CreateCall(target.getModule()->getOrInsertFunction(separatorName, ir.getVoidTy()));
+  call->setOnlyAccessesInaccessibleMemory();
+  call->setDoesNotThrow();
+  call->setCannotMerge();
+  ir.CreateBr(&target);
+  return ir.GetInsertBlock();
+}
 
 Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.registerModuleAnalyses(moduleAnalyses_);
@@ -51,6 +80,7 @@ void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const Back
   loopAnalyses_.clear();
   functionAnalyses_.clear();
   moduleAnalyses_.clear();
+  removeSeparators(function);
   keepBasesAlive(function);
   if (hasTightLoops) alignInnermostLoops(function);
 }

@@ -8,6 +8,10 @@
 
 namespace thresher::shark {
 
+// A new way into a block that several tests fail to. LLVM would otherwise join those tests into one, which takes more
+// instructions than the branches do. `Pipeline::optimize` ends by leaving the new block empty.
+llvm::BasicBlock* keepApart(llvm::BasicBlock& target);
+
 class Pipeline {
  public:
   explicit Pipeline(llvm::TargetMachine& machine);

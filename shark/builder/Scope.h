@@ -41,7 +41,8 @@ struct Scope {
   std::optional<LocalTypes> debugged;
   BlockMap map;
   int32_t callerPosition = -1;
-  int depth = 0;  // not counting method handles' forms
+  uint32_t site = 0;  // in the CallTree
+  int depth = 0;      // not counting method handles' forms
   double frequencyOfOneCount = 1;
   Block* entry = nullptr;
   Node* lock = nullptr;

@@ -20,11 +20,10 @@ namespace thresher::shark {
 
 struct CompiledMethod {
   Image image;
-  std::vector<Ref> loaded;  // from Graph::assignSlots
+  std::vector<LoadedRef> loaded;  // from Graph::assignSlots
   std::vector<Position> positions;
   Exits exits;
   bool linksFrame = false;
-  uint32_t nodeCount = 0;
   // What led to it, for the compilations that may follow.
   uint32_t failedSpeculations = 0;
   ProfileCopy profile;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <cmath>
 #include "shark/driver/CacheLookup.h"
 #include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
@@ -13,6 +14,7 @@
 #include "shark/frontend/Frontend.h"
 #include "shark/frontend/LoadedProgram.h"
 #include "shark/host/HostLayout.h"
+#include "shark/inlining/InliningPolicy.h"
 #include "shark/ir/Assertion.h"
 #include "shark/ir/Printer.h"
 #include "shark/passes/Passes.h"
@@ -22,6 +24,7 @@
 #include "vm/code/Bodies.h"
 #include "vm/code/Engines.h"
 #include "vm/safepoints/Safepoints.h"
+#include "vm/support/Clock.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
@@ -36,9 +39,21 @@ struct RecompilationLimits {
   uint32_t inAll;
 };
 constexpr std::array limitsByTier{RecompilationLimits{10, 14}, RecompilationLimits{3, 8}};
-constexpr size_t largestMethod = 16000;   // bytes of bytecode
-constexpr size_t largestFrame = 1000;     // locals
+// Bytes of bytecode times locals. The parser's time and memory grow with that.
+constexpr uint64_t largestMethod = uint64_t{1} << 26;
+// Nodes. LLVM's time to optimise a graph grows faster than its size.
+constexpr uint32_t largestOptimizedGraph = 30000;
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
+
+// What waits for its code must get the same each time. A method that has had none is hot from its loops.
+double effortOn(const Task& task) {
+  if (!settings.backgroundCompilation) return 1;
+  const History& history = History::of(*task.method);
+  const int64_t since = history.hotSince.load(std::memory_order_relaxed);
+  if (task.loop || since == 0) return effortFor(HUGE_VAL);
+  const double seconds = static_cast<double>(monotonicNanos() - since + 1) / 1e9;
+  return effortFor(static_cast<double>(history.hotness.load(std::memory_order_relaxed)) / seconds);
+}
 
 Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failedSpeculations) {
   const bool hasProfile = code.mode != ExecutionMode::Compiled;
@@ -51,6 +66,7 @@ Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failed
           .failEvery = code.deoptimizeEvery,
           .stressSeed =
               code.stressSeed == 0 ? 0 : (code.stressSeed << 32 | task.method->name->hash()) + failedSpeculations + 1,
+          .effort = effortOn(task),
           .enabled = code.optimizations,
           .isDebuggable = code.isDebuggable,
           .reportsExceptions = engines.reportsExceptions};
@@ -70,7 +86,7 @@ std::string listingOf(const Graph& graph, const Oracle& oracle) {
 
 void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   const MethodFacts method = oracle.methodFacts(Oracle::root);
-  if (method.info->code.size() > largestMethod || method.info->maxLocals > largestFrame) throw Refusal{"too large"};
+  if (uint64_t{method.info->maxLocals} * method.info->code.size() > largestMethod) throw Refusal{"too large"};
   if (!isCompilable(method) || oracle.mathFunction(Oracle::root) != Ref::None) throw Refusal{"the VM runs it itself"};
   if (method.is(acc::Native)) {
     buildNativeWrapper(graph, oracle);
@@ -126,12 +142,13 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   graph.name = nameOf(task);
   graph.layout = hostLayout();
   buildGraph(graph, oracle, strategy);
-  const std::vector<Ref> loaded = graph.assignSlots();
+  const std::vector<LoadedRef> loaded = graph.assignSlots();
   if (matchesAny(settings.printGraph, name)) {
     print(listingOf(graph, oracle) + oracle.printRecord());
   }
 
   BackendOptions options = backendOptionsFor(settings, strategy);
+  options.optimizes &= sizeOf(graph) <= largestOptimizedGraph;
   // With any of these, the cache is not used.
   options.printsLlvm = matchesAny(settings.printLlvm, name);
   options.printsAssembly = matchesAny(settings.printAssembly, name);
@@ -147,8 +164,8 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
-    CompiledMethod compiled{std::move(emitted->image), loaded,        graph.positions,   exitsOf(graph),
-                            graph.linksFrame,          sizeOf(graph), failedSpeculations};
+    CompiledMethod compiled{std::move(emitted->image), loaded, graph.positions, exitsOf(graph), graph.linksFrame,
+                            failedSpeculations};
     if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
       compiled.profile = copyProfile(method);
       addToCache(task, *record, compiled);

@@ -9,6 +9,7 @@
 #include "vm/code/MachineCode.h"
 #include "vm/code/Observers.h"
 #include "vm/safepoints/Safepoints.h"
+#include "vm/support/Clock.h"
 
 namespace thresher::shark {
 
@@ -38,7 +39,10 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   description->weakReferents = oracle.weakReferents();
   std::vector<void*> slots{helperTable()};
   slots.reserve(1 + compiled.loaded.size() + oracle.slots().size());
-  for (const Ref ref : compiled.loaded) slots.push_back(oracle.slots()[static_cast<size_t>(ref)]);
+  for (const auto& [ref, isCompressed] : compiled.loaded) {
+    void* address = oracle.slots()[static_cast<size_t>(ref)];
+    slots.push_back(isCompressed != 0 ? fromSlot<void*>(compress(address)) : address);
+  }
   const size_t firstRef = slots.size();
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   whileBlocked([&] {
@@ -55,11 +59,10 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   code->linksFrame = compiled.linksFrame;
   code->description->refs = {code->slots() + firstRef, oracle.slots().size()};
   History& history = History::of(method);
-  if (!task.loop && task.tier == Tier::Optimized)
-    history.compiledSize.store(compiled.nodeCount, std::memory_order_relaxed);
   if (Code* old = task.entrySlot().load(std::memory_order_acquire); old != nullptr && old != &method.interpreted)
     static_cast<CompiledCode*>(old)->revoke();
   history.hotness.store(0, std::memory_order_relaxed);
+  history.hotSince.store(monotonicNanos(), std::memory_order_relaxed);
   task.entryPoint->nextLookup.store(0, std::memory_order_relaxed);
   code->install(task.entrySlot());
   return {};

@@ -28,6 +28,11 @@ constexpr uint64_t iterationsPerCall = 4;  // for a method's hotness
 // Multiples of the threshold.
 constexpr uint64_t loopThresholdFactor = 15;
 constexpr uint64_t optimizingFactor = 8;
+// A program that has needed this much compiling spends its time in many methods that are only warm. Its thresholds are
+// divided by these discounts. The queue takes such methods last.
+constexpr uint64_t largeProgramNanos = 1'000'000'000;
+constexpr uint64_t quickDiscount = 8;
+constexpr uint64_t optimizedDiscount = 4;
 // The hotness at the first look-up in the cache. By then one call has ended, and has resolved what it needed.
 constexpr uint64_t firstLookup = 3;
 constexpr uint64_t lookupGrowth = 3;
@@ -70,8 +75,9 @@ class Policy final : public Compiler {
     accumulate<int64_t>(history.callsGranted, step);
     method.callCountdown.store(step - 1, std::memory_order_relaxed);
     if (!hasBodyToCompile(method)) return;
-    if (hotness / thresholdFactorOf(quick) >= threshold_) {
-      const bool isHotFromLoops = static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
+    if (hotness / thresholdFactorOf(quick) >= threshold(quickDiscount)) {
+      const bool isHotFromLoops =
+          hotness >= threshold_ && static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
       const bool optimizes =
           !compilesEverything_ && (!settings.tieredCompilation || isHotFromLoops || method.is(acc::Native));
       request(thread, {&method, &history.start, optimizes ? Tier::Optimized : Tier::Quick});
@@ -114,7 +120,7 @@ class Policy final : public Compiler {
     const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
     if (const Task task{code.method, &history.start, Tier::Optimized}; isInstalled) {
       const auto hotness = accumulate<uint64_t>(history.hotness, step);
-      if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold_) {
+      if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold(optimizedDiscount)) {
         request(thread, task);
       } else {
         considerLookup(thread, task, hotness);
@@ -128,6 +134,11 @@ class Policy final : public Compiler {
  private:
   // A prime, so that reports do not keep falling on the same one of several nested loops.
   static constexpr int32_t loopStep = 251;
+
+  [[nodiscard]] uint64_t threshold(uint64_t discount) const {
+    return !waits_ && settings.processorCount > 1 && queue().nanosSpent() >= largeProgramNanos ? threshold_ / discount
+                                                                                               : threshold_;
+  }
 
   static bool mayHaveCachedCode(const Task& task) {
     using enum EntryPoint::CacheStatus;

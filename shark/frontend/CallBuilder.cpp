@@ -80,120 +80,10 @@ Node* CallBuilder::callUnresolved(const Instruction& instruction, const Signatur
   return call(callee, Signature::of(parameters, signature.result), arguments);
 }
 
-void CallBuilder::requireReceiver(Node* receiver, Ref mustBe) {
-  if (mustBe != Ref::None) require(isInstance(receiver, graph.known(mustBe), false), Failure::WrongReceiver, receiver);
-}
-
-Node* CallBuilder::selectAtRunTime(const MethodFacts& declared, Node* receiver) {
-  if (declared.vtableIndex != Method::noVtableIndex) {
-    const Ref holder = verifiedClass(declared.holder);
-    const auto offset = static_cast<int64_t>(sizeof(Class) + (declared.vtableIndex * sizeof(Method*)));
-    return add({.op = Op::VirtualMethod,
-                .type = Type::Address,
-                .inputs = {classOf(receiver, holder)},
-                .holder = holder,
-                .offset = offset});
-  }
-  return addFallible({.op = Op::SelectMethod,
-                      .type = Type::Address,
-                      .inputs = {classOf(receiver), graph.known(declared.ref)},
-                      .bucket = declared.selectorBucket},
-                     Helper::SelectMethod);
-}
-
-Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                            ReceiverProfile profile) {
-  Node* receiver = arguments[0];
-  if (profile.classes.size() != 1) predictSpecies(declared, arguments);
-  if (const TypeFact fact = factOf(receiver); fact.exact) {
-    if (const Ref selected = oracle.select(fact.type, declared.ref); selected != Ref::None) {
-      requireReceiver(receiver, mustBe);
-      return callDirect(selected, arguments);
-    }
-  }
-  // Where a method is shared with other callers, its profile may hold classes that cannot come here.
-  if (const Ref bound = factOf(receiver).type; bound != Ref::None) {
-    std::erase_if(profile.classes, [&](const auto& entry) { return !oracle.isSubtype(entry.type, bound); });
-  }
-
-  // One comparison of the vtable entry serves every class that inherits the method.
-  const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
-  if (declared.vtableIndex != Method::noVtableIndex && !isMonomorphic && !declared.is(acc::Abstract) &&
-      !oracle.isOverridden(declared.ref) && strategy.speculates && inlines(declared, arguments)) {
-    requireReceiver(receiver, mustBe);
-    guard(equal(selectAtRunTime(declared, receiver), graph.known(declared.ref)));
-    return callDirect(declared.ref, arguments);
-  }
-
-  PendingPaths results;
-  dispatchByClass(declared, arguments, mustBe, profile, results);
-  if (isLive()) {
-    requireReceiver(receiver, mustBe);
-    Node* result = call(selectAtRunTime(declared, receiver), declared, arguments);
-    results.take(*this, {result});
-  }
-  return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
-}
-
-// The library's methods serve every species, so their profiles are mixed. But two vectors of one operation must be of
-// the same class.
-void CallBuilder::predictSpecies(const MethodFacts& declared, const Arguments& arguments) {
-  if (!declared.className.starts_with(vectorPackage) || factOf(arguments[0]).exact || !maySpeculate()) return;
-  for (Node* other : arguments) {
-    const Ref type = vectorClassOf(other);
-    if (type != Ref::None && oracle.isSubtype(type, declared.holder))
-      return guard(isInstance(arguments[0], graph.known(type), false), Profile::SpeculationFailed);
-  }
-}
-
 Ref CallBuilder::vectorClassOf(Node* value) {
   if (!strategy.enabled.vectorApi || value->type != Type::Reference) return Ref::None;
   const TypeFact fact = factOf(value);
   return fact.exact && fact.nonNull && oracle.vectorFacts(fact.type) ? fact.type : Ref::None;
-}
-
-// What VectorSupport's own methods do, if they are not replaced, is too long to inline. So is making an exception.
-bool CallBuilder::handlesVectors(const MethodFacts& callee, const Arguments& arguments) const {
-  const std::string_view descriptor = callee.info->descriptor->text();
-  if (!strategy.enabled.vectorApi || callee.className == "jdk/internal/vm/vector/VectorSupport" ||
-      descriptor.ends_with("Exception;"))
-    return false;
-  return callee.className.starts_with(vectorPackage) || descriptor.find(vectorPackage) != std::string_view::npos ||
-         (current->method.className.starts_with(vectorPackage) && callee.className == "java/util/Objects") ||
-         std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::BoxVector; });
-}
-
-// Inlines for the classes that are worth it. The path goes on with those that are left, if any may be.
-void CallBuilder::dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                                  const ReceiverProfile& profile, PendingPaths& results) {
-  double total = profile.others;
-  for (const auto& entry : profile.classes) total += entry.count;
-  double remaining = total;
-  for (const auto& [type, count] : profile.classes) {
-    const Ref selected = oracle.select(type, declared.ref);
-    if (selected == Ref::None || (mustBe != Ref::None && !oracle.isSubtype(type, mustBe))) continue;
-    if (!deservesTypeTest(count, total, profile.others)) continue;
-    const MethodFacts callee = oracle.methodFacts(selected);
-    // The quick tier speculates even where it will not inline, since a failure is cheaper to learn of there.
-    const bool speculatesAnyway = strategy.counts && profile.others == 0;
-    if (!speculatesAnyway && !callee.is(acc::Native) && !inlines(callee, arguments, count / remaining)) continue;
-
-    // From here on the code relies on the answers.
-    oracle.speculateOn(method(), current->bci, type);
-    oracle.select(type, declared.ref);
-    if (mustBe != Ref::None) oracle.isSubtype(type, mustBe);
-    const Condition matches = equal(classOf(arguments[0]), graph.known(type));
-    Path rest;
-    if (count == remaining && total >= matureCount && strategy.speculates && strategy.prunesRoot) {
-      guard(matches);
-    } else {
-      std::tie(path, rest) = branch(matches, count / (remaining + 0.1));
-    }
-    Node* result = callDirect(selected, arguments);
-    results.take(*this, {result});
-    path = std::move(rest);
-    remaining -= count;
-  }
 }
 
 Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
@@ -209,16 +99,8 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
   if (callee.is(acc::Native) && callee.className.starts_with("thresher/snippets/") && strategy.inlinesSnippets) {
     if (const Replacement result = inlineSnippet(*this, callee, arguments)) return *result;
   }
-  if (inlines(callee, arguments)) {
-    requireFreshBody(callee);
-    if (!isLive()) return nullptr;
-    Scope scope(current, callee, 0, strategy.isDebuggable);
-    scope.callerPosition = position;
-    scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
-    // The callee's counts describe only its own branches, so the frequency after the call is the caller's again.
-    const double frequency = path.frequency;
-    Node* result = parseScope(scope, arguments);
-    path.frequency = frequency;
+  if (const Inlining why = inliningOf(callee, arguments); why != Inlining::No) {
+    Node* result = inlineBody(callee, arguments, why);
     keepConstructed(callee, arguments);
     return result;
   }
@@ -292,27 +174,6 @@ Node* CallBuilder::call(Node* code, const Signature& signature, const Arguments&
   leaveIfWanted(result);
   requireNoException();
   return signature.result == BasicType::Void ? nullptr : result;
-}
-
-// `share` is the part of the current path's frequency that would reach the callee.
-bool CallBuilder::inlines(const MethodFacts& callee, const Arguments& arguments, double share) {
-  if (callee.is(acc::Native | acc::Abstract) || callee.isWatched) return false;
-  CallSite site{.calleeSize = callee.info->code.size(),
-                .hints = callee.info->hints,
-                .compiledSize = callee.ref == Oracle::root ? 0 : oracle.compiledSize(callee.ref),
-                .constructsThrowable = callee.name() == "<init>" && oracle.isThrowable(callee.holder),
-                .hasConstantArgument = std::ranges::any_of(arguments, [](const Node* x) { return x->op == Op::Known; }),
-                .handlesVectors = handlesVectors(callee, arguments),
-                .nesting = 0,
-                .depth = current->depth,
-                .frequency = path.frequency * share,
-                .count = path.frequency * share / current->frequencyOfOneCount,
-                .graphSize = graph.cost()};
-  for (const Scope* scope = current; scope != nullptr; scope = scope->caller) {
-    site.nesting++;
-    if (scope->method.ref == callee.ref) site.recursion++;
-  }
-  return shouldInline(site, strategy, dice) && isCompilable(callee);
 }
 
 }  // namespace thresher::shark

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "shark/builder/GuardedBuilder.h"
+#include "shark/inlining/CallTree.h"
 #include "shark/inlining/InliningPolicy.h"
 #include "vm/leaves/Leaves.h"
 
@@ -12,8 +13,8 @@ namespace thresher::shark {
 
 class CallBuilder : public GuardedBuilder {
  protected:
-  CallBuilder(Graph& graph, Oracle& oracle, const Strategy& strategy)
-      : GuardedBuilder(graph, oracle, strategy), dice(strategy.stressSeed) {}
+  CallBuilder(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls)
+      : GuardedBuilder(graph, oracle, strategy), dice(strategy.stressSeed), calls_(calls) {}
   ~CallBuilder() = default;
 
   // For the current invoke instruction, which has no `facts` if it is unresolved. Gives its result, or null if it has
@@ -29,18 +30,23 @@ class CallBuilder : public GuardedBuilder {
   // None unless the value is known to be one of the Vector API's boxes, of that class.
   Ref vectorClassOf(Node* value);
 
+  [[nodiscard]] size_t inlinedNodes() const;
+
   StressDice dice;
 
  private:
   void profileReceiver(Node* receiver);
   Node* callUnresolved(const Instruction& instruction, const Signature& signature, Arguments arguments);
+
+  // Dispatch.cpp
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
-  void dispatchByClass(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
-                       const ReceiverProfile& profile, PendingPaths& results);
+  Node* dispatchByProfile(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
+                          const ReceiverProfile& profile);
   void predictSpecies(const MethodFacts& declared, const Arguments& arguments);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
-  void checkReceiver(Node* receiver, const MethodFacts& callee);
   void requireReceiver(Node* receiver, Ref mustBe);
+
+  void checkReceiver(Node* receiver, const MethodFacts& callee);
   Node* callDirect(Ref callee, const Arguments& arguments);
   // Nothing if the call is left as it is. These are in LeafCalls.cpp.
   std::optional<Node*> callLeaf(const MethodFacts& callee, const Arguments& arguments);
@@ -51,8 +57,20 @@ class CallBuilder : public GuardedBuilder {
   Node* call(Node* code, const MethodFacts& callee, const Arguments& arguments);
   Node* call(Node* code, const Signature& signature, const Arguments& arguments, std::optional<Ref> holder = {});
   TypeFact declaredResult();
+
+  // Inlining.cpp
   [[nodiscard]] bool handlesVectors(const MethodFacts& callee, const Arguments& arguments) const;
-  bool inlines(const MethodFacts& callee, const Arguments& arguments, double share = 1);
+  [[nodiscard]] CallTree::Key keyOf(const MethodFacts& callee) const;
+  CallSite siteOf(const MethodFacts& callee, const Arguments& arguments, double share);
+  Inlining inliningOf(const MethodFacts& callee, const Arguments& arguments, double share = 1);
+  bool inlines(const MethodFacts& callee, const Arguments& arguments, double share = 1) {
+    return inliningOf(callee, arguments, share) != Inlining::No;
+  }
+  Node* inlineBody(const MethodFacts& callee, const Arguments& arguments, Inlining why);
+
+  CallTree& calls_;
+  size_t rootNodes_ = 0;     // up to the root's latest call that was inlined
+  size_t inlinedNodes_ = 0;  // in the root's calls that have been parsed
 };
 
 }  // namespace thresher::shark

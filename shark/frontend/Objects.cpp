@@ -55,11 +55,23 @@ void Parser::parseArrayLoad(BasicType type) {
   push(load(place, fact));
 }
 
+// Most arrays are of the very class that is declared for them. The value's own class then often shows that it fits.
+void Parser::predictArrayClass(Node* array) {
+  const TypeFact fact = factOf(array);
+  if (fact.exact || !strategy.enabled.typeProfile || !maySpeculate()) return;
+  const Ref objects = oracle.plainArray(BasicType::Reference);
+  const bool isTyped = happened(Profile::TypedArray);
+  const bool isDeclaredTyped = fact.type != Ref::None && fact.type != objects && oracle.isSubtype(fact.type, objects);
+  if (isTyped && !isDeclaredTyped) return;
+  guard(equal(classOf(array), graph.known(isDeclaredTyped ? fact.type : objects)), Profile::SpeculationFailed);
+}
+
 void Parser::parseArrayStore(BasicType type) {
   Node* value = pop(typeOf(type));
   const Place place = checkedElement(type);
-  const TypeFact array = factOf(place.base);
   if (type == BasicType::Reference && value != null()) {
+    predictArrayClass(place.base);
+    const TypeFact array = factOf(place.base);
     Node* arrayClass = classOf(place.base);
     Node* component =
         array.exact && oracle.classFacts(array.type).isArray
@@ -68,7 +80,7 @@ void Parser::parseArrayStore(BasicType type) {
     require(isInstance(value, component, true), Failure::ArrayStore, value);
   } else if (type == BasicType::Byte && !value->isConstant(0) && !value->isConstant(1)) {
     // bastore serves boolean arrays too, and keeps one bit for them.
-    Node* booleans = graph.known(oracle.primitiveArray(BasicType::Boolean));
+    Node* booleans = graph.known(oracle.plainArray(BasicType::Boolean));
     Node* mask = add({.op = Op::Select,
                       .type = Type::Int,
                       .inputs = {equal(classOf(place.base), booleans).test, intConstant(1), intConstant(-1)}});
@@ -115,7 +127,7 @@ void Parser::parseField(const Instruction& instruction) {
   const std::string_view descriptor = current->method.file->member(instruction.index()).descriptor->text();
   const BasicType type = basicTypeOf(descriptor[0]);
   const std::optional<FieldFacts> field = oracle.fieldAt(method(), instruction);
-  if (!field && maySpeculate()) return deoptimize(Profile::SpeculationFailed);
+  if (!field && leavesUnresolved()) return;
   if (!field || (isStatic && !oracle.isInitialized(field->holder))) return parseUnresolvedField(instruction, type);
 
   const bool writes = bytecode == Bytecode::putstatic || bytecode == Bytecode::putfield;
@@ -148,14 +160,13 @@ Node* Parser::classOperand(const Instruction& instruction) {
   const Ref type = oracle.classAt(method(), instruction);
   if (type != Ref::None && (instruction.bytecode() != Bytecode::new_ || oracle.isInitialized(type)))
     return graph.known(type);
-  if (type == Ref::None && maySpeculate()) deoptimize(Profile::SpeculationFailed);
+  if (type == Ref::None) leavesUnresolved();
   return callFallibleHelper(Helper::ResolveClass, {}, Type::Address);
 }
 
 void Parser::parseNew(const Instruction& instruction) {
   if (instruction.bytecode() == Bytecode::newarray) {
-    return push(
-        newArray(graph.known(oracle.primitiveArray(static_cast<BasicType>(instruction.value()))), pop(Type::Int)));
+    return push(newArray(graph.known(oracle.plainArray(static_cast<BasicType>(instruction.value()))), pop(Type::Int)));
   }
   Node* type = classOperand(instruction);
   if (instruction.bytecode() == Bytecode::anewarray) return push(newArray(type, pop(Type::Int)));

@@ -76,7 +76,7 @@ void Parser::parseConstant(const Instruction& instruction) {
                              : BasicType::Reference;
   if (const std::optional<Value> value = oracle.constantAt(method(), instruction.index(), type))
     return push(constant(*value, type));
-  if (maySpeculate()) return deoptimize(Profile::SpeculationFailed);
+  if (leavesUnresolved()) return;
   push(callFallibleHelper(Helper::ResolveConstant, {}, typeOf(type)));
 }
 
@@ -126,6 +126,13 @@ Node* Parser::floatingRemainder(Node* dividend, Node* divisor) {
   const Ref function = oracle.function("fmod", reinterpret_cast<void*>(remainderOf));
   Node* result = callFunction(Op::CallPure, function, {widen(dividend), widen(divisor)}, Type::Double);
   return single ? convert(result, BasicType::Float) : result;
+}
+
+// Ends the path, unless the interpreter has been left the instruction before and did not resolve it.
+bool Parser::leavesUnresolved() {
+  const bool leaves = strategy.speculates && !happened(Profile::WasUnresolved);
+  if (leaves) deoptimize(Profile::WasUnresolved);
+  return leaves;
 }
 
 bool Parser::mayPrune(double total) {
@@ -242,7 +249,7 @@ void Parser::parseReturn() {
 
 void Parser::parseInvoke(const Instruction& instruction) {
   const std::optional<CallFacts> facts = oracle.callAt(method(), instruction);
-  if (!facts && maySpeculate()) return deoptimize(Profile::SpeculationFailed);
+  if (!facts && leavesUnresolved()) return;
 
   const Symbol* descriptor = current->method.file->member(instruction.index()).descriptor;
   const Signature& signature = Signature::of(descriptor, hasReceiver(instruction.bytecode()));

@@ -19,7 +19,23 @@ bool isCompilable(const MethodFacts& method) {
          !(method.is(acc::Native) && loadsLibraries(method.className, method.name()));
 }
 
-void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) { Parser(graph, oracle, strategy).run(); }
+void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) {
+  constexpr int mostSurveys = 4;
+  const Budget budget = budgetOf(strategy);
+  CallTree calls(budget.leastPrice);
+  for (int surveys = 1; strategy.optimizes && strategy.enabled.inlining && strategy.enabled.callTree; surveys++) {
+    // The code must not depend on what only the survey asked.
+    Oracle ownOracle(oracle.method(Oracle::root));
+    Graph draft;
+    draft.layout = graph.layout;
+    Parser survey(draft, ownOracle, strategy, calls);
+    survey.run();
+    if (survey.inlinedNodes() <= budget.surveyedNodes || surveys == mostSurveys) break;
+    calls.restart();
+  }
+  calls.choose(budget.nodes);
+  Parser(graph, oracle, strategy, calls).run();
+}
 
 void Parser::run() {
   Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy.loop.value_or(0), strategy.isDebuggable);

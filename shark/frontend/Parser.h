@@ -13,9 +13,11 @@ namespace thresher::shark {
 
 class Parser final : CallBuilder {
  public:
-  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy) : CallBuilder(graph, oracle, strategy) {}
+  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls)
+      : CallBuilder(graph, oracle, strategy, calls) {}
 
   void run();
+  using CallBuilder::inlinedNodes;
 
  private:
   // Parser.cpp
@@ -48,6 +50,7 @@ class Parser final : CallBuilder {
   void parseRet(const Instruction& instruction);
   void parseReturn();
   void parseInvoke(const Instruction& instruction);
+  bool leavesUnresolved();
   bool mayPrune(double total);
   void increment(Counters counters) {
     add({.op = Op::Increment, .inputs = {graph.known(counters.base)}, .offset = counters.offset});
@@ -58,6 +61,7 @@ class Parser final : CallBuilder {
   void parseObjectInstruction(const Instruction& instruction);
   Place checkedElement(BasicType type);
   void parseArrayLoad(BasicType type);
+  void predictArrayClass(Node* array);
   void parseArrayStore(BasicType type);
   void parseField(const Instruction& instruction);
   void parseUnresolvedField(const Instruction& instruction, BasicType type);

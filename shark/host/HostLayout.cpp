@@ -14,6 +14,7 @@ Layout hostLayout() {
           .threadTopFrame = offsetof(Thread, topFrame),
           .threadThinLock = offsetof(Thread, thinLock),
           .threadFreeLists = offsetof(Thread, freeLists.heads),
+          .threadListsAhead = offsetof(Thread, freeLists.ahead),
           .threadCardBase = heapFormat.cardBase == 0 ? 0U : uint32_t{offsetof(Thread, cardBase)},
           .threadOverflow = offsetof(Thread, overflow),
           .threadSink = offsetof(Thread, sink),

@@ -18,6 +18,7 @@ struct Strategy {
   std::optional<uint32_t> loop;  // the bci to enter at, for on-stack replacement
   uint64_t failEvery = 0;        // stress: every Nth guard fails
   uint64_t stressSeed = 0;       // if not 0, some choices of inlining and pruning are made at random
+  double effort = 1;             // scales the budget for inlining
   Optimizations enabled;
   bool isDebuggable = false;       // it keeps the visible locals, and can leave after each call
   bool reportsExceptions = false;  // it leaves for the interpreter with each one

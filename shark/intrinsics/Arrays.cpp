@@ -30,6 +30,31 @@ void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceI
   b.callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
 }
 
+// The copy is of the original's own class, so no element needs a check. It is young, so none needs a barrier.
+Replacement copyOfReferences(GuardedBuilder& b, Node* original, Node* from, Node* to) {
+  if (!b.maySpeculate() || !b.expectsNoThrow()) return std::nullopt;
+  b.path.resume = b.captureState(Profile::SpeculationFailed);
+  const Ref objects = b.oracle.plainArray(BasicType::Reference);
+  b.guard(!b.isNull(original));
+  b.declare(original, objects);
+  Node* length = b.lengthOf(original);
+  Node* newLength = b.operation(Op::Subtract, to, from);
+  b.guard(!b.below(length, from));
+  b.guard(!b.less(b.operation(Op::Or, to, newLength), b.intConstant(0)));
+  const TypeFact fact = b.factOf(original);
+  Node* copy = b.addFallible({.op = Op::NewArray,
+                              .type = Type::Reference,
+                              .inputs = {b.classOf(original), newLength},
+                              .fact = {fact.type, fact.exact, true},
+                              .stored = BasicType::Reference,
+                              .freeList = b.oracle.classFacts(objects).freeList},
+                             Helper::NewArray);
+  Node* count = b.operation(Op::Min, newLength, b.operation(Op::Subtract, length, from));
+  moveElements(b, BasicType::Reference, original, from, copy, b.intConstant(0), count);
+  b.add({.op = Op::Publish, .inputs = {copy}});
+  return copy;
+}
+
 }  // namespace
 
 Replacement getUtf16Char(GuardedBuilder& b, const IntrinsicCall& call) { return b.load(utf16Char(b, call.arguments)); }
@@ -60,6 +85,16 @@ Replacement copyArray(GuardedBuilder& b, const IntrinsicCall& call) {
   b.guard(!b.below(b.lengthOf(target), b.operation(Op::Add, arguments[3], count)));
   moveElements(b, b.oracle.classFacts(type).elementType, source, arguments[1], target, arguments[3], count);
   return nullptr;
+}
+
+Replacement copyOf(GuardedBuilder& b, const IntrinsicCall& call) {
+  if (call.callee.info->descriptor->text() != "([Ljava/lang/Object;I)[Ljava/lang/Object;") return std::nullopt;
+  return copyOfReferences(b, call.arguments[0], b.intConstant(0), call.arguments[1]);
+}
+
+Replacement copyOfRange(GuardedBuilder& b, const IntrinsicCall& call) {
+  if (call.callee.info->descriptor->text() != "([Ljava/lang/Object;II)[Ljava/lang/Object;") return std::nullopt;
+  return copyOfReferences(b, call.arguments[0], call.arguments[1], call.arguments[2]);
 }
 
 Replacement cloneArray(GuardedBuilder& b, Node* original) {

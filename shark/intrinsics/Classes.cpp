@@ -10,11 +10,19 @@ Ref constantClass(GuardedBuilder& b, const Node* mirror) {
   return mirror->op == Op::Known ? b.oracle.classBehind(mirror->known) : Ref::None;
 }
 
-// The Class* behind the receiver of one of java.lang.Class's methods.
-Node* receiverClass(GuardedBuilder& b, const IntrinsicCall& call) {
-  if (const Ref type = constantClass(b, call.arguments[0]); type != Ref::None) return b.graph.known(type);
-  return b.loadAddress(Builder::field(call.arguments[0], call.callee.holder, library::Class_type.offset,
-                                      BasicType::Reference, Alias::Immutable));
+// The Class* behind a java.lang.Class, the holder of the called method.
+Node* classBehind(GuardedBuilder& b, const IntrinsicCall& call, Node* mirror) {
+  if (const Ref type = constantClass(b, mirror); type != Ref::None) return b.graph.known(type);
+  return b.loadAddress(
+      Builder::field(mirror, call.callee.holder, library::Class_type.offset, BasicType::Reference, Alias::Immutable));
+}
+
+Node* receiverClass(GuardedBuilder& b, const IntrinsicCall& call) { return classBehind(b, call, call.arguments[0]); }
+
+int64_t isSubtype(const Class* type, const Class* super) { return type->isSubtypeOf(*super) ? 1 : 0; }
+
+Object* superclassOf(const Class* type) {
+  return type->isInterface() || type->super == nullptr ? nullptr : type->super->mirror;
 }
 
 Place classField(GuardedBuilder& b, const IntrinsicCall& call, size_t offset, BasicType stored) {
@@ -45,8 +53,29 @@ Replacement isArray(GuardedBuilder& b, const IntrinsicCall& call) {
 Replacement isAssignableFrom(GuardedBuilder& b, const IntrinsicCall& call) {
   const Ref super = constantClass(b, call.arguments[0]);
   const Ref type = super == Ref::None ? Ref::None : constantClass(b, call.arguments[1]);
-  if (type == Ref::None) return std::nullopt;
-  return b.intConstant(b.oracle.isSubtype(type, super) ? 1 : 0);
+  if (type != Ref::None) return b.intConstant(b.oracle.isSubtype(type, super) ? 1 : 0);
+  if (!b.maySpeculate()) return std::nullopt;
+  b.guard(!b.isNull(call.arguments[1]), Profile::SpeculationFailed);
+  b.declare(call.arguments[1], call.callee.holder);
+  const Arguments classes{classBehind(b, call, call.arguments[1]), receiverClass(b, call)};
+  auto [same, different] = b.branch(b.equal(classes[0], classes[1]), -1);
+  PendingPaths results;
+  b.path = std::move(same);
+  results.take(b, {b.intConstant(1)});
+  b.path = std::move(different);
+  const Ref function = b.oracle.function("isSubtype", reinterpret_cast<void*>(isSubtype));
+  Node* result = b.convert(b.callFunction(Op::CallPure, function, classes, Type::Long), BasicType::Int);
+  results.take(b, {result});
+  return results.paths.empty() ? result : b.merge(std::move(results.paths), results.values)[0];
+}
+
+Replacement getSuperclass(GuardedBuilder& b, const IntrinsicCall& call) {
+  const Ref function = b.oracle.function("superclassOf", reinterpret_cast<void*>(superclassOf));
+  return b.callFunction(Op::CallPure, function, {receiverClass(b, call)}, Type::Reference);
+}
+
+Replacement isHidden(GuardedBuilder& b, const IntrinsicCall& call) {
+  return b.load(classField(b, call, offsetof(Class, isHidden), BasicType::Boolean));
 }
 
 Replacement isInstance(GuardedBuilder& b, const IntrinsicCall& call) {

@@ -8,6 +8,22 @@
 
 namespace thresher::shark {
 
+namespace {
+
+// Whether the operand is a class that is compared with a header, or stored in one.
+bool takesHeaderForm(const Node& user, const Node& operand) {
+  switch (user.op) {
+    case Op::Equal: return user.inputs[0]->op == Op::ClassOf;
+    case Op::InstanceOf: return user.subtypeTest == SubtypeTest::Exact && &operand == user.inputs[1];
+    case Op::New:
+    case Op::NewArray:
+    case Op::Box: return &operand == user.inputs[0];
+    default: return false;
+  }
+}
+
+}  // namespace
+
 Block* commonDominator(Block* a, Block* b) {
   while (a != b) {
     if (a->depth < b->depth) std::swap(a, b);
@@ -125,14 +141,15 @@ void Graph::applyReplacements() {
     });
 }
 
-std::vector<Ref> Graph::assignSlots() {
+std::vector<LoadedRef> Graph::assignSlots() {
   std::vector<const Block*> busiest(blocks.begin(), blocks.end());
   std::ranges::sort(busiest, {}, [](const Block* x) { return std::pair(-x->frequency, x->id); });
-  std::vector<Ref> loaded;
+  std::vector<LoadedRef> loaded;
   const auto assign = [&](const Node* user) {
     for (Node* input : user->inputs) {
       if (input->op != Op::Known || input->slot != 0) continue;
-      loaded.push_back(input->known);
+      input->isCompressed = layout.referenceSize < layout.wordSize && takesHeaderForm(*user, *input);
+      loaded.push_back({input->known, uint32_t{input->isCompressed}});
       input->slot = static_cast<uint32_t>(loaded.size());
     }
   };

@@ -101,6 +101,11 @@ inline size_t slotsBefore(const std::vector<Node*>& passed, const Node* value) {
   return slots;
 }
 
+struct LoadedRef {
+  Ref ref;
+  uint32_t isCompressed;
+};
+
 struct Position {
   Ref method;
   int32_t bci;
@@ -173,8 +178,8 @@ class Graph : public GraphFields {
   void applyReplacements();
   void numberExits();
   // Gives each Known that the code loads a slot of the code buffer, the busiest first, so that a run touches few lines
-  // of the processor's cache. Slot 0 is the helpers'. Returns the Refs of the others.
-  std::vector<Ref> assignSlots();
+  // of the processor's cache. Slot 0 is the helpers'. Returns what the others hold.
+  std::vector<LoadedRef> assignSlots();
 
  private:
   std::deque<Node> nodes_;

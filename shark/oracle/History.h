@@ -73,10 +73,10 @@ class History final : public Attachment {
   std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
   std::atomic<int32_t> lastStep{1};      // the latest of them
   std::atomic<uint64_t> hotness{0};      // calls, and loop iterations at a discount, since it last changed tier
+  std::atomic<int64_t> hotSince{0};      // by monotonicNanos, when its latest code was installed
   // Loop iterations since the invocation count last changed, and that count.
   std::atomic<uint64_t> loopIterations{0};
   std::atomic<int64_t> loopInvocation{0};
-  std::atomic<uint32_t> compiledSize{0};  // nodes in the graph of its last optimising compilation
   EntryPoint start;
 
   // See CachedProfile.h.

@@ -141,8 +141,9 @@ Ref Oracle::classBehind(Ref mirror) {
   return answer({Question::ClassBehind, mirror}, 0, {isMirror ? &Class::ofMirror(object(mirror)) : nullptr}).named[0];
 }
 
-Ref Oracle::primitiveArray(BasicType element) {
-  return answerIfAny({Question::PrimitiveArray, root, static_cast<uint32_t>(element)}, &primitiveArrayClass(element));
+Ref Oracle::plainArray(BasicType element) {
+  const Class& component = element == BasicType::Reference ? *library::Object_class : primitiveClass(element);
+  return answerIfAny({Question::PlainArray, root, static_cast<uint32_t>(element)}, component.arrayClass.load());
 }
 
 std::optional<BoxFacts> Oracle::boxFacts(Ref ref) {

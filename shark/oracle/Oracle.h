@@ -98,6 +98,9 @@ struct LaneFunctionFacts {
 };
 
 struct ReceiverProfile {
+  // A call that has had more classes than this is likely to have yet another.
+  static constexpr size_t mostGuarded = 2;
+
   struct Entry {
     Ref type;
     double count;
@@ -133,7 +136,8 @@ class Oracle final : public VmQueries {
   Ref classOf(Ref object) override;
   // None unless the object is a java.lang.Class.
   Ref classBehind(Ref mirror);
-  Ref primitiveArray(BasicType element);
+  // Object[] for Reference.
+  Ref plainArray(BasicType element);
   // For a class whose valueOf shares some boxes and makes the others, once it has.
   std::optional<BoxFacts> boxFacts(Ref type);
   // For one of the Vector API's classes of vectors, masks and shuffles, once it is initialised.
@@ -166,7 +170,6 @@ class Oracle final : public VmQueries {
   const DefinedSnippet* snippetOf(Ref method);
 
   double invocations(Ref method);
-  uint32_t compiledSize(Ref method);
   // Whether any loaded class overrides it: a prediction, never a proof.
   bool isOverridden(Ref method);
   // Empty if the method has not been interpreted.

@@ -14,7 +14,9 @@ constexpr uint64_t manyKinds = 1;
 
 // 0 if the call has never run.
 uint64_t receiverSummaryOf(const TypeCounts& counts) {
-  if (counts.others.get() != 0) return manyKinds;
+  if (counts.others.get() != 0 ||
+      counts.classes[ReceiverProfile::mostGuarded].load(std::memory_order_relaxed) != nullptr)
+    return manyKinds;
   uint64_t names = 0;
   for (const std::atomic<Class*>& each : counts.classes) {
     if (const Class* seen = each.load(std::memory_order_acquire)) names += portableIdOf(*seen);
@@ -51,11 +53,6 @@ Counters Oracle::branchCounters(uint32_t bci) {
 Counters Oracle::typeCounters(uint32_t bci) {
   return {counters(CounterKind::Receivers),
           int64_t{Profile::of(method(root)).indexAt(bci)} * int64_t{sizeof(TypeCounts)}};
-}
-
-uint32_t Oracle::compiledSize(Ref ref) {
-  const auto* history = static_cast<const History*>(method(ref).history.load(std::memory_order_acquire));
-  return history == nullptr ? 0 : history->compiledSize.load(std::memory_order_relaxed);
 }
 
 bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }

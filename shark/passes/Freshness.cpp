@@ -1,27 +1,53 @@
-// The parser does not know what a loop holds when it begins one, so it tests for stale code in each that inlines a
-// call.
+// Code becomes stale only while the world is stopped, and its thread can tell only by synchronising after that. The
+// parser tests after each synchronisation, and in each loop that inlines a call. Most have no stop before them.
+#include <algorithm>
+
+#include <utility>
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
+namespace {
+
+// Since the last test.
+enum class Exposure : uint8_t { None, Stopped, Synchronized };
+
+// Whether the world can stop there, with the code going on afterwards. A poll that has a state leaves if it is stale.
+bool mayStop(const Node& node) {
+  if (node.op == Op::Poll || node.op == Op::Count) return node.state == nullptr;
+  if (node.op == Op::IdentityHash || node.info().exit == Exit::Fallible) return true;
+  return node.info().effect == Effect::Any && node.info().group != Group::Memory;
+}
+
+Exposure follow(Graph& graph, const Block& block, Exposure exposure, bool removes) {
+  for (Node* node : block.nodes) {
+    if (node->op == Op::IsStale && exposure == Exposure::Synchronized) {
+      exposure = Exposure::None;
+    } else if (node->op == Op::IsStale && removes) {
+      node->replacement = graph.constant(Type::Bool, 0);
+    }
+    if (mayStop(*node)) exposure = std::max(exposure, Exposure::Stopped);
+    if (node->acquires() && exposure == Exposure::Stopped) exposure = Exposure::Synchronized;
+  }
+  return exposure;
+}
+
+}  // namespace
 
 void removeNeedlessStaleTests(Graph& graph) {
-  std::vector<bool> mayBeStaleAfter(graph.blockCount());
-  const auto follow = [&](const Block& block, bool removes) {
-    bool mayBeStale =
-        std::ranges::any_of(block.predecessors, [&](const Block* x) -> bool { return mayBeStaleAfter[x->id]; });
-    for (Node* node : block.nodes) {
-      if (node->op == Op::IsStale && !mayBeStale && removes) node->replacement = graph.constant(Type::Bool, 0);
-      mayBeStale = node->op != Op::IsStale && (mayBeStale || node->acquires());
-    }
-    return mayBeStale;
+  std::vector<Exposure> after(graph.blockCount());
+  const auto before = [&](const Block& block) {
+    Exposure most = block.predecessors.empty() ? Exposure::Stopped : Exposure::None;  // by the prologue
+    for (const Block* each : block.predecessors) most = std::max(most, after[each->id]);
+    return most;
   };
-  for (bool changed = true; changed;) {
-    changed = false;
+  for (bool changed = true; std::exchange(changed, false);) {
     for (const Block* block : graph.blocks) {
-      if (!mayBeStaleAfter[block->id] && follow(*block, false)) mayBeStaleAfter[block->id] = changed = true;
+      const Exposure exposure = follow(graph, *block, before(*block), false);
+      changed |= exposure > after[block->id];
+      after[block->id] = std::max(after[block->id], exposure);
     }
   }
-  for (const Block* block : graph.blocks) follow(*block, true);
+  for (const Block* block : graph.blocks) follow(graph, *block, before(*block), true);
   graph.applyReplacements();
 }
 

@@ -17,11 +17,12 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   };
   const auto removeSome = [&] { return ran("removeAllocations", removeAllocations(graph, enabled)); };
 
-  removeNeedlessStaleTests(graph);
   tidy();
   for (int round = 0; round < escapeRounds && removeSome(); round++) {
   }
   if (enabled.escapeAnalysis && ran("unboxVectors", unboxVectors(graph, vm))) removeSome();
+  removeNeedlessStaleTests(graph);
+  tidy();
   if (optimizes) {
     optimizeLoops(graph, vm, enabled);
     ran("optimizeLoops", true);

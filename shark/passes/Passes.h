@@ -15,7 +15,7 @@ namespace thresher::shark {
 void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool optimizes,
                FunctionRef<void(std::string_view)> after);
 
-// Removes each test for stale code that follows another with nothing between that acquires.
+// Removes each test for stale code that could find nothing that the thread is able to know of.
 void removeNeedlessStaleTests(Graph& graph);
 
 // Folds, and removes needless phis and refinements, checks that cannot fail, paths that cannot be taken, and whatever

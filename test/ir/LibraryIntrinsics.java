@@ -19,6 +19,13 @@ public class LibraryIntrinsics {
     return x.getClass().isArray() | System.identityHashCode(x) == 0 | x == Thread.currentThread();
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectClasses
+  // CHECK-NOT: Call <
+  // CHECK: Return
+  static boolean subjectClasses(Class<?> a, Class<?> b) {
+    return a.isAssignableFrom(b) | a.isHidden() | a.getSuperclass() == b;
+  }
+
   // CHECK-LABEL: graph LibraryIntrinsics::subjectArrays
   // CHECK: NewArray
   // CHECK-COUNT-2: CallLeaf <moveElements>
@@ -58,6 +65,7 @@ public class LibraryIntrinsics {
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
+    for (int i = 0; i < 3000; i++) subjectClasses(Number.class, Long.class);
     for (int i = 0; i < 3000; i++) subjectArrays(new int[4]);
     for (int i = 0; i < 3000; i++) subjectStrings("abc", "abd");
     BigInteger big = BigInteger.ONE.shiftLeft(100);

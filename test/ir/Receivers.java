@@ -21,6 +21,35 @@ public class Receivers {
     return supplier.getAsInt();
   }
 
+  // CHECK-LABEL: graph Receivers::subjectFour
+  // CHECK-NOT: Guard
+  // CHECK: Phi {{(10[1-4] ){4} *v[0-9]+}}
+  static int subjectFour(IntSupplier supplier) {
+    return supplier.getAsInt();
+  }
+
+  abstract static class Shape {
+    abstract int sides();
+  }
+
+  static class Quad extends Shape {
+    @Override int sides() { return 44; }
+  }
+
+  static class Kite extends Quad {}
+
+  static class Rhomb extends Quad {}
+
+  // One test serves the classes that inherit a method.
+  // CHECK-LABEL: graph Receivers::subjectInherited
+  // CHECK: VirtualMethod
+  // CHECK-NEXT: Equal {{.*}}Quad::sides
+  // CHECK-NEXT: Guard
+  // CHECK: Return 44
+  static int subjectInherited(Shape shape) {
+    return shape.sides();
+  }
+
   // CHECK-LABEL: graph Receivers::subjectMany
   // CHECK-NOT: Guard
   // CHECK: SelectMethod
@@ -38,6 +67,8 @@ public class Receivers {
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectOne(SUPPLIERS[0]);
     for (int i = 0; i < 3000; i++) subjectTwo(SUPPLIERS[i % 2]);
+    for (int i = 0; i < 3000; i++) subjectFour(SUPPLIERS[i % 4]);
+    for (int i = 0; i < 3000; i++) subjectInherited(i % 2 == 0 ? new Kite() : new Rhomb());
     for (int i = 0; i < 3000; i++) subjectMany(SUPPLIERS[i % 6]);
     for (int i = 0; i < 3000; i++) subjectTypeTest(SUPPLIERS[i % 6]);
   }

@@ -73,6 +73,32 @@ public class ArrayMethods {
     }
   }
 
+  /** Each call of the library has a method of its own, so that one's failure leaves the other compiled. */
+  static Object[] range(Object[] from, int start, int end) {
+    return Arrays.copyOfRange(from, start, end);
+  }
+
+  static Object[] prefix(Object[] from, int length) {
+    return Arrays.copyOf(from, length);
+  }
+
+  static void copyInOwnClass(int[] places) {
+    for (int n = 0; n < 5000; n++) {
+      Object[] from = n == 4990 ? null : (Object[]) make(4 + n % 3);
+      int start = n < 4000 ? n % 4 : places[n % places.length];
+      int end = n < 4000 ? start + n % 200 : places[n / 11 % places.length];
+      try {
+        // A copy of two billion elements would fail for want of memory.
+        if (end - start > 1000 || end > 1000) continue;
+        Object[] copy = n % 2 == 0 ? range(from, start, end) : prefix(from, end);
+        Trace.add(hash(copy) + copy.getClass().getName() + copy.length);
+      } catch (RuntimeException e) {
+        Trace.add(e.getClass().getName());
+      }
+    }
+    Trace.print("copy in own class");
+  }
+
   public static void main(String[] args) {
     int[] places = {0, 1, 2, 3, 6, 7, -1, Integer.MAX_VALUE, Integer.MIN_VALUE, 4, 5};
     for (int n = 0; n < 8000; n++) {
@@ -96,6 +122,7 @@ public class ArrayMethods {
       else resize((Object[]) make(4 + n % 2), n % 9 - 1, n % 11 - 1, n % 5 < 2 ? String[].class : Object[].class);
     }
     Trace.print("resize");
+    copyInOwnClass(places);
     int[] ints = new int[3000];
     for (int i = 0; i < ints.length; i++) ints[i] = Edges.INTS[i % Edges.INTS.length] * i;
     Arrays.sort(ints);

@@ -1,5 +1,4 @@
 // flags: --add-opens java.base/com.sun.crypto.provider=ALL-UNNAMED -XX:SharkCompileOnly=com.sun.crypto.*
-// refused: .*AESCrypt::<clinit>: too large
 import static support.Bytes.RANDOM;
 import static support.Bytes.expect;
 import static support.Bytes.hex;

@@ -55,7 +55,25 @@ public class TypeChecks {
         o != null && o.getClass() == Deep.class, type.isArray(), type.isInterface(), type.isPrimitive());
   }
 
+  static int relate(Class<?> type, Class<?> other) {
+    return bits(type.isAssignableFrom(other), type.getSuperclass() == other, type.getSuperclass() == null,
+        type.isHidden()) + 16 * type.getModifiers();
+  }
+
   public static void main(String[] args) {
+    Runnable lambda = () -> {};
+    Class<?>[] types = {
+      Deep.class, C9.class, Object.class, Right.class, Top.class, int.class, long.class, int[].class, Deep[].class,
+      Top[].class, Object[].class, Cloneable.class, void.class, Runnable.class, lambda.getClass(), null,
+    };
+    for (int i = 0; i < 6000; i++) {
+      try {
+        Trace.add(relate(types[i % (types.length - 1)], types[i / 15 % (types.length - (i < 5000 ? 1 : 0))]));
+      } catch (NullPointerException e) {
+        Trace.add(-1);
+      }
+    }
+    Trace.print("classes");
     Object[][] arrays = {
       new Object[1], new C0[1], new C1[1], new C9[1], new Deep[1], new Top[1], new Right[1], new Cloneable[1],
       new Serializable[1], new Object[1][], new Top[1][], new C1[1][], new int[1][], new String[1],

@@ -1,5 +1,4 @@
 // flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-// refused: Assembled::run(%[0-9]+)?: too large
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import static support.Assembler.X;
 import static support.Assembler.Y;

@@ -54,6 +54,9 @@ final class Values {
       case 4 -> scope.has(Scope.Feature.MIRRORS) ? mirror(tested) + ".isInstance(" + erased(type, 1) + ")"
           : "(Object) " + erased(type, 1) + ".getClass() == " + tested + ".class";
       case 5 -> "(Object) " + typed(scope.anyClass(), 1) + dice.pick(" == ", " != ") + erased(scope.anyClass(), 1);
+      case 6 -> !scope.has(Scope.Feature.MIRRORS) ? evenCondition()
+          : dice.pick("%s.isAssignableFrom(%s.getClass())", "((Object) %s == %s.getClass().getSuperclass())")
+              .formatted(mirror(tested), erased(type, 1));
       default -> evenCondition();
     };
   }
@@ -116,7 +119,8 @@ final class Values {
   String fresh(RefType type, int depth) {
     if (type.kind != RefType.Kind.ARRAY) return hierarchy.make(type, varying());
     if (type.primitive != null && dice.oneIn(2)) return "(new " + type.primitive + "[8])";
-    return dice.pick("#.clone()", "#.clone()", "java.util.Arrays.copyOf(#, 8)").replace("#", typed(type, depth));
+    return dice.pick("#.clone()", "#.clone()", "java.util.Arrays.copyOf(#, 8)", "java.util.Arrays.copyOfRange(#, 0, 8)")
+        .replace("#", typed(type, depth));
   }
 
   /** A variable that is declared as Object and holds an instance of the type. */

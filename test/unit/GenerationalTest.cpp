@@ -6,7 +6,9 @@
 #include "test/unit/Catch.h"
 #include "vm/generational/BlockPool.h"
 #include "vm/generational/Marks.h"
+#include "vm/generational/Policy.h"
 #include "vm/objects/FreeLists.h"
+#include "vm/support/Settings.h"
 
 namespace thresher::generational {
 namespace {
@@ -41,7 +43,22 @@ TEST_CASE("The gaps of a span are its runs of unmarked cells") {
     decltype(expected) found;
     marks.forEachGap(start, end, cellBytes, [&](uintptr_t from, uintptr_t to) { found.emplace_back(from, to); });
     REQUIRE(found == expected);
+    const size_t freeEnds = (marks.test(start) ? 0 : 1) + (marks.test(end - cellBytes) ? 0 : 1);
+    REQUIRE(marks.countRuns(start, start + spanBytes, cellBytes) ==
+            (cellBytes < Marks::bytesPerWord ? expected.size() + 1 - freeEnds : marks.count(start, start + spanBytes)));
   }
+}
+
+TEST_CASE("The old generation is traced once its dead cells have cost enough gaps") {
+  settings.maxHeapSize = 1 << 30;
+  Policy policy;
+  for (int pause = 0; pause < 100; pause++) policy.noteGaps(50'000);
+  CHECK_FALSE(policy.wantsWholeTrace({}));
+  for (int pause = 0; pause < 10; pause++) policy.noteGaps(80'000);
+  CHECK(policy.wantsWholeTrace({}));
+  policy.afterWholeTrace({});
+  policy.noteGaps(80'000);
+  CHECK_FALSE(policy.wantsWholeTrace({}));
 }
 
 TEST_CASE("The pool gives each block once, and knows which are not zero") {

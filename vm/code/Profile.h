@@ -30,7 +30,7 @@ struct BranchCounts {
 
 // The receivers of a call.
 struct TypeCounts {
-  static constexpr unsigned width = 2;
+  static constexpr unsigned width = 4;
   static constexpr uint32_t reviewInterval = 128;
 
   void record(Class& type) {
@@ -62,6 +62,8 @@ class Profile final : public Attachment {
     SpeculationFailed = 4,  // a guard on this instruction failed, for a reason that the counts do not show
     HoistFailed = 8,        // a check hoisted out of the loop that starts here did not hold
     RanLong = 16,           // that loop had more rounds than may pass without a poll
+    TypedArray = 32,        // an aastore's array was not an Object[]
+    WasUnresolved = 64,     // compiled code left for the interpreter to resolve the operand
   };
 
   // The method's profile, made on first use. The method has bytecode.

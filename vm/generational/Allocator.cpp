@@ -10,9 +10,12 @@ namespace {
 constexpr size_t wastedFraction = 16;  // the most of a span that its last, partial cell may take
 // A span with less than this part free is passed over: its gaps would cost a cache miss each.
 constexpr size_t leastFreeFraction = 4;
-// A busy list gets several spans at a time, so that threads seldom meet at the lock.
-constexpr size_t mostSpansPerList = 4;
-constexpr size_t refillsPerExtraSpan = 8;
+// So is one whose gaps are this short on average, while there is memory to spare: each costs as much as filling that.
+constexpr size_t shortGapBytes = 512;
+constexpr size_t spansAhead = 4;  // between the prefetch of a span's marks and its sweep
+// A busy list has spans in reserve, so that threads seldom meet at the lock, and the next can be prefetched.
+constexpr size_t mostSpareSpans = 6;
+constexpr size_t refillsPerSpareSpan = 4;
 constexpr size_t blocksSweptPerSpanTaken = 512;
 
 constexpr size_t spanLength(size_t cellBytes) {
@@ -34,6 +37,11 @@ void add(std::atomic<uint64_t>& figure, uint64_t amount) {
 
 }  // namespace
 
+void Allocator::prefetch(BlockIndex first) const {
+  __builtin_prefetch(&space_.span(first));
+  space_.old.prefetch(space_.startOf(first), space_.startOf(first + 1));
+}
+
 Allocator::Taken Allocator::takeBlocks(CellKind kind, size_t length, size_t cellBytes, uint64_t limit) {
   const auto fits = [&] { return pool_.occupiedBytes() + (uint64_t{length} * blockBytes) <= limit; };
   if (!fits() || length > blocksSweptPerSpanTaken) sweepSome(SIZE_MAX);
@@ -46,7 +54,8 @@ Allocator::Taken Allocator::takeBlocks(CellKind kind, size_t length, size_t cell
           .length = static_cast<uint32_t>(length),
           .next = noBlock,
           .cellBytes = static_cast<uint16_t>(cellBytes),
-          .state = Span::State::Young};
+          .state = Span::State::Young,
+          .isClean = run.dirty == 0};
   for (size_t block = run.first; block < run.first + length; block++) {
     space_.span(block).first = run.first;
     space_.kindAt(space_.startOf(block)) = kind;
@@ -55,65 +64,69 @@ Allocator::Taken Allocator::takeBlocks(CellKind kind, size_t length, size_t cell
   return {&span, run.dirty * blockBytes};
 }
 
-Allocator::Taken Allocator::takeSpan(CellKind kind, size_t sizeClass, uint64_t limit) {
+Span* Allocator::takeSpan(CellKind kind, size_t sizeClass, uint64_t limit) {
   sweepSome(blocksSweptPerSpanTaken);
   Shelf& shelf = shelfOf(kind, sizeClass);
   if (shelf.firstWithRoom == noBlock) {
     const size_t cellBytes = sizeclass::bytes(sizeClass);
-    const Taken taken = takeBlocks(kind, spanLength(cellBytes), cellBytes, limit);
+    Span* fresh = takeBlocks(kind, spanLength(cellBytes), cellBytes, limit).span;
     // If that failed, it has finished the sweep.
-    if (taken.span != nullptr || shelf.firstWithRoom == noBlock) return taken;
+    if (fresh != nullptr || shelf.firstWithRoom == noBlock) return fresh;
   }
   Span& span = space_.span(shelf.firstWithRoom);
   shelf.firstWithRoom = std::exchange(span.next, noBlock);
+  span.isClean = false;
   span.state = Span::State::Young;
   span.allocatedEnd = 0;
   youngSpans_.push_back(span.first);
-  return {&span, span.bytes()};
+  return &span;
 }
 
-// Zeroes the span's gaps, and appends them to the list from `head` to `last`.
-void Allocator::linkGaps(const Taken& taken, uintptr_t& head, uintptr_t& last) const {
-  const size_t cellBytes = taken.span->cellBytes;
-  const uintptr_t start = space_.startOf(*taken.span);
-  const uintptr_t end = start + taken.span->allocatedEnd;
+// Zeroes the span's gaps, and gives the list of them.
+uintptr_t Allocator::linkGaps(const Span& span) const {
+  const uintptr_t start = space_.startOf(span);
+  const uintptr_t end = start + span.allocatedEnd;
+  uintptr_t head = 0;
+  uintptr_t last = 0;
   const auto append = [&](uintptr_t from, uintptr_t to) {
-    last == 0 ? void(head = from) : FreeLists::link(last, cellBytes, from);
-    last = to - cellBytes;
+    if (!span.isClean) zero(from, to - from);
+    last == 0 ? void(head = from) : FreeLists::link(last, span.cellBytes, from);
+    last = to - span.cellBytes;
   };
-  if (taken.span->oldCells == 0) {
-    zero(start, taken.dirtyBytes);
-    return append(start, end);
+  span.oldCells == 0 ? append(start, end) : space_.old.forEachGap(start, end, span.cellBytes, append);
+  FreeLists::link(last, span.cellBytes, 0);
+  return head;
+}
+
+// Gives the first of a chain of up to `count` spans.
+BlockIndex Allocator::reserve(size_t index, size_t count, uint64_t limit) {
+  BlockIndex first = noBlock;
+  const std::scoped_lock guard(lock_);
+  for (BlockIndex* link = &first; count > 0; count--) {
+    Span* span = takeSpan(FreeLists::kindOf(index), index % FreeLists::perKind, limit);
+    if (span == nullptr) break;
+    *std::exchange(link, &span->next) = span->first;
+    count -= std::min<size_t>(count, span->length) - 1;
   }
-  space_.old.forEachGap(start, end, cellBytes, [&](uintptr_t from, uintptr_t to) {
-    zero(from, to - from);
-    append(from, to);
-  });
+  return first;
 }
 
 bool Allocator::fill(FreeLists& lists, size_t index, uint64_t limit) {
-  const size_t cellBytes = FreeLists::cellBytes(index);
-  const size_t wanted = std::min(1 + (lists.refills[index] / refillsPerExtraSpan), mostSpansPerList);
-  std::array<Taken, mostSpansPerList> taken{};
-  size_t count = 0;
-  uint64_t bytes = 0;
-  {
-    const std::scoped_lock guard(lock_);
-    for (; count < wanted && bytes < wanted * blockBytes; count++) {
-      taken[count] = takeSpan(FreeLists::kindOf(index), index % FreeLists::perKind, limit);
-      Span* span = taken[count].span;
-      if (span == nullptr) break;
-      if (count > 0) taken[count - 1].span->next = span->first;
-      span->allocatedEnd = capacityOf(*span) * cellBytes;
-      bytes += span->allocatedEnd - (span->oldCells * cellBytes);
-    }
-    add(youngBytes_, bytes);
-  }
-  if (count == 0) return false;
-  uintptr_t last = 0;
-  for (size_t i = 0; i < count; i++) linkGaps(taken[i], lists.heads[index], last);
-  FreeLists::link(last, cellBytes, 0);
+  const size_t spare = std::min(lists.refills[index] / refillsPerSpareSpan, mostSpareSpans);
+  BlockIndex first = lists.reserved[index] - 1;
+  if (first == noBlock) first = reserve(index, 1 + spare, limit);
+  if (first == noBlock) return false;
+  Span& span = space_.span(first);
+  if (span.next == noBlock && spare > 0) span.next = reserve(index, spare, limit);
+  lists.reserved[index] = span.next + 1;
+  lists.ahead[index] = span.next == noBlock ? 0 : space_.startOf(span.next) - space_.startOf(span);
+  if (span.next != noBlock) prefetch(span.next);
+
+  span.allocatedEnd = capacityOf(span) * span.cellBytes;
+  const uint64_t bytes = span.allocatedEnd - (span.oldCells * span.cellBytes);
+  youngBytes_.fetch_add(bytes, std::memory_order_relaxed);
   lists.takenBytes += bytes;
+  lists.heads[index] = linkGaps(span);
   if (lists.refills[index] != UINT8_MAX) lists.refills[index]++;
   return true;
 }
@@ -128,7 +141,7 @@ uintptr_t Allocator::takeSharedCell(CellKind kind, size_t sizeClass, uint64_t li
         if (!space_.old.test(cell)) return cell;
       }
     }
-    const Span* next = takeSpan(kind, sizeClass, limit).span;
+    const Span* next = takeSpan(kind, sizeClass, limit);
     if (next == nullptr) return 0;
     current = next->first;
   }
@@ -143,7 +156,7 @@ void* Allocator::takeCell(size_t bytes, CellKind kind, uint64_t limit) {
     cell = takeSharedCell(kind, sizeClass, limit);
     if (cell == 0) return nullptr;
     dirtyBytes = sizeclass::bytes(sizeClass);
-    add(youngBytes_, dirtyBytes);
+    youngBytes_.fetch_add(dirtyBytes, std::memory_order_relaxed);
   } else {
     sweepSome(blocksSweptPerSpanTaken);
     const Taken taken = takeBlocks(kind, (bytes + blockBytes - 1) / blockBytes, 0, limit);
@@ -151,7 +164,7 @@ void* Allocator::takeCell(size_t bytes, CellKind kind, uint64_t limit) {
     taken.span->allocatedEnd = 1;
     cell = space_.startOf(*taken.span);
     dirtyBytes = taken.dirtyBytes;
-    add(youngBytes_, taken.span->bytes());
+    youngBytes_.fetch_add(taken.span->bytes(), std::memory_order_relaxed);
     add(largeBytes_, taken.span->bytes());
   }
   guard.unlock();
@@ -160,22 +173,16 @@ void* Allocator::takeCell(size_t bytes, CellKind kind, uint64_t limit) {
 }
 
 uint64_t Allocator::bytesLeftIn(uintptr_t head) const {
-  uint64_t bytes = 0;
-  for (const Span* span = &space_.span(space_.span(space_.blockOf(head)).first);;) {
-    const uintptr_t start = space_.startOf(*span);
-    bytes += start + span->allocatedEnd - head - (space_.old.count(head, start + span->bytes()) * span->cellBytes);
-    if (span->next == noBlock) return bytes;
-    span = &space_.span(span->next);
-    head = space_.startOf(*span);
-  }
+  const Span& span = space_.span(space_.span(space_.blockOf(head)).first);
+  const uintptr_t start = space_.startOf(span);
+  return start + span.allocatedEnd - head - (space_.old.count(head, start + span.bytes()) * span.cellBytes);
 }
 
 void Allocator::giveBack(uintptr_t head, uint64_t bytes) {
   const std::scoped_lock guard(lock_);
-  Span* span = space_.spanAround(head);
-  span->allocatedEnd = head - space_.startOf(*span);
-  while (span->next != noBlock) (span = &space_.span(span->next))->allocatedEnd = 0;
-  add(youngBytes_, -bytes);
+  Span& span = *space_.spanAround(head);
+  span.allocatedEnd = head - space_.startOf(span);
+  youngBytes_.fetch_sub(bytes, std::memory_order_relaxed);
 }
 
 heap::Usage Allocator::usage() const {
@@ -192,27 +199,48 @@ void Allocator::forEachOldCell(FunctionRef<void(uintptr_t, size_t)> visit) {
   }
 }
 
+bool Allocator::isWorthFilling(const Span& span) {
+  const size_t capacity = capacityOf(span);
+  const size_t freeCells = capacity - span.oldCells;
+  if (freeCells == 0 || spareBytes_ == 0) return freeCells != 0;
+  if (freeCells * leastFreeFraction < capacity) return false;
+  const size_t freeBytes = freeCells * span.cellBytes;
+  if (freeBytes >= span.oldRuns * shortGapBytes || passedBytes_ + freeBytes > spareBytes_) return true;
+  passedBytes_ += freeBytes;
+  return false;
+}
+
 void Allocator::sweep(Span& span) {
   const uintptr_t start = space_.startOf(span);
-  const size_t cells = space_.old.count(start, start + (span.isLarge() ? Marks::bytesPerWord : span.bytes()));
+  const uintptr_t end = start + (span.isLarge() ? Marks::bytesPerWord : span.bytes());
+  const size_t cells = space_.old.any(start, end) ? space_.old.count(start, end) : 0;
   add(oldBytes_, (uint64_t{cells} - span.oldCells) * span.bytesPerCell());
-  span.oldCells = cells;
+  // Marks are only added between whole traces, and only taken away by one.
+  const bool hasChanged = std::exchange(span.oldCells, cells) != cells;
   span.state = cells == 0 ? Span::State::Free : Span::State::Old;
   if (cells == 0) return pool_.give(span.first, span.length);
+  if (span.isLarge()) return;
 
-  const size_t capacity = capacityOf(span);
-  if (cells == capacity || (!usesEveryGap_ && (capacity - cells) * leastFreeFraction < capacity)) return;
+  if (hasChanged) span.oldRuns = space_.old.countRuns(start, end, span.cellBytes);
+  if (!isWorthFilling(span)) return;
   Shelf& shelf = shelfOf(space_.kindAt(start), sizeclass::of(span.cellBytes));
   span.next = noBlock;
   (shelf.firstWithRoom == noBlock ? shelf.firstWithRoom : space_.span(shelf.lastWithRoom).next) = span.first;
   shelf.lastWithRoom = span.first;
 }
 
-void Allocator::sweepYoung() {
+uint64_t Allocator::sweepYoung(uint64_t spareBytes) {
   const std::scoped_lock guard(lock_);
+  spareBytes_ = spareBytes;
   // The spans that were just used may still be in the cache, so they go ahead of the others that have room.
   auto others = std::exchange(shelves_, {});
-  for (const BlockIndex first : youngSpans_) sweep(space_.span(first));
+  uint64_t gaps = 0;
+  for (size_t i = 0; i < youngSpans_.size(); i++) {
+    if (i + spansAhead < youngSpans_.size()) prefetch(youngSpans_[i + spansAhead]);
+    Span& span = space_.span(youngSpans_[i]);
+    if (span.allocatedEnd != 0) gaps += span.oldRuns;
+    sweep(span);
+  }
   for (size_t kind = 0; kind < shelves_.size(); kind++) {
     for (size_t sizeClass = 0; sizeClass < sizeClasses; sizeClass++) {
       Shelf& shelf = shelves_[kind][sizeClass];
@@ -226,15 +254,17 @@ void Allocator::sweepYoung() {
   youngSpans_.clear();
   youngBytes_ = 0;
   largeBytes_ = 0;
+  return gaps;
 }
 
-void Allocator::beginSweep(bool isThorough) {
+void Allocator::beginSweep(uint64_t spareBytes) {
   const std::scoped_lock guard(lock_);
   std::swap(space_.old, space_.traced);
   shelves_ = {};
   sweepNext_ = 0;
   sweepEnd_ = space_.blockCount();
-  usesEveryGap_ = isThorough;
+  spareBytes_ = spareBytes;
+  passedBytes_ = 0;
 }
 
 // A span that is taken meanwhile has been swept, or is new. Either way it is young, and is passed over.

@@ -33,10 +33,12 @@ class Allocator {
   [[nodiscard]] uint64_t largeBytes() const { return largeBytes_.load(std::memory_order_relaxed); }
   void forEachOldCell(FunctionRef<void(uintptr_t cell, size_t bytes)> visit);
 
-  // In a pause, once the young survivors are marked as old.
-  void sweepYoung();
-  // In a pause, after that: only the traced cells stay old. With `isThorough`, even the smallest gaps will be used.
-  void beginSweep(bool isThorough);
+  // Until the next whole trace, sweeps leave up to `spareBytes` in short gaps unused. With 0, every gap is used.
+  //
+  // In a pause, once the young survivors are marked as old. Gives how many gaps have been filled since the last.
+  uint64_t sweepYoung(uint64_t spareBytes);
+  // In a pause, after that: only the traced cells stay old.
+  void beginSweep(uint64_t spareBytes);
   // It must be called before the next pause.
   void finishSweep();
   void shrinkTo(uint64_t bytes);
@@ -56,10 +58,13 @@ class Allocator {
   };
 
   Shelf& shelfOf(CellKind kind, size_t sizeClass) { return shelves_[static_cast<size_t>(kind)][sizeClass]; }
-  Taken takeSpan(CellKind kind, size_t sizeClass, uint64_t limit);
+  Span* takeSpan(CellKind kind, size_t sizeClass, uint64_t limit);
   Taken takeBlocks(CellKind kind, size_t length, size_t cellBytes, uint64_t limit);
   uintptr_t takeSharedCell(CellKind kind, size_t sizeClass, uint64_t limit);
-  void linkGaps(const Taken& taken, uintptr_t& head, uintptr_t& last) const;
+  BlockIndex reserve(size_t index, size_t count, uint64_t limit);
+  [[nodiscard]] uintptr_t linkGaps(const Span& span) const;
+  void prefetch(BlockIndex first) const;
+  bool isWorthFilling(const Span& span);
   void sweep(Span& span);
   void sweepSome(size_t blocks);
 
@@ -70,7 +75,8 @@ class Allocator {
   std::vector<BlockIndex> youngSpans_;
   size_t sweepNext_ = 0;
   size_t sweepEnd_ = 0;
-  bool usesEveryGap_ = false;
+  uint64_t spareBytes_ = 0;
+  uint64_t passedBytes_ = 0;  // in short gaps, since the last whole trace
   std::atomic<uint64_t> youngBytes_{0};
   std::atomic<uint64_t> largeBytes_{0};
   std::atomic<uint64_t> oldBytes_{0};

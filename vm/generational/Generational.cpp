@@ -122,7 +122,7 @@ void GenerationalCollector::traceYoung(bool isFull) {
     whole_.discovered.insert(whole_.discovered.end(), young_.discovered.begin(), young_.discovered.end());
   young_.shaded.clear();
   young_.discovered.clear();
-  allocator_.sweepYoung();
+  policy_.noteGaps(allocator_.sweepYoung(policy_.spareBytes(usage())));
 }
 
 void GenerationalCollector::beginWholeTrace() {
@@ -167,7 +167,7 @@ void GenerationalCollector::collectInPause(bool isFull, heap::Collection& collec
     finish(whole_);
     isTracingWhole_ = false;
     collection.scope = Scope::Whole;
-    allocator_.beginSweep(Policy::isTight(usage()));
+    allocator_.beginSweep(policy_.spareBytes(usage()));
     if (isFull || settings.verifyHeap) allocator_.finishSweep();
   }
   if (settings.verifyHeap) verifyAfterCollection(space_, allocator_);

@@ -51,10 +51,29 @@ class Marks {
   // In these, `end` is a multiple of bytesPerWord.
   [[nodiscard]] size_t count(uintptr_t from, uintptr_t end) const {
     size_t total = 0;
-    for (; from < end; from = (from | (bytesPerWord - 1)) + 1) {
-      if (const Word bits = load(from) >> indexOf(from); bits != 0) total += std::popcount(bits);
+    for (; from < end; from = (from | (bytesPerWord - 1)) + 1) total += std::popcount(load(from) >> indexOf(from));
+    return total;
+  }
+  [[nodiscard]] bool any(uintptr_t from, uintptr_t end) const {
+    Word bits = 0;
+    for (; from < end; from += bytesPerWord) bits |= load(from);
+    return bits != 0;
+  }
+  // The runs of marked cells of that size. Large cells count one each.
+  [[nodiscard]] size_t countRuns(uintptr_t from, uintptr_t end, size_t cellBytes) const {
+    if (cellBytes >= bytesPerWord) return count(from, end);
+    const size_t shift = indexOf(cellBytes);
+    size_t total = 0;
+    for (Word carry = 0; from < end; from += bytesPerWord) {
+      const Word bits = load(from);
+      total += std::popcount(bits & ~(bits << shift | carry));
+      carry = bits >> (wordBits - shift);
     }
     return total;
+  }
+  void prefetch(uintptr_t from, uintptr_t end) const {
+    constexpr size_t lineBytes = 64;
+    for (; from < end; from += lineBytes * heapBytesPerTableByte) __builtin_prefetch(addressOf(from));
   }
   void clear(uintptr_t from, uintptr_t end) const {
     for (; from < end; from += bytesPerWord) {

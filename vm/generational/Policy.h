@@ -17,6 +17,9 @@ class Policy {
   // threads' lists still held.
   void afterYoung(int64_t startNanos, int64_t pauseNanos, int64_t tracingNanos, uint64_t unusedBytes);
 
+  // How many gaps between old cells the program has filled since the last pause.
+  void noteGaps(uint64_t gaps);
+
   // These take the usage after a young collection.
   [[nodiscard]] bool wantsWholeTrace(const heap::Usage& usage) const;
   void beginWholeTrace(const heap::Usage& usage);
@@ -25,8 +28,8 @@ class Policy {
   // Once the heap has been swept.
   void afterWholeTrace(const heap::Usage& usage);
 
-  // Whether free memory is so short that even small gaps are worth using.
-  [[nodiscard]] static bool isTight(const heap::Usage& usage);
+  // What the allocator may leave unused in short gaps: nothing, if free memory is short.
+  [[nodiscard]] uint64_t spareBytes(const heap::Usage& usage) const;
   // What the heap will need until the next whole trace ends.
   [[nodiscard]] uint64_t wantedResidentBytes(const heap::Usage& usage) const;
 
@@ -35,7 +38,9 @@ class Policy {
   int64_t lastPauseEnd_;
   uint64_t live_ = 0;  // after the last whole trace
   uint64_t metadataAtLive_ = 0;
-  uint64_t growth_ = 0;  // of the old generation, that starts the next one
+  uint64_t growth_ = 0;     // of the old generation, that starts the next one
+  uint64_t leastGaps_ = 0;  // between two pauses, since the last whole trace
+  uint64_t extraGaps_ = 0;  // beyond that, in all of them
   uint64_t oldAtStart_ = 0;
   uint64_t allowedPromotion_ = 0;  // during it
 };

@@ -35,12 +35,14 @@ struct Span {
 
   BlockIndex first;  // of the span that last held this block
   uint32_t length;   // in blocks
-  BlockIndex next;   // among those with room for its size of cell, or those of one free list
+  BlockIndex next;   // among those with room for its size of cell, or those that a list has in reserve
   // While it is young: each unmarked cell that starts below this offset is in use. The others are dead, and may dangle.
   uint32_t allocatedEnd;
   uint16_t cellBytes;  // 0 if it is large
   uint16_t oldCells;
+  uint16_t oldRuns;  // of adjacent old cells, and so about the number of gaps
   State state;
+  bool isClean;  // it was all zeros when it was taken
 };
 
 class Space {

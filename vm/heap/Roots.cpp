@@ -35,6 +35,7 @@ void empty(FreeLists& lists) {
     lists.takenBytes -= left;
     collector().giveBack(std::exchange(lists.heads[index], 0), left);
   }
+  lists.reserved = {};
   lists.refills = {};
 }
 

@@ -47,8 +47,6 @@ constexpr size_t bytes(size_t sizeClass) {
 
 struct FreeLists {
   static constexpr size_t largestCell = 4096;
-  // A busy list is this long, and the next one usually follows it. Fetching that ahead makes it quicker to zero.
-  static constexpr size_t prefetchDistance = 32768;
   static constexpr size_t perKind = sizeclass::of(largestCell) + 1;
   static constexpr size_t count = (static_cast<size_t>(CellKind::Reference) + 1) * perKind;
   // The index of a list that is always empty, for what must take the slow path.
@@ -81,6 +79,7 @@ struct FreeLists {
   void* take(size_t index) {
     if (heads[index] == 0 && lender != nullptr) {
       heads[index] = std::exchange(lender->heads[index], 0);
+      ahead[index] = lender->ahead[index];
       lender->lent[index / bitsInWord] |= uintptr_t{1} << (index % bitsInWord);
     }
     return pop(index);
@@ -119,6 +118,11 @@ struct FreeLists {
 
   FreeLists* lender = nullptr;
   std::array<uintptr_t, count> heads{};
+  // The distance from each to the cells that will follow it. Compiled code prefetches those as it allocates, which
+  // makes them several times quicker to zero.
+  std::array<uintptr_t, count> ahead{};
+  // What the collector has set aside for each, in its own terms. A collection resets it to 0.
+  std::array<uint32_t, count> reserved{};
   // How often each has been filled since the last collection, up to 255.
   std::array<uint8_t, count> refills{};
   // All that the thread has been given, less what it gave back.

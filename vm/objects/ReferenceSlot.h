@@ -59,8 +59,12 @@ class ReferenceSlot {
   }
 
   void store(Object* value, std::memory_order order = std::memory_order_relaxed) const {
-    compressesReferences() ? as<uint32_t>().store(compress(value), order) : as<void*>().store(value, order);
+    storeInYoung(value, order);
     markCards(place_, 1);
+  }
+  // With no barrier.
+  void storeInYoung(Object* value, std::memory_order order = std::memory_order_relaxed) const {
+    compressesReferences() ? as<uint32_t>().store(compress(value), order) : as<void*>().store(value, order);
   }
 
   // Gives what the slot held.

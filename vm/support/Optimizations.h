@@ -5,6 +5,7 @@ namespace thresher {
 
 struct Optimizations {
   bool inlining = true;
+  bool callTree = true;
   bool typeProfile = true;
   bool intrinsics = true;
   bool leaves = true;  // the interpreter heeds this one too
