@@ -28,8 +28,12 @@ llvm::Value* Lowering::loadClass(llvm::Value* object) {
 
 // The cell's first word may not be zero, and a compressed class shares it with the lock word.
 void Lowering::storeClass(llvm::Value* type, llvm::Value* cell) {
-  store(encode(type), cell, Alias::Header);
-  if (heapReferenceType() != pointer_) store(ir_.getInt32(0), at(cell, layout_.objectLock), Alias::Thread);
+  llvm::Value* header = encode(type);
+  if (heapReferenceType() != pointer_) {
+    header = ir_.CreateZExt(header, word_);
+    if (module_.getDataLayout().isBigEndian()) header = ir_.CreateShl(header, 8 * layout_.referenceSize);
+  }
+  store(header, cell, heapReferenceType() == pointer_ ? Alias::Header : Alias::Any);
 }
 
 llvm::Value* Lowering::loadLockWord(llvm::Value* object) {

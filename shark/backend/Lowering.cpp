@@ -51,6 +51,7 @@ llvm::Function& Lowering::run() {
   for (const Block* block : graph_.blocks) {
     ir_.SetInsertPoint(blocks_[block->id]);
     startCovering(*block);
+    isInTightLoop_ = block->isInTightLoop;
     for (const Node* node : block->nodes) {
       if (node->op != Op::Parameter) values_[node->id] = lower(*node);
       updateCovering(*node);
@@ -178,7 +179,7 @@ llvm::AllocaInst* Lowering::newStackSlots(llvm::Type* type, size_t count) {
 // LLVM keeps what it takes for invariant in a register or on the stack, even across calls, where loading it again is
 // cheaper. That pays only for the objects that a tight loop works on.
 llvm::Value* Lowering::loadSlot(const Node& known) {
-  const Alias ofObjects = graph_.hasTightLoops ? Alias::Immutable : Alias::Header;
+  const Alias ofObjects = isInTightLoop_ ? Alias::Immutable : Alias::Header;
   llvm::Value* place = at(code_, layout_.codeSlots + (int64_t{known.slot} * layout_.wordSize));
   if (!known.isCompressed) return load(pointer_, place, known.type == Type::Reference ? ofObjects : Alias::Thread);
   const int64_t lowHalf = module_.getDataLayout().isBigEndian() ? layout_.wordSize - layout_.referenceSize : 0;

@@ -6,6 +6,7 @@
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include "shark/backend/KeepBases.h"
@@ -18,7 +19,9 @@ constexpr const char* scalarPasses =
     "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg";
 constexpr const char* loopPasses =
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
-    "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),gvn,correlated-propagation";
+    "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion)";
+// Instructions. In a larger function, value numbering takes long and keeps more values than there are registers.
+constexpr unsigned mostNumbered = 3000;
 
 constexpr const char* separatorName = "thresher.separator";
 
@@ -28,6 +31,19 @@ void alignInnermostLoops(llvm::Function& function) {
   const llvm::LoopInfo loops(dominators);
   for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
     if (loop->isInnermost()) llvm::addStringMetadataToLoop(loop, "llvm.loop.align", Image::alignment);
+  }
+}
+
+// What LLVM could hoist out of such a loop is cheap, and would have to be kept on the stack.
+void spareLoopsThatCall(llvm::Function& function, const llvm::LoopInfo& loops) {
+  llvm::SmallPtrSet<llvm::Loop*, 8> spared;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || !call->isIndirectCall() || call->hasFnAttr(llvm::Attribute::Cold) || call->onlyReadsMemory())
+      continue;
+    for (llvm::Loop* loop = loops.getLoopFor(call->getParent()); loop != nullptr && spared.insert(loop).second;
+         loop = loop->getParentLoop())
+      llvm::addStringMetadataToLoop(loop, "llvm.licm.disable", 1);
   }
 }
 
@@ -64,6 +80,7 @@ Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.crossRegisterProxies(loopAnalyses_, functionAnalyses_, callGraphAnalyses_, moduleAnalyses_);
   llvm::cantFail(builder_.parsePassPipeline(scalar_, scalarPasses));
   llvm::cantFail(builder_.parsePassPipeline(loops_, loopPasses));
+  llvm::cantFail(builder_.parsePassPipeline(numbering_, "gvn,correlated-propagation"));
   llvm::cantFail(builder_.parsePassPipeline(vectorizing_, "loop-vectorize,loop-load-elim"));
   llvm::cantFail(builder_.parsePassPipeline(unrolling_, "loop-unroll<O2>"));
   llvm::cantFail(builder_.parsePassPipeline(tidying_, "instcombine<no-verify-fixpoint>,simplifycfg"));
@@ -72,7 +89,9 @@ Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
 void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const BackendOptions& options) {
   scalar_.run(function, functionAnalyses_);
   if (hasTightLoops) {
+    spareLoopsThatCall(function, functionAnalyses_.getResult<llvm::LoopAnalysis>(function));
     loops_.run(function, functionAnalyses_);
+    if (function.getInstructionCount() <= mostNumbered) numbering_.run(function, functionAnalyses_);
     if (options.vectorizes) vectorizing_.run(function, functionAnalyses_);
     if (options.unrolls) unrolling_.run(function, functionAnalyses_);
     tidying_.run(function, functionAnalyses_);

@@ -26,6 +26,7 @@ class Pipeline {
   llvm::ModuleAnalysisManager moduleAnalyses_;
   llvm::FunctionPassManager scalar_;
   llvm::FunctionPassManager loops_;
+  llvm::FunctionPassManager numbering_;
   llvm::FunctionPassManager vectorizing_;
   llvm::FunctionPassManager unrolling_;
   llvm::FunctionPassManager tidying_;

@@ -87,14 +87,19 @@ void Builder::forget(Alias alias) {
   std::erase_if(path.memory, [&](const Path::Content& content) { return content.alias == alias; });
 }
 
+Node* Builder::recall(const Place& place, Type type) const {
+  if (!isAtFixedOffset(place) || place.ordering != Ordering::Plain) return nullptr;
+  const auto found = std::ranges::find_if(path.memory, [&](const Path::Content& content) {
+    return content == Path::Content{place.base, place.offset, place.alias, content.value} &&
+           content.value->type == type;
+  });
+  return found != path.memory.end() ? found->value : nullptr;
+}
+
 Node* Builder::read(const Place& place, Type type, TypeFact fact) {
-  if (isAtFixedOffset(place) && place.ordering == Ordering::Plain) {
-    for (const Path::Content& content : path.memory) {
-      if (content != Path::Content{place.base, place.offset, place.alias, content.value} || content.value->type != type)
-        continue;
-      declare(content.value, fact.type);
-      return content.value;
-    }
+  if (Node* known = recall(place, type)) {
+    declare(known, fact.type);
+    return known;
   }
   Node* value = add(access(place, nullptr, type, fact));
   remember(place, value);

@@ -132,6 +132,9 @@ class Builder {
   Node* load(const Place& place, TypeFact fact = {}) { return read(place, typeOf(place.stored), fact); }
   Node* loadAddress(const Place& place) { return read(place, Type::Address, {}); }
   void store(const Place& place, Node* value);
+  // What the place was last seen to hold, or null.
+  [[nodiscard]] Node* recall(const Place& place, Type type) const;
+  void remember(const Place& place, Node* value);
   // Before a node that may write anywhere in that memory.
   void forget(Alias alias);
 
@@ -165,7 +168,6 @@ class Builder {
 
   Node* read(const Place& place, Type type, TypeFact fact);
   Node access(const Place& place, Node* value, Type type, TypeFact fact);
-  void remember(const Place& place, Node* value);
 
   Node* thread_;
   Node* undefined_;

@@ -110,14 +110,18 @@ Node* Parser::readField(Place place, const FieldFacts& field, std::string_view d
   if (object != Ref::None && field.constancy == Stable) {
     if (Node* value = foldStable(object, field.offset, field.type, descriptor.find_first_not_of('['))) return value;
   }
+  const bool isTarget = object != Ref::None && field.constancy == CallSiteTarget && strategy.speculates;
+  // Another thread's change need show only once this one has synchronised, or gone round a loop.
+  if (Node* known = isTarget ? recall(place, Type::Reference) : nullptr) return known;
+  Place repeated = place;
   if (!field.isVolatile && (field.constancy == Watched || field.constancy == CallSiteTarget))
-    place.ordering = Ordering::Opaque;
-  Node* value = load(place, declaredFact(oracle, method(), descriptor));
-  if (object == Ref::None || field.constancy != CallSiteTarget || !strategy.speculates) return value;
+    repeated.ordering = Ordering::Opaque;
+  Node* value = load(repeated, declaredFact(oracle, method(), descriptor));
   // Every call site shares this bytecode, so a failure is counted against the compiled method alone.
-  Node* target = foldStable(object, field.offset, field.type, 0);
+  Node* target = isTarget ? foldStable(object, field.offset, field.type, 0) : nullptr;
   if (target == nullptr) return value;
   guard(equal(value, target));
+  if (isLive()) remember(place, target);
   return target;
 }
 

@@ -1,5 +1,6 @@
 // The intrinsics that work through arrays, those of strings included.
 #include "shark/intrinsics/Intrinsics.h"
+#include "vm/allocation/Allocation.h"
 #include "vm/support/WholeMoves.h"
 
 namespace thresher::shark::intrinsics {
@@ -28,6 +29,16 @@ void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceI
   Node* to = addressOf(target, targetIndex);
   const Ref function = b.oracle.function("moveElements", reinterpret_cast<void*>(moverFor(sizeInHeap(type))));
   b.callFunction(Op::CallLeaf, function, {to, from, bytes}, Type::Void, elementAlias(type));
+}
+
+bool holdsReferences(GuardedBuilder& b, Node* array) {
+  const Ref type = b.factOf(array).type;
+  return type != Ref::None && b.oracle.classFacts(type).elementType == BasicType::Reference;
+}
+
+// 0 if it has done nothing, since it might fail.
+int64_t copyReferences(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
+  return tryCopyArray(source, sourceIndex, target, targetIndex, length) ? 1 : 0;
 }
 
 // The copy is of the original's own class, so no element needs a check. It is young, so none needs a barrier.
@@ -74,6 +85,16 @@ Replacement copyArray(GuardedBuilder& b, const IntrinsicCall& call) {
     return type != Ref::None && b.oracle.classFacts(type).elementType < BasicType::Reference ? type : Ref::None;
   };
   const Ref type = primitiveArray(source) != Ref::None ? primitiveArray(source) : primitiveArray(target);
+  if (type == Ref::None && b.maySpeculate() && (holdsReferences(b, source) || holdsReferences(b, target))) {
+    FrameState* before = b.captureState(Profile::SpeculationFailed);
+    const Ref function = b.oracle.function("copyReferences", reinterpret_cast<void*>(copyReferences));
+    Node* outcome = b.callFunction(Op::CallLeaf, function, arguments, Type::Long, elementAlias(BasicType::Reference));
+    b.add({.op = Op::Guard,
+           .type = Type::Proof,
+           .inputs = {b.equal(outcome, b.graph.constant(Type::Long, 0)).test},
+           .state = before});
+    return nullptr;
+  }
   if (type == Ref::None || !b.maySpeculate()) {
     b.callFallibleHelper(Helper::CopyArray, arguments);
     return nullptr;

@@ -24,6 +24,7 @@ struct Block {
   std::vector<int32_t> keys;    // of a Switch
   double frequency = 0;         // for each call of the method
   bool isLoopHeader = false;
+  bool isInTightLoop = false;  // see hasTightLoops
   Block* dominator = nullptr;
   uint32_t depth = 0;  // in the dominator tree
 

@@ -59,13 +59,17 @@ struct Node {
   // Whether memory that can change decides its value.
   [[nodiscard]] bool reads() const { return info().effect == Effect::Reads && alias != Alias::Immutable; }
   [[nodiscard]] bool writes() const { return info().effect == Effect::Writes && alias != Alias::Immutable; }
+  // The front end makes the load of a field opaque only so that it is repeated.
+  [[nodiscard]] bool ordersOthers() const {
+    return ordering != Ordering::Plain && !(ordering == Ordering::Opaque && op == Op::LoadField);
+  }
   [[nodiscard]] bool changesAnyMemory() const {
-    return info().effect == Effect::Any || ordering != Ordering::Plain || (writes() && alias == Alias::Any);
+    return info().effect == Effect::Any || ordersOthers() || (writes() && alias == Alias::Any);
   }
   // Whether the thread can learn here of what another has done.
   [[nodiscard]] bool acquires() const {
     if (info().effect == Effect::Any) return op != Op::Unlock && (op != Op::Fence || ordering != Ordering::Release);
-    return info().effect == Effect::Reads && ordering != Ordering::Plain;
+    return info().effect == Effect::Reads && ordersOthers();
   }
   // Whether the interpreter could not simply do it again.
   [[nodiscard]] bool hasSideEffect() const { return info().effect == Effect::Any || writes(); }

@@ -93,9 +93,11 @@ Node* Loop::guard(Node* test) const {
 void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled) {
   const auto optimize = [&](Loop& loop) {
     if (!enabled.loopChecks) loop.entryState = loop.shortEntryState = nullptr;
-    graph.hasTightLoops |= !loop.mayChange(Alias::Any) && std::ranges::any_of(loop.blocks, [](const Block* x) {
-      return x->frequency >= busyFrequency;
-    });
+    if (!loop.mayChange(Alias::Any) &&
+        std::ranges::any_of(loop.blocks, [](const Block* x) { return x->frequency >= busyFrequency; })) {
+      graph.hasTightLoops = true;
+      for (Block* block : loop.blocks) block->isInTightLoop = true;
+    }
     hoistInvariants(loop, vm);
     return optimizeCountedLoop(loop);
   };

@@ -289,6 +289,11 @@ Slot copyQuickly(Thread* thread, CompiledCode* code, Slot position, Slot source,
   return toSlot(copyArray(*thread, from, fromIndex, to, toIndex, fromSlot<int32_t>(length)).ok());
 }
 
+Slot cloneQuickly(Thread* thread, CompiledCode* code, Slot position, Slot original) {
+  if (Object* copy = tryCloneInstance(*thread, *fromSlot<Object*>(original))) return toSlot(copy);
+  return encode(clone(Caller(*thread, *code, position), fromSlot<Object*>(original)));
+}
+
 Slot unlockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot object, Slot isUnlocked) {
   thread->heldMonitors.remove(fromSlot<Object*>(object));
   if (isUnlocked != 0) return toSlot(true);
@@ -311,7 +316,7 @@ void* entryFor(Helper helper) {
     case Helper::Lock: return entry<enter>();
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
-    case Helper::Clone: return entry<clone>();
+    case Helper::Clone: return reinterpret_cast<void*>(cloneQuickly);
     case Helper::IdentityHash: return entry<hash>();
     case Helper::CallLeaf: return entry<framedLeaf>();
     case Helper::ResolveClass: return entry<classOperand>();

@@ -36,10 +36,18 @@ public class ArrayStores {
     return Arrays.copyOfRange(array, 1, 4);
   }
 
+  // CHECK-LABEL: graph ArrayStores::subjectShift
+  // CHECK-NOT: CallHelper
+  // CHECK: CallLeaf <copyReferences>
+  static void subjectShift(Number[] array) {
+    System.arraycopy(array, 0, array, 1, 2);
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectPlain(new Object[1], i);
     for (int i = 0; i < 3000; i++) subjectDeclared(new Number[1], i);
     for (int i = 0; i < 3000; i++) subjectErased(new Number[1], i);
     for (int i = 0; i < 3000; i++) subjectCopy(i % 2 == 0 ? new Number[2] : new String[5]);
+    for (int i = 0; i < 3000; i++) subjectShift(new Long[3]);
   }
 }

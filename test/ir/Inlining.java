@@ -63,6 +63,14 @@ public class Inlining {
     return (int) SITE.invokeExact(x);
   }
 
+  // CHECK-LABEL: graph Inlining::subjectTwice
+  // CHECK: ordering=opaque
+  // CHECK-NOT: ordering=opaque
+  // CHECK: Return
+  static int subjectTwice(int x) throws Throwable {
+    return (int) SITE.invokeExact((int) SITE.invokeExact(x));
+  }
+
   // CHECK-LABEL: graph Inlining::subjectRecursion
   // CHECK-COUNT-4: Call <Inlining::subjectRecursion>
   static int subjectRecursion(int n) {
@@ -74,6 +82,7 @@ public class Inlining {
     for (int i = 0; i < 3000; i++) subjectVarHandle(new Inlining());
     for (int i = 0; i < 3000; i++) subjectChain(i);
     for (int i = 0; i < 3000; i++) subjectCallSite(i);
+    for (int i = 0; i < 3000; i++) subjectTwice(i);
     subjectRecursion(20);
   }
 }

@@ -45,12 +45,12 @@ TEST_CASE("Method patterns include and exclude") {
 }
 
 TEST_CASE("A call's profile finds a common receiver that came late") {
-  std::array<Class, 3> classes;
+  std::array<Class, TypeCounts::width + 1> classes;
   TypeCounts counts;
   for (Class& type : classes) counts.record(type);
-  for (int i = 0; i < 1000; i++) counts.record(classes[2]);
-  const size_t place = counts.classes[0] == &classes[2] ? 0 : 1;
-  CHECK(counts.classes[place] == &classes[2]);
+  for (int i = 0; i < 1000; i++) counts.record(classes.back());
+  const size_t place = std::ranges::find(counts.classes, &classes.back()) - counts.classes.begin();
+  REQUIRE(place < TypeCounts::width);
   CHECK(counts.counts[place].get() > 10 * counts.others.get());
   CHECK(counts.others.get() > 0);
 }

@@ -45,6 +45,21 @@ T* published(T* object) {
   return object;
 }
 
+void copyFields(Object& original, Object& copy) {
+  // In the widest aligned pieces, so that no field is torn. The copy is young, so it needs no barrier.
+  const size_t size = original.type().instanceSize;
+  const size_t first = Object::headerSize();
+  const size_t firstLong = alignUp(first, sizeof(uint64_t));
+  if (firstLong != first) copy.set(first, original.get<uint32_t>(first));
+  for (size_t offset = firstLong; offset < size; offset += sizeof(uint64_t)) {
+    copy.set(offset, std::atomic_ref(*original.address<uint64_t>(offset)).load(std::memory_order_relaxed));
+  }
+}
+
+bool isCloneable(const Class& type) {
+  return type.isSubtypeOf(*library::Cloneable_class) && type.cellKind != CellKind::Reference;
+}
+
 Thrown raiseNegativeSize(Thread& thread, int32_t length) {
   return thread.raise(Error::NegativeArraySize, "{}", length);
 }
@@ -121,6 +136,15 @@ Object* allocateWithoutCollecting(Class& type, int32_t length) {
   return published(object);
 }
 
+Object* tryCloneInstance(Thread& thread, Object& original) {
+  Class& type = original.type();
+  void* cell = !type.isArray() && isCloneable(type) ? thread.freeLists.pop(type.freeList) : nullptr;
+  if (cell == nullptr) return nullptr;
+  Object* copy = Object::inCell(cell, type);
+  copyFields(original, *copy);
+  return published(copy);
+}
+
 Result<Object*> cloneObject(Thread& thread, Object& original) {
   Class& type = original.type();
   if (type.isArray()) {
@@ -129,17 +153,11 @@ Result<Object*> cloneObject(Thread& thread, Object& original) {
     TRY(copyArray(thread, &original, 0, copy, 0, length));
     return published(copy);
   }
-  if (!type.isSubtypeOf(*library::Cloneable_class) || type.cellKind == CellKind::Reference) {
+  if (!isCloneable(type)) {
     return thread.raiseMessage(Error::CloneNotSupported, type.externalName());
   }
   Object* copy = TRY(allocate(thread, type, type.instanceSize, type.cellKind));
-  // In the widest aligned pieces, so that no field is torn. The copy is young, so it needs no barrier.
-  const size_t first = Object::headerSize();
-  const size_t firstLong = alignUp(first, sizeof(uint64_t));
-  if (firstLong != first) copy->set(first, original.get<uint32_t>(first));
-  for (size_t offset = firstLong; offset < type.instanceSize; offset += sizeof(uint64_t)) {
-    copy->set(offset, std::atomic_ref(*original.address<uint64_t>(offset)).load(std::memory_order_relaxed));
-  }
+  copyFields(original, *copy);
   return registerIfTracked(thread, published(copy));
 }
 

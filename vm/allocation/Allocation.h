@@ -33,6 +33,8 @@ Object* allocateWithoutCollecting(Class& type, int32_t length);
 
 // Object.clone, with its check for Cloneable.
 Result<Object*> cloneObject(Thread& thread, Object& original);
+// The same for an instance, if it can neither fail nor collect. Otherwise it gives null.
+Object* tryCloneInstance(Thread& thread, Object& original);
 // System.arraycopy, with all its checks. No element is torn.
 Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
                        int32_t length);
