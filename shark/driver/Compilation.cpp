@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include <cmath>
 #include "shark/driver/CacheLookup.h"
 #include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
@@ -45,12 +44,12 @@ constexpr uint64_t largestMethod = uint64_t{1} << 26;
 constexpr uint32_t largestOptimizedGraph = 30000;
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
-// What waits for its code must get the same each time. A method that has had none is hot from its loops.
+// What waits for its code must get the same each time. One that is hot from its loops is needed soon.
 double effortOn(const Task& task) {
   if (!settings.backgroundCompilation) return 1;
   const History& history = History::of(*task.method);
   const int64_t since = history.hotSince.load(std::memory_order_relaxed);
-  if (task.loop || since == 0) return effortFor(HUGE_VAL);
+  if (task.loop || since == 0) return 1;
   const double seconds = static_cast<double>(monotonicNanos() - since + 1) / 1e9;
   return effortFor(static_cast<double>(history.hotness.load(std::memory_order_relaxed)) / seconds);
 }

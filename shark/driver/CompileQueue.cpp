@@ -41,8 +41,10 @@ uint64_t hotnessOf(const Task& task) { return History::of(*task.method).hotness.
 // The gain of compiling for its cost. A method keeps getting hotter while it waits, so one that is in use overtakes
 // those that no longer are.
 uint64_t priorityOf(const Task& task) {
-  constexpr uint64_t quickAdvantage = 24;  // an eighth of the time, for three times the gain
-  return hotnessOf(task) * (task.isInterpreted() ? quickAdvantage : 1);
+  constexpr uint64_t gainOverInterpreter = 3;
+  constexpr uint64_t cheapness = 32;  // of the quick tier, beside a method with all that it inlines
+  return hotnessOf(task) * (task.isInterpreted() ? gainOverInterpreter : 1) *
+         (task.tier == Tier::Quick ? cheapness : 1);
 }
 
 Backend* openBackend() {

@@ -45,7 +45,7 @@ Budget budgetOf(const Strategy& strategy) {
 }
 
 double effortFor(double callsPerSecond) {
-  const double usualRate = getenv("RATE") ? atof(getenv("RATE")) : 20'000;
+  constexpr double usualRate = 20'000;
   return std::clamp(std::sqrt(callsPerSecond / usualRate), 0.5, 2.0);
 }
 

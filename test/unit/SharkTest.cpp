@@ -49,7 +49,8 @@ TEST_CASE("A call's profile finds a common receiver that came late") {
   TypeCounts counts;
   for (Class& type : classes) counts.record(type);
   for (int i = 0; i < 1000; i++) counts.record(classes.back());
-  const size_t place = std::ranges::find(counts.classes, &classes.back()) - counts.classes.begin();
+  const size_t place =
+      std::find(counts.classes.begin(), counts.classes.end(), &classes.back()) - counts.classes.begin();
   REQUIRE(place < TypeCounts::width);
   CHECK(counts.counts[place].get() > 10 * counts.others.get());
   CHECK(counts.others.get() > 0);
