@@ -33,6 +33,9 @@ class Elements : public std::span<T> {
 };
 
 using ByteRange = Elements<uint8_t>;
+using Latin1 = ByteRange;
+using Chars = Elements<uint16_t>;
+using Utf16 = Elements<uint16_t, uint8_t>;
 
 // Whether writing `to` from its start would overwrite a part of `from` that is yet to be read.
 inline bool runsInto(std::span<const uint8_t> to, std::span<const uint8_t> from) {

@@ -59,10 +59,13 @@ std::span<const Leaf> aesRows();
 std::span<const Leaf> base64Rows();
 std::span<const Leaf> bigIntegerRows();
 std::span<const Leaf> chaChaRows();
+std::span<const Leaf> charsetRows();
 std::span<const Leaf> checksumRows();
+std::span<const Leaf> comparisonRows();
 std::span<const Leaf> digestRows();
 std::span<const Leaf> ghashRows();
-std::span<const Leaf> stringRows();
+std::span<const Leaf> hashRows();
+std::span<const Leaf> searchRows();
 std::span<const Leaf> utf8Rows();
 std::span<const Leaf> x25519Rows();
 

@@ -68,7 +68,7 @@ uint16_t* decode(const uint8_t* from, const uint8_t* end, uint16_t* to) {
 // is never read.
 int64_t toUtf16(Array* source, int32_t start, int32_t end, Array* target, int32_t targetStart, int32_t /*replaces*/) {
   const ByteRange from(source, start, int64_t{end} - start);
-  const Elements<uint16_t, uint8_t> to(target, targetStart, int64_t{end} - start);
+  const Utf16 to(target, targetStart, int64_t{end} - start);
   if (!from || !to || source == target) return Leaf::refused;
   const uint16_t* last = nullptr;
   workThrough(from.size(), [&] { last = decode(from.data(), from.data() + from.size(), to.data()); });
