@@ -5,7 +5,9 @@
 #include <cstring>
 #include <utility>
 
+#include "vm/leaves/Base64Avx512.h"
 #include "vm/leaves/Elements.h"
+#include "vm/leaves/PortableVectors.h"
 #include "vm/leaves/Rows.h"
 #include "vm/support/WidestVectors.h"
 
@@ -51,29 +53,6 @@ constexpr size_t placeOf(size_t significance) { return isLittle ? significance :
 constexpr size_t byteFor(size_t lane) { return (lane / 4 * 3) + 2 - std::min<size_t>(placeOf(lane % 4), 2); }
 constexpr size_t laneFor(size_t byte, size_t size) { return ((byte / 3 * 4) + placeOf(2 - (byte % 3))) % size; }
 
-// The widest vectors can look up each lane in a table that is itself a vector.
-template <class Bytes>
-[[gnu::always_inline]] inline void lookUp(Bytes& indexes, const uint8_t* entries) {
-  Bytes table;
-  std::memcpy(&table, entries, sizeof table);
-#if __has_builtin(__builtin_shuffle)
-  indexes = __builtin_shuffle(table, indexes);
-#else
-  indexes = __builtin_shufflevector(table, indexes);
-#endif
-}
-
-template <class Bytes>
-[[gnu::always_inline]] inline bool hasHighBit(const Bytes& bytes) {
-#if __has_builtin(__builtin_reduce_or)
-  return __builtin_reduce_or(bytes > INT8_MAX) != 0;
-#else
-  uint64_t bits = 0;
-  for (const uint64_t word : std::bit_cast<std::array<uint64_t, sizeof bytes / 8>>(bytes)) bits |= word;
-  return (bits & 0x8080808080808080) != 0;
-#endif
-}
-
 // `Coder::vector` does as many groups as a vector has words, or nothing. The last vector overlaps the one before.
 // Narrower ones take what is left, and then `Coder::group`. Gives the number of groups that were done.
 template <class Coder>
@@ -81,7 +60,9 @@ struct Groups {
   template <size_t size>
   [[gnu::always_inline]] static size_t run(const uint8_t* from, uint8_t* to, size_t count, const Alphabet* alphabet,
                                            size_t done = 0) {
-    if constexpr (size >= narrowestShuffle) {
+    if constexpr (size == widestVector) {
+      return Coder::withAvx512(from, to, count, *alphabet);
+    } else if constexpr (size >= narrowestShuffle) {
       constexpr size_t step = size / 4;
       const auto lanes = std::make_index_sequence<size>();
       while (count - done >= step && Coder::template vector<size>(from, to, done, *alphabet, lanes)) done += step;
@@ -105,6 +86,10 @@ struct Groups {
 };
 
 struct Encoder {
+  static size_t withAvx512(const uint8_t* from, uint8_t* to, size_t count, const Alphabet& alphabet) {
+    return encodeBase64WithAvx512(from, to, count, alphabet.characters.data());
+  }
+
   template <size_t size, size_t... lane>
   [[gnu::always_inline]] static bool vector(const uint8_t* __restrict from, uint8_t* __restrict to, size_t first,
                                             const Alphabet& alphabet, std::index_sequence<lane...> /*lanes*/) {
@@ -121,15 +106,11 @@ struct Encoder {
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++) spread |= (bits >> (18 - (6 * i)) & 63) << (8 * placeOf(i));
     auto text = reinterpret_cast<Bytes>(spread);
-    if constexpr (size == widestVector) {
-      lookUp(text, alphabet.characters.data());
-    } else {
-      const Bytes values = text;
-      text = values < 26 ? values + 'A' : values + ('a' - 26);
-      text = values >= 52 ? values - (52 - '0') : text;
-      text = values == 62 ? Bytes{} + alphabet.characters[62] : text;
-      text = values == 63 ? Bytes{} + alphabet.characters[63] : text;
-    }
+    const Bytes values = text;
+    text = values < 26 ? values + 'A' : values + ('a' - 26);
+    text = values >= 52 ? values - (52 - '0') : text;
+    text = values == 62 ? Bytes{} + alphabet.characters[62] : text;
+    text = values == 63 ? Bytes{} + alphabet.characters[63] : text;
     std::memcpy(to + (4 * first), &text, size);
     return true;
   }
@@ -145,6 +126,10 @@ struct Encoder {
 
 // Both do nothing if a character is not in the alphabet.
 struct Decoder {
+  static size_t withAvx512(const uint8_t* from, uint8_t* to, size_t count, const Alphabet& alphabet) {
+    return decodeBase64WithAvx512(from, to, count, alphabet.values.data());
+  }
+
   template <size_t size, size_t... lane>
   [[gnu::always_inline]] static bool vector(const uint8_t* __restrict from, uint8_t* __restrict to, size_t first,
                                             const Alphabet& alphabet, std::index_sequence<lane...> /*lanes*/) {
@@ -152,21 +137,13 @@ struct Decoder {
     using Words = typename Vectors<size>::Words;
     Bytes text;
     std::memcpy(&text, from + (4 * first), size);
-    Bytes values = text;
-    if constexpr (size == widestVector) {
-      Bytes upper = text;
-      lookUp(values, alphabet.values.data());
-      lookUp(upper, &alphabet.values[size]);
-      values = text < size ? values : upper;
-    } else {
-      values = text - 'A' < 26 ? text - 'A' : Bytes{} + Alphabet::invalid;
-      values = text - 'a' < 26 ? text - ('a' - 26) : values;
-      values = text - '0' < 10 ? text + (52 - '0') : values;
-      values = text == alphabet.characters[62] ? Bytes{} + 62 : values;
-      values = text == alphabet.characters[63] ? Bytes{} + 63 : values;
-    }
-    text |= values;
-    if (hasHighBit(text)) return false;
+    Bytes values = text - 'A' < 26 ? text - 'A' : Bytes{} + Alphabet::invalid;
+    values = text - 'a' < 26 ? text - ('a' - 26) : values;
+    values = text - '0' < 10 ? text + (52 - '0') : values;
+    values = text == alphabet.characters[62] ? Bytes{} + 62 : values;
+    values = text == alphabet.characters[63] ? Bytes{} + 63 : values;
+    const auto invalid = values > INT8_MAX;
+    if (hasAnyBit(invalid)) return false;
     // Neighbours join: two values to 12 bits, and two of those to 24.
     const auto pairs = reinterpret_cast<typename Vectors<size>::Shorts>(values);
     const auto halves =
