@@ -7,6 +7,7 @@
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Gmp.h"
 #include "vm/leaves/Rows.h"
+#include "vm/leaves/SmallNumbers.h"
 #include "vm/objects/Class.h"
 
 namespace thresher::leaves {
@@ -14,8 +15,6 @@ namespace integers {
 namespace {
 
 using Magnitude = Elements<uint32_t>;
-constexpr size_t intsPerLimb = sizeof(mp_limb_t) / sizeof(uint32_t);
-static_assert(GMP_NAIL_BITS == 0 && intsPerLimb <= 2);
 
 mp_size_t limbsFor(const Magnitude& ints) {
   return static_cast<mp_size_t>((ints.size() + intsPerLimb - 1) / intsPerLimb);
@@ -64,19 +63,7 @@ void multiplyInto(Limbs& product, const Gmp& gmp, const Magnitude& x, const Magn
   gmp.mpn_mul(product.data, longer.data, longer.size, shorter.data, shorter.size);
 }
 
-// Up to here, converting to limbs costs more than it saves, and GMP need not be opened.
-constexpr uint64_t fewProducts = 24;
-
-void multiplyInts(const Magnitude& product, const Magnitude& x, const Magnitude& y) {
-  for (size_t i = x.size(); i-- != 0;) {
-    uint64_t column = 0;
-    for (size_t j = y.size(); j-- != 0; column >>= 32) {
-      column += (uint64_t{x[i]} * y[j]) + (i == x.size() - 1 ? 0 : product[i + j + 1]);
-      product[i + j + 1] = static_cast<uint32_t>(column);
-    }
-    product[i] = static_cast<uint32_t>(column);
-  }
-}
+bool isSmall(const Magnitude& ints) { return ints.size() <= mostSmallLimbs * intsPerLimb; }
 
 // In the bytes of a cipher that take about as long.
 size_t effortOf(const Magnitude& x, const Magnitude& y) {
@@ -89,15 +76,16 @@ Array* multiply(Thread& thread, Array* x, int32_t xLength, Array* y, int32_t yLe
   const Magnitude right(y, 0, yLength);
   const int64_t length = int64_t{xLength} + yLength;
   if (left.empty() || right.empty() || length > INT32_MAX || product == x || product == y) return nullptr;
-  const bool isSmall = uint64_t{left.size()} * right.size() <= fewProducts;
-  const Gmp* gmp = isSmall ? nullptr : borrow<Gmp>();
-  if (!isSmall && gmp == nullptr) return nullptr;
+  const bool areSmall = isSmall(left) && isSmall(right);
+  const Gmp* gmp = areSmall ? nullptr : borrow<Gmp>();
+  if (!areSmall && gmp == nullptr) return nullptr;
   if (product == nullptr || product->length() < length)
     product = leavePending(allocateArray(thread, primitiveArrayClass(BasicType::Int), static_cast<int32_t>(length)));
   const Magnitude result(product, 0, length);
   if (!result) return nullptr;
-  if (isSmall) {
-    multiplyInts(result, left, right);
+  if (areSmall) {
+    withSmallNumbers(std::max(limbsFor(left), limbsFor(right)),
+                     [&]<class Number>(Number /*zero*/) { Number::of(left).times(Number::of(right)).storeIn(result); });
     return product;
   }
   workThrough(effortOf(left, right), [&] {
@@ -121,6 +109,14 @@ Array* montgomeryMultiply(Array* a, Array* b, Array* n, int32_t length, int64_t 
   const Magnitude divisor(n, 0, length);
   const Magnitude result(product, 0, length);
   if (!left || !right || !divisor || result.empty() || length % intsPerLimb != 0) return nullptr;
+  if (isSmall(divisor)) {
+    withSmallNumbers(limbsFor(divisor), [&]<class Number>(Number /*zero*/) {
+      Number::of(divisor)
+          .reduce(Number::of(left).times(Number::of(right)), static_cast<mp_limb_t>(inverse))
+          .storeIn(result);
+    });
+    return product;
+  }
   const Gmp* gmp = borrow<Gmp>();
   if (gmp == nullptr) return nullptr;
   workThrough(effortOf(left, right), [&] {

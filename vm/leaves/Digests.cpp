@@ -2,6 +2,7 @@
 #include <endian.h>
 #include <nettle/sha3.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -32,9 +33,9 @@ constinit Member sha3Bytes(sha3, "state", "[B");  // in older updates
 using Blocks = std::span<const uint8_t>;
 
 // Each of libcrypto's contexts starts with the chaining words. Whole blocks leave nothing in the rest but a count.
-template <class Context, class Word, size_t words, auto update>
-bool compress(Array* array, Blocks blocks) {
-  const Elements<Word> state(array, 0, words);
+template <Member& member, class Context, class Word, size_t words, auto update>
+bool compress(Object* digest, Blocks blocks, size_t /*blockSize*/) {
+  const Elements<Word> state(member.of(digest), 0, words);
   const Libcrypto* library = state ? borrow<Libcrypto>() : nullptr;
   if (library == nullptr) return false;
   Context context{};
@@ -66,28 +67,34 @@ bool absorb(Array* array, Blocks blocks, size_t rate) {
   return true;
 }
 
-bool compressAny(Object* digest, Blocks blocks, size_t blockSize) {
-  if (Array* state = sha256State.of(digest))
-    return compress<SHA256_CTX, uint32_t, 8, &Libcrypto::SHA256_Update>(state, blocks);
-  if (Array* state = sha1State.of(digest))
-    return compress<SHA_CTX, uint32_t, 5, &Libcrypto::SHA1_Update>(state, blocks);
-  if (Array* state = sha512State.of(digest))
-    return compress<SHA512_CTX, uint64_t, 8, &Libcrypto::SHA512_Update>(state, blocks);
-  if (Array* state = md5State.of(digest)) return compress<MD5_CTX, uint32_t, 4, &Libcrypto::MD5_Update>(state, blocks);
-  if (Array* state = sha3Lanes.of(digest)) return absorb<uint64_t>(state, blocks, blockSize);
-  return absorb<uint8_t>(sha3Bytes.of(digest), blocks, blockSize);
+// False, having done nothing, for a digest of another class.
+using Compression = bool (*)(Object* digest, Blocks blocks, size_t blockSize);
+
+constexpr Compression compressMd5 = compress<md5State, MD5_CTX, uint32_t, 4, &Libcrypto::MD5_Update>;
+constexpr Compression compressSha1 = compress<sha1State, SHA_CTX, uint32_t, 5, &Libcrypto::SHA1_Update>;
+constexpr Compression compressSha256 = compress<sha256State, SHA256_CTX, uint32_t, 8, &Libcrypto::SHA256_Update>;
+constexpr Compression compressSha512 = compress<sha512State, SHA512_CTX, uint64_t, 8, &Libcrypto::SHA512_Update>;
+
+bool compressSha3(Object* digest, Blocks blocks, size_t blockSize) {
+  return absorb<uint64_t>(sha3Lanes.of(digest), blocks, blockSize) ||
+         absorb<uint8_t>(sha3Bytes.of(digest), blocks, blockSize);
 }
 
 // The blocks that start from `start` to `lastStart`. Gives their end.
+template <Compression... compression>
 int64_t manyBlocks(Object* digest, Array* array, int32_t start, int32_t lastStart) {
-  const auto* blockSize = blockSizeOf.in<int32_t>(digest);
-  if (blockSize == nullptr || *blockSize <= 0 || start < 0 || lastStart < start) return Leaf::refused;
-  const int64_t count = (int64_t{(lastStart - start) / *blockSize} + 1) * *blockSize;
+  const auto* field = blockSizeOf.in<int32_t>(digest);
+  const int32_t blockSize = field == nullptr ? 0 : *field;
+  if (blockSize <= 0 || start < 0 || lastStart < start) return Leaf::refused;
+  const int64_t count = (int64_t{(lastStart - start) / blockSize} + 1) * blockSize;
   const ByteRange blocks(array, start, count);
-  return blocks && compressAny(digest, blocks, *blockSize) ? start + count : Leaf::refused;
+  return blocks && (compression(digest, blocks, blockSize) || ...) ? start + count : Leaf::refused;
 }
 
-int64_t oneBlock(Object* digest, Array* array, int32_t start) { return manyBlocks(digest, array, start, start); }
+template <Compression compression>
+int64_t oneBlock(Object* digest, Array* array, int32_t start) {
+  return manyBlocks<compression>(digest, array, start, start);
+}
 
 int64_t permute(Array* array) {
   const Elements<uint64_t> lanes(array, 0, SHA3_STATE_LENGTH);
@@ -102,12 +109,13 @@ int64_t permute(Array* array) {
 std::span<const Leaf> digestRows() {
   using namespace digests;
   static const std::array rows{
-      framed<manyBlocks>(digestBase, "implCompressMultiBlock0", "([BII)I"),
-      framed<oneBlock>(md5, "implCompress0", "([BI)V"),
-      framed<oneBlock>(sha1, "implCompress0", "([BI)V"),
-      framed<oneBlock>(sha256, "implCompress0", "([BI)V"),
-      framed<oneBlock>(sha512, "implCompress0", "([BI)V"),
-      framed<oneBlock>(sha3, "implCompress0", "([BI)V"),
+      framed<manyBlocks<compressSha256, compressSha1, compressSha512, compressMd5, compressSha3>>(
+          digestBase, "implCompressMultiBlock0", "([BII)I"),
+      framed<oneBlock<compressMd5>>(md5, "implCompress0", "([BI)V"),
+      framed<oneBlock<compressSha1>>(sha1, "implCompress0", "([BI)V"),
+      framed<oneBlock<compressSha256>>(sha256, "implCompress0", "([BI)V"),
+      framed<oneBlock<compressSha512>>(sha512, "implCompress0", "([BI)V"),
+      framed<oneBlock<compressSha3>>(sha3, "implCompress0", "([BI)V"),
       // The lanes had another order before the state was kept as lanes, and squeezed.
       plain<permute>(sha3, "keccak", "([J)V", BasicType::Long, "implSqueeze"),
   };

@@ -4,6 +4,7 @@
 #include <gmp.h>
 
 #include <cstdlib>
+#include <cstring>
 
 #include "vm/leaves/Borrowed.h"
 
@@ -14,7 +15,10 @@ struct Gmp : Borrowed {
     if (!isUsable) return;
     mp_set_memory_functions([](size_t size) { return checked(std::malloc(size)); },
                             [](void* old, size_t, size_t size) { return checked(std::realloc(old, size)); },
-                            [](void* old, size_t) { std::free(old); });
+                            [](void* old, size_t size) {
+                              explicit_bzero(old, size);  // Nettle works out its secrets here
+                              std::free(old);
+                            });
   }
 
   BORROW(mp_set_memory_functions);
