@@ -33,6 +33,13 @@ bool Lanes::compressesNatively(llvm::Type* type) const {
          isX86With(type->getScalarSizeInBits() >= 32 ? "+avx512vl" : "+avx512vl,+avx512vbmi2");
 }
 
+// Given plain zeros to fill up with, LLVM chooses the form of instruction that clears lanes, which on AMD's processors
+// waits for the register's last value.
+llvm::Value* Lanes::opaqueZeros(llvm::Type* type) {
+  llvm::Type* floats = llvm::FixedVectorType::get(ir_.getFloatTy(), countOf(type) * type->getScalarSizeInBits() / 32);
+  return ir_.CreateBitCast(ir_.CreateArithmeticFence(llvm::Constant::getNullValue(floats), floats), type);
+}
+
 // For each lane, how many of those before it are true. The counts are integers of the size of `lanes`.
 llvm::Value* Lanes::countBefore(llvm::Value* mask, llvm::Type* lanes) {
   const unsigned count = countOf(mask);
@@ -49,7 +56,7 @@ llvm::Value* Lanes::compress(llvm::Value* vector, llvm::Value* mask) {
   llvm::Type* type = vector->getType();
   if (compressesNatively(type)) {
     return ir_.CreateIntrinsic(llvm::Intrinsic::experimental_vector_compress, {type},
-                               {vector, mask, llvm::Constant::getNullValue(type)});
+                               {vector, mask, opaqueZeros(type)});
   }
   llvm::Value* gaps = countBefore(ir_.CreateNot(mask), type);
   llvm::Value* zeros = llvm::Constant::getNullValue(gaps->getType());
@@ -70,7 +77,7 @@ llvm::Value* Lanes::expand(llvm::Value* vector, llvm::Value* mask) {
   llvm::Type* type = vector->getType();
   llvm::Value* zeros = llvm::Constant::getNullValue(type);
   if (!compressesNatively(type)) return ir_.CreateSelect(mask, permute(vector, countBefore(mask, type)), zeros);
-  return ir_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_expand, {type}, {vector, zeros, mask});
+  return ir_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_expand, {type}, {vector, opaqueZeros(type), mask});
 }
 
 llvm::Value* Lanes::reinterpret(llvm::Value* vector, llvm::Type* to) {

@@ -43,6 +43,7 @@ class Lanes {
   // `count` lanes from `first` on, with zeros for those outside the vector.
   llvm::Value* slice(llvm::Value* vector, int first, unsigned count);
   [[nodiscard]] bool compressesNatively(llvm::Type* type) const;
+  llvm::Value* opaqueZeros(llvm::Type* type);
   llvm::Value* countBefore(llvm::Value* mask, llvm::Type* lanes);
   llvm::Value* inOrderOfBits(llvm::Value* mask);
 
