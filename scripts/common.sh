@@ -104,3 +104,4 @@ install_packages "$catch2" ccache "clang-$llvm" cmake libcereal-dev libcli11-dev
   libgc-dev libgcrypt20-dev libgmp-dev libhiredis-dev libkainjow-mustache-dev libssl-dev "lld-$llvm" \
   "llvm-$llvm-dev" "llvm-$llvm-tools" nettle-dev ninja-build nlohmann-json3-dev \
   "openjdk-$host_release-jdk-headless" pkg-config python3-pytest
+[[ $architecture != amd64 ]] || install_packages libipsec-mb-dev

@@ -124,8 +124,9 @@ bool count(const Caller& caller, bool inLoop) {
   return poll(caller, false) || shouldLeave;
 }
 
-Slot framedLeaf(const Caller& caller, void* call, Slot a, Slot b, Slot c, Slot d, Slot e, Slot f, Slot g) {
-  const std::array<Slot, Leaf::mostSlots> locals{a, b, c, d, e, f, g};
+Slot framedLeaf(const Caller& caller, void* call, Slot a, Slot b, Slot c, Slot d, Slot e, Slot f, Slot g, Slot h,
+                Slot i) {
+  const std::array<Slot, Leaf::mostSlots> locals{a, b, c, d, e, f, g, h, i};
   return reinterpret_cast<Leaf::Call>(call)(caller.thread, locals.data());
 }
 

@@ -12,6 +12,8 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.spec.AlgorithmParameterSpec;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
@@ -75,7 +77,7 @@ public class LibraryCiphers {
     if (name.contains("GCM")) return new GCMParameterSpec(128, random(9 + RANDOM.nextInt(40)));
     if (name.equals("ChaCha20")) return new ChaCha20ParameterSpec(random(12), 6 - RANDOM.nextInt(12));
     byte[] iv = random(name.startsWith("AES") ? 16 : name.startsWith("DES") ? 8 : 12);
-    Arrays.fill(iv, RANDOM.nextInt(iv.length / 4) * 4, iv.length - 1, (byte) -1);
+    Arrays.fill(iv, RANDOM.nextBoolean() ? iv.length - 2 : RANDOM.nextInt(iv.length / 4) * 4, iv.length - 1, (byte) -1);
     iv[iv.length - 1] |= (byte) 0xf0;
     return new IvParameterSpec(iv);
   }
@@ -105,6 +107,11 @@ public class LibraryCiphers {
     return Arrays.copyOfRange(output, start, start + length);
   }
 
+  /** Over 1 KB another library may take a message, and it does so in pieces of 48 KB. */
+  static int length(int round) {
+    return round % 7 == 3 ? 1000 + RANDOM.nextInt(2000) : round == 151 ? 48 << 10 : Bytes.length(round);
+  }
+
   static void messages(String name) throws GeneralSecurityException {
     Cipher sender = Cipher.getInstance(name);
     Cipher receiver = Cipher.getInstance(name);
@@ -120,7 +127,7 @@ public class LibraryCiphers {
       byte[] associated = random(RANDOM.nextInt(24));
       if (authenticates) sender.updateAAD(associated);
       if (authenticates) receiver.updateAAD(associated);
-      byte[] plain = random(Bytes.length(name.startsWith("DES") ? 1 : round));
+      byte[] plain = random(length(name.startsWith("DES") ? 1 : round));
       byte[] sealed = transform(sender, plain);
       Bytes.trace(sealed);
       boolean isForged = authenticates && round % 5 == 0;
@@ -139,6 +146,31 @@ public class LibraryCiphers {
       }
     }
     Trace.print(name);
+  }
+
+  /** GCM's counter wraps round in its last 32 bits. With this key and IV, they start at 0xffffff00. */
+  static void wrappingCounter() throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    GCMParameterSpec parameters = new GCMParameterSpec(128, hex("05fc023600edd3cb8ff690edc22ef7dc"));
+    byte[] sealed = start(cipher, Cipher.ENCRYPT_MODE, new byte[16], parameters).doFinal(new byte[9000]);
+    Bytes.trace(sealed);
+    Bytes.trace(start(cipher, Cipher.DECRYPT_MODE, new byte[16], parameters).doFinal(sealed));
+    Trace.print("wrapping");
+  }
+
+  /** Threads share the libraries' contexts, or have their own. */
+  static void threads() {
+    byte[] plain = random(33 << 10);
+    System.out.println(IntStream.range(0, 12).mapToObj(number -> CompletableFuture.supplyAsync(() -> {
+      byte[] key = ByteBuffer.allocate(32).putInt(number).array();
+      try {
+        Cipher cipher = Cipher.getInstance(number % 2 == 0 ? "AES/CTR/NoPadding" : "ChaCha20-Poly1305");
+        start(cipher, Cipher.ENCRYPT_MODE, key, new IvParameterSpec(key, 0, number % 2 == 0 ? 16 : 12));
+        return Arrays.hashCode(cipher.doFinal(plain));
+      } catch (GeneralSecurityException e) {
+        throw new AssertionError(e);
+      }
+    }, task -> new Thread(task).start())).toList().stream().map(CompletableFuture::join).toList());
   }
 
   static Class<?> internal(String name) throws ClassNotFoundException {
@@ -161,11 +193,12 @@ public class LibraryCiphers {
   /** The JDK's callers never pass what this does: any overlap, ranges out of bounds, and null. */
   static void ranges(Object receiver, Method method, int unit) throws IllegalAccessException {
     for (int round = 0; round < ROUNDS; round++) {
-      byte[] input = random(260);
-      byte[] output = round % 4 == 0 ? random(260) : round == 77 ? null : input;
+      int extra = round % 9 == 0 ? 1100 : 0;
+      byte[] input = random(260 + extra);
+      byte[] output = round % 4 == 0 ? random(260 + extra) : round == 77 ? null : input;
       int from = RANDOM.nextInt(60) - 2;
       int to = round % 5 == 0 ? from : RANDOM.nextInt(60) - 2;
-      int count = (RANDOM.nextInt(230) - 5) / unit * unit;
+      int count = (RANDOM.nextInt(230) - 5 + extra) / unit * unit;
       try {
         Object result = method.getParameterCount() == 4 ? method.invoke(receiver, input, from * 5, output, to * 5 - 3)
             : method.invoke(receiver, input, from, count, output, to);
@@ -217,8 +250,10 @@ public class LibraryCiphers {
     for (int round = 0; round < ROUNDS; round++) {
       long[] state = RANDOM.longs(2).toArray();
       long[] subkey = round % 7 == 0 ? new long[2] : RANDOM.longs(2).toArray();
+      int extra = round % 3 == 0 ? 60 : 0;
       try {
-        hash.invoke(null, random(300), RANDOM.nextInt(40) - 2, RANDOM.nextInt(21) - 1, state, subkey);
+        hash.invoke(null, random(300 + 16 * extra), RANDOM.nextInt(40) - 2, RANDOM.nextInt(21) - 1 + extra, state,
+            subkey);
       } catch (InvocationTargetException e) {
         Trace.add(e.getCause());
       }
@@ -233,6 +268,8 @@ public class LibraryCiphers {
         "AES/GCM/NoPadding", "AES/CFB/NoPadding", "DES/CBC/PKCS5Padding", "ChaCha20", "ChaCha20-Poly1305"}) {
       messages(name);
     }
+    wrappingCounter();
+    threads();
     internals();
   }
 }

@@ -88,6 +88,11 @@ public class Kernels {
     for (String step : args) {
       switch (step) {
         case "once" -> System.out.println(useAll(bytes));
+        case "long" -> System.out.println(useAll(Arrays.copyOf(bytes, 2048)));
+        case "seal" -> {
+          for (int i = 0; i < 60; i++) cipher("AES/GCM/NoPadding", Cipher.ENCRYPT_MODE, i).doFinal(new byte[8192]);
+        }
+        case "wide" -> System.out.println(copiesOf("libIPSec_MB").size());
         case "often" -> {
           for (int i = 0; i < 60; i++) useAll(bytes);
         }

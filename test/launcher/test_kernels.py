@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness import build
-from harness.commands import find, holds, hotspot, thresher
+from harness.commands import find, holds, hotspot, lacks, thresher
 from harness.programs import compile_here
 
 REPLACED = {
@@ -19,6 +19,8 @@ REPLACED = {
     "BigInteger::implMontgomerySquare", "XECOperations::computePublic", "XECOperations::encodedPointMultiply",
     "String::decodeUTF8_UTF16",
 }
+HAS_WIDE_KERNELS = (build.TARGET == "amd64" and not build.IS_CROSS
+                    and {"avx512vl", "vpclmulqdq"} <= set(Path("/proc/cpuinfo").read_text().split()))
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +59,31 @@ def test_kernels_are_missing(monkeypatch):
     output = thresher("Kernels", "once")
     assert output.out == expected
     holds(output.err, r"^Thresher warning: .*libgcrypt\.so\.20")
+
+
+def hide_intels_library(monkeypatch):
+    for major in 1, 2:
+        Path(f"libIPSec_MB.so.{major}").touch()
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(Path.cwd()))
+
+
+@pytest.mark.only_if(HAS_WIDE_KERNELS)
+def test_kernels_for_long_messages(monkeypatch):
+    """Intel's library is opened only for them, and nothing is said if it is missing."""
+    short, long = hotspot("Kernels", "once", "long").out.splitlines()
+    assert thresher("Kernels", "once", "wide", "long", "wide").out.splitlines() == [short, "0", long, "1"]
+    hide_intels_library(monkeypatch)
+    output = thresher("Kernels", "once", "long", "wide")
+    assert (output.out.splitlines(), output.err) == ([short, long, "0"], "")
+
+
+@pytest.mark.only_if(HAS_WIDE_KERNELS and build.HAS_SHARK and build.RELEASE >= 21)
+def test_kernels_do_gcm_in_one_pass(monkeypatch):
+    command = ["-Xbatch", "-XX:CompileThreshold=20", "-XX:SharkCompileOnly=*.GaloisCounterMode::implGCMCrypt",
+               "-XX:+PrintCompilation", "Kernels", "seal"]
+    lacks(thresher(*command).out, "implGCMCrypt")
+    hide_intels_library(monkeypatch)
+    holds(thresher(*command).out, "implGCMCrypt")
 
 
 def test_kernels_let_the_world_stop():

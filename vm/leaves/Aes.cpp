@@ -7,6 +7,7 @@
 
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Gcrypt.h"
+#include "vm/leaves/IpsecMb.h"
 #include "vm/leaves/KeyStream.h"
 #include "vm/leaves/Member.h"
 #include "vm/leaves/Rows.h"
@@ -32,6 +33,7 @@ constinit Member previousBlock(chaining, "r", "[B");
 constinit Member nextCounter(counting, "counter", "[B");
 constinit Member keyStream(counting, "encryptedCounter", "[B");
 constinit Member usedKeyStream(counting, "used", "I");
+constinit Member runningHash("com/sun/crypto/provider/GHASH", "state", "[J");
 
 // The index of its schedule.
 enum class Direction : uint8_t { Encrypt, Decrypt };
@@ -42,15 +44,19 @@ struct Handles {
 };
 
 // Null unless the cipher is AES, and was initialised for that direction.
-template <gcry_cipher_modes mode>
-CipherHandle* handleFor(Object* cipher, Direction direction) {
-  constexpr std::array algorithms{GCRY_CIPHER_AES128, GCRY_CIPHER_AES192, GCRY_CIPHER_AES256};
-  const ByteRange key(lastKey.of(cipher));
-  if (key.size() != 16 && key.size() != 24 && key.size() != 32) return nullptr;
+Array* keyOf(Object* cipher, Direction direction) {
+  Array* key = lastKey.of(cipher);
+  if (key == nullptr || (key->length() != 16 && key->length() != 24 && key->length() != 32)) return nullptr;
   Array* both = schedules.of(cipher);
-  if (both == nullptr || both->length() != 2 ||
-      both->references()[static_cast<size_t>(direction)] != chosenSchedule.of(cipher))
-    return nullptr;
+  const bool isChosen = both != nullptr && both->length() == 2 &&
+                        both->references()[static_cast<size_t>(direction)] == chosenSchedule.of(cipher);
+  return isChosen ? key : nullptr;
+}
+
+// Null if Libgcrypt is missing.
+template <gcry_cipher_modes mode>
+CipherHandle* handleFor(const ByteRange& key) {
+  constexpr std::array algorithms{GCRY_CIPHER_AES128, GCRY_CIPHER_AES192, GCRY_CIPHER_AES256};
   const size_t which = (key.size() - 16) / 8;
   CipherHandle& handle = perThread<Handles<mode>>().byKeySize[which];
   return handle.prepare(algorithms[which], mode, key) ? &handle : nullptr;
@@ -65,7 +71,8 @@ template <Direction direction>
 int64_t oneBlock(Object* cipher, Array* source, int32_t sourceStart, Array* target, int32_t targetStart) {
   const ByteRange from(source, sourceStart, blockSize);
   const ByteRange to(target, targetStart, blockSize);
-  CipherHandle* handle = from && to ? handleFor<GCRY_CIPHER_MODE_ECB>(cipher, direction) : nullptr;
+  const ByteRange key(keyOf(cipher, direction));
+  CipherHandle* handle = from && to && key ? handleFor<GCRY_CIPHER_MODE_ECB>(key) : nullptr;
   if (handle == nullptr) return Leaf::refused;
   Block block;
   std::memcpy(block.data(), from.data(), blockSize);
@@ -78,8 +85,10 @@ int64_t separateBlocks(Object* mode, Array* source, int32_t sourceStart, int32_t
                        int32_t targetStart) {
   const ByteRange from(source, sourceStart, count);
   const ByteRange to(target, targetStart, count);
-  if (!from || !to || count % blockSize != 0 || runsInto(to, from)) return Leaf::refused;
-  CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_ECB>(embeddedCipher.of<Object>(mode), direction);
+  const ByteRange key(keyOf(embeddedCipher.of<Object>(mode), direction));
+  if (!from || !to || !key || count % blockSize != 0 || runsInto(to, from)) return Leaf::refused;
+  if (ipsec::isLong(from) && ipsec::transformEcb(key, direction == Direction::Encrypt, to.data(), from)) return count;
+  CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_ECB>(key);
   if (handle == nullptr) return Leaf::refused;
   transform<direction>(*handle, to.data(), from);
   return count;
@@ -92,13 +101,16 @@ int64_t chainedBlocks(Object* mode, Array* source, int32_t sourceStart, int32_t 
   const ByteRange from(source, sourceStart, count);
   const ByteRange to(target, targetStart, count);
   const ByteRange previous(previousBlock.of(mode), 0, blockSize);
-  if (from.empty() || !to || !previous || count % blockSize != 0) return Leaf::refused;
+  const ByteRange key(keyOf(embeddedCipher.of<Object>(mode), direction));
+  if (from.empty() || !to || !previous || !key || count % blockSize != 0) return Leaf::refused;
   // To decrypt, the method reads a block again after it has written the result.
   if (encrypts ? runsInto(to, from) : overlap(to, from)) return Leaf::refused;
-  CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_CBC>(embeddedCipher.of<Object>(mode), direction);
-  if (handle == nullptr) return Leaf::refused;
-  handle->setIv(previous);
-  transform<direction>(*handle, to.data(), from);
+  if (encrypts || !ipsec::isLong(from) || !ipsec::decryptCbc(key, previous, to.data(), from)) {
+    CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_CBC>(key);
+    if (handle == nullptr) return Leaf::refused;
+    handle->setIv(previous);
+    transform<direction>(*handle, to.data(), from);
+  }
   std::memcpy(previous.data(), (encrypts ? to : from).last(blockSize).data(), blockSize);
   return count;
 }
@@ -119,17 +131,43 @@ int64_t countedBlocks(Object* mode, Array* source, int32_t sourceStart, int32_t 
   const ByteRange counter(nextCounter.of(mode), 0, blockSize);
   auto* used = usedKeyStream.in<uint32_t>(mode);
   const ByteRange stream(keyStream.of(mode), 0, blockSize);
-  if (!from || !to || !counter || !stream || used == nullptr || runsInto(to, from)) return Leaf::refused;
-  CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_CTR>(embeddedCipher.of<Object>(mode), Direction::Encrypt);
+  const ByteRange key(keyOf(embeddedCipher.of<Object>(mode), Direction::Encrypt));
+  if (!from || !to || !counter || !stream || !key || used == nullptr || runsInto(to, from)) return Leaf::refused;
+  CipherHandle* handle = handleFor<GCRY_CIPHER_MODE_CTR>(key);
   if (handle == nullptr) return Leaf::refused;
 
-  const size_t done = applyKeyStream(to.data(), from, stream.subspan(std::min<size_t>(*used, blockSize)));
+  size_t done = applyKeyStream(to.data(), from, stream.subspan(std::min<size_t>(*used, blockSize)));
   *used += done;
+  const auto whole = wholeBlocksOf(from.subspan(done), blockSize);
+  if (ipsec::isLong(whole) && ipsec::transformCtr(key, counter, &to[done], whole)) {
+    advance(counter.data(), whole.size() / blockSize);
+    done += whole.size();
+  }
   if (done == from.size()) return count;
   handle->setCounter(counter);
   *used = continueKeyStream(*handle, &to[done], from.subspan(done), stream);
   advance(counter.data(), (from.size() - done + blockSize - 1) / blockSize);
   return count;
+}
+
+// From JDK 21 on, GCM's bulk of whole blocks. `hashed` is the source to decrypt, or null if that is done in place, and
+// the target to encrypt. The callers go on from whatever length this gives.
+int64_t authenticatedBlocks(Array* source, int32_t sourceStart, int32_t count, Array* hashed, int32_t hashedStart,
+                            Array* target, int32_t targetStart, Object* mode, Object* hasher) {
+  const ByteRange from(source, sourceStart, count - (count % int32_t{blockSize}));
+  const ByteRange to(target, targetStart, std::ssize(from));
+  const ByteRange key(keyOf(embeddedCipher.of<Object>(mode), Direction::Encrypt));
+  const ByteRange counter(nextCounter.of(mode), 0, blockSize);
+  const Elements<uint64_t> state(runningHash.of(hasher), 0, 2);
+  const bool encrypts = hashed == target && hashedStart == targetStart;
+  const bool decrypts = hashed == nullptr || (hashed == source && hashedStart == sourceStart);
+  if (!from || !to || !key || !counter || !state || (!encrypts && !decrypts)) return Leaf::refused;
+  std::array<uint64_t, 2> hash{htobe64(state[0]), htobe64(state[1])};
+  if (!ipsec::continueGcm(key, encrypts, counter.data(), reinterpret_cast<uint8_t*>(hash.data()), to.data(), from))
+    return Leaf::refused;
+  state[0] = be64toh(hash[0]);
+  state[1] = be64toh(hash[1]);
+  return std::ssize(from);
 }
 
 }  // namespace
@@ -146,6 +184,8 @@ std::span<const Leaf> aesRows() {
       framed<chainedBlocks<Encrypt>>(chaining, "implEncrypt", "([BII[BI)I"),
       framed<chainedBlocks<Decrypt>>(chaining, "implDecrypt", "([BII[BI)I"),
       framed<countedBlocks>(counting, "implCrypt", "([BII[BI)I"),
+      framed<authenticatedBlocks>("com/sun/crypto/provider/GaloisCounterMode", "implGCMCrypt",
+                                  "([BII[BI[BILcom/sun/crypto/provider/GCTR;Lcom/sun/crypto/provider/GHASH;)I"),
   };
   return rows;
 }

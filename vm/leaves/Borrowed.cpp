@@ -20,7 +20,7 @@ void* openApart(const char* soname) {
 
 }  // namespace
 
-Borrowed::Borrowed(const char* soname) : handle_(openApart(soname)) {
+Borrowed::Borrowed(const char* soname, IfMissing ifMissing) : handle_(openApart(soname)), ifMissing_(ifMissing) {
   if (handle_ == nullptr) giveUp();
 }
 
@@ -33,7 +33,8 @@ void* Borrowed::find(const char* name) {
 
 void Borrowed::giveUp() {
   isUsable = false;
-  printTo(stderr, "Thresher warning: {}; the class library's own code runs instead\n", dlerror());
+  if (ifMissing_ == IfMissing::Warn)
+    printTo(stderr, "Thresher warning: {}; the class library's own code runs instead\n", dlerror());
 }
 
 }  // namespace thresher::leaves

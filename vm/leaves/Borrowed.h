@@ -17,8 +17,10 @@ namespace thresher::leaves {
 // The base of a struct that has a BORROW line for each function.
 class Borrowed {
  public:
-  // It warns if the library, or one of the functions, is missing.
-  explicit Borrowed(const char* soname);
+  // The library, or one of its functions.
+  enum class IfMissing : uint8_t { Warn, SayNothing };
+
+  explicit Borrowed(const char* soname, IfMissing ifMissing = IfMissing::Warn);
 
   bool isUsable = true;
 
@@ -29,6 +31,7 @@ class Borrowed {
   void giveUp();
 
   void* handle_;
+  IfMissing ifMissing_;
 };
 
 #define BORROW(name) BORROW_EXPANDED(name)

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Gcrypt.h"
+#include "vm/leaves/IpsecMb.h"
 #include "vm/leaves/KeyStream.h"
 #include "vm/leaves/Member.h"
 #include "vm/leaves/Rows.h"
@@ -68,15 +68,24 @@ int64_t transform(Object* cipher, Array* source, int32_t sourceStart, int32_t co
   CipherHandle& handle = perThread<StreamHandle>();
   if (!handle.prepare(GCRY_CIPHER_CHACHA20, GCRY_CIPHER_MODE_STREAM, key)) return Leaf::refused;
 
-  const size_t done = applyKeyStream(to.data(), from, unused);
-  *start += static_cast<int32_t>(done);
-  if (done == from.size()) return 0;
   // An IV of 16 bytes sets the counter too.
-  const std::array<uint32_t, 4> iv{htole32(first), htole32(nonce[0]), htole32(nonce[1]), htole32(nonce[2])};
-  handle.setIv({reinterpret_cast<const uint8_t*>(iv.data()), sizeof iv});
+  std::array<uint32_t, 4> ivWords{0, htole32(nonce[0]), htole32(nonce[1]), htole32(nonce[2])};
+  const std::span iv(reinterpret_cast<const uint8_t*>(ivWords.data()), sizeof ivWords);
+  const auto whole = wholeBlocksOf(from, blockSize);
+  const bool isAtBlockOne = uint64_t{first} * blockSize == blockSize + unused.size();
+  size_t done = whole.size();
+  if (isAtBlockOne && done >= unused.size() && ipsec::transformChaCha20(key, iv.last(12), to.data(), whole)) {
+    *start = *end;
+  } else {
+    done = applyKeyStream(to.data(), from, unused);
+    *start += static_cast<int32_t>(done);
+  }
+  *counter += blocks;
+  if (done == from.size()) return 0;
+  ivWords[0] = htole32(first + static_cast<uint32_t>((done - unused.size()) / blockSize));
+  handle.setIv(iv);
   *start = static_cast<int32_t>(continueKeyStream(handle, &to[done], from.subspan(done), stream.first(blockSize)));
   *end = blockSize;
-  *counter += blocks;
   return 0;
 }
 
@@ -88,32 +97,37 @@ class Authentication {
   // If `isPadded`, Java has padded that data, and added the block to its accumulator.
   Authentication(Object* cipher, bool isPadded)
       : mac_(authenticator.of<Object>(cipher)),
+        key_(macKey.of(mac_), 0, 32),
         length_(associatedLength.in<int64_t>(cipher)),
+        associated_(length_ == nullptr ? size : *length_),
         buffered_(macBlockLength.in<int32_t>(mac_)),
         block_(macBlock.of(mac_), 0, size),
         limbs_(limbsOf.of(accumulator.of<Object>(mac_))) {
     const auto* isDone = isAssociatedDataDone.in<bool>(cipher);
     const auto* data = dataLength.in<int64_t>(cipher);
-    const ByteRange key(macKey.of(mac_), 0, 32);
-    if (isDone == nullptr || data == nullptr || length_ == nullptr || buffered_ == nullptr) return;
-    if (!block_ || !limbs_ || !key || *isDone != isPadded || *data != 0 || static_cast<uint64_t>(*length_) >= size)
-      return;
+    if (isDone == nullptr || data == nullptr || buffered_ == nullptr || !block_ || !limbs_ || !key_) return;
+    if (*isDone != isPadded || *data != 0 || associated_ >= size) return;
     const bool isUntouched = std::ranges::count(limbs_, 0) == std::ssize(limbs_);
-    const bool hasBlock = isPadded && *length_ != 0;
-    isReady = *buffered_ == (isPadded ? 0 : *length_) && isUntouched != hasBlock && handle_.start(key);
+    const bool hasBlock = isPadded && associated_ != 0;
+    isReady = *buffered_ == (isPadded ? 0 : static_cast<int32_t>(associated_)) && isUntouched != hasBlock &&
+              handle_.prepare();
   }
 
   // RFC 8439, section 2.8. It leaves Java's state as the method would.
   void finish(std::span<const uint8_t> data, uint8_t* tag) {
-    const auto associated = static_cast<size_t>(std::exchange(*length_, 0));
-    std::ranges::fill(block_.subspan(associated), 0);
-    if (associated != 0) handle_.add(block_);
-    std::ranges::fill(block_, 0);
-    handle_.add(data);
-    handle_.add(block_.first(-data.size() % size));
+    static constexpr std::array<uint8_t, size> zeros{};
+    const auto paddingFor = [](size_t length) { return std::span(zeros).first(-length % size); };
+    const auto associated = static_cast<size_t>(associated_);
     const std::array<uint64_t, 2> lengths{htole64(associated), htole64(data.size())};
-    handle_.add({reinterpret_cast<const uint8_t*>(lengths.data()), sizeof lengths});
-    handle_.finish(tag);
+    const std::initializer_list<std::span<const uint8_t>> pieces{
+        block_.first(associated),
+        paddingFor(associated),
+        data,
+        paddingFor(data.size()),
+        {reinterpret_cast<const uint8_t*>(lengths.data()), sizeof lengths}};
+    if (!ipsec::computePoly1305(key_, pieces, tag)) handle_.compute(key_, pieces, tag);
+    *length_ = 0;
+    std::ranges::fill(block_, 0);
     std::ranges::fill(limbs_, 0);
     *buffered_ = 0;
   }
@@ -123,7 +137,9 @@ class Authentication {
  private:
   Poly1305Handle& handle_ = perThread<Poly1305Handle>();
   Object* mac_;
+  ByteRange key_;
   int64_t* length_;
+  uint64_t associated_;  // read once, since another thread may misuse the cipher meanwhile
   int32_t* buffered_;
   ByteRange block_;
   Elements<int64_t> limbs_;

@@ -1,5 +1,6 @@
 #include "vm/leaves/Gcrypt.h"
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 
@@ -55,7 +56,6 @@ struct Gcrypt : Borrowed {
 
 CipherHandle::~CipherHandle() {
   if (handle_ != nullptr) library_->gcry_cipher_close(handle_);
-  explicit_bzero(key_.data(), sizeof key_);
 }
 
 bool CipherHandle::prepare(gcry_cipher_algos algorithm, gcry_cipher_modes mode, Input key) {
@@ -63,14 +63,7 @@ bool CipherHandle::prepare(gcry_cipher_algos algorithm, gcry_cipher_modes mode, 
     library_ = borrow<Gcrypt>();
     if (library_ == nullptr || library_->gcry_cipher_open(&handle_, algorithm, mode, 0) != 0) return false;
   }
-  // The time tells only whether the key is the last one.
-  uint64_t difference = 0;
-  for (size_t i = 0; i < key.size() / sizeof(uint64_t); i++) {
-    uint64_t word = 0;
-    std::memcpy(&word, &key[i * sizeof word], sizeof word);
-    difference |= word ^ std::exchange(key_[i], word);
-  }
-  if (difference != 0 || !hasKey_) hasKey_ = library_->gcry_cipher_setkey(handle_, key_.data(), key.size()) == 0;
+  if (key_.changeTo(key)) hasKey_ = library_->gcry_cipher_setkey(handle_, key_.data(), key.size()) == 0;
   return hasKey_;
 }
 
@@ -96,19 +89,17 @@ Poly1305Handle::~Poly1305Handle() {
   if (handle_ != nullptr) library_->gcry_mac_close(handle_);
 }
 
-bool Poly1305Handle::start(std::span<const uint8_t> key) {
-  if (handle_ == nullptr) [[unlikely]] {
-    library_ = borrow<Gcrypt>();
-    if (library_ == nullptr || library_->gcry_mac_open(&handle_, GCRY_MAC_POLY1305, 0, nullptr) != 0) return false;
-  }
-  return library_->gcry_mac_setkey(handle_, key.data(), key.size()) == 0;
+bool Poly1305Handle::prepare() {
+  if (handle_ != nullptr) return true;
+  library_ = borrow<Gcrypt>();
+  return library_ != nullptr && library_->gcry_mac_open(&handle_, GCRY_MAC_POLY1305, 0, nullptr) == 0;
 }
 
-void Poly1305Handle::add(std::span<const uint8_t> bytes) {
-  workThrough(bytes.size(), [&] { VM_CHECK(library_->gcry_mac_write(handle_, bytes.data(), bytes.size()) == 0); });
-}
-
-void Poly1305Handle::finish(uint8_t* tag) {
+void Poly1305Handle::compute(std::span<const uint8_t> key, std::initializer_list<std::span<const uint8_t>> pieces,
+                             uint8_t* tag) {
+  VM_CHECK(library_->gcry_mac_setkey(handle_, key.data(), key.size()) == 0);
+  for (const std::span<const uint8_t> piece : pieces)
+    workThrough(piece.size(), [&] { VM_CHECK(library_->gcry_mac_write(handle_, piece.data(), piece.size()) == 0); });
   size_t size = tagSize;
   VM_CHECK(library_->gcry_mac_read(handle_, tag, &size) == 0);
 }

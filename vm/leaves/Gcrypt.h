@@ -4,11 +4,12 @@
 
 #include <gcrypt.h>
 
-#include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 #include "vm/leaves/Borrowed.h"
+#include "vm/leaves/LastKey.h"
 
 namespace thresher::leaves {
 
@@ -24,7 +25,7 @@ class CipherHandle {
   CipherHandle& operator=(const CipherHandle&) = delete;
   ~CipherHandle();
 
-  // The algorithm, the mode and the key's length, a multiple of 8, are the same at each call. False if the library is
+  // The algorithm, the mode and the key's length are the same at each call. False if the library is
   // missing, or declines, as it does ChaCha20 in FIPS mode.
   [[nodiscard]] bool prepare(gcry_cipher_algos algorithm, gcry_cipher_modes mode, Input key);
 
@@ -38,7 +39,7 @@ class CipherHandle {
   const Gcrypt* library_ = nullptr;
   gcry_cipher_hd_t handle_ = nullptr;
   bool hasKey_ = false;
-  std::array<uint64_t, 4> key_{};
+  LastKey key_;
 };
 
 // For one thread. It keeps the last key, as a CipherHandle does.
@@ -52,9 +53,9 @@ class Poly1305Handle {
   ~Poly1305Handle();
 
   // False if the library is missing, or declines.
-  [[nodiscard]] bool start(std::span<const uint8_t> key);
-  void add(std::span<const uint8_t> bytes);
-  void finish(uint8_t* tag);
+  [[nodiscard]] bool prepare();
+  // Of the pieces, joined.
+  void compute(std::span<const uint8_t> key, std::initializer_list<std::span<const uint8_t>> pieces, uint8_t* tag);
 
  private:
   const Gcrypt* library_ = nullptr;

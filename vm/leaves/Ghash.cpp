@@ -8,6 +8,8 @@
 #include <cstring>
 
 #include "vm/leaves/Elements.h"
+#include "vm/leaves/IpsecMb.h"
+#include "vm/leaves/LastKey.h"
 #include "vm/leaves/Libcrypto.h"
 #include "vm/leaves/Rows.h"
 
@@ -20,25 +22,23 @@ class Ghash {
 
   Ghash() : library_(borrow<Libcrypto>()) {
     if (library_ == nullptr) return;
-    context_ = library_->CRYPTO_gcm128_new(subkey_.data(), giveSubkey);
-    // The first subkey is the field's one, so hashing only adds.
+    // With the field's one for the subkey, hashing only adds.
+    Block one{htobe64(uint64_t{1} << 63), 0};
+    context_ = library_->CRYPTO_gcm128_new(one.data(), giveSubkey);
     const std::array<uint8_t, sizeof(Block)> block{0xff};
-    isUsable = context_ != nullptr && hash({0, 1}, block) == Block{htobe64(uint64_t{0xff} << 56), 1};
+    isUsable = context_ != nullptr && hash(one, {0, 1}, block) == Block{htobe64(uint64_t{0xff} << 56), 1};
   }
   Ghash(const Ghash&) = delete;
   Ghash& operator=(const Ghash&) = delete;
   ~Ghash() {
     if (context_ != nullptr) library_->CRYPTO_gcm128_release(context_);
-    explicit_bzero(subkey_.data(), sizeof subkey_);
   }
 
-  void useSubkey(const Block& subkey) {
-    if (((subkey[0] ^ subkey_[0]) | (subkey[1] ^ subkey_[1])) == 0) return;
-    subkey_ = subkey;
-    library_->CRYPTO_gcm128_init(context_, subkey_.data(), giveSubkey);
-  }
-
-  Block hash(Block state, std::span<const uint8_t> blocks) {
+  Block hash(Block& subkey, Block state, std::span<const uint8_t> blocks) {
+    const std::span subkeyBytes(reinterpret_cast<const uint8_t*>(subkey.data()), sizeof subkey);
+    if (ipsec::isLong(blocks) && ipsec::continueGhash(subkeyBytes, reinterpret_cast<uint8_t*>(state.data()), blocks))
+      return state;
+    if (subkey_.changeTo(subkeyBytes)) library_->CRYPTO_gcm128_init(context_, subkey.data(), giveSubkey);
     Block* running = reinterpret_cast<Block*>(context_) + 4;
     *running = state;
     workThrough(blocks.size(),
@@ -49,13 +49,14 @@ class Ghash {
   bool isUsable = false;
 
  private:
+  // Only a context's initialisation calls it.
   static void giveSubkey(const uint8_t* /*zeros*/, uint8_t* out, const void* subkey) {
     std::memcpy(out, subkey, sizeof(Block));
   }
 
   const Libcrypto* library_;
   GCM128_CONTEXT* context_ = nullptr;
-  Block subkey_{htobe64(uint64_t{1} << 63), 0};
+  LastKey subkey_;
 };
 
 int64_t hashBlocks(Array* array, int32_t start, int32_t count, Array* stateArray, Array* subkeyArray) {
@@ -64,8 +65,8 @@ int64_t hashBlocks(Array* array, int32_t start, int32_t count, Array* stateArray
   const Elements<uint64_t> subkey(subkeyArray, 0, 2);
   auto& ghash = perThread<Ghash>();
   if (!blocks || !state || !subkey || !ghash.isUsable) return Leaf::refused;
-  ghash.useSubkey({htobe64(subkey[0]), htobe64(subkey[1])});
-  const Ghash::Block next = ghash.hash({htobe64(state[0]), htobe64(state[1])}, blocks);
+  Ghash::Block subkeyBytes{htobe64(subkey[0]), htobe64(subkey[1])};
+  const Ghash::Block next = ghash.hash(subkeyBytes, {htobe64(state[0]), htobe64(state[1])}, blocks);
   state[0] = be64toh(next[0]);
   state[1] = be64toh(next[1]);
   return 0;

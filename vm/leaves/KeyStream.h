@@ -9,6 +9,10 @@
 
 namespace thresher::leaves {
 
+inline std::span<const uint8_t> wholeBlocksOf(std::span<const uint8_t> bytes, size_t blockSize) {
+  return bytes.first(bytes.size() - (bytes.size() % blockSize));
+}
+
 // Combines as much of `from` as there is key stream for, and gives that length.
 inline size_t applyKeyStream(uint8_t* to, std::span<const uint8_t> from, std::span<const uint8_t> stream) {
   const size_t count = std::min(from.size(), stream.size());
@@ -20,7 +24,7 @@ inline size_t applyKeyStream(uint8_t* to, std::span<const uint8_t> from, std::sp
 // that is all, its key stream is left in `block`.
 inline size_t continueKeyStream(CipherHandle& cipher, uint8_t* to, std::span<const uint8_t> from,
                                 std::span<uint8_t> block) {
-  const size_t whole = from.size() - (from.size() % block.size());
+  const size_t whole = wholeBlocksOf(from, block.size()).size();
   if (whole != 0) cipher.encrypt(to, from.first(whole));
   if (whole == from.size()) return block.size();
   std::ranges::fill(block, 0);

@@ -19,7 +19,7 @@ struct Leaf {
   // What a leaf gives to refuse, unless its method gives a reference: then it is null.
   static constexpr int64_t refused = INT64_MIN;
   // The most that the arguments of a framed leaf take.
-  static constexpr size_t mostSlots = 7;
+  static constexpr size_t mostSlots = 9;
 
   using Call = Slot (*)(Thread& thread, const Slot* locals);
 
