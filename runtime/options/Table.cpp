@@ -322,6 +322,8 @@ std::vector<Option> optimizationOptions() {
       {"UseLibraryKernels", "", &enabled.leaves,
        "Run native code for the library's ciphers, digests, checksums, codecs, big integers and string loops."},
       {"DoEscapeAnalysis", "", &enabled.escapeAnalysis, "Replace objects that do not escape by their fields."},
+      {"PartialEscapeAnalysis", "", &enabled.allocationSinking,
+       "Allocate an object only on the paths where it escapes."},
       {"EliminateAutoBox", "", &enabled.boxElimination, "Drop boxes that are only unboxed again."},
       {"EliminateLocks", "", &enabled.lockElision,
        "Drop locks on private objects, on those that are already held, and between adjacent calls."},

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "shark/ir/Assertion.h"
+#include "shark/passes/Escapes.h"
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
@@ -20,17 +21,6 @@ bool isCandidate(const Node& node) {
 
 bool accessesField(const Node& node) { return node.op == Op::LoadField || node.op == Op::StoreField; }
 bool accessesElement(const Node& node) { return node.op == Op::LoadElement || node.op == Op::StoreElement; }
-
-bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled) {
-  const Node& object = *user.inputs[input];
-  if (input != 0 || object.op == Op::Box) return false;
-  if (accessesField(user)) return user.alias > Alias::Header;
-  if (accessesElement(user)) {
-    const Node& index = *user.inputs[1];
-    return index.isConstant() && index.bits >= 0 && index.bits < object.inputs[1]->bits;
-  }
-  return user.op == Op::Publish || (enabled.lockElision && (user.op == Op::Lock || user.op == Op::Unlock));
-}
 
 class ScalarReplacement {
  public:
@@ -158,6 +148,17 @@ class ScalarReplacement {
 };
 
 }  // namespace
+
+bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled) {
+  const Node& object = *user.inputs[input];
+  if (input != 0 || object.op == Op::Box) return false;
+  if (accessesField(user)) return user.alias > Alias::Header;
+  if (accessesElement(user)) {
+    const Node& index = *user.inputs[1];
+    return index.isConstant() && index.bits >= 0 && index.bits < object.inputs[1]->bits;
+  }
+  return user.op == Op::Publish || (enabled.lockElision && (user.op == Op::Lock || user.op == Op::Unlock));
+}
 
 bool removeAllocations(Graph& graph, const Optimizations& enabled) {
   if (!enabled.escapeAnalysis) return false;

@@ -20,6 +20,9 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   tidy();
   for (int round = 0; round < escapeRounds && removeSome(); round++) {
   }
+  for (int round = 0; optimizes && round < escapeRounds && ran("sinkAllocations", sinkAllocations(graph, vm, enabled));
+       round++)
+    removeSome();
   if (enabled.escapeAnalysis && ran("unboxVectors", unboxVectors(graph, vm))) removeSome();
   removeNeedlessStaleTests(graph);
   tidy();

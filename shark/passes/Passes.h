@@ -26,6 +26,9 @@ void simplify(Graph& graph, VmQueries& vm);
 // pruned is not in the graph, so an object that escapes only there is rebuilt by deoptimisation. True if any was.
 bool removeAllocations(Graph& graph, const Optimizations& enabled);
 
+// Allocates an object only on the paths where it escapes. True if that has left objects for removeAllocations.
+bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled);
+
 // Keeps vectors in registers where their boxes meet at phis or escape only rarely. True if that may have left boxes
 // for removeAllocations.
 bool unboxVectors(Graph& graph, VmQueries& vm);

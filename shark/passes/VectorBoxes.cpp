@@ -10,6 +10,7 @@
 #include <optional>
 
 #include <set>
+#include "shark/passes/Escapes.h"
 #include "shark/passes/Folding.h"
 #include "shark/passes/Passes.h"
 #include "shark/passes/VectorClasses.h"
@@ -150,17 +151,10 @@ class VectorUnboxing {
     return escapes <= worthwhileEscapes * made;
   }
 
-  bool mayCatch(int32_t position) {
-    for (; position >= 0; position = graph_.positions[position].caller) {
-      if (vm_.catchesAt(graph_.positions[position].method, graph_.positions[position].bci)) return true;
-    }
-    return false;
-  }
-
   // A jump's position does not say which handlers cover it.
   bool mayCatchAnywhere() {
     for (size_t i = 0; i < graph_.positions.size(); i++) {
-      if (mayCatch(static_cast<int32_t>(i))) return true;
+      if (mayCatch(graph_, vm_, static_cast<int32_t>(i))) return true;
     }
     return false;
   }
@@ -168,7 +162,7 @@ class VectorUnboxing {
   // How an allocation before `place` can fail: by unwinding, which is null, or by a state with no side effect since.
   std::optional<FrameState*> exitBefore(const Node& place) {
     if (place.op == Op::Return) return nullptr;
-    if (place.op == Op::Jump ? !mayCatchAnywhere() : !mayCatch(place.position)) return nullptr;
+    if (place.op == Op::Jump ? !mayCatchAnywhere() : !mayCatch(graph_, vm_, place.position)) return nullptr;
     const Block* block = place.block;
     for (auto at = std::ranges::find(block->nodes, &place);;) {
       if (at == block->nodes.begin()) {

@@ -65,6 +65,7 @@ final class ObjectStatements {
       case 4, 5 -> scope.has(Scope.Feature.STORES) ? store() : null;
       case 6 -> dice.oneIn(2) ? rarely() : null;
       case 7 -> scope.has(Scope.Feature.ALLOCATION) ? allocate() : null;
+      case 9 -> scope.has(Scope.Feature.ALLOCATION) ? Source.block("", scoped(this::escapeOnOnePath)) : null;
       case 8 -> test();
       case 11 -> Source.block("if (" + values.condition() + ")", statements(depth - 1))
           + (dice.oneIn(2) ? "" : Source.block("else", statements(depth - 1)));
@@ -204,6 +205,18 @@ final class ObjectStatements {
     code += fold(values.number(1));
     if (dice.oneIn(2)) code += "if (" + scope.inputs.get(Inputs.Role.RARE) + ") World.escaped = " + name + ";\n";
     return code + fold(values.use(name, type, 2));
+  }
+
+  /** A new object that escapes on a path that runs, and is read and changed through both of its names there. */
+  private String escapeOnOnePath() {
+    RefType type = scope.anyClass();
+    String code = declare(type, false, values.fresh(type, 1));
+    String name = newest();
+    code += storeInField(name, type) + fold(values.use(name, type, 1));
+    String escaping = "World.escaped = " + name + ";\n" + storeInField("((" + type + ") World.escaped)", type)
+        + (dice.oneIn(2) ? rarely() : "") + fold(values.use(name, type, 2));
+    return code + Source.block("if (" + values.evenCondition() + ")", escaping)
+        + Source.block("else", fold(values.use(name, type, 2)));
   }
 
   private String rarely() {

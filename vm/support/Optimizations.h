@@ -10,6 +10,7 @@ struct Optimizations {
   bool intrinsics = true;
   bool leaves = true;  // the interpreter heeds this one too
   bool escapeAnalysis = true;
+  bool allocationSinking = true;
   bool boxElimination = true;
   bool lockElision = true;
   bool loopChecks = true;
