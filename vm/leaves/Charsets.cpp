@@ -37,10 +37,33 @@ struct Prefix {
     return inPieces<1>(from, to, done, count);
   }
 
-  static int64_t of(std::span<From> from, To* to) {
-    const size_t done = from.size() < 4 * widestVector ? run<narrowestVector>(from.data(), to, from.size())
-                                                       : runWithWidestVectors<Prefix>(from.data(), to, from.size());
-    return static_cast<int64_t>(done);
+  // For one to two pieces' worth. They overlap, which saves a loop whose end would be mispredicted.
+  template <size_t piece>
+  [[gnu::always_inline]] static bool byEnds(const From* from, To* to, size_t count) {
+    From bits = 0;
+    for (size_t i = 0; i < piece; i++) bits |= from[i] | from[count - piece + i];
+    if (bits > largest) return false;
+    copy(from, to, 0, piece);
+    copy(from, to, count - piece, piece);
+    return true;
+  }
+
+  // False, with nothing done, if there are many elements or one does not fit.
+  [[gnu::always_inline]] static bool takesFew(const From* from, To* to, size_t count) {
+    if (count >= 16) return count <= 32 && byEnds<16>(from, to, count);
+    if (count >= 8) return byEnds<8>(from, to, count);
+    if (count >= 4) return byEnds<4>(from, to, count);
+    return count >= 2 ? byEnds<2>(from, to, count) : count == 0 || byEnds<1>(from, to, count);
+  }
+
+  [[gnu::noinline]] static size_t ofMany(const From* from, To* to, size_t count) {
+    return count < 4 * widestVector ? run<narrowestVector>(from, to, count)
+                                    : runWithWidestVectors<Prefix>(from, to, count);
+  }
+
+  [[gnu::always_inline]] static int64_t of(std::span<From> from, To* to) {
+    return static_cast<int64_t>(takesFew(from.data(), to, from.size()) ? from.size()
+                                                                       : ofMany(from.data(), to, from.size()));
   }
 };
 
