@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "vm/classfile/BasicType.h"
+#include "vm/support/Bits.h"
 
 namespace thresher {
 
@@ -17,7 +18,7 @@ class HprofWriter {
   explicit HprofWriter(FILE* file) : file_(file) {}
 
   void number(uint64_t value, size_t bytes) {
-    while (bytes-- > 0) putc_unlocked(static_cast<uint8_t>(value >> (8 * bytes)), file_);
+    forEachBigEndianByte(value, bytes, [&](uint8_t byte) { putc_unlocked(byte, file_); });
   }
   void u1(uint8_t value) { number(value, 1); }
   void u2(uint16_t value) { number(value, 2); }

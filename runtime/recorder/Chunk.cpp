@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "vm/support/Bits.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Print.h"
 #include "vm/support/Split.h"
@@ -24,10 +25,6 @@ constexpr size_t headerBytes = 68;
 constexpr size_t statePosition = 64;
 constexpr uint8_t finishedState = 0;
 constexpr uint8_t changingState = 0xFF;
-
-void putBigEndian(Buffer& out, uint64_t value, size_t bytes = sizeof(uint64_t)) {
-  while (bytes-- > 0) out += static_cast<char>(value >> (8 * bytes));
-}
 
 }  // namespace
 

@@ -28,8 +28,7 @@ bool descendsFrom(const Class& type, std::string_view name) {
 }
 
 void putU16s(FileBytes& out, std::initializer_list<size_t> values) {
-  for (const size_t value : values)
-    out.insert(out.end(), {static_cast<uint8_t>(value >> 8), static_cast<uint8_t>(value)});
+  for (const size_t value : values) putBigEndian(out, value, 2);
 }
 
 // Gives each field or method, from its flags on, and leaves the reader after the last.

@@ -53,7 +53,7 @@ Result<Object*> listEventClasses(Thread& thread) {
   return list;
 }
 
-Field* configurationOf(Class& type) { return fieldNamed(type, configurationFieldIn(settings.release)); }
+Field* configurationOf(Class& type) { return type.findField(configurationFieldIn(settings.release)); }
 
 Object* getConfiguration(Thread& /*thread*/, Class& type) {
   const Field* field = configurationOf(type);

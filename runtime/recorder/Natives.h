@@ -19,12 +19,6 @@ void jvmMethod(std::string_view name, std::string_view descriptor = {}) {
   });
 }
 
-// Null if the class declares none.
-inline Field* fieldNamed(Class& type, std::string_view name) {
-  const auto found = std::ranges::find(type.fields, name, [](const Field& field) { return field.name()->text(); });
-  return found == type.fields.end() ? nullptr : &*found;
-}
-
 void addWriterBuiltins();
 // Makes Java write again any event that is half written, and its pooled strings. The store's lock is held.
 void outdateWriters();

@@ -60,9 +60,10 @@ bool makeRoom(Thread& thread, Object& writer, int32_t used, int32_t wanted) {
   const Locked store;
   store->drain(buffer);
   const size_t needed = static_cast<size_t>(used) + wanted;
-  std::vector<char> bytes(needed <= bufferBytesOf(thread) ? bufferBytesOf(thread) : 2 * needed);
-  std::memcpy(bytes.data(), buffer.drained, used);
-  buffer.bytes = std::move(bytes);
+  const size_t size = needed <= bufferBytesOf(thread) ? bufferBytesOf(thread) : 2 * needed;
+  std::memmove(buffer.bytes.data(), buffer.drained, used);
+  buffer.bytes.resize(size);
+  buffer.bytes.shrink_to_fit();
   buffer.committed = buffer.drained = buffer.bytes.data();
   const int64_t start = positionOf(buffer.drained);
   writer.set(writerFields.start->offset, start);
@@ -132,11 +133,11 @@ Result<void> prepareWriters(Thread& thread) {
                                         [](const Method* method) {
                                           return method->isConstructor() && method->signature->parameters.size() > 1;
                                         }),
-                  fieldNamed(writer, "startPosition"),
-                  fieldNamed(writer, "currentPosition"),
-                  fieldNamed(writer, "maxPosition"),
-                  settings.release < 21 ? fieldNamed(writer, "notified") : nullptr,
-                  fieldNamed(pool, "generation")};
+                  writer.findField("startPosition"),
+                  writer.findField("currentPosition"),
+                  writer.findField("maxPosition"),
+                  settings.release < 21 ? writer.findField("notified") : nullptr,
+                  pool.findField("generation")};
   isPrepared = true;
   return {};
 }

@@ -74,6 +74,11 @@ Field* Class::findField(const Symbol* name, const Symbol* descriptor) {
   return index ? &fields[*index] : nullptr;
 }
 
+Field* Class::findField(std::string_view name) {
+  const auto found = std::ranges::find(fields, name, [](const Field& field) { return field.name()->text(); });
+  return found == fields.end() ? nullptr : &*found;
+}
+
 std::string Class::externalName() const {
   std::string text = withDots(name->text());
   if (innermostElement().isHidden) text[text.rfind('+')] = '/';

@@ -74,6 +74,8 @@ class Class {
   [[nodiscard]] Method* findMethod(const Symbol* name, const Symbol* descriptor) const;
   [[nodiscard]] Method* findMethod(std::string_view name, std::string_view descriptor) const;
   Field* findField(const Symbol* name, const Symbol* descriptor);
+  // The first of that name, whatever its type.
+  Field* findField(std::string_view name);
 
   // As Class.getName: "java.lang.String", "[I", "Main$$Lambda$1/0x1234".
   [[nodiscard]] std::string externalName() const;

@@ -10,10 +10,9 @@ namespace thresher::library {
 namespace {
 
 uint32_t offsetOf(::thresher::Class& holder, std::string_view name) {
-  for (const Field& field : holder.fields) {
-    if (field.name()->text() == name) return field.offset;
-  }
-  fatal("this JDK's {} has no field {}", holder.externalName(), name);
+  const Field* field = holder.findField(name);
+  if (field == nullptr) fatal("this JDK's {} has no field {}", holder.externalName(), name);
+  return field->offset;
 }
 
 Method* methodOf(::thresher::Class& holder, std::string_view name, std::string_view descriptor) {

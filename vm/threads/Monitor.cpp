@@ -45,16 +45,18 @@ void Monitor::Queue::remove(Node& node) {
 void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, bool unmounts,
                       FunctionRef<void(Node&)> wait) {
   // The stack of a thread that unmounts may be frozen.
-  const auto node = std::unique_ptr<Node>(new Node{thread});
+  const std::unique_ptr<Node> offStack(unmounts ? new Node{thread} : nullptr);
+  Node onStack{thread};
+  Node& node = unmounts ? *offStack : onStack;
   const auto acquire = [&] {
-    wait(*node);
+    wait(node);
     // A thread that is suspended does not take a lock: whoever would resume it may want that.
     while (thread.isSuspended()) {
       const uint64_t reentries = std::exchange(reentries_, 0);
       release();
       whileBlocked([&] { awaitResumption(thread); });
-      node->place = Place::Outside;
-      compete(*node);
+      node.place = Place::Outside;
+      compete(node);
       reentries_ = reentries;
     }
     setStatus(thread, ThreadStatus::Runnable);
@@ -64,7 +66,7 @@ void Monitor::blockOn(Thread& thread, Object& object, ThreadStatus status, bool 
   thread.monitor = &object;
   setStatus(thread, unmounts ? ThreadStatus::Runnable : status);
   if (unmounts) {
-    node->unmounted.emplace(thread);
+    node.unmounted.emplace(thread);
     acquire();
     const std::scoped_lock lock(queueMutex_);  // whoever woke it has then finished with the node
   } else {

@@ -14,9 +14,8 @@ namespace {
 
 // The library's constants, whose values differ between updates. One that it lacks is -1.
 int32_t stateNamed(std::string_view name) {
-  const Class& type = *library::VirtualThread_class;
-  const auto found = std::ranges::find(type.fields, name, [](const Field& field) { return field.name()->text(); });
-  return found == type.fields.end() ? -1 : type.mirror->get<int32_t>(found->offset);
+  const Field* field = library::VirtualThread_class->findField(name);
+  return field == nullptr ? -1 : field->holder->mirror->get<int32_t>(field->offset);
 }
 
 struct States {
