@@ -45,7 +45,9 @@ void clearDeadRegisters(Thread& thread, KeptLocals kept) {
     const auto& interpreted = *static_cast<ZeroFrame*>(frame);
     Translation& translation = *interpreted.translation;
     if (translation.labels.empty()) continue;  // it runs no bytecode
-    const auto [known, isNew] = translation.deadRegisters.try_emplace(interpreted.operation());
+    if (translation.deadRegisters == nullptr)
+      translation.deadRegisters = std::make_unique<std::map<const Operation*, DeadRegisters>>();
+    const auto [known, isNew] = translation.deadRegisters->try_emplace(interpreted.operation());
     if (isNew)
       known->second = findDeadRegisters(method, translation, interpreted.operation() - translation.operations.data());
     for (const uint16_t where : known->second.always) interpreted.registers[where] = 0;

@@ -5,15 +5,26 @@
 namespace thresher::zero {
 
 Operation& Emitter::emit(Opcode opcode, uint16_t a, uint16_t b, uint16_t c) {
-  if (probe_ != nullptr && probe_->operation == out_.operations.size()) describe(opcode, b, c);
+  if (probe_ != nullptr && probe_->operation == operations.size()) describe(opcode, b, c);
   last_ = Last::Fixed;
-  Operation& operation = out_.operations.emplace_back();
+  Operation& operation = operations.emplace_back();
   operation.bci = bci_;
   operation.a = a;
   operation.b = b;
   operation.c = c;
   operation.become(opcode);
   return operation;
+}
+
+void Emitter::reserve(const MethodInfo& method) {
+  operations.reserve((method.code.size() / 2) + 2);
+  labels.reserve((method.code.size() / 8) + 1);
+  stack_.reserve(method.maxStack);
+}
+
+void Emitter::finish() {
+  out_.operations = FixedArray<Operation>::copyOf(operations);
+  out_.labels = FixedArray<Translation::Label>::copyOf(labels);
 }
 
 void Emitter::describe(Opcode opcode, uint16_t b, uint16_t c) const {
@@ -49,8 +60,8 @@ void Emitter::copy(uint16_t to, const Operand& from) {
   } else if (from.kind == Operand::SecondHalf || from.where == to) {
     return;
   } else if (last_ == Last::Move) {
-    out_.operations.back().pair = {to, from.where};
-    out_.operations.back().become(Opcode::MoveTwo);
+    operations.back().pair = {to, from.where};
+    operations.back().become(Opcode::MoveTwo);
     last_ = Last::Fixed;
   } else {
     emit(Opcode::Move, to, from.where);
@@ -92,9 +103,9 @@ void Emitter::store(uint16_t local, unsigned slots) {
   const Operand value = peek(slots);
   drop(slots);
   const bool isLastResult = last_ == Last::Result && value.kind == Operand::Register && value.where == home(depth()) &&
-                            out_.operations.back().a == value.where;
+                            operations.back().a == value.where;
   if (isLastResult && !isReferredTo(local)) {
-    out_.operations.back().a = local;
+    operations.back().a = local;
     last_ = Last::Fixed;
     return;
   }
@@ -135,7 +146,7 @@ void Emitter::flush() {
 void Emitter::label(uint32_t depth) {
   stack_.clear();
   while (stack_.size() < depth) stack_.push_back({Operand::Register, home(stack_.size()), 0});
-  out_.labels.push_back({bci_, static_cast<uint16_t>(depth), static_cast<uint32_t>(out_.operations.size())});
+  labels.push_back({bci_, static_cast<uint16_t>(depth), static_cast<uint32_t>(operations.size())});
   last_ = Last::Fixed;
 }
 

@@ -32,6 +32,11 @@ class Emitter {
   explicit Emitter(Translation& out, RegisterUse* probe = nullptr)
       : out_(out), stackBase_(out.localCount + ZeroFrame::slots), probe_(probe) {}
 
+  // Makes room for what such a method usually needs.
+  void reserve(const MethodInfo& method);
+  // Gives the translation its operations and labels.
+  void finish();
+
   void setBci(uint32_t bci) {
     bci_ = static_cast<uint16_t>(bci);
     popped_.clear();
@@ -61,6 +66,10 @@ class Emitter {
   void flush();
   // Records that control may enter here, with `depth` entries at home.
   void label(uint32_t depth);
+
+  // So far.
+  std::vector<Operation> operations;
+  std::vector<Translation::Label> labels;
 
  private:
   void push(Operand operand, unsigned slots);

@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <forward_list>
 #include <map>
 #include <memory>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "vm/code/Profile.h"
 #include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
+#include "vm/support/FixedArray.h"
 #include "vm/threads/Frame.h"
 #include "zero/Opcodes.h"
 
@@ -82,21 +84,22 @@ struct Translation final : Attachment {
   // In a plain translation: the operation that makes the call at that bci.
   Operation* callAt(uint32_t bci) { return operationAt(bci) + (isWatched ? 1 : 0); }
 
-  std::vector<Operation> operations;
+  FixedArray<Operation> operations;
   uint32_t localCount = 0;
   uint32_t registerCount = 0;
   BranchCounts* branches = nullptr;
   TypeCounts* types = nullptr;
-  std::vector<Label> labels;
-  std::vector<std::unique_ptr<SwitchTable>> switches;
+  FixedArray<Label> labels;
+  std::forward_list<SwitchTable> switches;
   std::unique_ptr<Attachment> nativeCall;
   // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
   std::atomic<Translation*> plain{nullptr};
   bool isPlain = false;
-  bool isWatched = false;                                   // as the plain one is in a debuggable VM
-  bool isTrapped = false;                                   // its operations are no longer rewritten
-  bool checksMonitors = false;                              // see UnstructuredLocking.h
-  std::map<const Operation*, DeadRegisters> deadRegisters;  // where collections have found a frame
+  bool isWatched = false;       // as the plain one is in a debuggable VM
+  bool isTrapped = false;       // its operations are no longer rewritten
+  bool checksMonitors = false;  // see UnstructuredLocking.h
+  // Where collections have found a frame. Null until one does.
+  std::unique_ptr<std::map<const Operation*, DeadRegisters>> deadRegisters;
 };
 
 struct ZeroFrame : InterpretedFrame {

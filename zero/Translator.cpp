@@ -24,18 +24,11 @@ unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
 class Translator {
  public:
   Translator(Method& method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
-      : method_(method),
-        file_(method.file()),
-        flow_(flow),
-        profile_(Profile::of(method)),
-        out_(out),
-        emitter_(out, probe) {}
+      : method_(method), file_(method.file()), flow_(flow), out_(out), emitter_(out, probe) {}
 
   void run() {
     const Bytes code = method_.info->code;
-    out_.branches = profile_.branches.data();
-    out_.types = profile_.types.data();
-    out_.operations.reserve((code.size() / 2) + 2);
+    emitter_.reserve(*method_.info);
     // The JDK's own classes come from javac, whose locking balances.
     const bool isJdks =
         method_.holder->loader == &bootLoader() && method_.holder->module->isNamed() && !method_.pool->isFromAgent;
@@ -67,6 +60,7 @@ class Translator {
     size_t operation;
     uint32_t target;
     SwitchTable* table;  // null unless the jump is a switch's
+    size_t detour = 0;   // the Repeat by way of which it goes, if any
   };
 
   // A frame can change translations only at a label. So a debuggable one has a label after each instruction in which a
@@ -79,9 +73,18 @@ class Translator {
     return std::exchange(mayHaveStopped, mayStop) || inRange(bytecode, ireturn, return_);
   }
 
+  // The index of the instruction's counts. A method that counts nothing needs no profile.
+  uint16_t countsOf(const Instruction& instruction) {
+    Profile& profile = Profile::of(method_);
+    out_.branches = profile.branches.data();
+    out_.types = profile.types.data();
+    return profile.indexAt(instruction.bci());
+  }
+
   // A trap tells its label by its operation.
   void separateLabel() {
-    if (!out_.labels.empty() && out_.labels.back().operation == out_.operations.size()) emitter_.emit(Opcode::Move);
+    if (!emitter_.labels.empty() && emitter_.labels.back().operation == emitter_.operations.size())
+      emitter_.emit(Opcode::Move);
   }
 
   void translate(const Instruction& instruction) {
@@ -176,17 +179,16 @@ class Translator {
     const uint16_t left = emitter_.popRegister(1);
     emitter_.flush();
     const Opcode opcode = right.kind == Operand::Constant ? forms.withConstant : forms.ofRegisters;
-    emitter_.emit(opcode, left, right.where, profile_.indexAt(instruction.bci())).pair = {
-        0, fromSlot<int32_t>(right.bits)};
+    emitter_.emit(opcode, left, right.where, countsOf(instruction)).pair = {0, fromSlot<int32_t>(right.bits)};
     jumpTo(instruction.target());
   }
 
   void switchOn(const Instruction& instruction) {
     const uint16_t key = emitter_.popRegister(1);
     emitter_.flush();
-    SwitchTable* table = out_.switches.emplace_back(std::make_unique<SwitchTable>()).get();
+    SwitchTable* table = &out_.switches.emplace_front();
     const Opcode opcode = instruction.bytecode() == Bytecode::tableswitch ? Opcode::TableSwitch : Opcode::LookupSwitch;
-    emitter_.emit(opcode, 0, key, profile_.indexAt(instruction.bci())).pointer = table;
+    emitter_.emit(opcode, 0, key, countsOf(instruction)).pointer = table;
     for (uint32_t i = 0; i < instruction.caseCount(); i++) table->keys.push_back(instruction.caseKey(i));
     instruction.forEachTarget([&](uint32_t target) { jumpTo(target, table); });
   }
@@ -230,7 +232,7 @@ class Translator {
     const auto [pops, pushes] = stackEffectOf(file_, instruction);
     const Bytecode bytecode = instruction.bytecode();
     const bool dispatches = bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface;
-    const uint16_t counts = dispatches ? profile_.indexAt(instruction.bci()) : 0;
+    const uint16_t counts = dispatches ? countsOf(instruction) : 0;
     emitter_.produce(Opcode::Invoke, pushes, emitter_.popConsecutive(pops), counts);
   }
 
@@ -269,32 +271,32 @@ class Translator {
   void jump(uint32_t target, uint32_t from) {
     const Opcode opcode = target <= from ? Opcode::Repeat : Opcode::Jump;
     emitter_.emit(opcode, 0, 0, static_cast<uint16_t>(flow_.depthAt(target))).pair = {0, static_cast<int32_t>(target)};
-    gotos_.push_back({out_.operations.size() - 1, target, nullptr});
+    gotos_.push_back({emitter_.operations.size() - 1, target, nullptr});
   }
 
   void jumpTo(uint32_t target, SwitchTable* table = nullptr) {
-    jumps_.push_back({out_.operations.size() - 1, target, table});
+    jumps_.push_back({emitter_.operations.size() - 1, target, table});
   }
 
   // Only Repeat counts and polls, so a branch or a switch goes backward by way of one, placed after the rest.
   void bindJumps() {
-    std::vector<size_t> destinations;
-    destinations.reserve(jumps_.size());
-    for (const Jump& pending : jumps_) {
-      const uint32_t from = out_.operations[pending.operation].bci;
-      destinations.push_back(pending.target <= from ? out_.operations.size() : out_.labelAt(pending.target)->operation);
+    for (Jump& pending : jumps_) {
+      const uint32_t from = emitter_.operations[pending.operation].bci;
+      if (pending.target > from) continue;
+      pending.detour = emitter_.operations.size();
       emitter_.setBci(from);
-      if (pending.target <= from) jump(pending.target, from);
+      jump(pending.target, from);
     }
-    out_.operations.shrink_to_fit();
+    emitter_.finish();
     const auto bind = [&](size_t from, size_t to) {
       out_.operations[from].pair.x = static_cast<int32_t>((to - from) * sizeof(Operation));
     };
-    for (size_t i = 0; i < jumps_.size(); i++) {
-      if (jumps_[i].table != nullptr) {
-        jumps_[i].table->targets.push_back(&out_.operations[destinations[i]]);
+    for (const Jump& pending : jumps_) {
+      const size_t destination = pending.detour != 0 ? pending.detour : out_.labelAt(pending.target)->operation;
+      if (pending.table != nullptr) {
+        pending.table->targets.push_back(&out_.operations[destination]);
       } else {
-        bind(jumps_[i].operation, destinations[i]);
+        bind(pending.operation, destination);
       }
     }
     for (const Jump& direct : gotos_) bind(direct.operation, out_.labelAt(direct.target)->operation);
@@ -303,7 +305,6 @@ class Translator {
   Method& method_;
   const ClassFile& file_;
   const FlowMap& flow_;
-  Profile& profile_;
   Translation& out_;
   Emitter emitter_;
   std::vector<Jump> jumps_;  // of branches and switches
@@ -316,7 +317,7 @@ void translateWithoutBytecode(Method& method, Translation& out, MathFunction fun
   Emitter emitter(out);
   if (method.linker != Linker::None || method.is(acc::Abstract)) {
     emitter.emit(method.linker != Linker::None ? Opcode::Link : Opcode::Abstract);
-    return;
+    return emitter.finish();
   }
   if (method.is(acc::Synchronized)) emitter.emit(Opcode::LockMethod);
   if (out.isWatched) emitter.emit(Opcode::Entered);
@@ -330,6 +331,7 @@ void translateWithoutBytecode(Method& method, Translation& out, MathFunction fun
   if (out.isWatched) emitter.emit(Opcode::Returning, 0, emitter.home(0));
   if (method.is(acc::Synchronized)) emitter.emit(Opcode::UnlockMethod);
   emitter.emit(Opcode::Return, 0, emitter.home(0));
+  emitter.finish();
 }
 
 void setTraps(Translation& usual) {

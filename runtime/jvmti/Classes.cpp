@@ -35,7 +35,7 @@ jvmtiError getSignature(Call& /*call*/, Class& type, char** signature, char** ge
   std::string descriptor = descriptorOf(type);
   if (type.innermostElement().isHidden) descriptor[descriptor.rfind('+')] = '.';
   if (signature != nullptr) *signature = newText(descriptor);
-  giveText(generic, type.file == nullptr ? nullptr : type.file->genericSignature);
+  giveText(generic, type.attributes().genericSignature);
   return JVMTI_ERROR_NONE;
 }
 
@@ -55,7 +55,7 @@ jvmtiError getSourceFile(Call& call, Class& type, char*& out) {
 
 jvmtiError getDebugExtension(Call& call, Class& type, char*& out) {
   NEEDS(can_get_source_debug_extension);
-  const Bytes text = type.file == nullptr ? Bytes() : type.file->debugExtension;
+  const Bytes text = type.attributes().debugExtension;
   return text.empty() ? JVMTI_ERROR_ABSENT_INFORMATION
                       : give(out, newText({reinterpret_cast<const char*>(text.data()), text.size()}));
 }
@@ -90,7 +90,9 @@ jvmtiError getConstantPool(Call& call, Class& type, jint& entries, jint& count, 
   NEEDS(can_get_constant_pool);
   if (type.file == nullptr) return JVMTI_ERROR_ABSENT_INFORMATION;
   entries = static_cast<jint>(type.file->constants.size());
-  return giveBytes(count, out, type.file->constantBytes);
+  std::vector<uint8_t> bytes;
+  type.file->constants.encode(bytes);
+  return giveBytes(count, out, bytes);
 }
 
 jvmtiError isInterface(Call& /*call*/, Class& type, jboolean& out) { return give(out, type.isInterface()); }

@@ -24,7 +24,8 @@ class UnloadableMethods final : public heap::WeakTable {
   void add(const Class& type) {
     if (!type.lifetime->isUnloadable()) return;
     methods.insert(type.methods.begin(), type.methods.end());
-    methods.insert(type.details->obsoleteMethods.begin(), type.details->obsoleteMethods.end());
+    const std::vector<Method*>& obsolete = type.details->extras().obsoleteMethods;
+    methods.insert(obsolete.begin(), obsolete.end());
   }
 
   void sweep() override {
@@ -38,15 +39,15 @@ class UnloadableMethods final : public heap::WeakTable {
   UnloadableMethods() { heap::addWeakTable(*this); }
 };
 
-jvmtiError giveNames(const auto& info, char** name, char** descriptor, char** generic) {
+jvmtiError giveNames(const auto& info, const Attributes& attributes, char** name, char** descriptor, char** generic) {
   giveText(name, info.name);
   giveText(descriptor, info.descriptor);
-  giveText(generic, info.genericSignature);
+  giveText(generic, attributes.genericSignature);
   return JVMTI_ERROR_NONE;
 }
 
 jvmtiError getFieldName(Call& /*call*/, Class& /*type*/, Field& field, char** name, char** descriptor, char** generic) {
-  return giveNames(field.declaration(), name, descriptor, generic);
+  return giveNames(field.declaration(), field.attributes(), name, descriptor, generic);
 }
 
 jvmtiError getFieldHolder(Call& call, Class& /*type*/, Field& field, jclass& out) {
@@ -63,7 +64,7 @@ jvmtiError isFieldSynthetic(Call& call, Class& /*type*/, Field& field, jboolean&
 }
 
 jvmtiError getMethodName(Call& /*call*/, Method& method, char** name, char** descriptor, char** generic) {
-  return giveNames(method.declaration().info, name, descriptor, generic);
+  return giveNames(method.declaration().info, method.declaration().attributes(), name, descriptor, generic);
 }
 
 jvmtiError getMethodHolder(Call& call, Method& method, jclass& out) {

@@ -24,6 +24,10 @@ const ClassFile& fileOf(JNIEnv* env, jclass type) {
 
 const MethodInfo& methodAt(JNIEnv* env, jclass type, jint index) { return fileOf(env, type).methods[index]; }
 
+Bytes exceptionsAt(JNIEnv* env, jclass type, jint index) {
+  return attributesOf(fileOf(env, type), methodAt(env, type, index).attributes).exceptions;
+}
+
 NameAndType memberAt(JNIEnv* env, jclass type, jint index) {
   return fileOf(env, type).member(static_cast<uint16_t>(index));
 }
@@ -39,7 +43,7 @@ const char* holderNameAt(JNIEnv* env, jclass type, jint index) {
 }
 
 template <class Member>
-jint modifiersAmong(const std::vector<Member>& members, NameAndType wanted) {
+jint modifiersAmong(const FixedArray<Member>& members, NameAndType wanted) {
   const auto found = std::ranges::find_if(members, [wanted](const Member& member) {
     return member.name == wanted.name && member.descriptor == wanted.descriptor;
   });
@@ -67,7 +71,8 @@ JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv* env, jclass type) {
 
 JVM_EXPORT void JVM_GetClassCPTypes(JNIEnv* env, jclass type, unsigned char* tags) {
   const VmEntry inVm(env);
-  for (const Constant& constant : fileOf(env, type).constants) *tags++ = static_cast<unsigned char>(constant.tag);
+  const Constants& constants = fileOf(env, type).constants;
+  for (size_t i = 0; i < constants.size(); i++) tags[i] = static_cast<unsigned char>(constants.tagAt(i));
 }
 
 JVM_EXPORT const char* JVM_GetCPClassNameUTF(JNIEnv* env, jclass type, jint index) {
@@ -183,13 +188,13 @@ JVM_EXPORT void JVM_GetMethodIxByteCode(JNIEnv* env, jclass type, jint index, un
 
 JVM_EXPORT jint JVM_GetMethodIxExceptionsCount(JNIEnv* env, jclass type, jint index) {
   const VmEntry inVm(env);
-  const Bytes table = methodAt(env, type, index).exceptions;
+  const Bytes table = exceptionsAt(env, type, index);
   return table.empty() ? 0 : readU16(table.data());
 }
 
 JVM_EXPORT void JVM_GetMethodIxExceptionIndexes(JNIEnv* env, jclass type, jint index, unsigned short* classes) {
   const VmEntry inVm(env);
-  const Bytes table = methodAt(env, type, index).exceptions;
+  const Bytes table = exceptionsAt(env, type, index);
   for (size_t at = 2; at < table.size(); at += 2) *classes++ = readU16(&table[at]);
 }
 

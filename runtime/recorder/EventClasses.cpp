@@ -74,12 +74,11 @@ class Extension {
     if (largest > UINT16_MAX || (constants_.empty() && removedMethodFlags == 0)) return std::nullopt;
     FileBytes out;
     const auto put = [&](Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); };
-    Reader in(file_.bytes);
-    put(in.take(2 * sizeof(uint32_t)));
-    in.u16();
-    putU16s(out, {constantCount_});
-    put(in.take(file_.constantBytes.size()));
+    putBigEndian(out, ClassFile::magic, 4);
+    putU16s(out, {file_.minor, file_.major, constantCount_});
+    file_.constants.encode(out);
     put(constants_);
+    Reader in(file_.rest);
     put(in.take((4 + file_.interfaces.size()) * sizeof(uint16_t)));
     putU16s(out, {file_.fields.size() + fieldCount_});
     for (const Bytes field : takeMembers(in)) put(field);

@@ -31,12 +31,6 @@ Result<Object*> initClassName(Thread& thread, Class& self) {
 
 ReferenceSlot signersOf(const Class& type) { return library::Class_signers.slot(*type.mirror); }
 
-// Arrays and primitives have none.
-const Annotations& annotationsOf(const Class& type) {
-  static constexpr Annotations none;
-  return type.file == nullptr ? none : type.file->annotations;
-}
-
 }  // namespace
 
 int32_t accessFlagsOf(const Class& type) { return type.access & ~acc::Module; }
@@ -126,17 +120,17 @@ JVM_EXPORT void JVM_SetClassSigners(JNIEnv* env, jclass handle, jobjectArray sig
 JVM_EXPORT jobject JVM_GetClassSignature(JNIEnv* env, jclass handle) {
   const VmEntry inVm(env);
   const Class& type = classOf(env, handle);
-  return type.file == nullptr ? nullptr : local(env, stringOf(threadOf(env), type.file->genericSignature));
+  return type.file == nullptr ? nullptr : local(env, stringOf(threadOf(env), type.attributes().genericSignature));
 }
 
 JVM_EXPORT jobject JVM_GetClassAnnotations(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env), annotationsOf(classOf(env, type)).visible));
+  return local(env, attributeBytes(threadOf(env), classOf(env, type).attributes().annotations));
 }
 
 JVM_EXPORT jobject JVM_GetClassTypeAnnotations(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env), annotationsOf(classOf(env, type)).types));
+  return local(env, attributeBytes(threadOf(env), classOf(env, type).attributes().typeAnnotations));
 }
 
 }  // namespace thresher

@@ -80,7 +80,7 @@ class PoolEntry {
   }
 
  private:
-  [[nodiscard]] const std::vector<Constant>& constants() const { return owner_.file->constants; }
+  [[nodiscard]] const Constants& constants() const { return owner_.file->constants; }
 
   Result<Class*> classAt(uint16_t index, bool load) {
     if (load || peekClass(*owner_.pool, index) != nullptr) return resolveClass(thread_, *owner_.pool, index);

@@ -31,7 +31,7 @@ Result<Array*> parameterTypes(Thread& thread, const Method& method) {
 }
 
 Result<Array*> exceptionTypes(Thread& thread, const Method& method) {
-  const Bytes attribute = method.declaration().info.exceptions;
+  const Bytes attribute = method.declaration().attributes().exceptions;
   ConstantPool& pool = *method.holder->pool;
   const size_t count = attribute.empty() ? 0 : readU16(attribute.data());
   return arrayOfObjects(thread, *library::Class_class, count, [&](size_t i) -> Result<Object*> {
@@ -47,11 +47,10 @@ Result<Object*> reflectConstructor(Thread& thread, Method& method) {
   ReflectConstructor_modifiers.set(result, method.access & methodModifiers);
   ReflectConstructor_parameterTypes.set(result, TRY(parameterTypes(thread, method)));
   ReflectConstructor_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
-  ReflectConstructor_signature.set(result, TRY(stringOf(thread, method.declaration().info.genericSignature)));
-  ReflectConstructor_annotations.set(result,
-                                     TRY(attributeBytes(thread, method.declaration().info.annotations.visible)));
-  ReflectConstructor_parameterAnnotations.set(
-      result, TRY(attributeBytes(thread, method.declaration().info.parameterAnnotations)));
+  const Attributes attributes = method.declaration().attributes();
+  ReflectConstructor_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
+  ReflectConstructor_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
+  ReflectConstructor_parameterAnnotations.set(result, TRY(attributeBytes(thread, attributes.parameterAnnotations)));
   return &result;
 }
 
@@ -68,7 +67,7 @@ Result<Array*> declaredFields(Thread& thread, Class& type, bool publicOnly) {
 // `kind` is Method or Constructor.
 Result<Array*> declaredMethods(Thread& thread, Class& type, bool publicOnly, Class& kind) {
   TRY(linkClass(thread, type));
-  std::vector<Method*> methods = type.methods;
+  std::vector<Method*> methods(type.methods.begin(), type.methods.end());
   std::erase_if(methods, [&](const Method* method) {
     return method->isClassInitializer() || method->isConstructor() != (&kind == library::ReflectConstructor_class) ||
            (publicOnly && !method->is(acc::Public));
@@ -79,9 +78,9 @@ Result<Array*> declaredMethods(Thread& thread, Class& type, bool publicOnly, Cla
 // The parser leaves the indices in MethodParameters unchecked (JVMS 4.7.24).
 Result<Array*> parametersOf(Thread& thread, Object& executable) {
   const Method& method = methodOfReflected(executable);
-  const Bytes attribute = method.declaration().info.parameters;
+  const Bytes attribute = method.declaration().attributes().parameters;
   if (attribute.empty()) return nullptr;
-  const std::vector<Constant>& constants = method.holder->file->constants;
+  const Constants& constants = method.holder->file->constants;
   return arrayOfObjects(thread, *library::Parameter_class, attribute[0], [&](size_t i) -> Result<Object*> {
     const uint8_t* entry = &attribute[1 + (4 * i)];
     const uint16_t name = readU16(entry);
@@ -98,7 +97,7 @@ Result<Array*> parametersOf(Thread& thread, Object& executable) {
   });
 }
 
-Result<Object*> reflectComponent(Thread& thread, Class& record, const FieldInfo& component) {
+Result<Object*> reflectComponent(Thread& thread, Class& record, const ClassFile& file, const FieldInfo& component) {
   using namespace library;
   Object& result = *TRY(instantiate(thread, *RecordComponent_class));
   RecordComponent_clazz.set(result, record.mirror);
@@ -109,17 +108,19 @@ Result<Object*> reflectComponent(Thread& thread, Class& record, const FieldInfo&
       accessor != nullptr && !accessor->is(acc::Static)) {
     RecordComponent_accessor.set(result, TRY(reflectMethod(thread, *accessor)));
   }
-  RecordComponent_signature.set(result, TRY(stringOf(thread, component.genericSignature)));
-  RecordComponent_annotations.set(result, TRY(attributeBytes(thread, component.annotations.visible)));
-  RecordComponent_typeAnnotations.set(result, TRY(attributeBytes(thread, component.annotations.types)));
+  const Attributes attributes = attributesOf(file, component.attributes);
+  RecordComponent_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
+  RecordComponent_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
+  RecordComponent_typeAnnotations.set(result, TRY(attributeBytes(thread, attributes.typeAnnotations)));
   return &result;
 }
 
 Result<Array*> recordComponents(Thread& thread, Class& type) {
   if (type.file == nullptr || !type.file->recordComponents) return nullptr;
-  const std::vector<FieldInfo>& components = *type.file->recordComponents;
+  const ClassFile& file = *type.file;
+  const FixedArray<FieldInfo>& components = *file.recordComponents;
   return arrayOfObjects(thread, *library::RecordComponent_class, components.size(),
-                        [&](size_t i) { return reflectComponent(thread, type, components[i]); });
+                        [&](size_t i) { return reflectComponent(thread, type, file, components[i]); });
 }
 
 }  // namespace
@@ -146,8 +147,9 @@ Result<Object*> reflectField(Thread& thread, Field& field) {
   ReflectField_type.set(result, TRY(mirrorOf(thread, *field.holder, field.descriptor()->text())));
   ReflectField_modifiers.set(result, field.info->access & fieldModifiers);
   ReflectField_trustedFinal.set(result, field.isTrustedFinal());
-  ReflectField_signature.set(result, TRY(stringOf(thread, field.declaration().genericSignature)));
-  ReflectField_annotations.set(result, TRY(attributeBytes(thread, field.declaration().annotations.visible)));
+  const Attributes attributes = field.attributes();
+  ReflectField_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
+  ReflectField_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
   return &result;
 }
 
@@ -163,11 +165,11 @@ Result<Object*> reflectMethod(Thread& thread, Method& method) {
   ReflectMethod_parameterTypes.set(result, TRY(parameterTypes(thread, method)));
   ReflectMethod_returnType.set(result, TRY(mirrorOf(thread, *method.holder, returnType)));
   ReflectMethod_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
-  ReflectMethod_signature.set(result, TRY(stringOf(thread, method.declaration().info.genericSignature)));
-  ReflectMethod_annotations.set(result, TRY(attributeBytes(thread, method.declaration().info.annotations.visible)));
-  ReflectMethod_parameterAnnotations.set(result,
-                                         TRY(attributeBytes(thread, method.declaration().info.parameterAnnotations)));
-  ReflectMethod_annotationDefault.set(result, TRY(attributeBytes(thread, method.declaration().info.annotationDefault)));
+  const Attributes attributes = method.declaration().attributes();
+  ReflectMethod_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
+  ReflectMethod_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
+  ReflectMethod_parameterAnnotations.set(result, TRY(attributeBytes(thread, attributes.parameterAnnotations)));
+  ReflectMethod_annotationDefault.set(result, TRY(attributeBytes(thread, attributes.annotationDefault)));
   return &result;
 }
 
@@ -211,13 +213,14 @@ JVM_EXPORT jobject JVM_GetMethodParameters(JNIEnv* env, jobject executable) {
 JVM_EXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv* env, jobject field) {
   const VmEntry inVm(env);
   return local(env,
-               attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).declaration().annotations.types));
+               attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).attributes().typeAnnotations));
 }
 
 JVM_EXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv* env, jobject executable) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env),
-                                   methodOfReflected(*objectOf(env, executable)).declaration().info.annotations.types));
+  return local(
+      env, attributeBytes(threadOf(env),
+                          methodOfReflected(*objectOf(env, executable)).declaration().attributes().typeAnnotations));
 }
 
 }  // namespace thresher

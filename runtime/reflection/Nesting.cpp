@@ -55,7 +55,7 @@ Result<Array*> enclosingMethod(Thread& thread, Class& type) {
 }
 
 // Leaves out the classes that cannot be resolved, and arrays.
-Result<std::vector<Class*>> resolvable(Thread& thread, ConstantPool& pool, const std::vector<uint16_t>& indices) {
+Result<std::vector<Class*>> resolvable(Thread& thread, ConstantPool& pool, std::span<const uint16_t> indices) {
   std::vector<Class*> classes;
   for (const uint16_t index : indices) {
     if (Class* type = resolveClass(thread, pool, index).value()) {

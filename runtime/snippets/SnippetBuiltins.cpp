@@ -14,7 +14,7 @@ Result<Object*> features(Thread& thread) { return newString(thread, TRY(shark::p
 int32_t arrayBaseOffset(Thread& /*thread*/) { return Array::dataOffset; }
 
 Result<void> define(Thread& thread, Class& holder, int32_t form, Array& code, int32_t effects, Object& clobbers) {
-  return shark::defineSnippet(thread, *holder.methods.front(),
+  return shark::defineSnippet(thread, *holder.methods[0],
                               {.form = static_cast<shark::Snippet::Form>(form),
                                .code = std::string(code.data<char>(), code.length()),
                                .effects = static_cast<shark::Snippet::Effects>(effects),

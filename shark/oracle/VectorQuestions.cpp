@@ -36,7 +36,7 @@ std::optional<VectorFacts> Oracle::vectorFacts(Ref ref) {
   Object* instance = base != nullptr && known.hasNoSubtypes() ? constantInstanceOf(known) : nullptr;
   if (instance == nullptr) return std::nullopt;
 
-  const uint32_t offset = base->fields.front().offset;
+  const uint32_t offset = base->fields[0].offset;
   Array& payload = *instance->get<Array*>(offset);
   const auto lanes = static_cast<size_t>(payload.length());
   if (!std::has_single_bit(lanes) || lanes > mostLanes) return std::nullopt;

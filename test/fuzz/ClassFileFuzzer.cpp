@@ -1,5 +1,6 @@
 // libFuzzer's entry: parses its input, verifies it, and reads what is accepted as the rest of the VM would.
 // See docs/class-files.md.
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/classfile/Origins.h"
 #include "vm/classfile/Parser.h"
@@ -42,6 +43,12 @@ void exercise(const std::vector<uint8_t>& bytes) {
   if (std::holds_alternative<ParseError>(checked)) return;
   const ClassFile& file = *std::get<0>(checked);
   VM_CHECK(file.minor != 0 || !std::holds_alternative<ParseError>(trusted));
+
+  VM_CHECK(file.bytes() == bytes);
+  const auto readAttributes = [&](const auto& owner) { attributesOf(file, owner.attributes); };
+  readAttributes(file);
+  std::ranges::for_each(file.fields, readAttributes);
+  std::ranges::for_each(file.methods, readAttributes);
 
   AgreeableHierarchy hierarchy;
   if (checkTypes(file, file.name(), hierarchy)) return;

@@ -2,6 +2,7 @@
 #include "vm/classfile/Parser.h"
 
 #include "test/unit/ClassBuilder.h"
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/BasicType.h"
 #include "vm/classfile/CodeAttributes.h"
 #include "vm/classfile/Spelling.h"
@@ -12,8 +13,8 @@ using Catch::StartsWith;
 
 namespace {
 
-std::string faultOf(std::vector<uint8_t> bytes, const ParseOptions& options = {.name = "Sample"}) {
-  const auto result = parseClassFile(std::move(bytes), options);
+std::string faultOf(const std::vector<uint8_t>& bytes, const ParseOptions& options = {.name = "Sample"}) {
+  const auto result = parseClassFile(bytes, options);
   return std::holds_alternative<ParseError>(result) ? std::get<ParseError>(result).message : "none";
 }
 
@@ -51,15 +52,42 @@ TEST_CASE("A class file's parts are found") {
   const auto file = parsed(sample, {.trusted = GENERATE(false, true)});
   CHECK(file->name()->text() == "Sample");
   CHECK(file->sourceFile->text() == "Sample.java");
-  CHECK(file->fields.at(0).access == (acc::Static | acc::Synthetic));
+  CHECK(file->fields[0].access == (acc::Static | acc::Synthetic));
   CHECK(fromSlot<int64_t>(file->constants[file->fields[0].constantValue].bits) == -2);
-  const MethodInfo& method = file->methods.at(0);
+  const MethodInfo& method = file->methods[0];
   CHECK(method.code.size() == 4);
-  CHECK(method.handlers.at(0).handler == 3);
+  CHECK(method.handlers[0].handler == 3);
   CHECK(lineNumberAt(*file, method, 0) == -1);
   CHECK(lineNumberAt(*file, method, 2) == 10);
   CHECK(lineNumberAt(*file, method, 3) == 30);
   CHECK(findCodeAttribute(*file, method, "StackMapTable").data() == nullptr);
+}
+
+TEST_CASE("A parsed file gives back its bytes") {
+  using enum ConstantTag;
+  ClassBuilder sample = typical();
+  for (const ConstantTag tag : {Integer, Float}) sample.constant(tag, U32{0xFFC00001});
+  sample.constant(Double, {U32{0x7FF00000}, U32{1}});
+  sample.constant(String, sample.text("\xC0\x80"));
+  sample.constant(String, sample.text(""));
+  const U16 descriptor = sample.text("()V");
+  sample.constant(MethodType, descriptor);
+  const U16 member = sample.constant(ConstantTag::NameAndType, {sample.text("run"), descriptor});
+  sample.constant(MethodHandle, {6, sample.constant(Methodref, {sample.type("Other"), member})});
+  const std::vector<uint8_t> bytes = sample.build();
+  CHECK(std::get<0>(parseClassFile(bytes, {}))->bytes() == bytes);
+}
+
+TEST_CASE("An attribute that is newer than its file is not found") {
+  ClassBuilder sample;
+  sample.major = GENERATE(version::Java4, version::Java5);
+  sample.attributes = {sample.attribute("Signature", sample.text("TT;")),
+                       sample.attribute("RuntimeVisibleAnnotations", {})};
+  const auto file = parsed(sample);
+  const Attributes found = attributesOf(*file, file->attributes);
+  CHECK((found.genericSignature != nullptr) == (sample.major == version::Java5));
+  CHECK((found.annotations.data() != nullptr) == (sample.major == version::Java5));
+  CHECK(found.typeAnnotations.data() == nullptr);
 }
 
 TEST_CASE("A class file must be whole, and no more") {

@@ -14,7 +14,7 @@ namespace {
 // The one method, static int run(int, int), of a class that no loader has.
 class LoneMethod {
  public:
-  explicit LoneMethod(const Data& code) : holder_(parse(code)), method(holder_.file->methods.front()) {
+  explicit LoneMethod(const Data& code) : holder_(parse(code)), method(holder_.file->methods[0]) {
     holder_.name = holder_.file->name();
     method.holder = &holder_;
     method.pool = holder_.pool.get();

@@ -25,16 +25,6 @@ constexpr Bytecode offsetFrom(Bytecode first, int steps) {
   return static_cast<Bytecode>(static_cast<int>(first) + steps);
 }
 
-// How to get an instruction's operands from the two bytes after its opcode.
-struct Encoding {
-  Bytecode bytecode;
-  uint8_t length;  // over 3 if that is not enough
-  uint8_t index = 0;
-  uint8_t indexShift = 16;
-  uint8_t valueShift = 0;
-  uint32_t valueFactor = 0;  // brings the value to the top of a word
-};
-
 constexpr Encoding encodingOf(Bytecode bytecode) {
   const Operands operands = infoOf(bytecode).operands;
   Encoding encoding{bytecode == Bytecode::ldc_w ? Bytecode::ldc : bytecode,
@@ -57,12 +47,6 @@ constexpr Encoding encodingOf(Bytecode bytecode) {
   return encoding;
 }
 
-constexpr auto encodings = [] {
-  std::array<Encoding, bytecodeTable.size()> all{};
-  for (size_t i = 0; i < all.size(); i++) all[i] = encodingOf(static_cast<Bytecode>(i));
-  return all;
-}();
-
 // In 64 bits, so that no count in the file overflows it. 0 if malformed.
 int64_t switchLength(Bytes code, uint32_t bci) {
   const uint32_t start = switchOperands(bci);
@@ -77,6 +61,12 @@ int64_t switchLength(Bytes code, uint32_t bci) {
 
 }  // namespace
 
+constinit const std::array<Encoding, bytecodeTable.size()> Instruction::encodings = [] {
+  std::array<Encoding, bytecodeTable.size()> all{};
+  for (size_t i = 0; i < all.size(); i++) all[i] = encodingOf(static_cast<Bytecode>(i));
+  return all;
+}();
+
 uint32_t Instruction::checkedLength(Bytes code, uint32_t bci) {
   if (bci >= code.size() || code[bci] >= bytecodeTable.size()) return 0;
   const Operands operands = bytecodeTable[code[bci]].operands;
@@ -89,18 +79,6 @@ uint32_t Instruction::checkedLength(Bytes code, uint32_t bci) {
     length = int64_t{2} * fixedLength(widened);
   }
   return bci + length <= static_cast<int64_t>(code.size()) ? static_cast<uint32_t>(length) : 0;
-}
-
-// Which instruction comes next is hard to predict, so the common ones are decoded with no branch on their kind.
-Instruction::Instruction(Bytes code, uint32_t bci) : bci_(bci) {
-  const Encoding& encoding = encodings[code[bci]];
-  bytecode_ = encoding.bytecode;
-  next_ = bci + encoding.length;
-  const size_t last = code.size() - 1;
-  const uint32_t pair = code[std::min<size_t>(bci + 1, last)] << 8 | code[std::min<size_t>(bci + 2, last)];
-  index_ = static_cast<uint16_t>((pair >> encoding.indexShift) | encoding.index);
-  value_ = static_cast<int32_t>(static_cast<uint32_t>(pair * encoding.valueFactor)) >> encoding.valueShift;
-  if (encoding.length > 3) decodeLong(code);
 }
 
 void Instruction::decodeLong(Bytes code) {

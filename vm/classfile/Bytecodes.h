@@ -1,6 +1,7 @@
 // Decoding of bytecode. Everything but Instruction::checkedLength assumes code that has been verified.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -58,6 +59,16 @@ constexpr char elementLetterOf(Bytecode bytecode) {
   return "IJFDLBCS"[distance(bytecode >= Bytecode::iastore ? Bytecode::iastore : Bytecode::iaload, bytecode)];
 }
 
+// How to get an instruction's operands from the two bytes after its opcode.
+struct Encoding {
+  Bytecode bytecode;
+  uint8_t length;  // over 3 if that is not enough
+  uint8_t index = 0;
+  uint8_t indexShift = 16;
+  uint8_t valueShift = 0;
+  uint32_t valueFactor = 0;  // brings the value to the top of a word
+};
+
 // One instruction, with the variety of its encodings removed: `wide iload 1` and `iload_1` are both an iload of
 // local 1; ldc_w is ldc, goto_w is goto, jsr_w is jsr.
 class Instruction {
@@ -101,6 +112,8 @@ class Instruction {
   }
 
  private:
+  static const std::array<Encoding, bytecodeTable.size()> encodings;
+
   void decodeLong(Bytes code);
 
   const uint8_t* cases_ = nullptr;
@@ -111,5 +124,17 @@ class Instruction {
   uint16_t index_ = 0;
   Bytecode bytecode_;
 };
+
+// Which instruction comes next is hard to predict, so the common ones are decoded with no branch on their kind.
+inline Instruction::Instruction(Bytes code, uint32_t bci) : bci_(bci) {
+  const Encoding& encoding = encodings[code[bci]];
+  bytecode_ = encoding.bytecode;
+  next_ = bci + encoding.length;
+  const size_t last = code.size() - 1;
+  const uint32_t pair = code[std::min<size_t>(bci + 1, last)] << 8 | code[std::min<size_t>(bci + 2, last)];
+  index_ = static_cast<uint16_t>((pair >> encoding.indexShift) | encoding.index);
+  value_ = static_cast<int32_t>(static_cast<uint32_t>(pair * encoding.valueFactor)) >> encoding.valueShift;
+  if (encoding.length > 3) decodeLong(code);
+}
 
 }  // namespace thresher

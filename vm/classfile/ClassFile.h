@@ -1,8 +1,7 @@
 // Class files: parsing, the format checks (JVMS 4.8), and decoding of bytecode and descriptors. Nothing here knows the
 // running VM, so it can be fuzzed alone.
 //
-// A ClassFile has passed the checks and never changes. Its spans point into `bytes`; an absent attribute is a span
-// whose data() is null.
+// A ClassFile has passed the checks and never changes. Its spans and attribute tables point into `rest`.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "vm/classfile/Constants.h"
+#include "vm/support/FixedArray.h"
 #include "vm/support/Symbol.h"
 
 namespace thresher {
@@ -38,69 +39,17 @@ constexpr uint8_t CallerSensitive = 0x1, Hidden = 0x2, ForceInline = 0x4, DontIn
 
 constexpr size_t maxArrayDimensions = 255;
 
-enum class ConstantTag : uint8_t {
-  Invalid = 0,
-  Utf8 = 1,
-  Integer = 3,
-  Float,
-  Long,
-  Double,
-  Class,
-  String,
-  Fieldref,
-  Methodref,
-  InterfaceMethodref,
-  NameAndType,
-  MethodHandle = 15,
-  MethodType,
-  Dynamic,
-  InvokeDynamic,
-  Module,
-  Package
-};
-
-// What a method handle does with its member (JVMS 5.4.3.5).
-enum class RefKind : uint8_t {
-  GetField = 1,
-  GetStatic,
-  PutField,
-  PutStatic,
-  InvokeVirtual,
-  InvokeStatic,
-  InvokeSpecial,
-  NewInvokeSpecial,
-  InvokeInterface
-};
-
-struct Constant {
-  ConstantTag tag = ConstantTag::Invalid;
-  // The entry's operands in file order: indices, a MethodHandle's kind, a Dynamic's bootstrap method.
-  uint16_t first = 0;
-  uint16_t second = 0;
-  union {
-    uint64_t bits = 0;     // Integer, Float, Long and Double, as a Slot
-    const Symbol* symbol;  // Utf8; also the text that a Class, String or MethodType names
-  };
-};
-
-struct NameAndType {
-  const Symbol* name;
-  const Symbol* descriptor;
-};
-
-struct Annotations {
-  Bytes visible;  // the body of RuntimeVisibleAnnotations
-  Bytes types;    // the body of RuntimeVisibleTypeAnnotations
-};
+// An attributes_count, and the attributes after it, whose names and lengths have been checked: see Attributes.h. Null
+// in a member that the VM has made.
+using AttributeTable = const uint8_t*;
 
 struct FieldInfo {
   const Symbol* name = nullptr;
   const Symbol* descriptor = nullptr;
-  const Symbol* genericSignature = nullptr;
   uint16_t access = 0;
   uint16_t constantValue = 0;  // index, or 0; static fields only
   uint8_t hints = 0;
-  Annotations annotations;
+  AttributeTable attributes = nullptr;
 };
 
 struct ExceptionHandler {
@@ -113,25 +62,18 @@ struct ExceptionHandler {
 struct MethodInfo {
   const Symbol* name = nullptr;
   const Symbol* descriptor = nullptr;
-  const Symbol* genericSignature = nullptr;
   uint16_t access = 0;
   uint16_t maxStack = 0;
   uint16_t maxLocals = 0;
   uint8_t hints = 0;
-  Bytes code;
-  std::vector<ExceptionHandler> handlers;
-  Bytes codeAttributes;  // from the Code attribute's attributes_count on: see CodeAttributes.h
-  // The bodies of attributes that only reflection reads.
-  Bytes exceptions;
-  Bytes parameters;
-  Bytes parameterAnnotations;
-  Bytes annotationDefault;
-  Annotations annotations;
+  Bytes code;  // the rest of the Code attribute follows it: see CodeAttributes.h
+  FixedArray<ExceptionHandler> handlers;
+  AttributeTable attributes = nullptr;
 };
 
 struct BootstrapMethod {
   uint16_t handle;
-  std::vector<uint16_t> arguments;
+  FixedArray<uint16_t> arguments;
 };
 
 struct InnerClass {
@@ -142,31 +84,34 @@ struct InnerClass {
 };
 
 struct ClassFile {
-  std::vector<uint8_t> bytes;
+  static constexpr uint32_t magic = 0xCAFEBABE;
+
   SymbolOwner symbols;
+  Constants constants;
+  FixedArray<uint8_t> rest;  // all that follows the constants
+  uint32_t size = 0;         // of the whole file
   uint16_t major = 0;
   uint16_t minor = 0;
-  std::vector<Constant> constants;
-  Bytes constantBytes;  // the pool as the file has it, without its count
   uint16_t access = 0;
   uint16_t thisClass = 0;
   uint16_t superClass = 0;  // 0 only in java/lang/Object
-  std::vector<uint16_t> interfaces;
-  std::vector<FieldInfo> fields;
-  std::vector<MethodInfo> methods;
-
-  const Symbol* sourceFile = nullptr;
-  Bytes debugExtension;
-  const Symbol* genericSignature = nullptr;
-  std::vector<BootstrapMethod> bootstrapMethods;
-  std::vector<InnerClass> innerClasses;
   uint16_t enclosingClass = 0;
   uint16_t enclosingMethod = 0;
   uint16_t nestHost = 0;
-  std::vector<uint16_t> nestMembers;
-  std::optional<std::vector<uint16_t>> permittedSubclasses;
-  std::optional<std::vector<FieldInfo>> recordComponents;
-  Annotations annotations;
+  FixedArray<uint16_t> interfaces;
+  FixedArray<FieldInfo> fields;
+  FixedArray<MethodInfo> methods;
+
+  AttributeTable attributes = nullptr;
+  const Symbol* sourceFile = nullptr;
+  FixedArray<BootstrapMethod> bootstrapMethods;
+  FixedArray<InnerClass> innerClasses;
+  FixedArray<uint16_t> nestMembers;
+  std::optional<FixedArray<uint16_t>> permittedSubclasses;
+  std::optional<FixedArray<FieldInfo>> recordComponents;
+
+  // The file as it was given.
+  [[nodiscard]] std::vector<uint8_t> bytes() const;
 
   [[nodiscard]] const Symbol* name() const { return constants[thisClass].symbol; }
 
@@ -178,17 +123,14 @@ struct ClassFile {
 
   // Invalid for an index that is out of range.
   [[nodiscard]] ConstantTag tagAt(size_t index) const {
-    return index < constants.size() ? constants[index].tag : ConstantTag::Invalid;
+    return index < constants.size() ? constants.tagAt(index) : ConstantTag::Invalid;
   }
 
   // The class that a Fieldref, Methodref or InterfaceMethodref names.
   [[nodiscard]] const Symbol* holderName(uint16_t index) const { return constants[constants[index].first].symbol; }
 
   // Of a Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic.
-  [[nodiscard]] NameAndType member(uint16_t index) const {
-    const Constant& pair = constants[constants[index].second];
-    return {constants[pair.first].symbol, constants[pair.second].symbol};
-  }
+  [[nodiscard]] NameAndType member(uint16_t index) const { return constants.nameAndTypeOf(index); }
 };
 
 }  // namespace thresher

@@ -1,26 +1,24 @@
 #include "vm/classfile/CodeAttributes.h"
 
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/Reader.h"
 
 namespace thresher {
 namespace {
 
-// The parser has checked the attributes' names and lengths, so the reader never runs out.
 template <class Visit>
-void forEachAttribute(const ClassFile& file, const MethodInfo& method, std::string_view name, Visit visit) {
-  if (method.codeAttributes.empty()) return;
-  Reader in(method.codeAttributes);
-  for (unsigned count = in.u16(); count > 0; count--) {
-    const Symbol* found = file.constants[in.u16()].symbol;
-    const Bytes body = in.take(in.u32());
-    if (found->text() == name) visit(body);
-  }
+void forEachNamed(const ClassFile& file, const MethodInfo& method, std::string_view name, Visit visit) {
+  if (method.code.empty()) return;
+  const uint8_t* handlers = method.code.data() + method.code.size();
+  forEachAttribute(file, handlers + 2 + (size_t{8} * readU16(handlers)), [&](std::string_view found, Bytes body) {
+    if (found == name) visit(body);
+  });
 }
 
 // A table may be split over several attributes. Its count is not relied on: in a trusted class nobody has checked it.
 template <class Visit>
 void forEachEntry(const ClassFile& file, const MethodInfo& method, std::string_view table, size_t size, Visit visit) {
-  forEachAttribute(file, method, table, [&](Bytes body) {
+  forEachNamed(file, method, table, [&](Bytes body) {
     for (size_t at = 2; at + size <= body.size(); at += size) visit(Reader(body.subspan(at, size)));
   });
 }
@@ -29,7 +27,7 @@ void forEachEntry(const ClassFile& file, const MethodInfo& method, std::string_v
 
 Bytes findCodeAttribute(const ClassFile& file, const MethodInfo& method, std::string_view name) {
   Bytes first;
-  forEachAttribute(file, method, name, [&](Bytes body) {
+  forEachNamed(file, method, name, [&](Bytes body) {
     if (first.data() == nullptr) first = body;
   });
   return first;

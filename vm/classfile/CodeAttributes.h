@@ -8,7 +8,7 @@
 
 namespace thresher {
 
-// The body of the first attribute with that name.
+// The body of the first attribute with that name. Its data() is null if there is none.
 Bytes findCodeAttribute(const ClassFile& file, const MethodInfo& method, std::string_view name);
 
 // -1 if unknown.

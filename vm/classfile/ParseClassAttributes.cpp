@@ -55,11 +55,13 @@ void Parsing::parseClassAttributes() {
     const auto named = [name](const SingleAttribute& single) { return single.name == name; };
     return static_cast<size_t>(std::ranges::find_if(singleAttributes, named) - singleAttributes.begin());
   };
+  file_.attributes = in_.rest().data();
+  Attributes common;
   for (unsigned count = in_.u16(); count > 0; count--) {
     const Attribute attribute = nextAttribute(in_, "class");
     const size_t position = positionOf(attribute.name);
     if (position == seen.size()) {
-      parseCommonAttribute(attribute, "class", file_);
+      parseCommonAttribute(attribute, "class", file_.access, common);
     } else if (since(singleAttributes[position].since)) {
       require(!seen[position], "Multiple {} attributes", attribute.name);
       seen[position] = true;
@@ -77,8 +79,6 @@ void Parsing::parseClassAttribute(const Attribute& attribute) {
     const uint16_t index = soleIndex(attribute);
     require(isText(index), "Invalid SourceFile attribute at constant pool index {}", index);
     file_.sourceFile = symbolAt(index);
-  } else if (name == "SourceDebugExtension") {
-    file_.debugExtension = body;
   } else if (name == "InnerClasses") {
     parseInnerClasses(body);
   } else if (name == "EnclosingMethod") {
@@ -98,11 +98,11 @@ void Parsing::parseClassAttribute(const Attribute& attribute) {
   }
 }
 
-std::vector<uint16_t> Parsing::parseClassList(const Attribute& attribute, std::string_view role) const {
+FixedArray<uint16_t> Parsing::parseClassList(const Attribute& attribute, std::string_view role) const {
   Reader in(attribute.body);
   const size_t count = in.u16();
   require(in.rest().size() == count * 2, "Wrong {} attribute length {}", attribute.name, attribute.body.size());
-  std::vector<uint16_t> classes(count);
+  FixedArray<uint16_t> classes(count);
   for (uint16_t& index : classes) {
     index = in.u16();
     require(isClass(index), "{} class_info_index {} has bad constant type", role, index);
@@ -115,7 +115,7 @@ void Parsing::parseInnerClasses(Bytes body) {
   Reader in(body);
   const size_t count = in.u16();
   in.expect(count * 8);
-  file_.innerClasses.resize(count);
+  file_.innerClasses = FixedArray<InnerClass>(count);
   for (InnerClass& entry : file_.innerClasses) {
     entry = {in.u16(), in.u16(), in.u16(), in.u16()};
     require(isClass(entry.inner), "inner_class_info_index {} has bad constant type", entry.inner);
@@ -134,7 +134,7 @@ void Parsing::parseInnerClasses(Bytes body) {
     for (const auto [inner, outer, name, access] : file_.innerClasses) entries.push_back({inner, outer, name, access});
     require(findRepeated(entries) == nullptr, "Duplicate entry in InnerClasses attribute");
   }
-  if (enclosureIsCircular(file_)) file_.innerClasses.clear();
+  if (enclosureIsCircular(file_)) file_.innerClasses = {};
 }
 
 void Parsing::parseEnclosingMethod(Bytes body) {
@@ -153,7 +153,7 @@ void Parsing::parseBootstrapMethods(Bytes body) {
   const size_t count = in.u16();
   require(count >= bootstrapMethodsNeeded_, "Short length on BootstrapMethods");
   in.expect(count * 4);
-  file_.bootstrapMethods.resize(count);
+  file_.bootstrapMethods = FixedArray<BootstrapMethod>(count);
   for (BootstrapMethod& method : file_.bootstrapMethods) {
     method.handle = in.u16();
     require(isA(ConstantTag::MethodHandle, method.handle), "bootstrap_method_index {} has bad constant type",
@@ -161,7 +161,7 @@ void Parsing::parseBootstrapMethods(Bytes body) {
     const size_t arguments = in.u16();
     require(arguments * 2 <= in.rest().size(),
             "Invalid BootstrapMethods num_bootstrap_methods or num_bootstrap_arguments value");
-    method.arguments.resize(arguments);
+    method.arguments = FixedArray<uint16_t>(arguments);
     for (uint16_t& argument : method.arguments) {
       argument = in.u16();
       require(isLoadable(file_.tagAt(argument)), "argument_index {} has bad constant type", argument);
@@ -183,8 +183,10 @@ void Parsing::parseRecord(Bytes body) {
     require(isText(descriptor), "Invalid constant pool index {} for descriptor in Record attribute", descriptor);
     checkFieldDescriptor(textAt(name), descriptor);
     component.descriptor = symbolAt(descriptor);
+    component.attributes = in.rest().data();
+    Attributes seen;
     for (unsigned count = in.u16(); count > 0; count--) {
-      parseCommonAttribute(nextAttribute(in, "Record"), "Record component", component);
+      parseCommonAttribute(nextAttribute(in, "Record"), "Record component", component.access, seen);
     }
   }
   require(in.atEnd(), "Record attribute has wrong length");

@@ -20,7 +20,6 @@ void Parsing::parseCode(MethodInfo& method, Bytes body) {
   require(length > 0 && length <= UINT16_MAX, "Invalid method Code length {}", length);
   method.code = in.take(length);
   parseHandlers(method, in);
-  method.codeAttributes = in.rest();
 
   variables_.clear();
   genericVariables_.clear();
@@ -46,7 +45,7 @@ void Parsing::parseCode(MethodInfo& method, Bytes body) {
 void Parsing::parseHandlers(MethodInfo& method, Reader& in) const {
   const size_t count = in.u16();
   in.expect(count * 8);
-  method.handlers.resize(count);
+  method.handlers = FixedArray<ExceptionHandler>(count);
   for (ExceptionHandler& entry : method.handlers) {
     entry = {in.u16(), in.u16(), in.u16(), in.u16()};
     require(entry.start < entry.end && entry.end <= method.code.size(), "Illegal exception table range");

@@ -8,15 +8,14 @@ void Parsing::parseConstants() {
   const size_t count = in_.u16();
   require(count >= 1, "Illegal constant pool size {}", count);
   in_.expect(count);
-  file_.constants.resize(count);
+  file_.constants.tags_ = FixedArray<ConstantTag>(count);
+  file_.constants.words_ = FixedArray<Constants::Word>(count);
   std::vector<Symbol::Request> texts;
   texts.reserve(count);
-  const uint8_t* start = in_.rest().data();
   for (size_t index = 1; index < count; index++) parseConstant(index, texts);
-  file_.constantBytes = {start, in_.rest().data()};
   options_.unloadable ? file_.symbols.internAll(texts) : Symbol::internAll(texts);
   if (moduleTag_ != 0) return;
-  for (size_t index = 1; index < count; index++) linkConstant(file_.constants[index], index);
+  for (size_t index = 1; index < count; index++) checkOperands(index);
   if (options_.trusted) return;
   proven_.resize(count);
   for (size_t index = 1; index < count; index++) checkConstantSpelling(static_cast<uint16_t>(index));
@@ -24,82 +23,77 @@ void Parsing::parseConstants() {
 
 // Steps `index` over the unusable entry that follows a Long or a Double.
 inline void Parsing::parseConstant(size_t& index, std::vector<Symbol::Request>& texts) {
-  Constant& constant = file_.constants[index];
+  Constants& constants = file_.constants;
+  Constants::Word& word = constants.words_[index];
   const uint8_t tag = in_.u8();
   const auto requireVersion = [&](uint16_t major) {
     require(since(major), "Class file version does not support constant tag {}", tag);
   };
-  constant.tag = static_cast<ConstantTag>(tag);
-  switch (constant.tag) {
+  const ConstantTag kind = constants.tags_[index] = static_cast<ConstantTag>(tag);
+  switch (kind) {
     case ConstantTag::Utf8: {
       const Bytes bytes = in_.take(in_.u16());
       const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
       require(options_.trusted || isModifiedUtf8(text, file_.major), "Illegal UTF8 string in constant pool");
-      texts.push_back({text, &constant.symbol});
+      texts.push_back({text, &word.symbol});
       break;
     }
     case ConstantTag::Integer:
-    case ConstantTag::Float: constant.bits = in_.u32(); break;
+    case ConstantTag::Float: word.bits = in_.u32(); break;
     case ConstantTag::Long:
     case ConstantTag::Double:
-      require(index + 1 < file_.constants.size(), "Invalid constant pool entry {}", index);
-      constant.bits = uint64_t{in_.u32()} << 32;
-      constant.bits |= in_.u32();
+      require(index + 1 < constants.size(), "Invalid constant pool entry {}", index);
+      word.bits = uint64_t{in_.u32()} << 32;
+      word.bits |= in_.u32();
       index++;
       break;
     case ConstantTag::MethodType: requireVersion(version::Java7); [[fallthrough]];
     case ConstantTag::Class:
-    case ConstantTag::String: constant.first = in_.u16(); break;
+    case ConstantTag::String: word.operands = {in_.u16(), 0, constants.resolvableCount_++}; break;
     case ConstantTag::MethodHandle:
       requireVersion(version::Java7);
-      constant.first = in_.u8();
-      constant.second = in_.u16();
+      word.operands = {in_.u8(), in_.u16(), constants.resolvableCount_++};
       break;
     case ConstantTag::Dynamic:
     case ConstantTag::InvokeDynamic:
-      requireVersion(constant.tag == ConstantTag::Dynamic ? version::Java11 : version::Java7);
-      constant.first = in_.u16();
-      constant.second = in_.u16();
-      bootstrapMethodsNeeded_ = std::max(bootstrapMethodsNeeded_, size_t{constant.first} + 1);
+      requireVersion(kind == ConstantTag::Dynamic ? version::Java11 : version::Java7);
+      word.operands = {in_.u16(), in_.u16(), constants.resolvableCount_++};
+      bootstrapMethodsNeeded_ = std::max(bootstrapMethodsNeeded_, size_t{word.operands.first} + 1);
       break;
     case ConstantTag::Fieldref:
     case ConstantTag::Methodref:
-    case ConstantTag::InterfaceMethodref:
-    case ConstantTag::NameAndType:
-      constant.first = in_.u16();
-      constant.second = in_.u16();
-      break;
+    case ConstantTag::InterfaceMethodref: word.operands = {in_.u16(), in_.u16(), constants.resolvableCount_++}; break;
+    case ConstantTag::NameAndType: word.operands = {in_.u16(), in_.u16()}; break;
     case ConstantTag::Module:
     case ConstantTag::Package:
       require(since(version::Java9), "Unknown constant tag {}", tag);
-      constant.first = in_.u16();
+      in_.u16();
       if (moduleTag_ == 0) moduleTag_ = tag;
       break;
     default: require(false, "Unknown constant tag {}", tag);
   }
 }
 
-inline void Parsing::linkConstant(Constant& constant, size_t index) const {
+// Until all have passed, a whole Constant cannot be asked for, since that may follow an operand.
+inline void Parsing::checkOperands(size_t index) const {
   const auto refersTo = [this](ConstantTag tag, uint16_t target) {
     require(isA(tag, target), "Invalid constant pool index {}", target);
   };
-  switch (constant.tag) {
+  const Constants::Operands& operands = file_.constants.words_[index].operands;
+  switch (file_.constants.tagAt(index)) {
     case ConstantTag::Class:
     case ConstantTag::String:
-    case ConstantTag::MethodType:
-      refersTo(ConstantTag::Utf8, constant.first);
-      constant.symbol = symbolAt(constant.first);
-      break;
+    case ConstantTag::MethodType: refersTo(ConstantTag::Utf8, operands.first); break;
     case ConstantTag::Fieldref:
     case ConstantTag::Methodref:
-    case ConstantTag::InterfaceMethodref: refersTo(ConstantTag::Class, constant.first); [[fallthrough]];
+    case ConstantTag::InterfaceMethodref: refersTo(ConstantTag::Class, operands.first); [[fallthrough]];
     case ConstantTag::Dynamic:
-    case ConstantTag::InvokeDynamic: refersTo(ConstantTag::NameAndType, constant.second); break;
+    case ConstantTag::InvokeDynamic: refersTo(ConstantTag::NameAndType, operands.second); break;
     case ConstantTag::NameAndType:
-      refersTo(ConstantTag::Utf8, constant.first);
-      refersTo(ConstantTag::Utf8, constant.second);
+      refersTo(ConstantTag::Utf8, operands.first);
+      refersTo(ConstantTag::Utf8, operands.second);
       break;
-    case ConstantTag::MethodHandle: checkMethodHandleTarget(constant, index); break;
+    case ConstantTag::MethodHandle: checkMethodHandleTarget(file_.constants[index], index); break;
     default: break;
   }
 }

@@ -21,7 +21,7 @@ ConstantTag constantTagFor(std::string_view descriptor) {
 }  // namespace
 
 template <class Member>
-void Parsing::checkUnique(const std::vector<Member>& members, std::string_view kind) const {
+void Parsing::checkUnique(const FixedArray<Member>& members, std::string_view kind) const {
   if (options_.trusted || members.size() < 2) return;
   std::vector<std::pair<const Symbol*, const Symbol*>> keys;
   keys.reserve(members.size());
@@ -38,10 +38,10 @@ void Parsing::parseMembers() {
     in_.expect(members * smallestMember);
     return members;
   };
-  file_.fields.resize(count());
+  file_.fields = FixedArray<FieldInfo>(count());
   for (FieldInfo& field : file_.fields) parseField(field);
   checkUnique(file_.fields, "field");
-  file_.methods.resize(count());
+  file_.methods = FixedArray<MethodInfo>(count());
   for (MethodInfo& method : file_.methods) parseMethod(method);
   checkUnique(file_.methods, "method");
 }
@@ -57,15 +57,17 @@ void Parsing::parseField(FieldInfo& field) {
   checkFieldDescriptor(textAt(name), descriptor);
   field.descriptor = symbolAt(descriptor);
 
+  field.attributes = in_.rest().data();
+  Attributes seen;
   for (unsigned count = in_.u16(); count > 0; count--) {
     const Attribute attribute = nextAttribute(in_, "field");
     if (attribute.name != "ConstantValue") {
-      parseCommonAttribute(attribute, "field", field);
+      parseCommonAttribute(attribute, "field", field.access, seen);
     } else if ((field.access & acc::Static) != 0) {
       parseConstantValue(field, attribute);
     }
   }
-  if (options_.privileged) field.hints = hintsIn(file_, field.annotations.visible);
+  if (options_.privileged) field.hints = hintsIn(file_, seen.annotations);
 }
 
 void Parsing::parseConstantValue(FieldInfo& field, const Attribute& attribute) const {
@@ -100,6 +102,8 @@ void Parsing::parseMethod(MethodInfo& method) {
   }
 
   const bool needsCode = (method.access & (acc::Native | acc::Abstract)) == 0;
+  method.attributes = in_.rest().data();
+  Attributes seen;
   for (unsigned count = in_.u16(); count > 0; count--) {
     const Attribute attribute = nextAttribute(in_, "method");
     const Bytes body = attribute.body;
@@ -110,22 +114,21 @@ void Parsing::parseMethod(MethodInfo& method) {
       require(argumentSlots <= method.maxLocals, "Arguments can't fit into locals");
     } else if (attribute.name == "Exceptions") {
       checkExceptions(body);
-      method.exceptions = body;
     } else if (attribute.name == "MethodParameters") {
       // Reflection checks the entries, and has an exception of its own for them.
       require(!body.empty() && body.size() == 1 + (size_t{4} * body[0]),
               "Invalid MethodParameters method attribute length {}", body.size());
-      keepOnce(method.parameters, attribute, "method");
+      keepOnce(seen.parameters, attribute, "method");
     } else if (attribute.name == "RuntimeVisibleParameterAnnotations" && since(version::Java5)) {
-      keepOnce(method.parameterAnnotations, attribute, "method");
+      keepOnce(seen.parameterAnnotations, attribute, "method");
     } else if (attribute.name == "AnnotationDefault" && since(version::Java5)) {
-      keepOnce(method.annotationDefault, attribute, "method");
+      keepOnce(seen.annotationDefault, attribute, "method");
     } else {
-      parseCommonAttribute(attribute, "method", method);
+      parseCommonAttribute(attribute, "method", method.access, seen);
     }
   }
   require(!needsCode || !method.code.empty(), "Absent Code attribute in method that is not native or abstract");
-  if (options_.privileged) method.hints = hintsIn(file_, method.annotations.visible);
+  if (options_.privileged) method.hints = hintsIn(file_, seen.annotations);
 }
 
 void Parsing::checkExceptions(Bytes body) const {

@@ -6,18 +6,16 @@
 namespace thresher {
 namespace {
 
-constexpr uint32_t magic = 0xCAFEBABE;
 constexpr uint16_t previewMinor = 0xFFFF;
 constexpr std::string_view objectName = "java/lang/Object";
 
 }  // namespace
 
-std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(std::vector<uint8_t> bytes,
-                                                                    const ParseOptions& options) {
+std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(Bytes bytes, const ParseOptions& options) {
   auto file = std::make_unique<ClassFile>();
-  file->bytes = std::move(bytes);
+  file->size = bytes.size();
   try {
-    Parsing(*file, options).parseFile();
+    Parsing(*file, bytes, options).parseFile();
   } catch (const Reader::Truncated&) {
     return ParseError{ParseError::Kind::ClassFormat, "Truncated class file"};
   } catch (ParseError& error) {
@@ -26,8 +24,8 @@ std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(std::vector<
   return file;
 }
 
-Parsing::Parsing(ClassFile& file, const ParseOptions& options)
-    : file_(file), options_(options), in_(file.bytes), className_(options.name.empty() ? "<Unknown>" : options.name) {}
+Parsing::Parsing(ClassFile& file, Bytes bytes, const ParseOptions& options)
+    : file_(file), options_(options), in_(bytes), className_(options.name.empty() ? "<Unknown>" : options.name) {}
 
 void Parsing::failWith(ParseError::Kind kind, fmt::string_view format, fmt::format_args arguments) {
   throw ParseError{kind, fmt::vformat(format, arguments)};
@@ -40,9 +38,11 @@ void Parsing::failInFile(fmt::string_view format, fmt::format_args arguments) co
 void Parsing::parseFile() {
   in_.expect(8);
   const uint32_t found = in_.u32();
-  require(found == magic, "Incompatible magic value {}", found);
+  require(found == ClassFile::magic, "Incompatible magic value {}", found);
   parseVersion();
   parseConstants();
+  file_.rest = FixedArray<uint8_t>::copyOf(in_.rest());
+  in_ = Reader(file_.rest);
   parseIdentity();
   parseInterfaces();
   parseMembers();
@@ -102,7 +102,7 @@ void Parsing::parseIdentity() {
 void Parsing::parseInterfaces() {
   const size_t count = in_.u16();
   in_.expect(count * 2);
-  file_.interfaces.resize(count);
+  file_.interfaces = FixedArray<uint16_t>(count);
   for (uint16_t& index : file_.interfaces) {
     index = in_.u16();
     require(isClass(index), "Interface name has bad constant pool index {}", index);
@@ -134,27 +134,24 @@ uint16_t Parsing::soleIndex(const Attribute& attribute) const {
   return readU16(attribute.body.data());
 }
 
-template <class Owner>
-void Parsing::parseCommonAttribute(const Attribute& attribute, std::string_view kind, Owner& owner) const {
+void Parsing::parseCommonAttribute(const Attribute& attribute, std::string_view kind, uint16_t& access,
+                                   Attributes& seen) const {
   const auto [name, body] = attribute;
   if (name == "Synthetic" || name == "Deprecated") {
     require(body.empty(), "Invalid {} {} attribute length {}", name, kind, body.size());
-    if (name == "Synthetic") owner.access |= acc::Synthetic;
+    if (name == "Synthetic") access |= acc::Synthetic;
   } else if (!since(version::Java5)) {
     return;
   } else if (name == "Signature") {
-    require(owner.genericSignature == nullptr, "Multiple Signature attributes for {}", kind);
+    require(seen.genericSignature == nullptr, "Multiple Signature attributes for {}", kind);
     const uint16_t index = soleIndex(attribute);
     require(isText(index), "Invalid constant pool index {} in Signature attribute", index);
-    owner.genericSignature = symbolAt(index);
+    seen.genericSignature = symbolAt(index);
   } else if (name == "RuntimeVisibleAnnotations") {
-    keepOnce(owner.annotations.visible, attribute, kind);
+    keepOnce(seen.annotations, attribute, kind);
   } else if (name == "RuntimeVisibleTypeAnnotations") {
-    keepOnce(owner.annotations.types, attribute, kind);
+    keepOnce(seen.typeAnnotations, attribute, kind);
   }
 }
-template void Parsing::parseCommonAttribute(const Attribute&, std::string_view, ClassFile&) const;
-template void Parsing::parseCommonAttribute(const Attribute&, std::string_view, FieldInfo&) const;
-template void Parsing::parseCommonAttribute(const Attribute&, std::string_view, MethodInfo&) const;
 
 }  // namespace thresher

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "vm/classfile/ClassFile.h"
 
@@ -28,7 +27,6 @@ struct ParseError {
   std::string message;
 };
 
-std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(std::vector<uint8_t> bytes,
-                                                                    const ParseOptions& options);
+std::variant<std::unique_ptr<ClassFile>, ParseError> parseClassFile(Bytes bytes, const ParseOptions& options);
 
 }  // namespace thresher

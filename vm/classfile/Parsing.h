@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/Parser.h"
 #include "vm/classfile/Reader.h"
 
@@ -15,7 +16,7 @@ namespace thresher {
 
 class Parsing {
  public:
-  Parsing(ClassFile& file, const ParseOptions& options);
+  Parsing(ClassFile& file, Bytes bytes, const ParseOptions& options);
 
   void parseFile();
 
@@ -40,9 +41,9 @@ class Parsing {
   void parseIdentity();
   void parseInterfaces();
   Attribute nextAttribute(Reader& in, std::string_view owner) const;
-  // Takes an attribute that classes, fields, methods and record components all have, and ignores any other.
-  template <class Owner>
-  void parseCommonAttribute(const Attribute& attribute, std::string_view kind, Owner& owner) const;
+  // Checks an attribute that classes, fields, methods and record components all have, and ignores any other.
+  void parseCommonAttribute(const Attribute& attribute, std::string_view kind, uint16_t& access,
+                            Attributes& seen) const;
   void keepOnce(Bytes& place, const Attribute& attribute, std::string_view owner) const;
   // The body of an attribute that is one constant-pool index.
   [[nodiscard]] uint16_t soleIndex(const Attribute& attribute) const;
@@ -50,7 +51,7 @@ class Parsing {
   // ParseConstants.cpp
   void parseConstants();
   void parseConstant(size_t& index, std::vector<Symbol::Request>& texts);
-  void linkConstant(Constant& constant, size_t index) const;
+  void checkOperands(size_t index) const;
   void checkMethodHandleTarget(const Constant& handle, size_t index) const;
   void checkConstantSpelling(uint16_t index);
   void checkClassName(uint16_t text);
@@ -73,7 +74,7 @@ class Parsing {
   void parseMethod(MethodInfo& method);
   void checkExceptions(Bytes body) const;
   template <class Member>
-  void checkUnique(const std::vector<Member>& members, std::string_view kind) const;
+  void checkUnique(const FixedArray<Member>& members, std::string_view kind) const;
 
   // ParseCode.cpp
   void parseCode(MethodInfo& method, Bytes body);
@@ -89,7 +90,7 @@ class Parsing {
   void parseEnclosingMethod(Bytes body);
   void parseBootstrapMethods(Bytes body);
   void parseRecord(Bytes body);
-  [[nodiscard]] std::vector<uint16_t> parseClassList(const Attribute& attribute, std::string_view role) const;
+  [[nodiscard]] FixedArray<uint16_t> parseClassList(const Attribute& attribute, std::string_view role) const;
 
   [[nodiscard]] bool isA(ConstantTag tag, size_t index) const { return file_.tagAt(index) == tag; }
   [[nodiscard]] bool isText(size_t index) const { return isA(ConstantTag::Utf8, index); }

@@ -52,7 +52,7 @@ class CellSet {
 };
 
 // A class file, and all that is made of it, takes about this many times the size of its class's and methods' cells.
-constexpr uint64_t nativeBytesPerCellByte = 6;
+constexpr uint64_t nativeBytesPerCellByte = 4;
 
 // A compressed header must be able to name a class, so this looks for room below 4 GB.
 void* mapMetadata(size_t bytes) {
@@ -73,7 +73,7 @@ void* allocatePermanently(size_t bytes) {
   static std::mutex lock;
   static uintptr_t next = 0;
   static uintptr_t end = 0;
-  bytes = alignUp(bytes, alignof(std::max_align_t));
+  bytes = alignUp(bytes, cellAlignment);
   const std::scoped_lock guard(lock);
   if (bytes > end - next) {
     const size_t size = alignUp(bytes, chunkBytes);
@@ -96,6 +96,7 @@ struct Lifetime::Contents {
   Lifetime* owner = nullptr;
   std::vector<Made> made;
   CellSet retained;
+  std::pmr::monotonic_buffer_resource arena{256};
 };
 
 class Lifetimes {
@@ -152,6 +153,8 @@ void* Lifetime::allocate(size_t bytes, void (*destroy)(void*)) {
   });
   return cell;
 }
+
+std::pmr::memory_resource& Lifetime::arena() { return contents_->arena; }
 
 void Lifetime::retain(const void* cell) {
   if (!heap::collector().contains(cell)) return;

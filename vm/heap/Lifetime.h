@@ -8,8 +8,11 @@
 #pragma once
 
 #include <cstddef>
+#include <memory_resource>
 #include <new>
+#include <type_traits>
 #include <utility>
+
 #include "vm/support/FunctionRef.h"
 
 namespace thresher {
@@ -28,6 +31,14 @@ class Lifetime {
   T* make(size_t extraBytes, Arguments&&... arguments) {
     void* memory = allocate(sizeof(T) + extraBytes, [](void* dead) { static_cast<T*>(dead)->~T(); });
     return memory == nullptr ? nullptr : new (memory) T(std::forward<Arguments>(arguments)...);
+  }
+
+  // C++ memory for small records that last as long as this. Its user holds classLock().
+  std::pmr::memory_resource& arena();
+  template <class T>
+    requires std::is_trivially_destructible_v<T>
+  T* keep(const T& record) {
+    return new (arena().allocate(sizeof(T), alignof(T))) T(record);
   }
 
   // Keeps a cell (an object, or another lifetime's metadata) for as long as this lives, so that C++ memory may

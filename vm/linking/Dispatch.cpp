@@ -1,5 +1,6 @@
 #include "vm/linking/Dispatch.h"
 
+#include "vm/heap/Lifetime.h"
 #include "vm/linking/InstructionErrors.h"
 #include "vm/linking/Lookup.h"
 #include "vm/loading/Constraints.h"
@@ -31,18 +32,18 @@ Thrown raiseConflict(Thread& thread, const std::vector<Method*>& defaults) {
 
 Method* anySelection(const Class& receiver, const Method& key) {
   Method* target = rememberedSelection(receiver, key);
-  return target != nullptr ? target : receiver.details->moreSelections.find(key);
+  return target != nullptr ? target : receiver.details->extras().moreSelections.find(key);
 }
 
 // The caller holds classLock().
 void rememberSelection(Class& receiver, const Method& key, Method& target) {
   constexpr int longestChain = 6;
   auto& bucket = receiver.selections[key.selectorBucket];
-  const Selection* added = receiver.details->keep(Selection{&key, &target, bucket.load()});
+  const Selection* added = receiver.lifetime->keep(Selection{&key, &target, bucket.load()});
   int length = 0;
   for (const Selection* each = added; each->key != nullptr; each = each->next) length++;
   length <= longestChain ? bucket.store(added, std::memory_order_release)
-                         : receiver.details->moreSelections.add(*added);
+                         : receiver.details->changeExtras().moreSelections.add(*added);
 }
 
 Method* selectAndRemember(Class& receiver, Method& key) {

@@ -52,7 +52,7 @@ BasicType typeOfConstant(const ClassFile& file, uint16_t index) {
 }
 
 // In the library's form: null for none, a lone argument as itself unless that would be ambiguous, or an Object[].
-Result<Object*> staticArguments(Thread& thread, ConstantPool& pool, const std::vector<uint16_t>& indices) {
+Result<Object*> staticArguments(Thread& thread, ConstantPool& pool, std::span<const uint16_t> indices) {
   if (indices.empty()) return nullptr;
   Array* all = TRY(arrayOfObjects(thread, *library::Object_class, indices.size(), [&](size_t i) -> Result<Object*> {
     const Slot value = TRY(resolveConstant(thread, pool, indices[i]));

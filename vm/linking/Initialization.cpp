@@ -40,9 +40,10 @@ Result<void> guardRecursion(Thread& thread, const Class& type) {
 // An ExceptionInInitializerError that stands for the first failure, which is not kept: it would keep other loaders
 // alive.
 Thrown raiseErroneous(Thread& thread, const Class& type) {
-  leavePending(thread.raiseMessage(Error::ExceptionInInitializer, type.details->initializationFailure));
+  const Class::Details::Extras& extras = type.details->extras();
+  leavePending(thread.raiseMessage(Error::ExceptionInInitializer, extras.initializationFailure));
   Object* cause = thread.takeException();
-  if (Object* trace = type.details->initializationTrace) library::Throwable_stackTrace.set(*cause, trace);
+  if (Object* trace = extras.initializationTrace) library::Throwable_stackTrace.set(*cause, trace);
   return thread.raiseMessage(Error::NoClassDefFound, "Could not initialize class " + type.externalName(), cause);
 }
 
@@ -167,9 +168,10 @@ Result<void> initializeClass(Thread& thread, Class& type) {
     finish(type, ClassState::Initialized);
     return {};
   }
-  type.details->initializationFailure = describeFailure(thread);
-  type.details->initializationTrace = traceFailure(thread);
-  type.lifetime->retain(type.details->initializationTrace);
+  Class::Details::Extras& extras = type.details->changeExtras();
+  extras.initializationFailure = describeFailure(thread);
+  extras.initializationTrace = traceFailure(thread);
+  type.lifetime->retain(extras.initializationTrace);
   finish(type, ClassState::Erroneous);
   return wrapFailure(thread);
 }

@@ -1,6 +1,7 @@
 #include "vm/linking/Lookup.h"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <unordered_set>
 
@@ -13,14 +14,15 @@ bool isInherited(const Method* method) { return method != nullptr && !method->is
 
 // An interface that is reached along several paths is searched once.
 Field* lookupInInterfaces(const Class& type, const Symbol* name, const Symbol* descriptor) {
-  std::vector<Class*> pending(type.interfaces.rbegin(), type.interfaces.rend());
+  std::vector<Class*> pending;
+  std::ranges::reverse_copy(type.interfaces, std::back_inserter(pending));
   std::unordered_set<const Class*> seen;
   while (!pending.empty()) {
     Class* interface = pending.back();
     pending.pop_back();
     if (Field* field = interface->findField(name, descriptor)) return field;
     if (!interface->interfaces.empty() && seen.insert(interface).second) {
-      pending.insert(pending.end(), interface->interfaces.rbegin(), interface->interfaces.rend());
+      std::ranges::reverse_copy(interface->interfaces, std::back_inserter(pending));
     }
   }
   return nullptr;

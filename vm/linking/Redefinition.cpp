@@ -35,22 +35,20 @@ bool haveSameAttributes(const ClassFile& old, const ClassFile& file) {
     const auto setOf = [](const std::vector<const Symbol*>& names) { return std::set(names.begin(), names.end()); };
     return setOf(namesAt(old, one)) == setOf(namesAt(file, other));
   };
-  const auto sameComponent = [](const FieldInfo& a, const FieldInfo& b) {
-    return a.name == b.name && a.descriptor == b.descriptor && a.genericSignature == b.genericSignature;
+  const auto sameComponent = [&](const FieldInfo& a, const FieldInfo& b) {
+    return a.name == b.name && a.descriptor == b.descriptor &&
+           attributesOf(old, a.attributes).genericSignature == attributesOf(file, b.attributes).genericSignature;
   };
-  const std::vector<uint16_t> noClasses;
-  const std::vector<FieldInfo> noComponents;
   return sameSet({&old.nestHost, 1}, {&file.nestHost, 1}) && sameSet(old.nestMembers, file.nestMembers) &&
          old.permittedSubclasses.has_value() == file.permittedSubclasses.has_value() &&
-         sameSet(old.permittedSubclasses.value_or(noClasses), file.permittedSubclasses.value_or(noClasses)) &&
+         (!old.permittedSubclasses || sameSet(*old.permittedSubclasses, *file.permittedSubclasses)) &&
          old.recordComponents.has_value() == file.recordComponents.has_value() &&
-         std::ranges::equal(old.recordComponents.value_or(noComponents), file.recordComponents.value_or(noComponents),
-                            sameComponent);
+         (!old.recordComponents || std::ranges::equal(*old.recordComponents, *file.recordComponents, sameComponent));
 }
 
 // Puts the file's methods in the order of the class's.
 Fault matchMethods(const Class& type, ClassFile& file) {
-  std::vector<MethodInfo> ordered(type.methods.size());
+  FixedArray<MethodInfo> ordered(type.methods.size());
   for (MethodInfo& info : file.methods) {
     const Method* method = type.findMethod(info.name, info.descriptor);
     if (method == nullptr) return Fault::MethodAdded;
@@ -89,12 +87,10 @@ Fault faultOfException(Thread& thread) {
 
 Fault prepareVersion(Thread& thread, const ClassSource& source, std::unique_ptr<ConstantPool>& version) {
   Class& type = *source.redefined;
-  const Bytes bytes = source.current();
   const ParseOptions how = parseOptionsFor({*type.loader, type.name->text()}, true);
-  auto parsed = parseClassFile({bytes.begin(), bytes.end()}, how);
+  auto parsed = parseClassFile(source.current(), how);
   if (const auto* plain = std::get_if<std::unique_ptr<ClassFile>>(&parsed); plain != nullptr && type.super != nullptr) {
-    if (auto extended = classHooks.extend(**plain, *type.super, *type.loader))
-      parsed = parseClassFile(std::move(*extended), how);
+    if (auto extended = classHooks.extend(**plain, *type.super, *type.loader)) parsed = parseClassFile(*extended, how);
   }
   if (const auto* error = std::get_if<ParseError>(&parsed))
     return error->kind == ParseError::Kind::UnsupportedClassVersion ? Fault::Version : Fault::Format;
@@ -129,7 +125,7 @@ void replaceBody(Method& method, Method& twin, ConstantPool& version) {
     twin.*attachment = (method.*attachment).exchange(nullptr);
   method.info = &version.file->methods[method.slot];
   method.callCountdown = method.loopCountdown = 0;
-  method.holder->details->obsoleteMethods.push_back(&twin);
+  method.holder->details->changeExtras().obsoleteMethods.push_back(&twin);
 }
 
 void renameInFrames(Thread& thread, const ObsoleteMethods& twins) {
@@ -150,7 +146,8 @@ void installVersion(std::unique_ptr<ConstantPool> version, ClassSource& source, 
   version->former = std::move(type.pool);
   type.pool = std::move(version);
   type.file = type.pool->file.get();
-  type.details->retransformationBase = std::move(source.retransformationBase).value_or(std::vector<uint8_t>());
+  type.details->changeExtras().retransformationBase =
+      std::move(source.retransformationBase).value_or(std::vector<uint8_t>());
   log(Topic::Redefinition, "redefined name={}, count={}", type.externalName(),
       library::Class_classRedefinedCount.get(*type.mirror) + 1);
 }
@@ -171,7 +168,8 @@ void countRedefinitions(std::span<const ClassSource> sources) {
 bool isModifiable(const Class& type) { return type.file != nullptr && !type.isHidden; }
 
 std::vector<uint8_t> retransformationBaseOf(const Class& type) {
-  return type.details->retransformationBase.empty() ? type.file->bytes : type.details->retransformationBase;
+  const std::vector<uint8_t>& base = type.details->extras().retransformationBase;
+  return base.empty() ? type.file->bytes() : base;
 }
 
 RedefinitionFault redefineClasses(Thread& thread, std::span<ClassSource> sources, FunctionRef<void()> commit) {

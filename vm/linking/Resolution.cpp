@@ -15,8 +15,8 @@
 #include "vm/linking/Linkage.h"
 #include "vm/linking/Lookup.h"
 #include "vm/loading/Access.h"
+#include "vm/loading/Loader.h"
 #include "vm/loading/Loading.h"
-#include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
 #include "vm/threads/Call.h"
@@ -41,17 +41,15 @@ struct Call {
   const Call* next;
 };
 
-std::atomic<uintptr_t>& entryAt(ConstantPool& pool, uint16_t index) { return pool.entries[index]; }
-
 uintptr_t successAt(ConstantPool& pool, uint16_t index) {
-  const uintptr_t entry = entryAt(pool, index).load(std::memory_order_acquire);
+  const uintptr_t entry = pool.entryAt(index).load(std::memory_order_acquire);
   return (entry & failed) != 0 ? 0 : entry;
 }
 
 template <class T>
 T* keep(Class& from, const T& record) {
   const std::scoped_lock guard(classLock());
-  return from.details->keep(record);
+  return from.lifetime->keep(record);
 }
 
 const Failure* summarize(Class& from, Object& throwable, const Failure* cause) {
@@ -85,13 +83,13 @@ Thrown raiseAgain(Thread& thread, const Failure& failure) { return thread.raise(
 // `resolve` gives the entry's contents, and has made the lifetime retain them.
 Result<uintptr_t> resolveOnce(Thread& thread, ConstantPool& pool, uint16_t index,
                               FunctionRef<Result<uintptr_t>()> resolve) {
-  uintptr_t entry = entryAt(pool, index).load(std::memory_order_acquire);
+  uintptr_t entry = pool.entryAt(index).load(std::memory_order_acquire);
   if (entry == 0) {
     const Result<uintptr_t> result = resolve();
     const Failure* failure = result.ok() ? nullptr : pendingFailure(thread, pool.holder);
     if (!result.ok() && failure == nullptr) return Thrown{};
     const uintptr_t outcome = result.ok() ? result.value() : reinterpret_cast<uintptr_t>(failure) | failed;
-    if (entryAt(pool, index).compare_exchange_strong(entry, outcome)) return result;
+    if (pool.entryAt(index).compare_exchange_strong(entry, outcome)) return result;
     thread.takeException();
   }
   if ((entry & failed) != 0) return raiseAgain(thread, *reinterpret_cast<const Failure*>(entry & ~failed));
@@ -157,9 +155,9 @@ struct CallSite {
   const Call* add(const CallTarget& target, const Failure* failure) const {
     const std::scoped_lock guard(classLock());
     if (const Call* earlier = find()) return earlier;
-    std::atomic<uintptr_t>& entry = entryAt(pool, index);
+    std::atomic<uintptr_t>& entry = pool.entryAt(index);
     const Call* call =
-        pool.holder.details->keep(Call{use, target, failure, reinterpret_cast<const Call*>(entry.load())});
+        pool.holder.lifetime->keep(Call{use, target, failure, reinterpret_cast<const Call*>(entry.load())});
     entry.store(reinterpret_cast<uintptr_t>(call), std::memory_order_release);
     return call;
   }
@@ -248,7 +246,7 @@ Result<Field*> resolveField(Thread& thread, Method& from, const Instruction& acc
   Class& referenced = *TRY(resolveClass(thread, pool, pool.file->constants[access.index()].first));
   const auto [name, descriptor] = pool.file->member(access.index());
   Field* field = TRY(linkField(thread, {referenced, name, descriptor, from.holder}));
-  entryAt(pool, access.index()).store(reinterpret_cast<uintptr_t>(field), std::memory_order_release);
+  pool.entryAt(access.index()).store(reinterpret_cast<uintptr_t>(field), std::memory_order_release);
   if (field->is(acc::Static) != wantsStatic(access.bytecode())) {
     return thread.raise(Error::IncompatibleClassChange, "Expected {} field {}.{}",
                         field->is(acc::Static) ? "non-static" : "static", referenced.externalName(), name->text());
@@ -264,7 +262,7 @@ const CallTarget* peekCall(Method& from, const Instruction& invoke) {
 
 void rememberOutcome(ConstantPool& pool, uint16_t index, const void* outcome) {
   uintptr_t unresolved = 0;
-  entryAt(pool, index).compare_exchange_strong(unresolved, reinterpret_cast<uintptr_t>(outcome));
+  pool.entryAt(index).compare_exchange_strong(unresolved, reinterpret_cast<uintptr_t>(outcome));
 }
 
 void rememberCall(Method& from, const Instruction& invoke, const CallTarget& target) {

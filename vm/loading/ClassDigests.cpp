@@ -10,6 +10,7 @@
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/Loader.h"
 #include "vm/objects/ClassDetails.h"
+#include "vm/support/Bits.h"
 
 namespace thresher {
 namespace {
@@ -62,11 +63,12 @@ class ClassIndex final : public heap::WeakTable {
 };
 
 Digest digestOfFile(const ClassFile& file, bool isHidden) {
-  const std::string_view bytes(reinterpret_cast<const char*>(file.bytes.data()), file.bytes.size());
+  const std::vector<uint8_t> whole = file.bytes();
+  const std::string_view bytes(reinterpret_cast<const char*>(whole.data()), whole.size());
   if (!isHidden) return Hasher().add(bytes).finish();
   const std::string_view name = file.name()->text();
-  std::string constant{static_cast<char>(ConstantTag::Utf8), static_cast<char>(name.size() >> 8),
-                       static_cast<char>(name.size())};
+  std::string constant{static_cast<char>(ConstantTag::Utf8)};
+  putBigEndian(constant, name.size(), 2);
   const size_t start = bytes.find(constant.append(name));
   return Hasher()
       .add(bytes.substr(0, start))

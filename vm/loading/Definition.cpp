@@ -34,10 +34,10 @@ Error errorFor(ParseError::Kind kind) {
   }
 }
 
-Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes,
+Result<std::unique_ptr<ClassFile>> parse(Thread& thread, const Definition& definition, Bytes bytes,
                                          bool isFromAgent = false) {
   const Loader& loader = definition.loader;
-  auto parsed = parseClassFile(std::move(bytes), parseOptionsFor(definition, isFromAgent));
+  auto parsed = parseClassFile(bytes, parseOptionsFor(definition, isFromAgent));
   if (const auto* error = std::get_if<ParseError>(&parsed))
     return thread.raiseMessage(errorFor(error->kind), error->message);
   auto file = std::get<std::unique_ptr<ClassFile>>(std::move(parsed));
@@ -106,19 +106,19 @@ Result<void> checkSuperinterface(Thread& thread, const Class& type, const Class&
 
 struct Supertypes {
   Class* super = nullptr;
-  std::vector<Class*> interfaces;  // the loader keeps them alive
+  FixedArray<Class*> interfaces;  // the loader keeps them alive
 };
 
 Result<Supertypes> loadSupertypes(Thread& thread, const Definition& definition, const ClassFile& file) {
-  Supertypes result;
-  for (const uint16_t index : file.interfaces) {
-    Class* interface = TRY(loadSupertype(thread, definition, file, index));
+  Supertypes result{.interfaces = FixedArray<Class*>(file.interfaces.size())};
+  for (size_t i = 0; i < file.interfaces.size(); i++) {
+    Class* interface = TRY(loadSupertype(thread, definition, file, file.interfaces[i]));
     if (!interface->isInterface()) {
       return thread.raise(Error::IncompatibleClassChange,
                           "class {} can not implement {}, because it is not an interface ({})",
                           withDots(file.name()->text()), interface->externalName(), describePlace(*interface));
     }
-    result.interfaces.push_back(interface);
+    result.interfaces[i] = interface;
   }
   if (file.superClass == 0) return result;
   result.super = TRY(loadSupertype(thread, definition, file, file.superClass));
@@ -141,10 +141,10 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
       definition.hidden == nullptr || definition.name.empty() ? file->name() : file->symbols.intern(definition.name);
   Package& package = packageIn(loader, packageOf(name->text()));
 
-  std::vector<Method*> methods;
-  methods.reserve(file->methods.size());
-  for (const MethodInfo& info : file->methods) {
-    if (methods.emplace_back(lifetime->make<Method>(0, info)) == nullptr) return raiseOutOfMemory(thread);
+  FixedArray<Method*> methods(file->methods.size());
+  for (size_t i = 0; i < methods.size(); i++) {
+    methods[i] = lifetime->make<Method>(0, file->methods[i]);
+    if (methods[i] == nullptr) return raiseOutOfMemory(thread);
   }
   const VtablePlan vtable =
       (file->access & acc::Interface) != 0 ? VtablePlan{} : planVtable(supertypes.super, package, file->major, methods);
@@ -161,8 +161,9 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
   type->isHidden = definition.hidden != nullptr;
   type->name = name;
   if (type->isHidden) {
+    const std::scoped_lock guard(classLock());
     type->name = Symbol::unlisted(fmt::format("{}+{:#018x}", name->text(), reinterpret_cast<uintptr_t>(type)),
-                                  type->details->arena);
+                                  lifetime->arena());
   }
   type->access = type->file->access;
   type->loader = &loader;
@@ -202,12 +203,13 @@ Result<Class*> derive(Thread& thread, const Definition& definition, std::unique_
   }
   if (supertypes.super != nullptr) {
     if (auto extended = classHooks.extend(*file, *supertypes.super, loader))
-      file = TRY(parse(thread, definition, std::move(*extended), true));
+      file = TRY(parse(thread, definition, *extended, true));
   }
 
   Class& type = *TRY(assemble(thread, definition, std::move(file), std::move(supertypes)));
   type.pool->isFromAgent = source.replacement.has_value();
-  if (source.retransformationBase) type.details->retransformationBase = std::move(*source.retransformationBase);
+  if (source.retransformationBase)
+    type.details->changeExtras().retransformationBase = std::move(*source.retransformationBase);
   if (type.super != nullptr) TRY(checkSuperclass(thread, type, *type.super));
   for (const Class* interface : type.interfaces) TRY(checkSuperinterface(thread, type, *interface));
   layOutSupertypes(type);
@@ -251,30 +253,32 @@ ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent) {
   return options;
 }
 
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes) {
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, Bytes bytes) {
   ClassSource source = showToObservers(thread, definition, bytes);
-  auto file = TRY(parse(thread, definition, std::move(source.replacement ? *source.replacement : bytes),
-                        source.replacement.has_value()));
+  auto file = TRY(parse(thread, definition, source.current(), source.replacement.has_value()));
   return derive(thread, definition, std::move(file), std::move(source));
 }
 
 Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
-  ClassSource source = showToObservers(thread, definition, file->bytes);
-  if (source.replacement) file = TRY(parse(thread, definition, std::move(*source.replacement), true));
+  if (!hasObservers) return derive(thread, definition, std::move(file), {definition.loader});
+  const std::vector<uint8_t> bytes = file->bytes();
+  ClassSource source = showToObservers(thread, definition, bytes);
+  if (source.replacement) file = TRY(parse(thread, definition, *source.replacement, true));
   return derive(thread, definition, std::move(file), std::move(source));
 }
 
 Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name, Bytes bytes, Object* protectionDomain,
                            std::string_view source) {
-  return deriveClass(thread, {loader, name, source, protectionDomain}, std::vector(bytes.begin(), bytes.end()));
+  // Another thread could change a direct buffer between the parser's check of a text and its use.
+  const std::vector<uint8_t> copy(bytes.begin(), bytes.end());
+  return deriveClass(thread, {loader, name, source, protectionDomain}, copy);
 }
 
 Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,
                                  Object* protectionDomain, const HiddenClassOptions& options) {
   const std::string source =
       options.nestHost != nullptr ? options.nestHost->externalName() : "__JVM_LookupDefineClass__";
-  return deriveClass(thread, {*lookup.loader, name, source, protectionDomain, &options},
-                     std::vector(bytes.begin(), bytes.end()));
+  return deriveClass(thread, {*lookup.loader, name, source, protectionDomain, &options}, bytes);
 }
 
 }  // namespace thresher

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string_view>
-#include <vector>
 
 #include "vm/classfile/Parser.h"
 #include "vm/loading/Loading.h"
@@ -19,7 +18,7 @@ struct Definition {
 };
 
 // Of two threads that define one class in the boot loader, both get the first's. Elsewhere the second fails.
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::vector<uint8_t> bytes);
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, Bytes bytes);
 
 // The same in two steps, for a file that is known to have the right name.
 ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent = false);

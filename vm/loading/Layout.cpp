@@ -33,7 +33,7 @@ struct Packer {
   }
 
   // The largest first, so that the small ones fill what those leave.
-  void placeAll(std::vector<Field>& fields, bool statics) {
+  void placeAll(std::span<Field> fields, bool statics) {
     for (const uint32_t size : {8, 4, 2, 1}) {
       for (Field& field : fields) {
         if (field.is(acc::Static) == statics && sizeInHeap(field.type) == size) field.offset = place(size);
@@ -45,25 +45,31 @@ struct Packer {
   Gaps gaps;
 };
 
-void addReference(ReferenceMap& map, uint32_t offset) {
-  const size_t slot = offset / referenceSize();
-  if (slot < std::numeric_limits<decltype(map.slots)>::digits) {
-    map.slots |= uint64_t{1} << slot;
-  } else {
-    map.beyondSlots.push_back(offset);
+// A ReferenceMap while it can still grow.
+struct References {
+  void add(uint32_t offset) {
+    const size_t slot = offset / referenceSize();
+    if (slot < std::numeric_limits<decltype(slots)>::digits) {
+      slots |= uint64_t{1} << slot;
+    } else {
+      beyondSlots.push_back(offset);
+    }
   }
-}
+
+  uint64_t slots = 0;
+  std::vector<uint32_t> beyondSlots;
+  std::vector<uint32_t> addresses;
+};
 
 // All their holders are loaded during bootstrap.
-void placeInjectedFields(Class& type, Packer& packer) {
+void placeInjectedFields(const Class& type, Packer& packer, References& references) {
   if (library::Object_class != nullptr && library::Object_class->mirror != nullptr) return;
   const auto known = std::ranges::find(library::knownClasses(), type.name->text(), &library::KnownClass::name);
   if (known == library::knownClasses().end()) return;
   for (const library::InjectedField& field : library::injectedFields()) {
     if (field.holder != known->place) continue;
     *field.offset = packer.place(field.isReference ? referenceSize() : sizeof(void*));
-    field.isReference ? addReference(type.references, *field.offset)
-                      : type.references.addresses.push_back(*field.offset);
+    field.isReference ? references.add(*field.offset) : references.addresses.push_back(*field.offset);
   }
 }
 
@@ -101,8 +107,8 @@ uint32_t slotFor(const Class& type) {
 }
 
 void collectInterfaces(Class& type) {
-  std::vector<Class*>& all = type.allInterfaces;
-  if (type.super != nullptr) all = type.super->allInterfaces;
+  std::vector<Class*> all;
+  if (type.super != nullptr) all.assign(type.super->allInterfaces.begin(), type.super->allInterfaces.end());
   // A long list is worth a set.
   constexpr size_t longList = 64;
   std::unordered_set<const Class*> seen;
@@ -116,9 +122,11 @@ void collectInterfaces(Class& type) {
     std::ranges::for_each(direct->allInterfaces, add);
     add(direct);
   }
+  type.allInterfaces = FixedArray<Class*>::copyOf(all);
   if (all.size() < longList) return;
-  type.details->sortedInterfaces.assign(all.begin(), all.end());
-  std::ranges::sort(type.details->sortedInterfaces);
+  std::vector<const Class*>& sorted = type.details->changeExtras().sortedInterfaces;
+  sorted.assign(all.begin(), all.end());
+  std::ranges::sort(sorted);
 }
 
 bool canBeOverridden(const Method& method) { return !method.is(acc::Static | acc::Private) && !method.isConstructor(); }
@@ -155,21 +163,28 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
 
 void layOutInstances(Class& type) {
   Class::Details& details = *type.details;
-  ReferenceMap& map = type.references;
+  References references;
   Packer packer{static_cast<uint32_t>(Object::headerSize()), {}};
   if (type.super != nullptr) {
     packer = {type.super->instanceSize, type.super->details->gaps};
     const ReferenceMap& inherited = type.super->references;
-    map = {.slots = inherited.slots, .beyondSlots = inherited.beyondSlots, .addresses = inherited.addresses};
+    references = {inherited.slots,
+                  {inherited.beyondSlots.begin(), inherited.beyondSlots.end()},
+                  {inherited.addresses.begin(), inherited.addresses.end()}};
   }
-  type.fields.reserve(type.file->fields.size());
-  for (const FieldInfo& info : type.file->fields)
-    type.fields.push_back({&type, &info, 0, basicTypeOf(info.descriptor->text().front())});
-  placeInjectedFields(type, packer);
+  type.fields = FixedArray<Field>(type.file->fields.size());
+  std::ranges::transform(type.file->fields, type.fields.begin(), [&](const FieldInfo& info) {
+    return Field{&type, &info, 0, basicTypeOf(info.descriptor->text().front())};
+  });
+  placeInjectedFields(type, packer, references);
   packer.placeAll(type.fields, false);
   for (const Field& field : type.fields) {
-    if (field.type == BasicType::Reference && !field.is(acc::Static)) addReference(map, field.offset);
+    if (field.type == BasicType::Reference && !field.is(acc::Static)) references.add(field.offset);
   }
+  ReferenceMap& map = type.references;
+  map = {.slots = references.slots,
+         .beyondSlots = FixedArray<uint32_t>::copyOf(references.beyondSlots),
+         .addresses = FixedArray<uint32_t>::copyOf(references.addresses)};
   type.instanceSize = packer.end;
   details.gaps = packer.gaps;
 
@@ -191,9 +206,11 @@ void layOutInstances(Class& type) {
 void layOutStatics(Class& type) {
   Packer packer{library::Class_class->instanceSize, {}};
   packer.placeAll(type.fields, true);
+  std::vector<uint32_t> references;
   for (const Field& field : type.fields) {
-    if (field.type == BasicType::Reference && field.is(acc::Static)) type.references.statics.push_back(field.offset);
+    if (field.type == BasicType::Reference && field.is(acc::Static)) references.push_back(field.offset);
   }
+  type.references.statics = FixedArray<uint32_t>::copyOf(references);
   type.details->staticsEnd = packer.end;
 }
 
@@ -221,6 +238,7 @@ void layOutSupertypes(Class& type) {
 
 VtablePlan planVtable(Class* super, const Package& package, uint16_t major, std::span<Method* const> methods) {
   VtablePlan plan;
+  plan.entries.reserve((super != nullptr ? super->vtableLength : 0) + methods.size());
   if (super != nullptr) plan.entries.assign(super->vtable(), super->vtable() + super->vtableLength);
   for (Method* method : methods) {
     if (!canBeOverridden(*method) || method->isClassInitializer()) continue;

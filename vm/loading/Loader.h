@@ -19,8 +19,8 @@ class Object;
 class Thread;
 struct Constraint;
 
-// Guards the tables of all loaders and modules, and each class's arena. Its holder runs no Java, does not allocate in
-// the heap and does not block.
+// Guards the tables of all loaders and modules, and each lifetime's arena. Its holder runs no Java, does not allocate
+// in the heap and does not block.
 std::mutex& classLock();
 
 // Its Lifetime allocates it.

@@ -80,7 +80,7 @@ Result<Class*> findBootClass(Thread& thread, std::string_view name) {
   if (!found) return nullptr;
   const Definition definition{bootLoader(), name, found->source};
   Class* type = TRY(found->parsed != nullptr ? deriveClass(thread, definition, std::move(found->parsed))
-                                             : deriveClass(thread, definition, std::move(found->bytes)));
+                                             : deriveClass(thread, definition, found->bytes));
   const std::scoped_lock guard(classLock());
   type->details->package->source = found->source;
   return type;
@@ -182,15 +182,19 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   std::copy_n(object.vtable(), object.vtableLength, type->vtable());
   type->vtableLength = object.vtableLength;
   const std::string name = "[" + descriptorOf(component);
-  type->name = component.innermostElement().isHidden ? Symbol::unlisted(name, type->details->arena)
-                                                     : type->details->symbols.intern(name);
+  if (component.innermostElement().isHidden) {
+    const std::scoped_lock guard(classLock());
+    type->name = Symbol::unlisted(name, component.lifetime->arena());
+  } else {
+    type->name = component.loader->keep(name);
+  }
   type->component = &component;
   type->elementType = component.basicType;
   type->cellKind = component.isPrimitive() ? CellKind::Plain : CellKind::Object;
   if (!component.isPrimitive()) type->references.shape = ReferenceMap::Shape::Array;
   type->access = (component.access & acc::Public) | acc::Abstract | acc::Final;
   type->super = &object;
-  type->interfaces = {library::Cloneable_class, library::Serializable_class};
+  type->interfaces = FixedArray<Class*>::copyOf(std::array{library::Cloneable_class, library::Serializable_class});
   type->loader = component.loader;
   type->lifetime = component.lifetime;
   type->module = component.module;

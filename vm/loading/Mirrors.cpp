@@ -46,7 +46,7 @@ bool namesClass(const Class& from, uint16_t index, const Class& type) {
 
 const InnerClass* innerClassEntry(const Class& from, const Class& type) {
   if (from.file == nullptr) return nullptr;
-  const std::vector<InnerClass>& entries = from.file->innerClasses;
+  const FixedArray<InnerClass>& entries = from.file->innerClasses;
   const auto found =
       std::ranges::find_if(entries, [&](const InnerClass& entry) { return namesClass(from, entry.inner, type); });
   return found == entries.end() ? nullptr : &*found;

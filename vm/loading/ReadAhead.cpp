@@ -9,6 +9,7 @@
 
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Definition.h"
+#include "vm/objects/Signature.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Settings.h"
 #include "vm/support/Split.h"
@@ -19,6 +20,8 @@ namespace {
 // A class that the image lacks is noted too, and a program may ask for any number of those.
 constexpr size_t mostNotedBytes = size_t{1} << 20;
 constexpr size_t readPerMiss = 16;
+// Once the loading thread has caught up, both would go on parsing the same classes. So this many are left to it.
+constexpr size_t lead = 4;
 
 struct Reading {
   struct Outcome {
@@ -41,22 +44,35 @@ std::unique_ptr<ClassFile> parseAhead(std::string_view line) {
   const std::string_view name = line.substr(slash + 1);
   auto bytes = readFromImage(std::string(line.substr(0, slash)), name);
   if (!bytes) return nullptr;
-  auto parsed = parseClassFile(std::move(*bytes), parseOptionsFor({bootLoader(), name}));
+  auto parsed = parseClassFile(*bytes, parseOptionsFor({bootLoader(), name}));
   auto* file = std::get_if<std::unique_ptr<ClassFile>>(&parsed);
-  return file != nullptr && (*file)->name()->text() == name ? std::move(*file) : nullptr;
+  if (file == nullptr || (*file)->name()->text() != name) return nullptr;
+  // Each descriptor remembers these, for when the methods are made.
+  for (const MethodInfo& method : (*file)->methods)
+    Signature::of(method.descriptor, (method.access & acc::Static) == 0);
+  return std::move(*file);
 }
 
 void* readAhead(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "Class reader");
   widenMallocArena(size_t{16} << 20);
+  size_t toSkip = 0;
   for (const std::string_view line : split(reading->predicted, '\n')) {
     std::unique_lock guard(reading->lock);
     Reading::Outcome& outcome = reading->outcomes.at(line);
     if (outcome.wasWanted) continue;
+    if (toSkip > 0) {
+      toSkip--;
+      continue;
+    }
     guard.unlock();
     std::unique_ptr<ClassFile> file = parseAhead(line);
     guard.lock();
-    if (!outcome.wasWanted) outcome.file = std::move(file);
+    if (outcome.wasWanted) {
+      toSkip = lead;
+    } else {
+      outcome.file = std::move(file);
+    }
   }
   return nullptr;
 }

@@ -28,7 +28,7 @@ Class::Class(std::unique_ptr<const ClassFile> parsed) : Class() {
   details->methodIndex.build(file->methods);
   details->fieldIndex.build(file->fields);
   classesMade++;
-  bytesMade += file->bytes.size();
+  bytesMade += file->size;
 }
 
 Class::~Class() {
@@ -36,7 +36,7 @@ Class::~Class() {
   const ConstantPool* first = pool.get();
   while (first->former != nullptr) first = first->former.get();
   classesDestroyed++;
-  bytesDestroyed += first->file->bytes.size();
+  bytesDestroyed += first->file->size;
 }
 
 ClassCounts classCounts() { return {classesMade, classesDestroyed, bytesMade, bytesDestroyed}; }
@@ -45,7 +45,7 @@ bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
   if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
   if (other.isInterface()) {
-    const std::vector<const Class*>& sorted = details->sortedInterfaces;
+    const std::vector<const Class*>& sorted = details->extras().sortedInterfaces;
     return sorted.empty() ? std::ranges::find(allInterfaces, &other) != allInterfaces.end()
                           : std::ranges::binary_search(sorted, &other);
   }
@@ -97,11 +97,15 @@ const Class& Class::innermostElement() const {
 
 Object* Class::protectionDomain() const { return library::Class_protectionDomain.get(*mirror); }
 
+Attributes Class::attributes() const { return file == nullptr ? Attributes() : attributesOf(*file, file->attributes); }
+
 bool Class::isRecord() const {
   return file != nullptr && file->recordComponents && is(acc::Final) && super->name->text() == "java/lang/Record";
 }
 
 const FieldInfo& Field::declaration() const { return holder->file->fields[this - holder->fields.data()]; }
+
+Attributes Field::attributes() const { return attributesOf(*holder->file, declaration().attributes); }
 
 bool Field::isTrustedFinal() const {
   return is(acc::Final) && (is(acc::Static) || holder->isHidden || holder->isRecord());

@@ -16,6 +16,7 @@
 #include "vm/objects/Method.h"
 #include "vm/objects/Object.h"
 #include "vm/objects/ReferenceMap.h"
+#include "vm/support/FixedArray.h"
 
 namespace thresher {
 
@@ -86,6 +87,8 @@ class Class {
   // The class itself, unless it is an array class: then its component's.
   [[nodiscard]] const Class& innermostElement() const;
   [[nodiscard]] Object* protectionDomain() const;
+  // Arrays and primitives have none.
+  [[nodiscard]] Attributes attributes() const;
 
   // The class behind a java.lang.Class object.
   static Class& ofMirror(Object& mirror) { return *static_cast<Class*>(library::Class_type.get(mirror)); }
@@ -118,10 +121,10 @@ class Class {
   // index across one holds its pool too.
   const ClassFile* file = nullptr;
   std::unique_ptr<ConstantPool> pool;
-  std::vector<Class*> interfaces;     // direct
-  std::vector<Class*> allInterfaces;  // each once, and after those that it extends
-  std::vector<Field> fields;          // in the file's order
-  std::vector<Method*> methods;       // in the file's order
+  FixedArray<Class*> interfaces;     // direct
+  FixedArray<Class*> allInterfaces;  // each once, and after those that it extends
+  FixedArray<Field> fields;          // in the file's order
+  FixedArray<Method*> methods;       // in the file's order
   std::atomic<Class*> arrayClass{nullptr};
 
   // Chains that end in a sentinel whose key is null, so a bucket is never null. See linking/Dispatch.h.

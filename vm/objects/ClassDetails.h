@@ -4,9 +4,9 @@
 
 #include <array>
 #include <atomic>
-#include <memory_resource>
+#include <memory>
 #include <string>
-#include <type_traits>
+#include <vector>
 
 #include "vm/objects/Class.h"
 #include "vm/objects/MemberIndex.h"
@@ -21,35 +21,49 @@ struct Package;
 using Gaps = std::array<uint32_t, 3>;
 
 struct Class::Details {
-  // A copy that lasts as long as the class. The caller holds classLock().
-  template <class T>
-    requires std::is_trivially_destructible_v<T>
-  T* keep(const T& record) {
-    return new (arena.allocate(sizeof(T), alignof(T))) T(record);
+  // What few classes have.
+  struct Extras {
+    SelectionTable moreSelections;
+    std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
+    std::string initializationFailure;           // written before the state becomes Erroneous
+    Object* initializationTrace = nullptr;       // likewise; StackTraceElements, or null
+    // These two change with the world stopped.
+    std::vector<Method*> obsoleteMethods;
+    std::vector<uint8_t> retransformationBase;  // empty if it is the file's own bytes
+  };
+
+  Details() = default;
+  Details(const Details&) = delete;
+  Details& operator=(const Details&) = delete;
+  ~Details() { delete extras_.load(); }
+
+  [[nodiscard]] const Extras& extras() const {
+    static const Extras& none = *new Extras;
+    const Extras* own = extras_.load(std::memory_order_acquire);
+    return own != nullptr ? *own : none;
+  }
+  Extras& changeExtras() {
+    Extras* own = extras_.load(std::memory_order_acquire);
+    if (own != nullptr) return *own;
+    auto made = std::make_unique<Extras>();
+    return extras_.compare_exchange_strong(own, made.get()) ? *made.release() : *own;
   }
 
   Package* package = nullptr;  // null for primitives and their arrays
   MemberIndex methodIndex;
   MemberIndex fieldIndex;
-  SymbolOwner symbols;  // an array class's name
-  SelectionTable moreSelections;
-  std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
   Gaps gaps{};
   uint32_t staticsEnd = 0;       // the size of the mirror
   uint32_t height = 0;           // the longest chain of supertypes above it
   bool hasInstanceCode = false;  // it declares a method that is neither abstract nor static
   bool isReflectionAccessor = false;
+  std::atomic<uint8_t> duplicateNumber{0};  // see vm/loading/ClassDigests.h
+  std::atomic<uint32_t> recorderId{0};      // 0 until a recording names the class
   std::atomic<Class*> nestHost{nullptr};
   std::atomic<Thread*> initializer{nullptr};
-  std::string initializationFailure;        // written before the state becomes Erroneous
-  Object* initializationTrace = nullptr;    // likewise; StackTraceElements, or null
-  std::atomic<uint8_t> duplicateNumber{0};  // see vm/loading/ClassDigests.h
 
-  std::atomic<uint32_t> recorderId{0};  // 0 until a recording names the class
-  // These two change with the world stopped.
-  std::vector<Method*> obsoleteMethods;
-  std::vector<uint8_t> retransformationBase;  // empty if it is the file's own bytes
-  std::pmr::monotonic_buffer_resource arena{256};
+ private:
+  std::atomic<Extras*> extras_{nullptr};
 };
 
 }  // namespace thresher

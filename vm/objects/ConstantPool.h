@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "vm/classfile/ClassFile.h"
 #include "vm/support/Digest.h"
@@ -16,14 +15,16 @@ class Class;
 
 struct ConstantPool {
   ConstantPool(Class& holder, std::unique_ptr<const ClassFile> parsed)
-      : holder(holder), file(std::move(parsed)), entries(file->constants.size()) {
-    entries[file->thisClass] = reinterpret_cast<uintptr_t>(&holder);
+      : holder(holder), file(std::move(parsed)), entries(file->constants.resolvableCount()) {
+    entryAt(file->thisClass) = reinterpret_cast<uintptr_t>(&holder);
   }
+
+  // Of a constant that can be resolved; 0 until it is.
+  std::atomic<uintptr_t>& entryAt(size_t index) { return entries[file->constants.ordinalOf(index)]; }
 
   Class& holder;
   const std::unique_ptr<const ClassFile> file;
-  // One for each constant of the file; 0 until it is resolved.
-  std::vector<std::atomic<uintptr_t>> entries;
+  FixedArray<std::atomic<uintptr_t>> entries;
   std::unique_ptr<ConstantPool> former;
 
   // See vm/loading/ClassDigests.h.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/BasicType.h"
 #include "vm/classfile/ClassFile.h"
 
@@ -21,6 +22,7 @@ struct Field {
   [[nodiscard]] bool is(uint16_t flags) const { return (info->access & flags) != 0; }
   // In the holder's newest version, which may have other attributes.
   [[nodiscard]] const FieldInfo& declaration() const;
+  [[nodiscard]] Attributes attributes() const;
   // Whether not even reflection may change it: a static final, or a final of a record or a hidden class.
   [[nodiscard]] bool isTrustedFinal() const;
 };

@@ -36,7 +36,7 @@ Declaration Method::declaration() const {
 Method& Method::atRevision(uint32_t wanted) {
   if (wanted == revision) [[likely]]
     return *this;
-  return **std::ranges::find_if(holder->details->obsoleteMethods,
+  return **std::ranges::find_if(holder->details->extras().obsoleteMethods,
                                 [&](const Method* each) { return each->slot == slot && each->revision == wanted; });
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "vm/classfile/Attributes.h"
 #include "vm/classfile/ClassFile.h"
 #include "vm/objects/Code.h"
 #include "vm/objects/Signature.h"
@@ -31,6 +32,8 @@ struct Attachment {
 struct Declaration {
   const ClassFile& file;
   const MethodInfo& info;
+
+  [[nodiscard]] Attributes attributes() const { return attributesOf(file, info.attributes); }
 };
 
 // A method and its entry points. The holder's Lifetime allocates it.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+
+#include "vm/support/FixedArray.h"
 
 namespace thresher {
 
@@ -17,9 +18,9 @@ struct ReferenceMap {
   uint64_t slots = 0;
   Shape shape = Shape::Small;
   // Offsets.
-  std::vector<uint32_t> beyondSlots;  // of the references that have no bit
-  std::vector<uint32_t> addresses;    // of the injected fields that may point to metadata
-  std::vector<uint32_t> statics;      // of the references in the class's own mirror
+  FixedArray<uint32_t> beyondSlots;  // of the references that have no bit
+  FixedArray<uint32_t> addresses;    // of the injected fields that may point to metadata
+  FixedArray<uint32_t> statics;      // of the references in the class's own mirror
 };
 
 }  // namespace thresher

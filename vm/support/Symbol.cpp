@@ -1,7 +1,7 @@
 #include "vm/support/Symbol.h"
 
 #include <atomic>
-#include <functional>
+#include <cstring>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
@@ -21,7 +21,22 @@ class SymbolTable {
     return *table;
   }
 
-  static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
+  // Most texts are short, so the last piece overlaps the one before it, in place of a loop over its bytes.
+  static uint32_t hashOf(std::string_view text) {
+    const char* const start = text.data();
+    const size_t size = text.size();
+    uint64_t hash = mix(size);
+    if (size >= sizeof(uint64_t)) {
+      const size_t last = size - sizeof(uint64_t);
+      for (size_t at = 0; at < last; at += sizeof(uint64_t)) hash = mix(hash ^ load<uint64_t>(start + at));
+      hash ^= load<uint64_t>(start + last);
+    } else if (size >= sizeof(uint32_t)) {
+      hash ^= load<uint32_t>(start) << 32 | load<uint32_t>(start + size - sizeof(uint32_t));
+    } else if (size != 0) {
+      hash ^= load<uint8_t>(start) << 16 | load<uint8_t>(start + (size / 2)) << 8 | load<uint8_t>(start + size - 1);
+    }
+    return static_cast<uint32_t>(mix(mix(hash)));
+  }
 
   static const Symbol* make(std::string_view text, uint32_t hash, std::pmr::memory_resource& arena) {
     const Layout layout(text);
@@ -61,22 +76,21 @@ class SymbolTable {
     if (const Symbol* permanent = find(text, hash)) return permanent;
     const std::scoped_lock lock(mutex_);
     if (const Symbol* permanent = find(text, hash)) return permanent;
-    auto entry = unloadables_.find({text, hash});
+    auto entry = unloadables_.find(Key{text, hash});
     if (entry == unloadables_.end()) {
       if (!mayMake) return nullptr;
-      const Symbol* made = make(text, hash, *std::pmr::new_delete_resource());
-      entry = unloadables_.try_emplace({made->text(), hash}, made).first;
+      entry = unloadables_.try_emplace(make(text, hash, *std::pmr::new_delete_resource())).first;
     }
-    entry->second.holds++;
-    return held.emplace_back(entry->second.symbol);
+    entry->second++;
+    return held.emplace_back(entry->first);
   }
 
   void release(std::span<const Symbol* const> held) {
     const std::scoped_lock lock(mutex_);
     for (const Symbol* symbol : held) {
-      const auto entry = unloadables_.find({symbol->text(), symbol->hash()});
+      const auto entry = unloadables_.find(symbol);
       // It may have become permanent since.
-      if (entry == unloadables_.end() || --entry->second.holds != 0) continue;
+      if (entry == unloadables_.end() || --entry->second != 0) continue;
       unloadables_.erase(entry);
       const Layout layout(symbol->text());
       std::pmr::new_delete_resource()->deallocate(reinterpret_cast<char*>(const_cast<Symbol*>(symbol)) - layout.prefix,
@@ -84,7 +98,25 @@ class SymbolTable {
     }
   }
 
+  void trim(std::vector<const Symbol*>& held) {
+    const std::scoped_lock lock(mutex_);
+    held.shrink_to_fit();
+  }
+
  private:
+  template <class T>
+  static uint64_t load(const char* at) {
+    T piece = 0;
+    std::memcpy(&piece, at, sizeof(piece));
+    return piece;
+  }
+
+  static uint64_t mix(uint64_t bits) {
+    constexpr uint64_t golden = 0x9E3779B97F4A7C15;
+    const uint64_t product = bits * golden;
+    return product ^ (product >> 32);
+  }
+
   struct Layout {
     explicit Layout(std::string_view text)
         : prefix(text.starts_with('(') ? sizeof(Symbol::Signatures) : 0),
@@ -96,21 +128,22 @@ class SymbolTable {
     size_t alignment;
   };
 
+  // What an unloadable symbol is found by.
   struct Key {
     struct Hash {
-      size_t operator()(const Key& key) const { return key.hash; }
+      using is_transparent = void;
+      size_t operator()(const Key& key) const noexcept { return key.hash; }
     };
-    bool operator==(const Key&) const = default;
+    struct Equal {
+      using is_transparent = void;
+      bool operator()(const Key& a, const Key& b) const { return a.hash == b.hash && a.text == b.text; }
+    };
+
+    Key(std::string_view text, uint32_t hash) : text(text), hash(hash) {}
+    Key(const Symbol* symbol) noexcept : text(symbol->text()), hash(symbol->hash()) {}
 
     std::string_view text;
     uint32_t hash;
-  };
-
-  struct Mortal {
-    explicit Mortal(const Symbol* symbol) : symbol(symbol) {}
-
-    const Symbol* symbol;
-    size_t holds = 0;
   };
 
   using Slots = std::vector<std::atomic<const Symbol*>>;
@@ -138,8 +171,9 @@ class SymbolTable {
     const Place place = probe(slots, text, hash);
     if (place.symbol != nullptr) return place.symbol;
 
-    const auto unloadable = unloadables_.extract({text, hash});
-    const Symbol* symbol = unloadable ? unloadable.mapped().symbol : make(text, hash, arena_);
+    const auto unloadable = unloadables_.empty() ? unloadables_.end() : unloadables_.find(Key{text, hash});
+    const Symbol* symbol =
+        unloadable == unloadables_.end() ? make(text, hash, arena_) : unloadables_.extract(unloadable).key();
     slots[place.index].store(symbol, std::memory_order_release);
     if (++count_ * 2 > slots.size()) grow();
     return symbol;
@@ -165,7 +199,7 @@ class SymbolTable {
   std::vector<std::unique_ptr<Slots>> generations_;
   std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
   size_t count_ = 0;
-  std::unordered_map<Key, Mortal, Key::Hash> unloadables_;
+  std::unordered_map<const Symbol*, size_t, Key::Hash, Key::Equal> unloadables_;  // with how often each is held
 };
 
 const Symbol* Symbol::intern(std::string_view text) {
@@ -185,6 +219,7 @@ const Symbol* SymbolOwner::intern(std::string_view text) { return SymbolTable::i
 
 void SymbolOwner::internAll(std::span<Symbol::Request> requests) {
   for (const Symbol::Request& request : requests) *request.result = intern(request.text);
+  SymbolTable::instance().trim(held_);
 }
 
 const Symbol* SymbolOwner::find(std::string_view text) { return SymbolTable::instance().hold(text, false, held_); }
