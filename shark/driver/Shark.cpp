@@ -65,6 +65,9 @@ bool hasBodyToCompile(const Method& method) {
 class Policy final : public Compiler {
  public:
   void methodEntered(Thread& thread, Method& method) override {
+    if (step_ > History::unrecordedCalls && !History::hasRun(method) &&
+        method.history.load(std::memory_order_relaxed) == nullptr)
+      return method.callCountdown.store(History::unrecordedCalls - 1, std::memory_order_relaxed);
     History& history = History::of(method);
     const auto hotness = accumulate<uint64_t>(history.hotness, history.lastStep.load(std::memory_order_relaxed));
     const Task quick{&method, &history.start, Tier::Quick};

@@ -40,10 +40,17 @@ struct EntryPoint {
 
 class History final : public Attachment {
  public:
+  // Most methods are called only a few times. The first report of one grants this many calls, and makes no history.
+  static constexpr int32_t unrecordedCalls = 3;
+
+  static bool hasRun(const Method& method) { return method.translation.load(std::memory_order_relaxed) != nullptr; }
+
+  explicit History(int32_t granted) : callsGranted(granted), lastStep(granted + 1) {}
+
   static History& of(Method& method) {
     Attachment* existing = method.history.load(std::memory_order_acquire);
     if (existing == nullptr) {
-      auto created = std::make_unique<History>();
+      auto created = std::make_unique<History>(hasRun(method) ? unrecordedCalls : 0);
       if (method.history.compare_exchange_strong(existing, created.get())) return *created.release();
     }
     return *static_cast<History*>(existing);
@@ -70,10 +77,10 @@ class History final : public Attachment {
     return cachedProfileState.load(std::memory_order_relaxed) != CachedProfileState::None;
   }
 
-  std::atomic<int64_t> callsGranted{0};  // the sum of the countdowns
-  std::atomic<int32_t> lastStep{1};      // the latest of them
-  std::atomic<uint64_t> hotness{0};      // calls, and loop iterations at a discount, since it last changed tier
-  std::atomic<int64_t> hotSince{0};      // by monotonicNanos, when its latest code was installed
+  std::atomic<int64_t> callsGranted;  // the sum of the countdowns
+  std::atomic<int32_t> lastStep;      // the latest of them
+  std::atomic<uint64_t> hotness{0};   // calls, and loop iterations at a discount, since it last changed tier
+  std::atomic<int64_t> hotSince{0};   // by monotonicNanos, when its latest code was installed
   // Loop iterations since the invocation count last changed, and that count.
   std::atomic<uint64_t> loopIterations{0};
   std::atomic<int64_t> loopInvocation{0};
