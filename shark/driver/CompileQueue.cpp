@@ -1,6 +1,7 @@
 #include "shark/driver/CompileQueue.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -148,7 +149,24 @@ void CompileQueue::inLlvm(FunctionRef<void()> action) {
   });
 }
 
-// New entries of the cache are written when there are many, or when there is nothing else to do.
+// Opening LLVM takes as long as a short program does, and the exit waits for it. Unless a cache will carry the code to
+// later runs, a few methods that have barely become hot are not worth that.
+void CompileQueue::awaitDemand() {
+  constexpr uint64_t thresholdsWorthIt = 16;
+  constexpr std::chrono::milliseconds nap{2};
+  constexpr int mostNaps = 50;
+  if (isCacheOpen() || !settings.backgroundCompilation) return;
+  std::unique_lock guard(lock_);
+  for (int naps = 0; naps < mostNaps && usesOfLlvm_ == 0; naps++) {
+    uint64_t hotness = 0;
+    for (const Waiting& each : waiting_) hotness += hotnessOf(each.task);
+    if (hotness / thresholdsWorthIt >= settings.compileThreshold) return;
+    added_.wait_for(guard, nap);
+  }
+}
+
+// New entries of the cache are written when there are many, or when there is nothing else to do. Then too the memory
+// that compiling has freed goes back to the system.
 void CompileQueue::awaitTasks() {
   constexpr size_t mostUnwrittenBytes = size_t{4} << 20;
   constexpr std::chrono::seconds lull{2};
@@ -157,9 +175,10 @@ void CompileQueue::awaitTasks() {
   if (unwrittenCacheBytes() > mostUnwrittenBytes) flushCache(false);
   std::unique_lock guard(lock_);
   idleThreads_++;
-  if (unwrittenCacheBytes() != 0 && !added_.wait_for(guard, lull, hasTasks)) {
+  if (!added_.wait_for(guard, lull, hasTasks)) {
     guard.unlock();
-    flushCache(false);
+    if (unwrittenCacheBytes() != 0) flushCache(false);
+    malloc_trim(0);
     guard.lock();
   }
   added_.wait(guard, hasTasks);
@@ -169,6 +188,7 @@ void CompileQueue::awaitTasks() {
 void CompileQueue::work() {
   pthread_setname_np(pthread_self(), "Shark");
   std::optional<Backend*> backend;  // opened when the cache first fails
+  whileBlocked([&] { awaitDemand(); });
   while (true) {
     whileBlocked([&] { awaitTasks(); });
     compileHottest([&](const Graph& graph, const BackendOptions& options) {

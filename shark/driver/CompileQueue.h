@@ -36,6 +36,7 @@ class CompileQueue {
   Task remove(size_t index);
   void dropCooled();
   void work();
+  void awaitDemand();
   void awaitTasks();
   void compileHottest(Emit emit);
   void inLlvm(FunctionRef<void()> action);

@@ -14,11 +14,11 @@ inline void* pageOf(void* address) {
   return static_cast<char*>(address) - (reinterpret_cast<uintptr_t>(address) % pageSize());
 }
 
-// For the whole pages in the range.
-inline void preferHugePages(void* start, size_t bytes) {
+inline void adviseWholePages(void* start, size_t bytes, int advice) {
   char* const first = static_cast<char*>(pageOf(static_cast<char*>(start) + pageSize() - 1));
   char* const end = static_cast<char*>(pageOf(static_cast<char*>(start) + bytes));
-  if (first < end) madvise(first, end - first, MADV_HUGEPAGE);
+  if (first < end) madvise(first, end - first, advice);
 }
+inline void preferHugePages(void* start, size_t bytes) { adviseWholePages(start, bytes, MADV_HUGEPAGE); }
 
 }  // namespace thresher
