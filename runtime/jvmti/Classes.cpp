@@ -61,7 +61,7 @@ jvmtiError getDebugExtension(Call& call, Class& type, char*& out) {
 }
 
 jvmtiError getModifiers(Call& /*call*/, Class& type, jint& out) {
-  return give(out, modifiersOf(type) | (type.access & acc::Super));
+  return give(out, type.modifiers | (type.access & acc::Super));
 }
 
 jvmtiError getMethods(Call& /*call*/, Class& type, jint& count, jmethodID*& out) {

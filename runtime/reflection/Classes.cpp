@@ -20,7 +20,7 @@ bool isArray(Thread& /*thread*/, Class& self) { return self.isArray(); }
 bool isPrimitive(Thread& /*thread*/, Class& self) { return self.isPrimitive(); }
 bool isHidden(Thread& /*thread*/, Class& self) { return self.isHidden; }
 Class* getSuperclass(Thread& /*thread*/, Class& self) { return self.isInterface() ? nullptr : self.super; }
-int32_t getModifiers(Thread& /*thread*/, Class& self) { return modifiersOf(self); }
+int32_t getModifiers(Thread& /*thread*/, Class& self) { return self.modifiers; }
 int32_t getClassAccessFlags(Thread& /*thread*/, Class& type) { return accessFlagsOf(type); }
 
 Result<Object*> initClassName(Thread& thread, Class& self) {
@@ -77,7 +77,7 @@ JVM_EXPORT jboolean JVM_IsRecord(JNIEnv* env, jclass type) {
 }
 JVM_EXPORT jint JVM_GetClassModifiers(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  return modifiersOf(classOf(env, type));
+  return classOf(env, type).modifiers;
 }
 JVM_EXPORT jint JVM_GetClassAccessFlags(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);

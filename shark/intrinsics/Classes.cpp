@@ -74,6 +74,10 @@ Replacement getSuperclass(GuardedBuilder& b, const IntrinsicCall& call) {
   return b.callFunction(Op::CallPure, function, {receiverClass(b, call)}, Type::Reference);
 }
 
+Replacement getModifiers(GuardedBuilder& b, const IntrinsicCall& call) {
+  return b.load(classField(b, call, offsetof(Class, modifiers), BasicType::Char));
+}
+
 Replacement isHidden(GuardedBuilder& b, const IntrinsicCall& call) {
   return b.load(classField(b, call, offsetof(Class, isHidden), BasicType::Boolean));
 }

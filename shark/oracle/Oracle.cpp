@@ -85,7 +85,11 @@ MethodFacts Oracle::methodFacts(Ref ref) {
                         unsigned{holder.isHidden} << 2 | unsigned{known.isWatched} << 1 | unsigned{isOriginal};
   const Answer given = answer({Question::MethodFacts, ref}, bits, {&holder});
   if (given.isNew) {
-    fullDigest_.add(known.name->text()).add(known.descriptor->text()).add(known.access).add(known.linker);
+    fullDigest_.add(known.name->text())
+        .add(known.descriptor->text())
+        .add(known.access)
+        .add(known.linker)
+        .add(known.selectorBucket);
     fullDigest_.add(known.info->hints).add(isBoot).add(isBoot && !holder.isHidden ? holder.name->text() : "");
   }
   return {ref,

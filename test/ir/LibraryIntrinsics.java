@@ -23,7 +23,7 @@ public class LibraryIntrinsics {
   // CHECK-NOT: Call <
   // CHECK: Return
   static boolean subjectClasses(Class<?> a, Class<?> b) {
-    return a.isAssignableFrom(b) | a.isHidden() | a.getSuperclass() == b;
+    return a.isAssignableFrom(b) | a.isHidden() | a.getSuperclass() == b | a.getModifiers() == 1;
   }
 
   // CHECK-LABEL: graph LibraryIntrinsics::subjectArrays

@@ -123,10 +123,6 @@ void collectInterfaces(Class& type) {
     add(direct);
   }
   type.allInterfaces = FixedArray<Class*>::copyOf(all);
-  if (all.size() < longList) return;
-  std::vector<const Class*>& sorted = type.details->changeExtras().sortedInterfaces;
-  sorted.assign(all.begin(), all.end());
-  std::ranges::sort(sorted);
 }
 
 bool canBeOverridden(const Method& method) { return !method.is(acc::Static | acc::Private) && !method.isConstructor(); }
@@ -226,10 +222,14 @@ void layOutSupertypes(Class& type) {
     }
     height = type.super->details->height + 1;
   }
+  std::vector<const Class*> displaced;
   for (const Class* interface : type.allInterfaces) {
     addSupertype(type, *interface);
     height = std::max(height, interface->details->height + 1);
+    if (type.supertypes[interface->slot] != interface) displaced.push_back(interface);
   }
+  std::ranges::sort(displaced);
+  type.displacedInterfaces = FixedArray<const Class*>::copyOf(displaced);
   if (type.isArray() && !type.component->isPrimitive() && type.component != library::Object_class) {
     addSupertype(type, *library::Object_class->arrayClass.load());
     type.overflowedSlots |= 1U << Class::arraySlot;

@@ -21,6 +21,15 @@ std::vector<Class*>& earlyClasses() {
   return *classes;
 }
 
+uint16_t modifiersOf(const Class& type) {
+  if (type.isArray()) {
+    return (modifiersOf(type.innermostElement()) & (acc::Public | acc::Private | acc::Protected)) | acc::Abstract |
+           acc::Final;
+  }
+  const InnerClass* entry = innerClassEntry(type, type);
+  return (entry != nullptr ? entry->access : type.access) & ~(acc::Super | acc::Module);
+}
+
 Result<void> allocateMirror(Thread& thread, Class& type, Object* protectionDomain) {
   Object& mirror = *TRY(allocateOversized(thread, *library::Class_class, type.details->staticsEnd));
   library::Class_type.set(mirror, &type);
@@ -28,8 +37,9 @@ Result<void> allocateMirror(Thread& thread, Class& type, Object* protectionDomai
   library::Class_classLoader.set(mirror, type.loader->object);
   library::Class_module.set(mirror, type.module->object);
   if (type.isArray()) library::Class_componentType.set(mirror, type.component->mirror);
+  type.modifiers = modifiersOf(type);
   if (library::Class_modifiers.exists()) {
-    library::Class_modifiers.set(mirror, modifiersOf(type));
+    library::Class_modifiers.set(mirror, type.modifiers);
     library::Class_primitive.set(mirror, type.isPrimitive());
   }
   type.lifetime->retain(&mirror);
@@ -50,15 +60,6 @@ const InnerClass* innerClassEntry(const Class& from, const Class& type) {
   const auto found =
       std::ranges::find_if(entries, [&](const InnerClass& entry) { return namesClass(from, entry.inner, type); });
   return found == entries.end() ? nullptr : &*found;
-}
-
-int32_t modifiersOf(const Class& type) {
-  if (type.isArray()) {
-    return (modifiersOf(type.innermostElement()) & (acc::Public | acc::Private | acc::Protected)) | acc::Abstract |
-           acc::Final;
-  }
-  const InnerClass* entry = innerClassEntry(type, type);
-  return (entry != nullptr ? entry->access : type.access) & ~(acc::Super | acc::Module);
 }
 
 Result<void> createMirror(Thread& thread, Class& type, Object* protectionDomain) {

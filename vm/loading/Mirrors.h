@@ -14,8 +14,6 @@ namespace thresher {
 bool namesClass(const Class& from, uint16_t index, const Class& type);
 // What the InnerClasses attribute of `from` says of `type`, or null.
 const InnerClass* innerClassEntry(const Class& from, const Class& type);
-// Class.getModifiers: the flags that the source had.
-int32_t modifiersOf(const Class& type);
 
 // During bootstrap, only notes that the class needs one.
 Result<void> createMirror(Thread& thread, Class& type, Object* protectionDomain = nullptr);

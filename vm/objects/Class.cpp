@@ -45,9 +45,10 @@ bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
   if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
   if (other.isInterface()) {
-    const std::vector<const Class*>& sorted = details->extras().sortedInterfaces;
-    return sorted.empty() ? std::ranges::find(allInterfaces, &other) != allInterfaces.end()
-                          : std::ranges::binary_search(sorted, &other);
+    constexpr size_t few = 16;
+    if (supertypes[other.slot] == &other) return true;
+    return displacedInterfaces.size() <= few ? std::ranges::count(displacedInterfaces, &other) != 0
+                                             : std::ranges::binary_search(displacedInterfaces, &other);
   }
   if (other.slot < displaySize) return false;
   const Class* ancestor = super;

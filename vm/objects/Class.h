@@ -100,6 +100,7 @@ class Class {
   uint16_t freeList = FreeLists::none;   // of instances; none too if they have a finalizer
   CellKind cellKind = CellKind::Object;  // of instances or arrays; never Plain if the class can be unloaded
   std::atomic<ClassState> state{ClassState::Loaded};
+  FixedArray<const Class*> displacedInterfaces;  // those whose slots hold others, by address
   ReferenceMap references;
   Object* mirror = nullptr;    // it holds the static fields
   Class* component = nullptr;  // of an array class
@@ -112,6 +113,7 @@ class Class {
   bool hasFinalizer = false;
   bool isContinuation = false;  // jdk.internal.vm.Continuation, or a subclass
   uint32_t vtableLength = 0;
+  uint16_t modifiers = 0;  // as Class.getModifiers; set with the mirror
 
   const Symbol* name = nullptr;  // "java/lang/String", "[I", "int"
   Loader* loader = nullptr;      // the defining one

@@ -24,9 +24,8 @@ struct Class::Details {
   // What few classes have.
   struct Extras {
     SelectionTable moreSelections;
-    std::vector<const Class*> sortedInterfaces;  // by address; empty unless there are many
-    std::string initializationFailure;           // written before the state becomes Erroneous
-    Object* initializationTrace = nullptr;       // likewise; StackTraceElements, or null
+    std::string initializationFailure;      // written before the state becomes Erroneous
+    Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
     // These two change with the world stopped.
     std::vector<Method*> obsoleteMethods;
     std::vector<uint8_t> retransformationBase;  // empty if it is the file's own bytes

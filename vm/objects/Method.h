@@ -81,7 +81,7 @@ class Method {
   const Signature* signature;
   uint16_t access;
   Linker linker = Linker::None;
-  uint8_t selectorBucket;  // in Class::selections; from the name and descriptor alone
+  uint8_t selectorBucket;  // in Class::selections
   // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
   int32_t vtableIndex = noVtableIndex;
   // Whether a loaded subclass overrides it. Compiled code may use this as a prediction, but must still test.
