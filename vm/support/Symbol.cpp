@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
@@ -21,22 +22,7 @@ class SymbolTable {
     return *table;
   }
 
-  // Most texts are short, so the last piece overlaps the one before it, in place of a loop over its bytes.
-  static uint32_t hashOf(std::string_view text) {
-    const char* const start = text.data();
-    const size_t size = text.size();
-    uint64_t hash = mix(size);
-    if (size >= sizeof(uint64_t)) {
-      const size_t last = size - sizeof(uint64_t);
-      for (size_t at = 0; at < last; at += sizeof(uint64_t)) hash = mix(hash ^ load<uint64_t>(start + at));
-      hash ^= load<uint64_t>(start + last);
-    } else if (size >= sizeof(uint32_t)) {
-      hash ^= load<uint32_t>(start) << 32 | load<uint32_t>(start + size - sizeof(uint32_t));
-    } else if (size != 0) {
-      hash ^= load<uint8_t>(start) << 16 | load<uint8_t>(start + (size / 2)) << 8 | load<uint8_t>(start + size - 1);
-    }
-    return static_cast<uint32_t>(mix(mix(hash)));
-  }
+  static uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>{}(text)); }
 
   static const Symbol* make(std::string_view text, uint32_t hash, std::pmr::memory_resource& arena) {
     const Layout layout(text);
@@ -104,19 +90,6 @@ class SymbolTable {
   }
 
  private:
-  template <class T>
-  static uint64_t load(const char* at) {
-    T piece = 0;
-    std::memcpy(&piece, at, sizeof(piece));
-    return piece;
-  }
-
-  static uint64_t mix(uint64_t bits) {
-    constexpr uint64_t golden = 0x9E3779B97F4A7C15;
-    const uint64_t product = bits * golden;
-    return product ^ (product >> 32);
-  }
-
   struct Layout {
     explicit Layout(std::string_view text)
         : prefix(text.starts_with('(') ? sizeof(Symbol::Signatures) : 0),
