@@ -19,9 +19,27 @@
 namespace thresher::zero {
 namespace {
 
+Slot floatFromVector(Slot bits) {
+  switch (ForeignAbi::own()->floats) {
+    case ForeignAbi::Floats::High: return bits >> 32;
+    case ForeignAbi::Floats::Widened: return toSlot(static_cast<float>(fromSlot<double>(bits)));
+    default: return bits;
+  }
+}
+
+Slot floatToVector(Slot value) {
+  switch (ForeignAbi::own()->floats) {
+    case ForeignAbi::Floats::Boxed: return value | (~Slot{0} << 32);
+    case ForeignAbi::Floats::High: return value << 32;
+    case ForeignAbi::Floats::Widened: return toSlot(double{fromSlot<float>(value)});
+    default: return value;
+  }
+}
+
 // Only as many of a register's bits mean anything as the type has.
-Slot fromRegister(BasicType type, Slot bits) {
+Slot fromRegister(BasicType type, bool isVector, Slot bits) {
   switch (type) {
+    case BasicType::Float: return isVector ? floatFromVector(bits) : bits;
     case BasicType::Boolean: return toSlot(static_cast<uint8_t>(bits) != 0);
     case BasicType::Byte: return toSlot(static_cast<int8_t>(bits));
     case BasicType::Char: return toSlot(static_cast<uint16_t>(bits));
@@ -30,8 +48,8 @@ Slot fromRegister(BasicType type, Slot bits) {
   }
 }
 
-Slot toRegister(BasicType type, Slot value) {
-  if (type == BasicType::Float) return ForeignAbi::own()->boxesFloats ? value | (~Slot{0} << 32) : value;
+Slot toRegister(BasicType type, bool isVector, Slot value) {
+  if (type == BasicType::Float) return isVector ? floatToVector(value) : value;
   const bool isInt = slotsOf(type) == 1 && type != BasicType::Reference;
   return isInt ? toSlot(int64_t{fromSlot<int32_t>(value)}) : value;
 }
@@ -55,6 +73,8 @@ struct ForeignInterface {
   }
   ForeignInterface(const ForeignInterface&) = delete;
   ForeignInterface& operator=(const ForeignInterface&) = delete;
+
+  [[nodiscard]] bool givesVector() const { return shape.resultType(0) == BasicType::Double; }
 
   ForeignShape shape;
   const Signature& signature;
@@ -89,7 +109,7 @@ struct Downcall : MethodInfo {
     const std::vector<BasicType>& types = interface.signature.parameters;
     auto* values = static_cast<Slot*>(alloca(types.size() * sizeof(Slot)));
     for (size_t i = 0; i < types.size(); locals += slotsOf(types[i++])) {
-      values[i] = toRegister(types[i], *locals);
+      values[i] = toRegister(types[i], shape.parameters[i] == ForeignShape::Vector, *locals);
       if (shape.parameters[i] == ForeignShape::Offset) values[i - 1] += values[i];
     }
     Slot filler = 0;
@@ -107,11 +127,13 @@ struct Downcall : MethodInfo {
       if (errorBuffer) std::memcpy(fromSlot<void*>(values[*errorBuffer]), &errno, sizeof(int));
     });
     if (const std::optional<size_t> buffer = shape.find(ForeignShape::ResultBuffer)) {
-      // These ABIs are little-endian, so the library finds a narrow value at the start of its word.
-      for (size_t i = 0; i < shape.results.size(); i++)
+      // Only little-endian ABIs have one, so the library finds a narrow value at the start of its word.
+      for (size_t i = 0; i < shape.results.size(); i++) {
+        if (shape.results[i] == ForeignShape::Single) results[i] = floatFromVector(results[i]);
         std::memcpy(fromSlot<char*>(values[*buffer]) + shape.offsetOfResult(i), &results[i], sizeof(Slot));
+      }
     }
-    return fromRegister(interface.signature.result, results[0]);
+    return fromRegister(interface.signature.result, interface.givesVector(), results[0]);
   }
 
   mutable ForeignInterface interface;
@@ -130,12 +152,13 @@ struct Upcall {
     const std::vector<BasicType>& types = interface.signature.parameters;
     const BasicType resultType = interface.signature.result;
     const ForeignShape& shape = interface.shape;
+    const bool givesVector = interface.givesVector();
     const std::span slots(static_cast<Slot*>(alloca((types.size() + 1) * sizeof(Slot))), types.size() + 1);
     Object& target = *decodeHandle(thread, handle);
     slots[0] = toSlot(&target);
     for (const auto& [type, parameter] : interface.arguments) {
       const Slot bits = *static_cast<const Slot*>(*arguments++);
-      if (parameter) slots[1 + *parameter] = fromRegister(types[*parameter], bits);
+      if (parameter) slots[1 + *parameter] = fromRegister(types[*parameter], type == BasicType::Double, bits);
     }
     // The ones box a float that the library stores in half a word.
     alignas(16) std::array<Slot, 2 * ForeignShape::mostResults> buffer{};
@@ -149,9 +172,12 @@ struct Upcall {
     const Result<Slot> result = callMethod(thread, invokeBasicTarget(target), slots);
     if (!result.ok()) fatal("{} in an upcall", thread.exception->type().externalName());
     if (bufferParameter) {
-      for (size_t i = 0; i < shape.results.size(); i++) results[i] = buffer[shape.offsetOfResult(i) / sizeof(Slot)];
+      for (size_t i = 0; i < shape.results.size(); i++) {
+        const Slot bits = buffer[shape.offsetOfResult(i) / sizeof(Slot)];
+        results[i] = shape.results[i] == ForeignShape::Single ? floatToVector(bits) : bits;
+      }
     } else if (resultType != BasicType::Void) {
-      results[0] = toRegister(resultType, result.value());
+      results[0] = toRegister(resultType, givesVector, result.value());
     }
   }
 

@@ -26,7 +26,12 @@ Result<char> roleOf(Thread& thread, const ForeignAbi& abi, Object* storage, bool
     if (!isResult && index == abi.vectorCountRegister) return ForeignShape::VectorCount;
     return index == abi.resultAddressRegister ? ForeignShape::ResultAddress : ForeignShape::Integer;
   }
-  if (kind == vectorKind) return ForeignShape::Vector;
+  if (kind == vectorKind) {
+    constexpr int16_t lowHalf = 1;
+    const bool isSingle = isResult && abi.floats == ForeignAbi::Floats::Widened &&
+                          TRY(deferred::Storage_mask.get<int16_t>(thread, *storage)) == lowHalf;
+    return isSingle ? ForeignShape::Single : ForeignShape::Vector;
+  }
   if (kind == abi.stackKind) return ForeignShape::Stack;
   if (kind == abi.stackKind + 1) return placeholders.at(index);
   return thread.raise(Error::UnsupportedOperation, "Thresher passes nothing in x87 registers");
@@ -37,7 +42,13 @@ Result<ForeignShape> shapeOf(Thread& thread, Array& parameters, Array& results) 
   if (abi == nullptr)
     return thread.raise(Error::UnsupportedOperation, "Thresher has no linker for {}", THRESHER_MULTIARCH);
   ForeignShape shape;
-  for (Object* storage : parameters.references()) shape.parameters += TRY(roleOf(thread, *abi, storage, false));
+  for (Object* storage : parameters.references()) {
+    const char role = TRY(roleOf(thread, *abi, storage, false));
+    shape.parameters += role;
+    if (!abi->firstRegisterOfArea || (role != ForeignShape::Integer && role != ForeignShape::Stack)) continue;
+    const int32_t index = TRY(deferred::Storage_index.get<int32_t>(thread, *storage));
+    shape.words.push_back(role == ForeignShape::Stack ? index / sizeof(Slot) : index - *abi->firstRegisterOfArea);
+  }
   for (Object* storage : results.references()) shape.results += TRY(roleOf(thread, *abi, storage, true));
   return shape;
 }

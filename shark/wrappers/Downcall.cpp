@@ -11,8 +11,27 @@ namespace {
 
 void saveErrno(void* place) { std::memcpy(place, &errno, sizeof(int)); }
 
+Node* withLong(Builder& builder, Op op, Node* word, int64_t constant) {
+  return builder.operation(op, word, builder.graph.constant(Type::Long, constant));
+}
+
+Node* floatToVector(Builder& builder, Node* value) {
+  Node* word = builder.reinterpret(value, Type::Long);
+  switch (ForeignAbi::own()->floats) {
+    case ForeignAbi::Floats::Boxed: return withLong(builder, Op::Or, word, -(int64_t{1} << 32));
+    case ForeignAbi::Floats::High: return withLong(builder, Op::ShiftLeft, word, 32);
+    case ForeignAbi::Floats::Widened: return builder.reinterpret(builder.convert(value, BasicType::Double), Type::Long);
+    default: return word;
+  }
+}
+
 Node* fromRegister(Builder& builder, Node* bits, BasicType type) {
   Node* word = builder.reinterpret(bits, Type::Long);
+  if (type == BasicType::Float && bits->type == Type::Double) {
+    const ForeignAbi::Floats floats = ForeignAbi::own()->floats;
+    if (floats == ForeignAbi::Floats::Widened) return builder.convert(bits, BasicType::Float);
+    if (floats == ForeignAbi::Floats::High) word = withLong(builder, Op::ShiftUnsigned, word, 32);
+  }
   if (typeOf(type) != Type::Int) return builder.reinterpret(word, typeOf(type));
   Node* value = builder.convert(word, BasicType::Int);
   if (type != BasicType::Boolean) return builder.narrow(value, type);
@@ -22,7 +41,8 @@ Node* fromRegister(Builder& builder, Node* bits, BasicType type) {
 }  // namespace
 
 bool canCallDirectly(const ForeignShape& shape) {
-  return shape.results.size() <= 2 && !shape.find(ForeignShape::ResultAddress);
+  if (shape.find(ForeignShape::ResultAddress)) return false;
+  return shape.results.size() < 2 || (shape.results.size() == 2 && shape.results[0] != ForeignShape::Single);
 }
 
 void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature& signature,
@@ -30,9 +50,8 @@ void buildDowncall(Builder& builder, const ForeignShape& shape, const Signature&
   const auto number = [&](size_t value) { return builder.graph.constant(Type::Long, static_cast<int64_t>(value)); };
   const auto word = [&](size_t i) {
     Node* value = parameters[i];
+    if (value->type == Type::Float && shape.parameters[i] == ForeignShape::Vector) return floatToVector(builder, value);
     value = value->type == Type::Int ? builder.convert(value, BasicType::Long) : builder.reinterpret(value, Type::Long);
-    if (parameters[i]->type == Type::Float && ForeignAbi::own()->boxesFloats)
-      return builder.operation(Op::Or, value, builder.graph.constant(Type::Long, -(int64_t{1} << 32)));
     return shape.hasOffset(i) ? builder.operation(Op::Add, value, parameters[i + 1]) : value;
   };
   const auto address = [&](ForeignShape::Role role, size_t offset = 0) {

@@ -34,6 +34,9 @@ typedef struct {
 typedef struct {
   float values[7];
 } Seven;
+typedef struct {
+  double values[8];
+} Eight;
 
 // Their callers say that they give a byte, a short, a char and a boolean.
 EXPORT int32_t untidy(int32_t value) { return value * 0x01010100 + (value & 1); }
@@ -63,6 +66,16 @@ EXPORT Doubles doubles(Doubles value, int64_t more) {
 EXPORT Seven sevens(Seven first, Seven second, float real, int32_t whole) {
   for (int i = 0; i < 7; i++) first.values[i] += (3 * second.values[6 - i]) + real + (float)whole;
   return first;
+}
+
+EXPORT Eight eight(Eight value) {
+  for (int i = 1; i < 8; i++) value.values[i] -= value.values[i - 1] / 2;
+  return value;
+}
+
+// On POWER each double uses up an integer register too, and the caller reserves no stack for these.
+EXPORT double afterDoubles(double a, double b, double c, double d, double e, int64_t f, float g, int32_t h) {
+  return a + (2 * b) + (3 * c) + (4 * d) + (5 * e) + (double)(f % 1000) + (6 * g) + (7 * h);
 }
 
 EXPORT double variadic(int32_t pairs, ...) {

@@ -1,4 +1,5 @@
 // since: 21
+import static java.lang.foreign.MemoryLayout.structLayout;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -16,28 +17,48 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
+import java.lang.foreign.SequenceLayout;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import support.Trace;
 
 /** Each C function is called directly, and through an upcall that calls it in turn. */
 public class ForeignCalls {
   static final Linker LINKER = Linker.nativeLinker();
   static final Arena ARENA = Arena.ofAuto();
+  static final Map<MemoryLayout, List<Long>> SIZES = new IdentityHashMap<>();
   static final int ROUNDS = 1200;
 
   static MemorySegment symbol(String name) {
     return SymbolLookup.loaderLookup().find(name).orElseThrow();
   }
 
+  /** The sizes of its values, in order. The only padding here is at the end. */
+  static List<Long> sizes(MemoryLayout layout) {
+    return switch (layout) {
+      case GroupLayout group -> group.memberLayouts().stream().flatMap(each -> sizes(each).stream()).toList();
+      case SequenceLayout array -> Collections.nCopies((int) array.elementCount(), array.elementLayout().byteSize());
+      case ValueLayout value -> List.of(value.byteSize());
+      default -> List.of();
+    };
+  }
+
   static Object sample(MemoryLayout layout, int seed) {
     if (layout instanceof GroupLayout) {
       MemorySegment struct = ARENA.allocate(layout);
-      for (int i = 0; i < layout.byteSize() / 4; i++) struct.setAtIndex(JAVA_FLOAT, i, 2 + seed / 1000f + i);
+      long at = 0;
+      for (long size : SIZES.computeIfAbsent(layout, ForeignCalls::sizes)) {
+        if (size == 4) struct.set(JAVA_FLOAT, at, 2 + seed / 1000f + at);
+        if (size == 8) struct.set(JAVA_DOUBLE, at, 2 + seed / 1000.0 + at);
+        at += size;
+      }
       return struct;
     }
     return switch (((ValueLayout) layout).carrier().getName()) {
@@ -52,11 +73,15 @@ public class ForeignCalls {
     };
   }
 
-  /** Padding is left out. */
+  /** Value by value, so that byte order does not show. */
   static void record(MemoryLayout layout, Object result) {
     if (layout instanceof GroupLayout) {
-      long size = Long.parseLong(layout.name().orElseThrow());
-      Trace.add(((MemorySegment) result).asSlice(0, size).toArray(JAVA_INT));
+      MemorySegment struct = (MemorySegment) result;
+      long at = 0;
+      for (long size : SIZES.computeIfAbsent(layout, ForeignCalls::sizes)) {
+        Trace.add(size == 4 ? struct.get(JAVA_INT, at) : struct.get(JAVA_LONG, at));
+        at += size;
+      }
     } else {
       Trace.add(result.hashCode());
     }
@@ -79,10 +104,6 @@ public class ForeignCalls {
     Trace.print(name);
   }
 
-  static GroupLayout struct(int bytesUsed, MemoryLayout... members) {
-    return MemoryLayout.structLayout(members).withName(String.valueOf(bytesUsed));
-  }
-
   static void shapes() throws Throwable {
     for (MemoryLayout narrow : List.of(JAVA_BYTE, JAVA_SHORT, JAVA_CHAR, JAVA_BOOLEAN)) {
       check("untidy", narrow, JAVA_INT);
@@ -92,24 +113,28 @@ public class ForeignCalls {
     check("many", JAVA_DOUBLE, JAVA_INT, JAVA_DOUBLE, JAVA_LONG, JAVA_FLOAT, JAVA_BYTE, JAVA_LONG, JAVA_LONG, JAVA_LONG,
         JAVA_SHORT, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_FLOAT, JAVA_INT,
         JAVA_DOUBLE);
-    GroupLayout mixed = struct(12, JAVA_DOUBLE, JAVA_INT, MemoryLayout.paddingLayout(4));
-    GroupLayout longs = struct(16, JAVA_LONG, JAVA_LONG);
-    GroupLayout floats = struct(12, JAVA_FLOAT, JAVA_FLOAT, JAVA_FLOAT);
-    GroupLayout large = struct(24, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    GroupLayout mixed = structLayout(JAVA_DOUBLE, JAVA_INT, MemoryLayout.paddingLayout(4));
+    GroupLayout longs = structLayout(JAVA_LONG, JAVA_LONG);
+    GroupLayout floats = structLayout(JAVA_FLOAT, JAVA_FLOAT, JAVA_FLOAT);
+    GroupLayout large = structLayout(JAVA_LONG, JAVA_LONG, JAVA_LONG);
     check("mixed", mixed, mixed);
     check("longs", longs, longs);
     check("floats", floats, floats);
     check("large", large, large, JAVA_INT);
-    GroupLayout halves = struct(8, JAVA_FLOAT, JAVA_INT);
-    GroupLayout pair = struct(8, JAVA_FLOAT, JAVA_FLOAT);
-    GroupLayout single = struct(4, JAVA_FLOAT);
-    GroupLayout doubles = struct(32, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE);
-    GroupLayout seven = struct(28, MemoryLayout.sequenceLayout(7, JAVA_FLOAT));
+    GroupLayout halves = structLayout(JAVA_FLOAT, JAVA_INT);
+    GroupLayout pair = structLayout(JAVA_FLOAT, JAVA_FLOAT);
+    GroupLayout single = structLayout(JAVA_FLOAT);
+    GroupLayout doubles = structLayout(JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE);
+    GroupLayout seven = structLayout(MemoryLayout.sequenceLayout(7, JAVA_FLOAT));
     check("halves", halves, halves);
     check("pair", pair, pair);
     check("single", single, single, JAVA_FLOAT);
     check("doubles", doubles, doubles, JAVA_LONG);
     check("sevens", seven, seven, seven, JAVA_FLOAT, JAVA_INT);
+    GroupLayout eight = structLayout(MemoryLayout.sequenceLayout(8, JAVA_DOUBLE));
+    check("eight", eight, eight);
+    check("afterDoubles", JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_LONG,
+        JAVA_FLOAT, JAVA_INT);
   }
 
   static void variadic() throws Throwable {
@@ -118,6 +143,16 @@ public class ForeignCalls {
         Linker.Option.firstVariadicArg(1));
     for (int i = 0; i < 2 * ROUNDS; i++) Trace.add((double) sum.invokeExact(2, (long) i, i / 4.0, -3L * i, 0.5));
     Trace.print("variadic");
+
+    FunctionDescriptor longer = FunctionDescriptor.of(JAVA_DOUBLE, JAVA_INT);
+    List<Object> arguments = new ArrayList<>(List.of(10));
+    for (int i = 0; i < 10; i++) {
+      longer = longer.appendArgumentLayouts(JAVA_LONG, JAVA_DOUBLE);
+      arguments.addAll(List.of(-7L * i, i / 8.0));
+    }
+    sum = LINKER.downcallHandle(symbol("variadic"), longer, Linker.Option.firstVariadicArg(1));
+    for (int i = 0; i < ROUNDS; i++) Trace.add((double) sum.invokeWithArguments(arguments));
+    Trace.print("variadic, beyond the registers");
   }
 
   static void errno() throws Throwable {

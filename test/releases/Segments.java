@@ -5,12 +5,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.LongSupplier;
 import support.Trace;
 
 /** Loops over memory segments, whose checks compiled code makes before the loop, and closing under them. */
 public class Segments {
+  static final ValueLayout.OfLong LITTLE_LONG = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
   static long byIndex(MemorySegment segment, int from, int to) {
     for (int i = from; i < to; i++) segment.setAtIndex(JAVA_INT, i, segment.getAtIndex(JAVA_INT, i) * 3 + i);
     return to;
@@ -39,7 +43,7 @@ public class Segments {
     long sum = 0;
     for (int i = 0; i < bytes.length - 8; i++) {
       sum += bytes[3];
-      segment.set(JAVA_LONG_UNALIGNED, i, sum * 0x0101010101L + i);
+      segment.set(LITTLE_LONG, i, sum * 0x0101010101L + i);
       sum += bytes[i + 1];
     }
     return sum;

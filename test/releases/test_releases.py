@@ -3,14 +3,20 @@
 import pytest
 
 from harness import build
-from harness.commands import THRESHER, run
-from harness.programs import compile_here, in_modes, modes, programs_in
+from harness.commands import EAGER, THRESHER, holds, run
+from harness.programs import Program, compile_here, in_modes, modes, programs_in
 
 PROGRAMS = [each for each in programs_in("releases") if build.RELEASE >= int(each.words("since")[0])]
+
+# On some targets the library's own linker makes every call, through libffi.
+CALLS_DIRECTLY = build.HAS_SHARK and build.TARGET not in ("armhf", "i386", "mips64el")
+APPLIES = {"DirectDowncall": CALLS_DIRECTLY, "SegmentLoops": build.TARGET != "riscv64"}  # which has no vectors
 
 
 def cases():
     for program in PROGRAMS:
+        if not APPLIES.get(program.name, True):
+            continue
         # These use too much of the library to compile all of it.
         for mode in ["graph"] * build.HAS_SHARK if program.lines("CHECK-LABEL") else modes("compiled", "stressed"):
             yield pytest.param(program, mode, id=f"{program.name}/{mode}")
@@ -23,6 +29,15 @@ def test_program(program, mode):
     else:
         threshold = ["-XX:CompileThreshold=1000"] if mode in ("eager", "cached") else []
         assert program.output_in(mode, *threshold) == program.expected()
+
+
+@pytest.mark.only_if(build.RELEASE >= 21 and CALLS_DIRECTLY)
+def test_compiled_downcalls():
+    """Shark compiles nothing else, so under an emulator too every shape is soon called from its code."""
+    program = Program(build.TESTS / "releases/ForeignCalls.java")
+    output = program.run_on_thresher(*EAGER, "-XX:SharkCompileOnly=*::downcall*")
+    holds(output.err, r"^Shark: [1-9]\d+ compiled")
+    assert output.out == program.expected()
 
 
 @pytest.mark.parametrize("stacks", [[], ["-XX:ResidentStacksSize=1"]], ids=["resident", "frozen"])

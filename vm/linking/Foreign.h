@@ -15,7 +15,7 @@
 namespace thresher {
 
 struct ForeignShape {
-  static constexpr size_t mostResults = 4;
+  static constexpr size_t mostResults = 8;
 
   // What a parameter of the Java side is. Registers and stack words are taken in order.
   enum Role : char {
@@ -25,6 +25,7 @@ struct ForeignShape {
     ErrorBuffer = 'e',    // the address for errno
     Integer = 'i',
     Vector = 'v',
+    Single = 'w',  // a result that is a float in a Vector, if the ABI widens those
     Stack = 's',
     Offset = '+',       // into the array, or from the null, that the parameter before it is
     VectorCount = 'n',  // for a variadic function; the C compiler's side of the call supplies it
@@ -33,7 +34,7 @@ struct ForeignShape {
   // One of the C function's: a Long or a Double.
   struct Argument {
     BasicType type;
-    std::optional<size_t> parameter;  // none for a register that is filled only to reach the stack
+    std::optional<size_t> parameter;  // none for a word that is passed only to reach a later one
   };
 
   // Nothing unless it is a downcall's.
@@ -49,7 +50,9 @@ struct ForeignShape {
   [[nodiscard]] size_t offsetOfResult(size_t index) const;
 
   std::string parameters;
-  std::string results;  // up to `mostResults`, each Integer or Vector
+  std::string results;  // up to `mostResults`, each Integer, Vector or Single
+  // If the ABI has an area for arguments: which word of it each Integer and Stack parameter is.
+  std::vector<size_t> words;
 };
 
 }  // namespace thresher
