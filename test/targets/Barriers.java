@@ -1,5 +1,6 @@
 // The barriers that Java's memory model needs on weakly ordered processors, which an emulator on x86 cannot show to be
-// missing. Each prefix of the checks is a target's name, and they hold for both tiers.
+// missing. Each prefix of the checks is a target's name, and they hold for both tiers. Those that end in
+// -inlined hold for optimised code.
 //
 // flags: -Xbatch -XX:CompileThreshold=100 -XX:SharkCompileOnly=Barriers::*
 // flags: -XX:SharkPrintAssembly=Barriers::* --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
@@ -16,6 +17,7 @@ public class Barriers {
   volatile long wide;
   volatile float real;
   Object shared;
+  volatile Object announced;
   final int frozen;
 
   // CHECK-LABEL: Barriers::<init>":
@@ -152,6 +154,64 @@ public class Barriers {
     shared = new int[3];
   }
 
+  // CHECK-LABEL: Barriers::checkFinalPublication":
+  // arm64-inlined: mov [[VALUE:w[0-9]+]], #4321
+  // arm64-inlined: str [[VALUE]], [x{{[0-9]+}}, #
+  // arm64-inlined-NOT: strb
+  // arm64-inlined: dmb ish
+  // arm64-inlined: str w{{[0-9]+}}, [x{{[0-9]+}}, #
+  // arm64-inlined: strb
+  // ppc64el-inlined: li [[VALUE:[0-9]+]], 4321
+  // ppc64el-inlined: stw [[VALUE]],
+  // ppc64el-inlined-NOT: stb
+  // ppc64el-inlined: lwsync
+  // ppc64el-inlined: stw
+  // ppc64el-inlined: stb
+  // riscv64-inlined: addi{{w?}} [[VALUE:[a-z0-9]+]], {{.*}}, 225
+  // riscv64-inlined: sw [[VALUE]],
+  // riscv64-inlined-NOT: sb
+  // riscv64-inlined: fence rw, w
+  // riscv64-inlined: sw
+  // riscv64-inlined: sb
+  // armhf-inlined: movw [[VALUE:r[0-9]+]], #4321
+  // armhf-inlined: str [[VALUE]], [r{{[0-9]+}}, #
+  // armhf-inlined: dmb ish
+  // armhf-inlined: str
+  void checkFinalPublication() {
+    shared = new Barriers();
+  }
+
+  // The collector's barrier needs no fence, as long as the thread cannot stop, in a call, before it marks the card.
+  // CHECK-LABEL: Barriers::checkCardMark":
+  // arm64: str w{{[0-9]+}}, [x{{[0-9]+}}, #
+  // arm64-NOT: {{dmb|blr}}
+  // arm64: strb
+  // ppc64el: stw
+  // ppc64el-NOT: {{sync|bctrl}}
+  // ppc64el: stb
+  // riscv64: sw
+  // riscv64-NOT: {{fence|jalr}}
+  // riscv64: sb
+  void checkCardMark(Object value) {
+    shared = value;
+  }
+
+  // CHECK-LABEL: Barriers::checkVolatileCardMark":
+  // arm64: stlr w
+  // arm64-NOT: blr
+  // arm64: strb
+  // ppc64el: {{^.}}sync
+  // ppc64el: stw
+  // ppc64el-NOT: bctrl
+  // ppc64el: stb
+  // riscv64: fence rw, w
+  // riscv64: sw
+  // riscv64-NOT: jalr
+  // riscv64: sb
+  void checkVolatileCardMark(Object value) {
+    announced = value;
+  }
+
   // CHECK-LABEL: Barriers::checkLock":
   // arm64: ldaxr
   // arm64: str w
@@ -203,6 +263,9 @@ public class Barriers {
       subject.checkStoreThenLoad(round);
       subject.checkVolatileLong(round);
       subject.checkArrayPublication();
+      subject.checkFinalPublication();
+      subject.checkCardMark(arguments);
+      subject.checkVolatileCardMark(arguments);
       subject.checkLock(round);
       subject.checkCompareAndSet(round, 1);
     }

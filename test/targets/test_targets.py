@@ -15,7 +15,8 @@ pytestmark = [pytest.mark.only_if(build.HAS_SHARK and not build.IS_CROSS and sys
 
 @pytest.mark.parametrize("target", ["arm64", "armhf", "ppc64el", "riscv64"])
 def test_barriers(target, tier):
-    Program(build.TESTS / "targets/Barriers.java").check(f"CHECK,{target}", f"-XX:SharkPrintTarget={target}", tier)
+    prefixes = f"CHECK,{target}" + f",{target}-inlined" * (tier == "-XX:-TieredCompilation")
+    Program(build.TESTS / "targets/Barriers.java").check(prefixes, f"-XX:SharkPrintTarget={target}", tier)
 
 
 @pytest.mark.parametrize("target", [*build.TARGETS, "armhf:cortex-a53"])
