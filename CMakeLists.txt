@@ -14,7 +14,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Targets.cmake)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${thresherTargetTable}")
-thresher_find_row("${CMAKE_LIBRARY_ARCHITECTURE}")
+# Only Debian and its relatives have multiarch names.
+set(multiarch "${CMAKE_LIBRARY_ARCHITECTURE}")
+if(NOT multiarch)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -dumpmachine OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+  thresher_multiarch_of(multiarch "${triple}")
+endif()
+thresher_find_row("${multiarch}")
 add_compile_options(${row_flags})
 add_link_options(${row_linkFlags})
 # So that the libraries load whatever the kernel's page size.
@@ -22,17 +28,11 @@ add_link_options(LINKER:-z,max-page-size=65536)
 # Cached code is named by the build that made it.
 add_link_options(LINKER:--build-id=sha1)
 
+include(cmake/Dependencies.cmake)
 include(cmake/Jdks.cmake)
 set(THRESHER_IMAGE "${PROJECT_BINARY_DIR}/jdk")
 
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
 include(cmake/Boehm.cmake)
-pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
-# Only their headers: see vm/leaves/Borrowed.h.
-pkg_check_modules(Kernels REQUIRED gmp libcrypto libdeflate libgcrypt)
-pkg_check_modules(Ffi REQUIRED IMPORTED_TARGET libffi)
 
 # Java's arithmetic has no fused multiply-add, and the heap is raw memory that is read under many types.
 add_library(thresher_options INTERFACE)
@@ -68,7 +68,7 @@ thresher_room(thresher_vm STATIC vm)
 target_link_libraries(thresher_vm PUBLIC PkgConfig::Nettle PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(thresher_vm SYSTEM PRIVATE ${Boehm_INCLUDE_DIRS} ${Kernels_INCLUDE_DIRS})
 add_dependencies(thresher_vm thresher-gc)
-target_compile_definitions(thresher_vm PUBLIC THRESHER_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_compile_definitions(thresher_vm PUBLIC THRESHER_MULTIARCH="${multiarch}")
 
 add_subdirectory(zero)
 add_subdirectory(shark)

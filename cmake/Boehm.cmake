@@ -1,7 +1,6 @@
 # Gives the image its own copy of Boehm's library (vm/boehm/Boehm.h), with the notice that a copy must carry. The copy
 # has another soname, of the same length, or the dynamic linker would give it to whoever asks for the original.
 
-pkg_check_modules(Boehm REQUIRED bdw-gc)
 find_library(THRESHER_BOEHM gc HINTS ${Boehm_LIBRARY_DIRS} REQUIRED)
 find_file(THRESHER_BOEHM_HEADER gc/gc.h HINTS ${Boehm_INCLUDE_DIRS} REQUIRED)
 

@@ -13,10 +13,13 @@ function(thresher_installed_jdks variable root)
   return(PROPAGATE ${variable})
 endfunction()
 
-# Unless `variable` names a JDK already, it gets the first of those.
+# Unless `variable` names a JDK already, it gets the first of those, or else JAVA_HOME.
 function(thresher_find_jdk variable root)
   if(NOT ${variable})
     thresher_installed_jdks(installed "${root}" ${ARGN})
+    if(NOT root)
+      list(APPEND installed $ENV{JAVA_HOME})
+    endif()
     list(POP_FRONT installed ${variable})
   endif()
   if(NOT EXISTS "${${variable}}/include/jni.h")

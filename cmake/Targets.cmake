@@ -21,6 +21,20 @@ macro(thresher_find_row key)
   thresher_split_row("${found}")
 endmacro()
 
+# The multiarch of the row for a compiler's triple, or the triple itself if there is none. Systems spell a processor
+# as the row's triple does, or as its emulator does.
+function(thresher_multiarch_of variable triple)
+  set(${variable} "${triple}")
+  foreach(row IN LISTS thresherTargetRows)
+    thresher_split_row("${row}")
+    string(REGEX MATCH "^[^-]+" processor "${row_triple}")
+    if(triple MATCHES "^${processor}(hl)?-" OR (row_qemu AND triple MATCHES "^${row_qemu}-"))
+      set(${variable} ${row_multiarch})
+    endif()
+  endforeach()
+  return(PROPAGATE ${variable})
+endfunction()
+
 # Writes the rows as C++ initialisers of shark::Target.
 function(thresher_write_rows file)
   foreach(row IN LISTS thresherTargetRows)

@@ -21,10 +21,6 @@ target_link_libraries(thresher_shark PUBLIC thresher_fingerprint)
 add_subdirectory(remote)
 
 if(THRESHER_SHARK)
-  # Only the shared library and its headers are needed. LLVM's own CMake package insists on all of its tools too.
-  find_path(THRESHER_LLVM include/llvm/Config/llvm-config.h REQUIRED DOC "Where LLVM 19 to 22 is installed"
-    HINTS /usr/lib/llvm-22 /usr/lib/llvm-21 /usr/lib/llvm-20 /usr/lib/llvm-19 PATHS /usr/local /usr)
-  find_library(THRESHER_LLVM_LIBRARY LLVM HINTS "${THRESHER_LLVM}/lib" REQUIRED)
   thresher_write_rows("${CMAKE_CURRENT_BINARY_DIR}/Targets.inc")
 
   thresher_room(thresher-llvm MODULE shark/backend)

@@ -1,5 +1,3 @@
-find_package(Catch2 REQUIRED)
-
 file(GLOB unitSources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(thresher_unit_tests ${unitSources} "${PROJECT_SOURCE_DIR}/tools/compare/Statistics.cpp")
 target_link_libraries(thresher_unit_tests PRIVATE Catch2::Catch2 $<TARGET_NAME_IF_EXISTS:Catch2::Catch2WithMain>)
@@ -38,6 +36,7 @@ endif()
 # The other tests are pytest's. CMake only builds their JNI libraries, and describes each JDK image to them.
 
 set(libraries "${CMAKE_CURRENT_BINARY_DIR}/libraries")
+add_custom_target(jni_libraries)
 
 # Builds Name.c into libName.so, where the test of that name finds it.
 function(thresher_jni_library test source jdk)
@@ -50,6 +49,7 @@ function(thresher_jni_library test source jdk)
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)
   target_link_libraries(${target} PRIVATE Threads::Threads)
+  add_dependencies(jni_libraries ${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${libraries}/${test}")
 endfunction()
 
@@ -64,9 +64,7 @@ endfunction()
 thresher_jni_libraries("" "${THRESHER_JDK}" java/*.c ir/*.c)
 thresher_jni_library(benchmarks/Checksums "${PROJECT_SOURCE_DIR}/benchmarks/kernels/Natives.c" "${THRESHER_JDK}")
 
-find_program(THRESHER_PYTEST NAMES pytest-3 pytest HINTS /usr/bin REQUIRED)
 if(THRESHER_SHARK)
-  find_program(THRESHER_FILECHECK NAMES FileCheck-22 FileCheck-21 FileCheck-20 FileCheck-19 FileCheck REQUIRED)
   set(fileCheck "${THRESHER_FILECHECK}")
 endif()
 separate_arguments(linkerFlags UNIX_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
@@ -111,7 +109,7 @@ endif()
 if(firstRelease EQUAL 17)
   thresher_test_image("${THRESHER_IMAGE}" "" "${THRESHER_HOST_JDK}" "${THRESHER_JDK}" .)
 else()
-  thresher_test_image("${THRESHER_IMAGE}" "" "${THRESHER_HOST_JDK}" "${THRESHER_JDK}" "${byRelease}")
+  thresher_test_image("${THRESHER_IMAGE}" "" "${THRESHER_HOST_JDK}" "${THRESHER_JDK}" "${byRelease} install")
   thresher_jni_libraries("" "${THRESHER_JDK}" releases/*.c)
 endif()
 foreach(release IN LISTS otherReleases)

@@ -1,9 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-# One header in a folder of its own, which serves every target.
-find_path(THRESHER_MUSTACHE mustache.hpp PATHS /usr/include /usr/local/include PATH_SUFFIXES kainjow REQUIRED
-  NO_CMAKE_FIND_ROOT_PATH)
-
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/page.html)
 file(READ compare/page.html page)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)

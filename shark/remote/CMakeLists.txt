@@ -1,8 +1,6 @@
 # What VMs and workers share, and the plug-in that makes a VM a client. Neither needs LLVM.
-pkg_check_modules(Hiredis REQUIRED IMPORTED_TARGET GLOBAL hiredis)
-
 thresher_room(thresher_remote OBJECT shark/remote)
-thresher_find_row("${CMAKE_LIBRARY_ARCHITECTURE}")
+thresher_find_row("${multiarch}")
 target_compile_definitions(thresher_remote PUBLIC THRESHER_TARGET="${row_name}")
 # Of Shark it takes only the graph and its verifier.
 target_link_libraries(thresher_remote PUBLIC thresher_shark PkgConfig::Hiredis PkgConfig::Nettle)
