@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /**
- * Usage: BaseModule JMOD SERVER-FOLDER OUTPUT. Copies java.base.jmod with Thresher in HotSpot's place, for jlink and
+ * Usage: BaseModule JMOD SERVER-FOLDER OUTPUT. Copies java.base.jmod with Thresher in place of its VM, for jlink and
  * jpackage. A JMOD file is a ZIP file behind four bytes of its own.
  */
 public class BaseModule {
@@ -27,6 +27,10 @@ public class BaseModule {
       Files.copy(in, archive, StandardCopyOption.REPLACE_EXISTING);
     }
     try (FileSystem zip = FileSystems.newFileSystem(archive)) {
+      // Where Zero is OpenJDK's only VM, the module has no such folder, and its list of VMs names Zero.
+      Files.createDirectories(zip.getPath("lib/server"));
+      Files.deleteIfExists(zip.getPath("lib/zero/libjvm.so"));
+      Files.writeString(zip.getPath("lib/jvm.cfg"), "-server KNOWN\n-client IGNORE\n");
       for (String name : FILES) {
         Path library = Path.of(args[1], name);
         if (!Files.exists(library)) continue;

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,17 @@ def test_tarball():
     assert_runs_thresher(home_in(tree), tree / "bin/thresher", "java")
 
 
+def test_module_of_a_jdk_with_only_zero():
+    with zipfile.ZipFile("zero.zip", "w") as module:
+        module.writestr("lib/zero/libjvm.so", "Zero")
+        module.writestr("lib/jvm.cfg", "-zero KNOWN\n-server IGNORE\n")
+    Path("zero.jmod").write_bytes(b"JM\1\0" + Path("zero.zip").read_bytes())
+    run(build.JDK / "bin/java", build.ROOT / "packaging/image/BaseModule.java", "zero.jmod", build.VM_FOLDER, "new.jmod")
+    with zipfile.ZipFile("new.jmod") as module:
+        assert [name for name in module.namelist() if name.endswith("/libjvm.so")] == ["lib/server/libjvm.so"]
+        assert module.read("lib/jvm.cfg").startswith(b"-server KNOWN\n")
+
+
 @pytest.fixture
 def layered():
     """The start of a command that runs in a mount namespace of its own, over layers that take what dpkg writes."""
@@ -87,6 +99,15 @@ def layered():
                f"/{folder}", status=None).status != 0:
             pytest.skip(f"/{folder} cannot be overlaid")
     return enter
+
+
+def make_package(folder, name, version):
+    os.makedirs(f"{folder}/DEBIAN")
+    Path(f"{folder}/DEBIAN/control").write_text(
+        f"Package: {name}\nVersion: {version}\nArchitecture: all\nMaintainer: none\nDescription: a test\n")
+    run("chmod", "-R", "go+rX,g-s", folder)
+    run("dpkg-deb", "--build", folder)
+    return f"{folder}.deb"
 
 
 @pytest.mark.only_if(CPACK.exists() and "DEB" in CPACK.read_text())
@@ -113,15 +134,15 @@ def test_deb(layered):
     launchers = Path(f"update{build.JDK}/bin")
     launchers.mkdir(parents=True)
     shutil.copy(build.JDK / "bin/java", launchers / "novelty")
-    os.mkdir("update/DEBIAN")
-    Path("update/DEBIAN/control").write_text(
-        "Package: jdk-update\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: a test\n")
-    run("chmod", "-R", "go+rX,g-s", "update")
-    run("dpkg-deb", "--build", "update")
-    run(*layered, "dpkg", "--install", "update.deb")
+    run(*layered, "dpkg", "--install", make_package("update", "jdk-update", "1"))
     assert_runs_thresher(home, *layered, home / "bin/novelty")
     run(*layered, "dpkg", "--purge", "jdk-update")
     fails(*layered, "test", "-e", home / "bin/novelty")
 
     run(*layered, "dpkg", "--remove", "thresher")
+    assert state() == before
+
+    # The package for another release takes its place.
+    run(*layered, "dpkg", "--install", package)
+    run(*layered, "dpkg", "--install", make_package("other", "thresher", "1-jdk99"))
     assert state() == before
