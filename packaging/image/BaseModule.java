@@ -27,14 +27,12 @@ public class BaseModule {
       Files.copy(in, archive, StandardCopyOption.REPLACE_EXISTING);
     }
     try (FileSystem zip = FileSystems.newFileSystem(archive)) {
-      // Where Zero is OpenJDK's only VM, the module has no such folder, and its list of VMs names Zero.
-      Files.createDirectories(zip.getPath("lib/server"));
-      Files.deleteIfExists(zip.getPath("lib/zero/libjvm.so"));
-      Files.writeString(zip.getPath("lib/jvm.cfg"), "-server KNOWN\n-client IGNORE\n");
+      // Where Zero is OpenJDK's only VM, Thresher takes its folder.
+      String folder = Files.exists(zip.getPath("lib/server")) ? "lib/server" : "lib/zero";
       for (String name : FILES) {
         Path library = Path.of(args[1], name);
         if (!Files.exists(library)) continue;
-        Files.copy(library, zip.getPath("lib/server", name), StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(library, zip.getPath(folder, name), StandardCopyOption.REPLACE_EXISTING);
       }
     }
     try (OutputStream out = Files.newOutputStream(draft)) {

@@ -74,12 +74,12 @@ def test_tarball():
 def test_module_of_a_jdk_with_only_zero():
     with zipfile.ZipFile("zero.zip", "w") as module:
         module.writestr("lib/zero/libjvm.so", "Zero")
-        module.writestr("lib/jvm.cfg", "-zero KNOWN\n-server IGNORE\n")
     Path("zero.jmod").write_bytes(b"JM\1\0" + Path("zero.zip").read_bytes())
-    run(build.JDK / "bin/java", build.ROOT / "packaging/image/BaseModule.java", "zero.jmod", build.VM_FOLDER, "new.jmod")
+    run(build.JDK / "bin/java", build.ROOT / "packaging/image/BaseModule.java", "zero.jmod", build.VM_FOLDER,
+        "new.jmod")
     with zipfile.ZipFile("new.jmod") as module:
-        assert [name for name in module.namelist() if name.endswith("/libjvm.so")] == ["lib/server/libjvm.so"]
-        assert module.read("lib/jvm.cfg").startswith(b"-server KNOWN\n")
+        assert module.read("lib/zero/libjvm.so") == (build.VM_FOLDER / "libjvm.so").read_bytes()
+        assert not [name for name in module.namelist() if name.endswith("/")], "jlink takes a folder for a file"
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def layered():
         pytest.skip("dpkg needs root, and a mount namespace")
     holder = Background("holder", "unshare", "--mount", "--propagation", "private", "sh", "-c", "echo ready; exec cat")
     holder.await_output("ready")
-    enter = ["nsenter", f"--target={holder.pid}", "--mount", "--wd"]
+    enter = ["nsenter", f"--target={holder.pid}", "--mount", "--root", "--wd"]
     os.mkdir("layers")
     run(*enter, "mount", "-t", "tmpfs", "none", "layers")
     for folder in ("usr", "etc", "var"):

@@ -1,5 +1,6 @@
 // since: 21
 // unmounts: yes
+// flags: -Xss512k
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

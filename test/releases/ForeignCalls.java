@@ -42,12 +42,13 @@ public class ForeignCalls {
 
   /** The sizes of its values, in order. The only padding here is at the end. */
   static List<Long> sizes(MemoryLayout layout) {
-    return switch (layout) {
-      case GroupLayout group -> group.memberLayouts().stream().flatMap(each -> sizes(each).stream()).toList();
-      case SequenceLayout array -> Collections.nCopies((int) array.elementCount(), array.elementLayout().byteSize());
-      case ValueLayout value -> List.of(value.byteSize());
-      default -> List.of();
-    };
+    if (layout instanceof GroupLayout group) {
+      return group.memberLayouts().stream().flatMap(each -> sizes(each).stream()).toList();
+    }
+    if (layout instanceof SequenceLayout array) {
+      return Collections.nCopies((int) array.elementCount(), array.elementLayout().byteSize());
+    }
+    return layout instanceof ValueLayout ? List.of(layout.byteSize()) : List.of();
   }
 
   static Object sample(MemoryLayout layout, int seed) {
