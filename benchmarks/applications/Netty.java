@@ -27,7 +27,8 @@ public class Netty extends Application {
   private static final class Echo extends SimpleChannelInboundHandler<FullHttpRequest> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-      ByteBuf body = ByteBufUtil.writeUtf8(context.alloc(), new QueryStringDecoder(request.uri()).parameters().toString());
+      String parameters = new QueryStringDecoder(request.uri()).parameters().toString();
+      ByteBuf body = ByteBufUtil.writeUtf8(context.alloc(), parameters);
       body.writeBytes(request.content());
       FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK, body);
       HttpUtil.setContentLength(response, body.readableBytes());

@@ -34,7 +34,8 @@ public class Scalac extends Application {
       source.append(unit.replaceFirst("\n", " {\n")).append("}\n");
     }
     Path file = Files.writeString(folder.resolve("Shops.scala"), source);
-    arguments = new String[] {"-classpath", "/usr/share/java/scala-library.jar", "-d", folder.toString(), file.toString()};
+    String library = "/usr/share/java/scala-library.jar";
+    arguments = new String[] {"-classpath", library, "-d", folder.toString(), file.toString()};
   }
 
   @Override
