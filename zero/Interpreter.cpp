@@ -92,6 +92,18 @@ bool countDown(std::atomic<int32_t>& countdown) {
 
 Slot callNative(Thread& thread, NativeCall& native, const Slot* arguments) { return native.call(thread, arguments); }
 
+// These may collect, and the interpreter's frame may hold a spilled reference to what the program has since dropped.
+// Each has a frame of its own, which is scanned.
+[[gnu::noinline]] Slot newInstance(Thread& thread, Class& type, const Slot*) {
+  return toSlot(leavePending(allocateInstance(thread, type)));
+}
+[[gnu::noinline]] Slot newArray(Thread& thread, Class& type, const Slot* length) {
+  return toSlot(leavePending(allocateArray(thread, type, fromSlot<int32_t>(*length))));
+}
+[[gnu::noinline]] Slot linkCall(Thread& thread, ZeroFrame& frame, const Slot*) {
+  return toSlot(leavePending(resolveInvoke(thread, frame)));
+}
+
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
 
 #define A registers[ip->a]
@@ -112,6 +124,15 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
     if (!attempted.ok()) [[unlikely]] \
       goto unwind;                    \
     attempted.value();                \
+  })
+// What `function` makes of `subject` and the operand B, with this frame left unscanned, or on to the handlers.
+#define ATTEMPT_HIDDEN(function, subject)                                               \
+  ({                                                                                    \
+    SAVE();                                                                             \
+    const Slot made = callHidingInterpreter<function>(thread, scannedEnd, subject, &B); \
+    if (thread.exception != nullptr) [[unlikely]]                                       \
+      goto unwind;                                                                      \
+    made;                                                                               \
   })
 #define RAISE(...)             \
   do {                         \
@@ -332,13 +353,13 @@ New: {
     A = toSlot(Object::inCell(cell, *type));
     std::atomic_thread_fence(std::memory_order_release);
   } else {
-    A = toSlot(ATTEMPT(allocateInstance(thread, *type)));
+    A = ATTEMPT_HIDDEN(newInstance, *type);
   }
   NEXT();
 }
 NewArray: {
   Class* type = CLASS_OPERAND();
-  A = toSlot(ATTEMPT(allocateArray(thread, *type, fromSlot<int32_t>(B))));
+  A = ATTEMPT_HIDDEN(newArray, *type);
   NEXT();
 }
 NewMultiArray:
@@ -381,7 +402,7 @@ MonitorExit: {
 }
 
 Invoke:
-  callee = ATTEMPT(resolveInvoke(thread, *frame));
+  callee = fromSlot<Method*>(ATTEMPT_HIDDEN(linkCall, *frame));
   goto invoke;
 InvokeTarget: {
   const CallTarget* target = RESOLVED(const CallTarget, Invoke);
