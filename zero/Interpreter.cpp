@@ -100,8 +100,14 @@ Slot callNative(Thread& thread, NativeCall& native, const Slot* arguments) { ret
 [[gnu::noinline]] Slot newArray(Thread& thread, Class& type, const Slot* length) {
   return toSlot(leavePending(allocateArray(thread, type, fromSlot<int32_t>(*length))));
 }
-[[gnu::noinline]] Slot linkCall(Thread& thread, ZeroFrame& frame, const Slot*) {
-  return toSlot(leavePending(resolveInvoke(thread, frame)));
+template <auto slowPath>
+[[gnu::noinline]] Slot runSlowPath(Thread& thread, ZeroFrame& frame, const Slot*) {
+  if constexpr (std::is_same_v<decltype(slowPath(thread, frame)), Result<void>>) {
+    leavePending(slowPath(thread, frame));
+    return 0;
+  } else {
+    return toSlot(leavePending(slowPath(thread, frame)));
+  }
 }
 
 Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
@@ -134,6 +140,7 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
       goto unwind;                                                                      \
     made;                                                                               \
   })
+#define SLOW_PATH(function) ATTEMPT_HIDDEN(runSlowPath<function>, *frame)
 #define RAISE(...)             \
   do {                         \
     SAVE();                    \
@@ -156,12 +163,12 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
       goto unresolved;                    \
     operand;                              \
   })
-#define CLASS_OPERAND()                                     \
-  ({                                                        \
-    auto* known = ip->resolved<Class>();                    \
-    if (known == nullptr) [[unlikely]]                      \
-      known = ATTEMPT(resolveClassOperand(thread, *frame)); \
-    known;                                                  \
+#define CLASS_OPERAND()                                         \
+  ({                                                            \
+    auto* known = ip->resolved<Class>();                        \
+    if (known == nullptr) [[unlikely]]                          \
+      known = fromSlot<Class*>(SLOW_PATH(resolveClassOperand)); \
+    known;                                                      \
   })
 #define FIELD()                               \
   ({                                          \
@@ -281,7 +288,7 @@ CompareDouble:
   NEXT();
 
 AccessField:
-  ATTEMPT(accessField(thread, *frame));
+  static_cast<void>(SLOW_PATH(accessField));
   NEXT();
 GetVolatile:
   A = loadValue(FIELD(), static_cast<BasicType>(ip->c), true);
@@ -310,7 +317,7 @@ LoadConstant:
   A = toSlot(RESOLVED(Object, unresolvedConstant));
   NEXT();
 unresolvedConstant:
-  ATTEMPT(loadConstant(thread, *frame));
+  static_cast<void>(SLOW_PATH(loadConstant));
   NEXT();
 Shuffle:
   shuffle(static_cast<Bytecode>(ip->c), &B);
@@ -363,7 +370,7 @@ NewArray: {
   NEXT();
 }
 NewMultiArray:
-  A = toSlot(ATTEMPT(newMultiArray(thread, *frame)));
+  A = SLOW_PATH(newMultiArray);
   NEXT();
 CheckCast:
   if (auto* object = fromSlot<Object*>(B)) {
@@ -402,7 +409,7 @@ MonitorExit: {
 }
 
 Invoke:
-  callee = fromSlot<Method*>(ATTEMPT_HIDDEN(linkCall, *frame));
+  callee = fromSlot<Method*>(SLOW_PATH(resolveInvoke));
   goto invoke;
 InvokeTarget: {
   const CallTarget* target = RESOLVED(const CallTarget, Invoke);
