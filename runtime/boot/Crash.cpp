@@ -31,6 +31,7 @@ constexpr int nativeFramesShown = 64;
 constexpr unsigned secondsForReport = 10;
 
 void describeCrash(FILE* out, int signal, const siginfo_t* details) {
+  settings.verifyHeap = false;  // the thread may be safe, and its name is wanted all the same
   printTo(out, "#\n# Thresher received the fatal signal SIG{}", sigabbrev_np(signal));
   if (details->si_code > 0) printTo(out, " at address {}", details->si_addr);
   printTo(out, ", pid={}, tid={}\n#\nNative stack:\n", getpid(), gettid());

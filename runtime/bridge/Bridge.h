@@ -2,7 +2,7 @@
 // C++ functions, and in Deferred.h the library's members.
 //
 // Native code calls the JNI functions and the JVM_* entries in the safe state (vm/safepoints/Safepoints.h). One may
-// stay safe if it only reads or writes primitives of an object whose handle it is given, since objects never move. Any
+// stay safe if it only reads or writes primitives of an object whose handle it is given, since a handle pins it. Any
 // other enters the VM first.
 #pragma once
 

@@ -1,5 +1,5 @@
-// Arrays. Critical access is direct, since objects never move. Get<Type>ArrayElements copies all the same: programs
-// rely on JNI_ABORT to discard their changes.
+// Arrays. Critical access is direct, since the handle pins the array. Get<Type>ArrayElements copies all the same:
+// programs rely on JNI_ABORT to discard their changes.
 #include "runtime/bridge/Arrays.h"
 
 #include <algorithm>

@@ -132,6 +132,8 @@ jboolean isVirtualThreadHandle(JNIEnv* env, jobject handle) {
   return object != nullptr && isVirtualThread(*object);
 }
 
+jlong utfLengthOf(JNIEnv* env, jstring string) { return static_cast<jlong>(toUtf8(*objectOf(env, string)).size()); }
+
 // What later releases added comes after GetModule, the last entry that every jni.h has.
 struct WholeTable {
   WholeTable() {
@@ -141,9 +143,7 @@ struct WholeTable {
 
   std::array<char, offsetof(JNINativeInterface_, GetModule) + sizeof(void*)> common{};
   jboolean (*isVirtual)(JNIEnv*, jobject) = inVm<isVirtualThreadHandle>;
-  jlong (*utfLengthAsLong)(JNIEnv*, jstring) = [](JNIEnv* env, jstring string) {
-    return static_cast<jlong>(toUtf8(*objectOf(env, string)).size());
-  };
+  jlong (*utfLengthAsLong)(JNIEnv*, jstring) = inVm<utfLengthOf>;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Strings. What native code gets is always a copy, which ends in a zero.
+// Strings. What native code gets is always a copy, which ends in a zero. A handle does not pin its string's array, so
+// all that read one enter the VM.
 #include <cstdlib>
 
 #include "runtime/jni/Functions.h"
@@ -11,7 +12,7 @@ namespace {
 template <class T>
 T* allocateCopy(JNIEnv* env, size_t length, jboolean* isCopy) {
   auto* copy = static_cast<T*>(std::malloc((length + 1) * sizeof(T)));
-  copy == nullptr ? raiseFromNative(env, raiseOutOfNativeMemory) : void(copy[length] = 0);
+  copy == nullptr ? leavePending(raiseOutOfNativeMemory(threadOf(env))) : void(copy[length] = 0);
   if (isCopy != nullptr) *isCopy = JNI_TRUE;
   return copy;
 }
@@ -39,7 +40,7 @@ const char* getUtf(JNIEnv* env, jstring handle, jboolean* isCopy) {
 bool getRegion(JNIEnv* env, jstring handle, jsize start, jsize count, FunctionRef<char16_t*()> destination) {
   Object& string = *objectOf(env, handle);
   if (start < 0 || count < 0 || start > stringLength(string) - count) {
-    raiseFromNative(env, [](Thread& thread) { return thread.raise(Error::StringIndexOutOfBounds); });
+    leavePending(threadOf(env).raise(Error::StringIndexOutOfBounds));
     return false;
   }
   copyStringChars(string, start, count, destination());
@@ -68,20 +69,20 @@ void addStringFunctions(JNINativeInterface_& table) {
   table.NewStringUTF = inVm<[](JNIEnv* env, const char* text) {
     return text == nullptr ? nullptr : local<jstring>(env, newString(threadOf(env), text));
   }>;
-  table.GetStringLength = [](JNIEnv* env, jstring string) { return stringLength(*objectOf(env, string)); };
-  table.GetStringUTFLength = [](JNIEnv* env, jstring string) {
+  table.GetStringLength = inVm<[](JNIEnv* env, jstring string) { return stringLength(*objectOf(env, string)); }>;
+  table.GetStringUTFLength = inVm<[](JNIEnv* env, jstring string) {
     return static_cast<jsize>(std::min<size_t>(toUtf8(*objectOf(env, string)).size(), INT32_MAX));
-  };
-  table.GetStringChars = getChars;
-  table.GetStringCritical = getChars;
-  table.GetStringUTFChars = getUtf;
+  }>;
+  table.GetStringChars = inVm<getChars>;
+  table.GetStringCritical = inVm<getChars>;
+  table.GetStringUTFChars = inVm<getUtf>;
   table.ReleaseStringChars = releaseCopy<jchar>;
   table.ReleaseStringCritical = releaseCopy<jchar>;
   table.ReleaseStringUTFChars = releaseCopy<char>;
-  table.GetStringRegion = [](JNIEnv* env, jstring string, jsize start, jsize count, jchar* out) {
+  table.GetStringRegion = inVm<[](JNIEnv* env, jstring string, jsize start, jsize count, jchar* out) {
     getRegion(env, string, start, count, [&] { return reinterpret_cast<char16_t*>(out); });
-  };
-  table.GetStringUTFRegion = getUtfRegion;
+  }>;
+  table.GetStringUTFRegion = inVm<getUtfRegion>;
 }
 
 }  // namespace thresher::jni

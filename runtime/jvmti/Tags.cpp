@@ -46,6 +46,10 @@ void TagTable::bury(jlong tag) {
   wakeServiceThread();
 }
 
+void TagTable::pinYoung() {
+  for (const Object* object : recent_) heap::pin(*object);
+}
+
 void TagTable::sweep() {
   recent_ = {};
   std::erase_if(tags_, [&](const auto& entry) {

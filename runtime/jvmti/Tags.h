@@ -29,6 +29,7 @@ class TagTable final : public heap::WeakTable {
   // Of the objects that have died since the last call, while the environment wanted to know.
   std::vector<jlong> takeFreed();
 
+  void pinYoung() override;
   void sweep() override;
   void sweepYoung() override;
 

@@ -1,4 +1,5 @@
-// jdk.internal.misc.Unsafe. Objects never move, so a base and an offset are simply an address, and a null base is 0.
+// jdk.internal.misc.Unsafe. A base does not move while it is held, so a base and an offset are simply an address, and a
+// null base is 0.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>

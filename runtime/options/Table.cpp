@@ -211,6 +211,7 @@ std::vector<Option> memoryOptions() {
       {"UseTransparentHugePages", "", &settings.hugePages, "Ask the kernel for huge pages; on by default."},
       {"UseConcurrentMarking", "", &settings.marksConcurrently,
        "Trace the old generation while the program runs; on by default."},
+      {"UseEvacuation", "", &settings.evacuates, "Move the young objects that survive together; on by default."},
       {"UseBoehmGC", "", &settings.useBoehm, "Use Boehm's collector, which has no generations and no compression."},
   };
 }

@@ -43,7 +43,7 @@ Result<Object*> newWriter(Thread& thread) {
   const int64_t end = positionOf(buffer.bytes.data() + buffer.bytes.size());
   const int64_t id = library::Thread_tid.get(*thread.object);
   // The last ones say that it is valid, and then that it neither pins its thread nor is excluded.
-  std::vector<Slot> arguments{toSlot(writer), toSlot(start), toSlot(end), toSlot(id), toSlot(true)};
+  RootVector<Slot> arguments{toSlot(writer), toSlot(start), toSlot(end), toSlot(id), toSlot(true)};
   if (writerFields.notified != nullptr) arguments.insert(arguments.begin() + 3, toSlot(positionOf(&buffer.committed)));
   arguments.resize(create.signature->parameters.size());
   TRY(callMethod(thread, create, arguments));

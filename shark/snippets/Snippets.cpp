@@ -14,6 +14,7 @@
 #include "shark/snippets/StandAlone.h"
 #include "vm/classfile/Descriptor.h"
 #include "vm/code/MachineCode.h"
+#include "vm/heap/Heap.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/linking/Initialization.h"
 #include "vm/loading/Loading.h"
@@ -139,6 +140,8 @@ Result<void> defineSnippet(Thread& thread, Method& method, Snippet snippet) {
   }
   defined->snippet = std::move(snippet);
   defined->digest = digestOf(*defined);
+  // It may keep the address that it is given.
+  if (defined->snippet.signature.find(descriptorLetter(BasicType::Reference)) != std::string::npos) heap::pinAll();
   defined->bind(method);
   if (settings.printSnippets) {
     printTo(stdout, "Snippet {}, stand-alone:\n{}", defined->snippet.name, emitted.listing);

@@ -59,6 +59,56 @@ public class HeapShapes {
     System.out.println("most " + most / MEGABYTE);
   }
 
+  static long addressOf(Object object) {
+    Unsafe unsafe = Unsafe.getUnsafe();
+    Object[] holder = {object};
+    long first = Unsafe.ARRAY_OBJECT_BASE_OFFSET;
+    if (Unsafe.ARRAY_OBJECT_INDEX_SCALE == Long.BYTES) return unsafe.getLong(holder, first);
+    return Integer.toUnsignedLong(unsafe.getInt(holder, first)) * (Unsafe.ADDRESS_SIZE == Long.BYTES ? 8 : 1);
+  }
+
+  /** Each cell is made far from its load, and among garbage. */
+  static Cell[] makeAmongGarbage(int count) {
+    Cell[] cells = new Cell[count];
+    for (int i = 0; i < count; i++) {
+      cells[i] = new Cell();
+      cells[i].load = new byte[400];
+      held = new byte[2000];
+    }
+    return cells;
+  }
+
+  static void measureCloseness() {
+    makeAmongGarbage(10_000);
+    Cell[] cells = makeAmongGarbage(10_000);
+    for (int i = 0; i < 20_000; i++) held = new byte[2000];
+    int close = 0;
+    for (Cell cell : cells) close += Math.abs(addressOf(cell.load) - addressOf(cell)) <= 32 ? 1 : 0;
+    System.out.println("close " + 100 * close / cells.length);
+  }
+
+  /** Fills the heap, and then frees only gaps between the objects that were moved first. */
+  static void refillPackedGaps() {
+    Cell[] cells = makeAmongGarbage((int) (Runtime.getRuntime().maxMemory() / 1100));
+    Cell rest = null;
+    try {
+      for (;;) {
+        Cell next = new Cell();
+        next.link = rest;
+        rest = next;
+      }
+    } catch (OutOfMemoryError full) {
+      for (int i = 0; i < cells.length; i++) {
+        if (i % 4 != 0) cells[i].load = null;
+      }
+    }
+    for (int i = 0; i < cells.length; i += 2) {
+      cells[i].link = new byte[40];
+      held = new byte[400];
+    }
+    System.out.println("refilled " + (rest != null));
+  }
+
   /** Copies a reference as a number, which passes no barrier. */
   static void damage(int shift) {
     Unsafe unsafe = Unsafe.getUnsafe();
@@ -80,6 +130,8 @@ public class HeapShapes {
       case "sizes" -> changeSizes();
       case "shrink" -> growAndShrink();
       case "neighbours" -> dropBesideBusyCells();
+      case "closeness" -> measureCloseness();
+      case "gaps" -> refillPackedGaps();
       case "unmarked" -> damage(0);
       case "dangling" -> damage(1);
       default -> System.out.println(Unsafe.ARRAY_OBJECT_INDEX_SCALE);

@@ -24,6 +24,17 @@ def test_dead_cells_on_dirty_cards():
     assert int(find(out, r"^most (\d+)$")[0]) < 170
 
 
+def test_survivors_lie_together():
+    compile_here("launcher/HeapShapes")
+    for flag, percentages in (("-XX:+UseEvacuation", range(85, 101)), ("-XX:-UseEvacuation", range(5))):
+        assert int(find(thresher(flag, *SHAPES, "closeness").out, r"^close (\d+)$")[0]) in percentages
+
+
+def test_gaps_between_survivors_are_used():
+    compile_here("launcher/HeapShapes")
+    holds(thresher("-Xmx64m", *SHAPES, "gaps").out, "^refilled true$")
+
+
 @natively
 def test_memory_goes_back():
     compile_here("launcher/HeapShapes")

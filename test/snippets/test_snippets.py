@@ -44,6 +44,7 @@ def cases():
     for name in ("Examples", "Handles", "VectorBoxes"):
         for mode in ("interpreted", "mixed", "eager"):
             yield f"{name}/{mode}", [*MODES[mode], name]
+    yield "KeptAddresses/mixed", ["KeptAddresses"]
     yield "Examples/compiled", ["-Xcomp", "-XX:SharkCompileOnly=Examples::*,thresher.*", "Examples"]
     yield "VectorBoxes/stressed", [*MODES["stressed"], "-XX:-TieredCompilation", "-XX:SharkCompileOnly=VectorBoxes::*",
                                    "VectorBoxes"]

@@ -49,6 +49,36 @@ TEST_CASE("The gaps of a span are its runs of unmarked cells") {
   }
 }
 
+TEST_CASE("A packed span knows where each of its marked cells ends") {
+  Space space(64 << 20);
+  REQUIRE(space.grow(1));
+  const uintptr_t start = space.startOf(0);
+  const uintptr_t end = start + blockBytes;
+  const Span span{.first = 0, .length = 1, .cellBytes = cellAlignment};
+  space.factsAt(start) = {CellKind::Object, BlockFacts::packed};
+  std::mt19937 random(1);
+  for (int layout = 0; layout < 200; layout++) {
+    const size_t longest = layout % 2 == 0 ? 3 : sizeclass::linear;
+    std::vector<uintptr_t> owners;  // of each word, or 0
+    for (uintptr_t cell = start; cell < end;) {
+      const size_t words = std::min<size_t>(1 + (random() % longest), (end - cell) / cellAlignment);
+      const bool lives = random() % 3 != 0;
+      if (lives) space.old.set(cell, false);
+      owners.insert(owners.end(), words, lives ? cell : 0);
+      cell += words * cellAlignment;
+      space.lastWords.set(cell - cellAlignment, false);
+    }
+    REQUIRE(space.lastWords.keepCellsOf(space.old, start, end) == owners.size() - std::ranges::count(owners, 0));
+    REQUIRE(space.lastWords.count(start, end) == space.old.count(start, end));
+    for (size_t word = 0; word < owners.size(); word++) {
+      const uintptr_t found = space.cellAround(span, start + (word * cellAlignment) + (random() % cellAlignment));
+      REQUIRE((space.old.test(found) ? found : 0) == owners[word]);
+    }
+    space.old.clear(start, end);
+    space.lastWords.clear(start, end);
+  }
+}
+
 TEST_CASE("The old generation is traced once its dead cells have cost enough gaps") {
   settings.maxHeapSize = 1 << 30;
   Policy policy;

@@ -42,6 +42,10 @@ class InternTable final : public heap::WeakTable {
     return found;
   }
 
+  void pinYoung() override {
+    for (const Entry& entry : recent_) heap::pin(*entry.string);
+  }
+
   void sweep() override {
     for (Entry& entry : entries_) {
       if (entry.string != nullptr && !heap::isLive(entry.string)) entry.string = nullptr;
@@ -50,9 +54,9 @@ class InternTable final : public heap::WeakTable {
   }
 
   void sweepYoung() override {
-    // The dead are still intact.
-    for (const Entry& entry : std::exchange(recent_, {})) {
-      if (!heap::isLive(entry.string)) find(*entry.string, entry.hash).string = nullptr;
+    for (const Entry& added : std::exchange(recent_, {})) {
+      if (!heap::isLive(added.string))
+        probe(added.hash, [&](const Entry& entry) { return entry.string == added.string; }).string = nullptr;
     }
   }
 
@@ -66,13 +70,20 @@ class InternTable final : public heap::WeakTable {
     bool used = false;
   };
 
-  // The string's entry, or the unused one where it belongs.
-  Entry& find(Object& string, uint32_t hash) {
+  // The first entry for that hash that matches, or is unused.
+  template <class Matches>
+  Entry& probe(uint32_t hash, const Matches& matches) {
     for (size_t i = hash;; i++) {
       Entry& entry = entries_[i & (entries_.size() - 1)];
-      if (!entry.used || (entry.hash == hash && entry.string != nullptr && areEqual(*entry.string, string)))
-        return entry;
+      if (!entry.used || matches(entry)) return entry;
     }
+  }
+
+  // The string's entry, or the unused one where it belongs.
+  Entry& find(Object& string, uint32_t hash) {
+    return probe(hash, [&](const Entry& entry) {
+      return entry.hash == hash && entry.string != nullptr && areEqual(*entry.string, string);
+    });
   }
 
   void rebuild() {

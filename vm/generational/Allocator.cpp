@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <utility>
+#include "vm/heap/Collector.h"
 
 namespace thresher::generational {
 namespace {
@@ -42,7 +43,19 @@ void Allocator::prefetch(BlockIndex first) const {
   space_.old.prefetch(space_.startOf(first), space_.startOf(first + 1));
 }
 
-Allocator::Taken Allocator::takeBlocks(CellKind kind, size_t length, size_t cellBytes, uint64_t limit) {
+void Allocator::setYoung(const Span& span, bool isYoung) {
+  const size_t blocks = span.isLarge() ? 1 : span.length;
+  for (size_t i = 0; i < blocks; i++) space_.factsAt(space_.startOf(span.first + i)).isYoung = isYoung;
+}
+
+void Allocator::makeYoung(Span& span) {
+  span.state = Span::State::Young;
+  span.allocatedEnd = 0;
+  setYoung(span, true);
+  youngSpans_.push_back(span.first);
+}
+
+Allocator::Taken Allocator::takeBlocks(BlockFacts facts, size_t length, size_t cellBytes, uint64_t limit) {
   const auto fits = [&] { return pool_.occupiedBytes() + (uint64_t{length} * blockBytes) <= limit; };
   if (!fits() || length > blocksSweptPerSpanTaken) sweepSome(SIZE_MAX);
   const BlockPool::Run run = fits() ? pool_.take(length) : BlockPool::Run{noBlock, 0};
@@ -54,13 +67,13 @@ Allocator::Taken Allocator::takeBlocks(CellKind kind, size_t length, size_t cell
           .length = static_cast<uint32_t>(length),
           .next = noBlock,
           .cellBytes = static_cast<uint16_t>(cellBytes),
-          .state = Span::State::Young,
+          .state = Span::State::Old,
           .isClean = run.dirty == 0};
   for (size_t block = run.first; block < run.first + length; block++) {
     space_.span(block).first = run.first;
-    space_.kindAt(space_.startOf(block)) = kind;
+    space_.factsAt(space_.startOf(block)) = facts;
   }
-  youngSpans_.push_back(run.first);
+  facts.sizeClass == BlockFacts::packed ? packedInPause_.push_back(run.first) : makeYoung(span);
   return {&span, run.dirty * blockBytes};
 }
 
@@ -69,16 +82,14 @@ Span* Allocator::takeSpan(CellKind kind, size_t sizeClass, uint64_t limit) {
   Shelf& shelf = shelfOf(kind, sizeClass);
   if (shelf.firstWithRoom == noBlock) {
     const size_t cellBytes = sizeclass::bytes(sizeClass);
-    Span* fresh = takeBlocks(kind, spanLength(cellBytes), cellBytes, limit).span;
+    Span* fresh = takeBlocks({kind, static_cast<uint8_t>(sizeClass)}, spanLength(cellBytes), cellBytes, limit).span;
     // If that failed, it has finished the sweep.
     if (fresh != nullptr || shelf.firstWithRoom == noBlock) return fresh;
   }
   Span& span = space_.span(shelf.firstWithRoom);
   shelf.firstWithRoom = std::exchange(span.next, noBlock);
   span.isClean = false;
-  span.state = Span::State::Young;
-  span.allocatedEnd = 0;
-  youngSpans_.push_back(span.first);
+  makeYoung(span);
   return &span;
 }
 
@@ -159,7 +170,7 @@ void* Allocator::takeCell(size_t bytes, CellKind kind, uint64_t limit) {
     youngBytes_.fetch_add(dirtyBytes, std::memory_order_relaxed);
   } else {
     sweepSome(blocksSweptPerSpanTaken);
-    const Taken taken = takeBlocks(kind, (bytes + blockBytes - 1) / blockBytes, 0, limit);
+    const Taken taken = takeBlocks({kind, BlockFacts::large}, (bytes + blockBytes - 1) / blockBytes, 0, limit);
     if (taken.span == nullptr) return nullptr;
     taken.span->allocatedEnd = 1;
     cell = space_.startOf(*taken.span);
@@ -193,9 +204,48 @@ void Allocator::forEachOldCell(FunctionRef<void(uintptr_t, size_t)> visit) {
   const std::scoped_lock guard(lock_);
   const uintptr_t end = space_.startOf(space_.blockCount());
   for (uintptr_t cell = space_.old.next(space_.startOf(0), end); cell != end;) {
-    const size_t bytes = space_.spanAround(cell)->bytesPerCell();
+    const size_t bytes =
+        space_.isPacked(cell) ? space_.endOfPacked(cell) - cell : space_.spanAround(cell)->bytesPerCell();
     visit(cell, bytes);
     cell = space_.old.next(cell + bytes, end);
+  }
+}
+
+void Allocator::forEachYoungRange(CellKind kind, FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
+  for (const BlockIndex first : youngSpans_) {
+    const uintptr_t start = space_.startOf(first);
+    if (space_.kindAt(start) != kind) continue;
+    const Span& span = space_.span(first);
+    visit(start, start + (span.isLarge() ? span.bytes() : span.allocatedEnd));
+  }
+}
+
+const Span* Allocator::takePackedSpan(bool mustBeEmpty) {
+  const std::scoped_lock guard(lock_);
+  if (!mustBeEmpty && !packedWithRoom_.empty()) {
+    packedInPause_.push_back(packedWithRoom_.front());
+    packedWithRoom_.pop_front();
+    return &space_.span(packedInPause_.back());
+  }
+  if (pool_.occupiedBytes() + blockBytes > packingLimit_) return nullptr;
+  const Span* span = takeBlocks({CellKind::Object, BlockFacts::packed}, 1, cellAlignment, heap::heapLimit()).span;
+  if (span != nullptr) add(packedGapBytes_, blockBytes);
+  return span;
+}
+
+void Allocator::givePackedSpanBack(Span& span) {
+  const std::scoped_lock guard(lock_);
+  packedWithRoom_.push_front(span.first);
+}
+
+void Allocator::spoilUnmarked() const {
+  constexpr int pattern = 0xDB;
+  for (const BlockIndex first : youngSpans_) {
+    const Span& span = space_.span(first);
+    const uintptr_t start = space_.startOf(first);
+    for (uintptr_t cell = start; cell < start + span.allocatedEnd; cell += span.bytesPerCell()) {
+      if (!space_.old.test(cell)) std::memset(reinterpret_cast<void*>(cell), pattern, span.bytesPerCell());
+    }
   }
 }
 
@@ -229,6 +279,19 @@ void Allocator::sweep(Span& span) {
   shelf.lastWithRoom = span.first;
 }
 
+// Gives whether it is worth filling.
+bool Allocator::sweepPacked(Span& span) {
+  const uintptr_t start = space_.startOf(span);
+  const size_t words = space_.lastWords.keepCellsOf(space_.old, start, start + blockBytes);
+  const uint64_t added = (uint64_t{words} - std::exchange(span.oldCells, words)) * cellAlignment;
+  add(oldBytes_, added);
+  add(packedGapBytes_, -added - (words == 0 ? blockBytes : 0));
+  span.state = words == 0 ? Span::State::Free : Span::State::Old;
+  if (words == 0) pool_.give(span.first, 1);
+  const size_t freeBytes = blockBytes - (words * cellAlignment);
+  return words != 0 && freeBytes * (spareBytes_ == 0 ? wastedFraction : leastFreeFraction) >= blockBytes;
+}
+
 uint64_t Allocator::sweepYoung(uint64_t spareBytes) {
   const std::scoped_lock guard(lock_);
   spareBytes_ = spareBytes;
@@ -238,6 +301,7 @@ uint64_t Allocator::sweepYoung(uint64_t spareBytes) {
   for (size_t i = 0; i < youngSpans_.size(); i++) {
     if (i + spansAhead < youngSpans_.size()) prefetch(youngSpans_[i + spansAhead]);
     Span& span = space_.span(youngSpans_[i]);
+    setYoung(span, false);
     if (span.allocatedEnd != 0) gaps += span.oldRuns;
     sweep(span);
   }
@@ -251,6 +315,8 @@ uint64_t Allocator::sweepYoung(uint64_t spareBytes) {
       shelf.lastWithRoom = rest.lastWithRoom;
     }
   }
+  for (const BlockIndex block : packedInPause_) sweepPacked(space_.span(block));
+  packedInPause_.clear();
   youngSpans_.clear();
   youngBytes_ = 0;
   largeBytes_ = 0;
@@ -261,6 +327,7 @@ void Allocator::beginSweep(uint64_t spareBytes) {
   const std::scoped_lock guard(lock_);
   std::swap(space_.old, space_.traced);
   shelves_ = {};
+  packedWithRoom_.clear();
   sweepNext_ = 0;
   sweepEnd_ = space_.blockCount();
   spareBytes_ = spareBytes;
@@ -274,7 +341,11 @@ void Allocator::sweepSome(size_t blocks) {
     if (span.state != Span::State::Old) continue;
     const uintptr_t start = space_.startOf(span);
     space_.traced.clear(start, start + (span.isLarge() ? Marks::bytesPerWord : span.bytes()));
-    sweep(span);
+    if (!space_.isPacked(start)) {
+      sweep(span);
+    } else if (sweepPacked(span)) {
+      packedWithRoom_.push_back(span.first);
+    }
   }
 }
 

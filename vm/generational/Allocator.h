@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <mutex>
 #include <vector>
 
@@ -32,6 +33,18 @@ class Allocator {
   // Of those, the ones in large cells.
   [[nodiscard]] uint64_t largeBytes() const { return largeBytes_.load(std::memory_order_relaxed); }
   void forEachOldCell(FunctionRef<void(uintptr_t cell, size_t bytes)> visit);
+
+  // In a pause. The part of each young span of that kind in which cells have been taken.
+  void forEachYoungRange(CellKind kind, FunctionRef<void(uintptr_t start, uintptr_t end)> visit) const;
+  // In a pause: lets it take empty packed spans while Usage::occupied is within the limit.
+  void limitPacking(uint64_t limit) { packingLimit_ = limit; }
+  // Any thread of a pause may call these. What lies between the span's old cells is free, and is not zeroed.
+  const Span* takePackedSpan(bool mustBeEmpty);
+  void givePackedSpanBack(Span& span);
+  // The room in packed spans, which only a collection can fill.
+  [[nodiscard]] uint64_t packedGapBytes() const { return packedGapBytes_.load(std::memory_order_relaxed); }
+  // For the verifier, before `sweepYoung`: overwrites the young cells that have died or moved.
+  void spoilUnmarked() const;
 
   // Until the next whole trace, sweeps leave up to `spareBytes` in short gaps unused. With 0, every gap is used.
   //
@@ -58,14 +71,17 @@ class Allocator {
   };
 
   Shelf& shelfOf(CellKind kind, size_t sizeClass) { return shelves_[static_cast<size_t>(kind)][sizeClass]; }
+  void setYoung(const Span& span, bool isYoung);
+  void makeYoung(Span& span);
   Span* takeSpan(CellKind kind, size_t sizeClass, uint64_t limit);
-  Taken takeBlocks(CellKind kind, size_t length, size_t cellBytes, uint64_t limit);
+  Taken takeBlocks(BlockFacts facts, size_t length, size_t cellBytes, uint64_t limit);
   uintptr_t takeSharedCell(CellKind kind, size_t sizeClass, uint64_t limit);
   BlockIndex reserve(size_t index, size_t count, uint64_t limit);
   [[nodiscard]] uintptr_t linkGaps(const Span& span) const;
   void prefetch(BlockIndex first) const;
   bool isWorthFilling(const Span& span);
   void sweep(Span& span);
+  bool sweepPacked(Span& span);
   void sweepSome(size_t blocks);
 
   Space& space_;
@@ -73,6 +89,9 @@ class Allocator {
   BlockPool pool_;
   std::array<std::array<Shelf, sizeClasses>, static_cast<size_t>(CellKind::Reference) + 1> shelves_{};
   std::vector<BlockIndex> youngSpans_;
+  std::deque<BlockIndex> packedWithRoom_;
+  std::vector<BlockIndex> packedInPause_;
+  uint64_t packingLimit_ = 0;
   size_t sweepNext_ = 0;
   size_t sweepEnd_ = 0;
   uint64_t spareBytes_ = 0;
@@ -80,6 +99,7 @@ class Allocator {
   std::atomic<uint64_t> youngBytes_{0};
   std::atomic<uint64_t> largeBytes_{0};
   std::atomic<uint64_t> oldBytes_{0};
+  std::atomic<uint64_t> packedGapBytes_{0};
 };
 
 }  // namespace thresher::generational

@@ -4,12 +4,14 @@
 #include <optional>
 #include <utility>
 
+#include <span>
 #include "vm/generational/Allocator.h"
 #include "vm/generational/ConcurrentMarking.h"
 #include "vm/generational/Marker.h"
 #include "vm/generational/Policy.h"
 #include "vm/generational/Verifier.h"
 #include "vm/generational/Workers.h"
+#include "vm/objects/Library.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Settings.h"
 
@@ -18,6 +20,7 @@ namespace {
 
 using heap::Effort;
 using heap::Scope;
+using Evacuation = Marker::Evacuation;
 
 constexpr int64_t remarkNanos = 2 * nanosPerMilli;  // after which the concurrent thread takes over again
 constexpr uint64_t mostReleasedPerPause = 16 * heap::megabyte;
@@ -45,6 +48,7 @@ class GenerationalCollector final : public heap::Collector {
   bool collect(Effort effort, const char* cause) override;
 
   [[nodiscard]] heap::Usage usage() const override { return allocator_.usage(); }
+  [[nodiscard]] uint64_t bytesForSurvivorsOnly() const override { return allocator_.packedGapBytes(); }
   [[nodiscard]] bool contains(const void* address) const override {
     return space_.contains(reinterpret_cast<uintptr_t>(address));
   }
@@ -60,6 +64,7 @@ class GenerationalCollector final : public heap::Collector {
   [[nodiscard]] void* cellAround(uintptr_t address) const override {
     return reinterpret_cast<void*>(space_.findCell(address));
   }
+  void pin(const Object& object) override { pinAround(space_, reinterpret_cast<uintptr_t>(&object)); }
   void preserve(const void* cell) override { space_.traced.set(reinterpret_cast<uintptr_t>(cell), false); }
   void forEachSurvivor(FunctionRef<void(void*, size_t)> visit) override {
     allocator_.forEachOldCell([&](uintptr_t cell, size_t bytes) { visit(reinterpret_cast<void*>(cell), bytes); });
@@ -71,6 +76,7 @@ class GenerationalCollector final : public heap::Collector {
 
  private:
   void collectInPause(bool isFull, heap::Collection& collection);
+  bool prepareToEvacuate();
   void traceYoung(bool isFull);
   void beginWholeTrace();
   void abandonWholeTrace();
@@ -79,9 +85,9 @@ class GenerationalCollector final : public heap::Collector {
 
   Space space_{heap::heapLimit()};
   Allocator allocator_{space_};
-  Marker young_{space_, {Scope::Young}};
-  Marker whole_{space_, {Scope::Whole}};
-  Workers workers_{space_};
+  Marker young_{space_, allocator_, {Scope::Young}};
+  Marker whole_{space_, allocator_, {Scope::Whole}};
+  Workers workers_{space_, allocator_};
   ConcurrentMarking concurrent_{whole_};
   Policy policy_;
 
@@ -103,15 +109,43 @@ void GenerationalCollector::finish(Marker& marker) {
   finishing_ = nullptr;
 }
 
+// Gives whether anything is to move. The roots need no pinning, since they are marked where they are.
+bool GenerationalCollector::prepareToEvacuate() {
+  if (!heap::mayMoveObjects() || !policy_.wantsEvacuation()) return false;
+  allocator_.limitPacking(Policy::packingLimit(usage()));
+  heap::tables::pinYoung();
+  allocator_.forEachYoungRange(CellKind::Scanned, [&](uintptr_t start, uintptr_t end) {
+    for (const uintptr_t word : std::span(reinterpret_cast<uintptr_t*>(start), reinterpret_cast<uintptr_t*>(end))) {
+      if (space_.contains(word)) pinAround(space_, word);
+    }
+  });
+  return true;
+}
+
 // Ahead of a full trace it leaves the References to that, which alone knows whether they themselves are reachable.
 void GenerationalCollector::traceYoung(bool isFull) {
-  young_.mode = {.scope = Scope::Young, .shades = isTracingWhole_, .discovers = !isFull};
+  const heap::Usage before = usage();
+  const bool evacuates = prepareToEvacuate();
+  young_.mode = {.scope = Scope::Young,
+                 .evacuation = evacuates ? Evacuation::Moving : Evacuation::None,
+                 .shades = isTracingWhole_,
+                 .discovers = !isFull};
   young_.takeDirtyCards();
   markRoots(young_);
   heap::roots::takeTenured([&](const void* cell) { young_.mark(cell); });
   workers_.drain(young_);
+  if (evacuates) {
+    young_.mode.evacuation = Evacuation::Done;
+    young_.stack.swap(young_.postponed);
+    workers_.drain(young_);
+    for (Object* reference : young_.discovered) {
+      const ReferenceSlot referent = library::Reference_referent.slot(*reference);
+      referent.storeInYoung(reinterpret_cast<Object*>(placeOf(space_, reinterpret_cast<uintptr_t>(referent.load()))));
+    }
+  }
   if (!young_.deferred.empty()) {
-    const Marker::Mode shading = std::exchange(young_.mode, {.scope = Scope::Young, .discovers = false});
+    const Marker::Mode shading = young_.mode;
+    young_.mode.shades = young_.mode.discovers = false;
     young_.stack.swap(young_.deferred);
     workers_.drain(young_);
     young_.mode = shading;
@@ -122,7 +156,9 @@ void GenerationalCollector::traceYoung(bool isFull) {
     whole_.discovered.insert(whole_.discovered.end(), young_.discovered.begin(), young_.discovered.end());
   young_.shaded.clear();
   young_.discovered.clear();
+  if (settings.verifyHeap) allocator_.spoilUnmarked();
   policy_.noteGaps(allocator_.sweepYoung(policy_.spareBytes(usage())));
+  policy_.noteSurvival(before.young, usage().old - before.old);
 }
 
 void GenerationalCollector::beginWholeTrace() {

@@ -1,4 +1,5 @@
-// The default collector: generational, non-moving, precise in the heap and conservative on stacks.
+// The default collector: generational, precise in the heap and conservative on stacks. Only young objects move: see
+// Evacuator.h.
 //
 // Generations are sticky marks: a cell that has outlived a collection is old. A young collection traces from the roots,
 // the tenured cells and the dirty cards, with the world stopped. The whole heap is traced beside the program, in a

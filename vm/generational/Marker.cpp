@@ -7,6 +7,7 @@
 #include "vm/heap/Collector.h"
 #include "vm/objects/Class.h"
 #include "vm/objects/Library.h"
+#include "vm/support/Fatal.h"
 
 namespace thresher::generational {
 
@@ -16,9 +17,12 @@ namespace {
 
 constexpr Marker::Work sliceTag = 1;
 constexpr Marker::Work cardTag = 2;
+constexpr Marker::Work slotTag = 3;
+constexpr Marker::Work tagMask = 3;
 constexpr size_t sliceBytes = 4096;
 // Cells wait this many turns between their prefetch and their scan.
 constexpr size_t prefetchDistance = 16;
+constexpr size_t cardsAhead = 4;
 
 // Memory that is scanned whatever it holds, and that its owner may be writing without atomics.
 template <class T>
@@ -28,8 +32,8 @@ template <class T>
 
 }  // namespace
 
-// The marker's loops, for one width of reference and one scope.
-template <class Bits, Scope scope>
+// The marker's loops, for one width of reference and one kind of trace.
+template <class Bits, Scope scope, bool evacuates>
 class Scanner {
  public:
   explicit Scanner(Marker& marker)
@@ -41,8 +45,8 @@ class Scanner {
     } else if (old_.trySet(cell, mode_.isShared)) {
       if (mode_.shades) traced_.set(cell, mode_.isShared);
       push(marker_.stack, cell);
-    } else if (mode_.shades && traced_.trySet(cell, mode_.isShared)) {
-      push(marker_.shaded, cell);
+    } else {
+      shade(cell);
     }
   }
 
@@ -50,6 +54,8 @@ class Scanner {
     const auto markAround = [&](uintptr_t word) {
       if (!space_.contains(word)) return;
       if (const uintptr_t cell = space_.findCell(word)) mark(cell);
+      // A loop in C++ may hold only the end of an array that something else keeps alive.
+      if constexpr (evacuates) pinAround(space_, word - 1);
     };
     for (uintptr_t at = alignUp(start, sizeof(void*)); at + sizeof(void*) <= end; at += sizeof(void*)) {
       markAround(peek<uintptr_t>(at));
@@ -59,14 +65,27 @@ class Scanner {
     }
   }
 
+  // Depth first, and in the order of the slots, so that an object is followed by what it refers to.
+  bool drainInOrder(size_t quantum) {
+    std::vector<Marker::Work>& stack = marker_.stack;
+    for (size_t scanned = 0; !stack.empty() && scanned + sliced_ < quantum; scanned++) {
+      const Marker::Work work = stack.back();
+      stack.pop_back();
+      if ((work & tagMask) == cardTag && stack.size() >= cardsAhead) prefetch(stack[stack.size() - cardsAhead]);
+      scan(work);
+    }
+    return stack.empty();
+  }
+
   bool drain(size_t quantum) {
+    if constexpr (evacuates) return drainInOrder(quantum);
     std::vector<Marker::Work>& stack = marker_.stack;
     std::array<Marker::Work, prefetchDistance> waiting{};
     size_t taken = 0;
     size_t scanned = 0;
     for (;; scan(waiting[scanned++ % prefetchDistance])) {
       while (taken - scanned < prefetchDistance && !stack.empty() && taken + sliced_ < quantum) {
-        __builtin_prefetch(reinterpret_cast<void*>(stack.back()));
+        prefetch(stack.back());
         waiting[taken++ % prefetchDistance] = stack.back();
         stack.pop_back();
       }
@@ -77,9 +96,10 @@ class Scanner {
  private:
   static constexpr bool isCompressed = sizeof(Bits) < sizeof(void*);
 
-  static uintptr_t decode(Bits bits) { return isCompressed ? uintptr_t{bits} << cellAlignmentShift : bits; }
-  static uintptr_t referenceAt(uintptr_t slot) {
-    return decode(std::atomic_ref(*reinterpret_cast<Bits*>(slot)).load(std::memory_order_relaxed));
+  static uintptr_t decode(Bits bits) { return reinterpret_cast<uintptr_t>(decodeReference(bits)); }
+  static std::atomic_ref<Bits> bitsAt(uintptr_t slot) { return std::atomic_ref(*reinterpret_cast<Bits*>(slot)); }
+  static uintptr_t referenceAt(uintptr_t slot, std::memory_order order = std::memory_order_relaxed) {
+    return decode(bitsAt(slot).load(order));
   }
   static const Class& classOf(uintptr_t object) { return *reinterpret_cast<const Class*>(referenceAt(object)); }
   static lockword::Access lockWordOf(uintptr_t object) {
@@ -89,13 +109,50 @@ class Scanner {
     return array + Array::dataOffset + (reinterpret_cast<Array*>(array)->length() * sizeof(Bits));
   }
 
+  [[gnu::always_inline]] void prefetch(Marker::Work work) const {
+    __builtin_prefetch(reinterpret_cast<void*>(work));
+    if (scope == Scope::Whole || (work & tagMask) != cardTag) [[likely]]
+      return;
+    for (size_t offset = lineBytes; offset <= cardBytes; offset += lineBytes)
+      __builtin_prefetch(reinterpret_cast<void*>(work + offset));
+    space_.prefetchAround(work);
+  }
+
   [[gnu::always_inline]] void push(std::vector<Marker::Work>& stack, uintptr_t cell) {
     if (space_.kindAt(cell) != CellKind::Plain) stack.push_back(cell);
   }
 
-  [[gnu::always_inline]] void follow(uintptr_t slot) {
-    if (const uintptr_t cell = referenceAt(slot)) mark(cell);
+  [[gnu::always_inline]] void shade(uintptr_t cell) {
+    if (mode_.shades && traced_.trySet(cell, mode_.isShared)) push(marker_.shaded, cell);
   }
+
+  [[gnu::always_inline]] void follow(uintptr_t slot) {
+    const uintptr_t cell = referenceAt(slot, evacuates ? std::memory_order_acquire : std::memory_order_relaxed);
+    if (cell == 0) return;
+    if (scope == Scope::Young && !space_.factsAt(cell).isYoung) return shade(cell);
+    if constexpr (!evacuates) return mark(cell);
+    __builtin_prefetch(reinterpret_cast<void*>(cell), 1);
+    marker_.stack.push_back(slot + slotTag);
+  }
+
+  // Two threads may have the same slot. One that sees the new address in it also sees the copy's mark.
+  [[gnu::always_inline]] void evacuateFrom(uintptr_t slot) {
+    const uintptr_t cell = referenceAt(slot, std::memory_order_acquire);
+    if (old_.test(cell)) return shade(cell);
+    const auto [place, isNew] = marker_.evacuator.template evacuate<Bits>(cell, isMoving(), mode_.isShared);
+    if (place == cell) return mark(cell);
+    if (isNew) {
+      // The next survivor of its size is often a little further on.
+      __builtin_prefetch(reinterpret_cast<void*>(cell + (4 * lineBytes)), 1);
+      if (mode_.shades) traced_.set(place, mode_.isShared);
+      old_.publish(place);
+      Evacuator::publish<Bits>(cell, place);
+    }
+    bitsAt(slot).store(encodeReference<Bits>(place), std::memory_order_release);
+    if (isNew && space_.kindAt(cell) != CellKind::Plain) scanFields(place);
+  }
+
+  [[nodiscard]] bool isMoving() const { return evacuates && mode_.evacuation == Marker::Evacuation::Moving; }
 
   // A word that may be the start of a cell.
   void followWord(uintptr_t word) {
@@ -103,27 +160,35 @@ class Scanner {
     if (scope == Scope::Whole || space_.findCell(word) == word) mark(word);
   }
 
+  // To evacuate, these two push the last slot first.
   void followAll(uintptr_t from, uintptr_t to) {
-    for (; from < to; from += sizeof(Bits)) follow(from);
+    while (from < to) follow(evacuates ? to -= sizeof(Bits) : std::exchange(from, from + sizeof(Bits)));
   }
 
   [[gnu::always_inline]] void followSlots(uintptr_t object, uint64_t slots) {
-    for (; slots != 0; slots &= slots - 1) follow(object + (std::countr_zero(slots) * sizeof(Bits)));
-  }
-
-  [[gnu::always_inline]] void scan(Marker::Work work) {
-    if (work % cellAlignment != 0) [[unlikely]] {
-      (work & sliceTag) != 0 ? scanSlice(work - sliceTag) : scanCard(work - cardTag);
-    } else if (space_.kindAt(work) == CellKind::Scanned) [[unlikely]] {
-      scanWords(work);
-    } else {
-      scanObject(work);
+    while (slots != 0) {
+      const size_t next = evacuates ? std::bit_width(slots) - 1 : std::countr_zero(slots);
+      slots = evacuates ? slots ^ uint64_t{1} << next : slots & (slots - 1);
+      follow(object + (next * sizeof(Bits)));
     }
   }
 
-  [[gnu::always_inline]] void scanObject(uintptr_t object) {
+  [[gnu::always_inline]] void scan(Marker::Work work) {
+    const Marker::Work tag = work & tagMask;
+    if (evacuates && tag == slotTag) {
+      evacuateFrom(work - slotTag);
+    } else if (tag != 0) [[unlikely]] {
+      tag == sliceTag ? scanSlice(work - sliceTag) : scanCard(work - cardTag);
+    } else if (space_.kindAt(work) == CellKind::Scanned) [[unlikely]] {
+      isMoving() ? marker_.postponed.push_back(work) : scanWords(work);
+    } else {
+      if constexpr (scope == Scope::Young) lockWordOf(work).setOld();
+      scanFields(work);
+    }
+  }
+
+  [[gnu::always_inline]] void scanFields(uintptr_t object) {
     const Class& type = classOf(object);
-    if constexpr (scope == Scope::Young) lockWordOf(object).setOld();
     // Unloadable classes are tenured, so only a whole trace needs to reach them.
     if (const auto address = reinterpret_cast<uintptr_t>(&type);
         (scope == Scope::Whole || mode_.shades) && space_.contains(address))
@@ -190,12 +255,13 @@ class Scanner {
     bool hasUntraced = false;
     for (uintptr_t object = old_.test(first) ? first : old_.next(card, end); object != end;
          object = old_.next(std::max(card, object + cellAlignment), end)) {
+      if constexpr (evacuates) VM_CHECK(old_.acquire(object));
       if (mode_.shades && !traced_.test(object)) {
         hasUntraced = true;
       } else if (classOf(object).references.shape == ReferenceMap::Shape::Array) {
         followAll(std::max(card, object + Array::dataOffset), std::min(end, endOfArray(object)));
       } else {
-        scanObject(object);
+        scanFields(object);
       }
     }
     if (hasUntraced) marker_.deferred.push_back(card + cardTag);
@@ -213,8 +279,9 @@ class Scanner {
 template <class Action>
 auto Marker::withScanner(const Action& action) {
   const auto ofWidth = [&]<class Bits>(Bits /*width*/) {
-    return mode.scope == Scope::Young ? action(Scanner<Bits, Scope::Young>(*this))
-                                      : action(Scanner<Bits, Scope::Whole>(*this));
+    if (mode.scope == Scope::Whole) return action(Scanner<Bits, Scope::Whole, false>(*this));
+    return mode.evacuation == Evacuation::None ? action(Scanner<Bits, Scope::Young, false>(*this))
+                                               : action(Scanner<Bits, Scope::Young, true>(*this));
   };
   return compressesReferences() ? ofWidth(uint32_t{}) : ofWidth(uintptr_t{});
 }
@@ -261,6 +328,7 @@ void Marker::absorb(Marker& other) {
   move(other.stack, stack);
   move(other.shaded, shaded);
   move(other.deferred, deferred);
+  move(other.postponed, postponed);
   move(other.discovered, discovered);
 }
 

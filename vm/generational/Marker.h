@@ -3,12 +3,15 @@
 // A young trace marks young cells as old, and stops at old ones. While the whole heap is being traced too, it shades:
 // what it promotes counts as traced, and the old cells that it meets are left in `shaded` for that other trace. A whole
 // trace marks old cells as traced and stops at young ones, so it can run beside the program.
+//
+// A young trace that evacuates has slots on its stack instead of the cells that they refer to, and updates them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include "vm/generational/Evacuator.h"
 #include "vm/generational/Space.h"
 #include "vm/heap/Statistics.h"
 
@@ -20,19 +23,27 @@ namespace generational {
 
 class Marker {
  public:
+  enum class Evacuation : uint8_t {
+    None,
+    Moving,
+    Done,  // nothing more moves, but a slot may still refer to where an object was
+  };
+
   struct Mode {
     heap::Scope scope;
+    Evacuation evacuation = Evacuation::None;
     bool shades = false;
     bool discovers = true;  // otherwise a Reference holds its referent strongly
     bool isShared = false;  // other threads are marking too
   };
 
-  // A cell's address, or one with a tag: a card, or the rest of a large array.
+  // A cell's address, or one with a tag: a slot, a card, or the rest of a large array.
   using Work = uintptr_t;
 
-  Marker(const Space& space, Mode mode) : mode(mode), space_(space) {}
+  Marker(const Space& space, Allocator& allocator, Mode mode)
+      : mode(mode), evacuator(space, allocator), space_(space) {}
 
-  // Of the start of a cell in use, or of an address outside the heap.
+  // Of the start of a cell in use, or of an address outside the heap. The cell stays where it is.
   void mark(const void* cell);
   // In a pause: of every cell that the range may point into.
   void markRange(const void* start, size_t bytes, bool isStack);
@@ -50,10 +61,13 @@ class Marker {
   // The cards on which shading has passed over cells that the whole trace has not reached. Those may be dead, and must
   // not keep alive the old cells that they refer to.
   std::vector<Work> deferred;
+  // Scanned cells that were met while objects were moving. Their words may point into spans that are being made.
+  std::vector<Work> postponed;
   std::vector<Object*> discovered;
+  Evacuator evacuator;
 
  private:
-  template <class Bits, heap::Scope scope>
+  template <class Bits, heap::Scope scope, bool evacuates>
   friend class Scanner;
 
   template <class Action>

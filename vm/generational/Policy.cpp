@@ -24,6 +24,9 @@ constexpr double shareToGrow = 0.03;
 constexpr double shareToShrink = 0.01;
 constexpr int64_t longestTracingNanos = 30 * nanosPerMilli;
 
+// Survivors that are this part of the nursery lie close enough where they are.
+constexpr uint64_t denseFraction = 3;
+
 // The old generation may grow by this part of what was live before it is traced again.
 constexpr uint64_t growthFraction = 3;
 constexpr uint64_t leastGrowth = 12 * megabyte;
@@ -63,6 +66,14 @@ void Policy::noteGaps(uint64_t gaps) {
   leastGaps_ = std::min(leastGaps_, gaps);
   extraGaps_ += gaps - leastGaps_;
 }
+
+void Policy::noteSurvival(uint64_t youngBytes, uint64_t promotedBytes) {
+  areSurvivorsDense_ = promotedBytes > youngBytes / denseFraction;
+}
+
+bool Policy::wantsEvacuation() const { return !areSurvivorsDense_ || settings.collectEvery != 0; }
+
+uint64_t Policy::packingLimit(const heap::Usage& usage) { return usage.young + (heapLimit() / 2); }
 
 bool Policy::wantsWholeTrace(const heap::Usage& usage) const {
   if (extraGaps_ >= gapsPerTrace + (live_ / liveBytesPerGap)) return true;

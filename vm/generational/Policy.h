@@ -20,6 +20,11 @@ class Policy {
   // How many gaps between old cells the program has filled since the last pause.
   void noteGaps(uint64_t gaps);
 
+  void noteSurvival(uint64_t youngBytes, uint64_t promotedBytes);
+  [[nodiscard]] bool wantsEvacuation() const;
+  // Only a collection can fill the gaps in packed spans, so those may take no more than a part of the heap.
+  [[nodiscard]] static uint64_t packingLimit(const heap::Usage& usage);
+
   // These take the usage after a young collection.
   [[nodiscard]] bool wantsWholeTrace(const heap::Usage& usage) const;
   void beginWholeTrace(const heap::Usage& usage);
@@ -36,6 +41,7 @@ class Policy {
  private:
   std::atomic<uint64_t> nursery_{0};
   int64_t lastPauseEnd_;
+  bool areSurvivorsDense_ = false;
   uint64_t live_ = 0;  // after the last whole trace
   uint64_t metadataAtLive_ = 0;
   uint64_t growth_ = 0;     // of the old generation, that starts the next one

@@ -44,6 +44,7 @@ Space::Space(uint64_t limit) {
   VM_CHECK(heapFormat.cardBase != 0);
   old = Marks(marks_.start(), start_, 0);
   traced = Marks(marks_.start(), start_, 1);
+  lastWords = {lastWords_.start(), start_, 0};
 
   // The lowest free block is always the next to be used, so only large cells lie past the limit.
   auto* const start = reinterpret_cast<char*>(start_);
@@ -77,7 +78,8 @@ bool Space::reserve(uint64_t bytes, uintptr_t hint) {
   capacity_ = std::min<uint64_t>(bytes, SIZE_MAX / 4 * 3) / growthBytes * growthBytes;
   const size_t blocks = capacity_ / blockBytes;
   if (cells_.reserve(capacity_ + growthBytes, hint) && marks_.reserve(capacity_ / Marks::heapBytesPerTableByte) &&
-      cards_.reserve(capacity_ / cardBytes) && kinds_.reserve(blocks) && spans_.reserve(blocks * sizeof(Span))) {
+      lastWords_.reserve(capacity_ / MarkMap<1>::heapBytesPerTableByte) && cards_.reserve(capacity_ / cardBytes) &&
+      facts_.reserve(blocks * sizeof(BlockFacts)) && spans_.reserve(blocks * sizeof(Span))) {
     start_ = alignUp(cells_.start(), growthBytes);
     return true;
   }
@@ -86,7 +88,7 @@ bool Space::reserve(uint64_t bytes, uintptr_t hint) {
 }
 
 void Space::cancel() {
-  for (Reservation* each : {&cells_, &marks_, &cards_, &kinds_, &spans_}) each->cancel();
+  for (Reservation* each : {&cells_, &marks_, &lastWords_, &cards_, &facts_, &spans_}) each->cancel();
 }
 
 bool Space::grow(size_t blocks) {
@@ -94,7 +96,8 @@ bool Space::grow(size_t blocks) {
   const size_t bytes = alignUp(blocks * blockBytes, growthBytes);
   blocks = bytes / blockBytes;
   if (!cells_.commit(start_ - cells_.start() + bytes) || !marks_.commit(bytes / Marks::heapBytesPerTableByte) ||
-      !cards_.commit(bytes / cardBytes) || !kinds_.commit(blocks) || !spans_.commit(blocks * sizeof(Span))) {
+      !lastWords_.commit(bytes / MarkMap<1>::heapBytesPerTableByte) || !cards_.commit(bytes / cardBytes) ||
+      !facts_.commit(blocks * sizeof(BlockFacts)) || !spans_.commit(blocks * sizeof(Span))) {
     return false;
   }
   bytes_.store(bytes, std::memory_order_release);

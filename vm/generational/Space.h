@@ -1,7 +1,8 @@
 // The heap's memory and its side tables, each found by shifting an address.
 //
 // The heap is one range of blocks. A span is one or more of them, and holds cells of one kind and size, or one large
-// cell. Everything here is data: Allocator changes the spans, and Marker the marks.
+// cell. Or it is packed: it holds the small objects of any size that collections have moved there. Everything here is
+// data: Allocator changes the spans, and Marker the marks.
 #pragma once
 
 #include <atomic>
@@ -38,12 +39,27 @@ struct Span {
   BlockIndex next;   // among those with room for its size of cell, or those that a list has in reserve
   // While it is young: each unmarked cell that starts below this offset is in use. The others are dead, and may dangle.
   uint32_t allocatedEnd;
-  uint16_t cellBytes;  // 0 if it is large
+  uint16_t cellBytes;  // 0 if it is large. A packed span counts each aligned word as a cell
   uint16_t oldCells;
   uint16_t oldRuns;  // of adjacent old cells, and so about the number of gaps
   State state;
   bool isClean;  // it was all zeros when it was taken
 };
+
+// What a trace needs to know of a block in which cells start. It is far smaller than a Span, and so more often cached.
+struct alignas(4) BlockFacts {
+  // In place of a size class.
+  static constexpr uint8_t packed = UINT8_MAX - 1;
+  static constexpr uint8_t large = UINT8_MAX;
+
+  // A larger object has cache lines of its own anyway.
+  [[nodiscard]] bool holdsMovable() const { return kind <= CellKind::Object && sizeClass <= sizeclass::linear; }
+
+  CellKind kind;
+  uint8_t sizeClass;
+  bool isYoung = false;  // as its span is
+};
+static_assert(sizeclass::of(largestSharedCell) < BlockFacts::packed);
 
 class Space {
  public:
@@ -63,18 +79,35 @@ class Space {
   [[nodiscard]] uintptr_t startOf(const Span& span) const { return startOf(span.first); }
   // Null in a free block.
   [[nodiscard]] Span* spanAround(uintptr_t address) const;
-  // Of a block in which cells start.
-  [[nodiscard]] CellKind& kindAt(uintptr_t address) const {
-    return reinterpret_cast<CellKind*>(kinds_.start())[blockOf(address)];
+  [[nodiscard]] BlockFacts& factsAt(uintptr_t address) const {
+    return reinterpret_cast<BlockFacts*>(facts_.start())[blockOf(address)];
   }
+  [[nodiscard]] CellKind kindAt(uintptr_t address) const { return factsAt(address).kind; }
   static uint8_t* cardOf(uintptr_t address) {
     return reinterpret_cast<uint8_t*>(heapFormat.cardBase + (address >> cardShift));
+  }
+
+  [[nodiscard]] bool isPacked(uintptr_t address) const { return factsAt(address).sizeClass == BlockFacts::packed; }
+  // Of a marked cell in a packed span.
+  [[nodiscard]] uintptr_t endOfPacked(uintptr_t cell) const {
+    return lastWords.next(cell, UINTPTR_MAX) + cellAlignment;
   }
 
   // The start of the cell, in use or not, that holds an address of the span. It may be past the last whole one.
   [[nodiscard]] uintptr_t cellAround(const Span& span, uintptr_t address) const {
     const uintptr_t start = startOf(span);
+    if (isPacked(start)) {
+      address -= address % cellAlignment;
+      const uintptr_t cell = old.previous(start, address);
+      return cell != 0 && old.acquire(cell) && endOfPacked(cell) > address ? cell : address;
+    }
     return span.isLarge() ? start : address - (static_cast<uint32_t>(address - start) % span.cellBytes);
+  }
+  // What `cellAround` will read.
+  void prefetchAround(uintptr_t address) const {
+    __builtin_prefetch(&span(blockOf(address)));
+    old.prefetch(address, address + 1);
+    lastWords.prefetch(address, address + 1);
   }
   // In a pause: the cell in use that any word points into, or 0.
   [[nodiscard]] uintptr_t findCell(uintptr_t word) const;
@@ -83,6 +116,8 @@ class Space {
   Marks old;
   // The old cells that the trace of the whole heap has reached. Clear at other times, once the heap has been swept.
   Marks traced;
+  // Where the old cells of packed spans end. Clear in all other spans.
+  MarkMap<1> lastWords;
 
  private:
   bool reserve(uint64_t bytes, uintptr_t hint);
@@ -92,7 +127,7 @@ class Space {
   uintptr_t start_ = 0;
   std::atomic<size_t> bytes_{0};  // committed
   size_t capacity_ = 0;
-  Reservation cells_, marks_, cards_, kinds_, spans_;
+  Reservation cells_, marks_, lastWords_, cards_, facts_, spans_;
 };
 
 }  // namespace thresher::generational

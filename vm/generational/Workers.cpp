@@ -52,8 +52,10 @@ void Workers::work(Marker& marker, int64_t deadline) {
 
 void Workers::serve() {
   pthread_setname_np(pthread_self(), "GC-worker");
-  Marker marker(space_, {});
-  for (std::unique_lock guard(lock_);;) {
+  Marker marker(space_, allocator_, {});
+  std::unique_lock guard(lock_);
+  helpers_.push_back(&marker);
+  for (;;) {
     hungry_++;
     changed_.wait(guard, [&] { return !packets_.empty(); });
     takePacket(marker);
@@ -85,6 +87,10 @@ bool Workers::drain(Marker& marker, int64_t deadline) {
   hungry_--;
   marker.mode.isShared = false;
   marker.absorb(findings_);
+  if (marker.mode.evacuation == Marker::Evacuation::Moving) {
+    marker.evacuator.finish();
+    for (Marker* helper : helpers_) helper->evacuator.finish();
+  }
   return marker.stack.empty();
 }
 

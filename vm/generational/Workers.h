@@ -14,7 +14,8 @@ namespace thresher::generational {
 
 class Workers {
  public:
-  explicit Workers(const Space& space) : space_(space), findings_(space, {}) {}
+  Workers(const Space& space, Allocator& allocator)
+      : space_(space), allocator_(allocator), findings_(space, allocator, {}) {}
 
   // Scans until the marker's stack is empty, and gives true; or until the deadline, by CLOCK_MONOTONIC.
   bool drain(Marker& marker, int64_t deadline = INT64_MAX);
@@ -26,12 +27,14 @@ class Workers {
   void takePacket(Marker& marker);
 
   const Space& space_;
+  Allocator& allocator_;
   bool hasStarted_ = false;
   std::atomic<int> hungry_{0};  // threads that wait, less the packets that wait for them
 
   std::mutex lock_;
   std::condition_variable changed_;
   std::vector<std::vector<Marker::Work>> packets_;
+  std::vector<Marker*> helpers_;
   Marker findings_;  // with the mode of the present trace, and what helpers have left
   int64_t deadline_ = 0;
   unsigned busyHelpers_ = 0;

@@ -41,10 +41,13 @@ class Collector {
   virtual bool collect(Effort effort, const char* cause) = 0;
 
   [[nodiscard]] virtual Usage usage() const = 0;
+  // Free memory that no allocation can take, but that a collection can move objects to.
+  [[nodiscard]] virtual uint64_t bytesForSurvivorsOnly() const { return 0; }
   [[nodiscard]] virtual bool contains(const void* address) const = 0;
   // As in Heap.h.
   [[nodiscard]] virtual bool isLive(const void* cell) const = 0;
   virtual void traceFrom(const void* cell) = 0;
+  virtual void pin(const Object& /*object*/) {}
   // In a pause: the cell that a conservative root with this address would keep, or null.
   [[nodiscard]] virtual void* cellAround(uintptr_t address) const = 0;
   // Keeps an unmarked cell from reuse, and does not trace it.
@@ -62,6 +65,7 @@ uint64_t heapLimit();
 void pause(Effort effort, FunctionRef<void()> action);
 // False if the system has no thread to give.
 bool startCollectorThread(void* (*body)(void*), void* argument);
+bool mayMoveObjects();
 
 // Requests.cpp. Only marked objects can be enumerated, so inspecting the heap needs a collection first.
 // `action` runs at the end of its pause.
@@ -88,6 +92,8 @@ void takeTenured(FunctionRef<void(const void* cell)> visit);
 // WeakTables.cpp
 namespace tables {
 
+// Before a young collection that moves objects.
+void pinYoung();
 // One pass over the lifetimes and the tables, under the collector's lock. Gives whether it marked anything.
 bool traceConditionally();
 // The end of a trace, with the world stopped. `discovered` are the References whose referents were skipped, and grows

@@ -17,6 +17,7 @@ Collector* chosen = nullptr;
 std::mutex collectorLock;
 thread_local bool holdsCollectorLock = false;
 std::atomic<bool> isPaused{false};
+std::atomic<bool> areAllPinned{false};
 
 }  // namespace
 
@@ -67,5 +68,11 @@ bool isPausing() { return holdsCollectorLock && isCollecting(); }
 bool isLive(const void* cell) { return chosen->isLive(cell); }
 
 void traceFrom(const void* cell) { chosen->traceFrom(cell); }
+
+void pin(const Object& object) { chosen->pin(object); }
+
+void pinAll() { areAllPinned = true; }
+
+bool mayMoveObjects() { return settings.evacuates && !areAllPinned; }
 
 }  // namespace thresher::heap

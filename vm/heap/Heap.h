@@ -1,8 +1,12 @@
 // The garbage-collected heap, as the rest of the VM sees it. A Collector finds room and traces; this folder supplies
 // the roots, handles references and class unloading, and decides when the heap is full.
 //
-// Objects never move. Native stacks are scanned conservatively, so a pointer in a C++ local keeps its object alive, and
-// one in malloc'd memory does not (see Roots.h and Lifetime.h). A collection can start at any allocation or poll.
+// Native stacks are scanned conservatively, so a pointer in a C++ local keeps its object alive, and one in malloc'd
+// memory does not (see Roots.h and Lifetime.h). A collection can start at any allocation or poll.
+//
+// An object may move once, in the first collection after it is made, and only if nothing but other objects refer to it.
+// So no pointer in a root or a Scanned cell ever changes. Any other pointer that outlasts a poll must be to an object
+// that is tenured, locked, pinned by a WeakTable, or of a class whose ReferenceMap says that it is pinned.
 //
 // The engines need only data: the free lists of vm/objects/FreeLists.h, and the format of vm/objects/ReferenceSlot.h.
 #pragma once
@@ -103,6 +107,8 @@ class WeakTable {
   // Marks tenured entries that are live only while something else is, and returns whether it marked any. It is called
   // until no table does, before references are cleared and again after finalizable objects are traced.
   virtual bool trace() { return false; }
+  // Pins the objects that it has been given since the last sweep. The world is stopped.
+  virtual void pinYoung() {}
   // Forgets what is not isLive().
   virtual void sweep() = 0;
   // The same after a young collection, in which only cells allocated since the last sweep can die.
@@ -115,5 +121,9 @@ void addWeakTable(WeakTable& table);
 // For a WeakTable. `cell` is the start of a cell, or an address outside the heap, which is always live.
 bool isLive(const void* cell);
 void traceFrom(const void* cell);
+void pin(const Object& object);
+
+// From now on no object moves.
+void pinAll();
 
 }  // namespace thresher::heap

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <utility>
 
+#include <algorithm>
 #include "vm/heap/Collector.h"
 #include "vm/heap/DeadStack.h"
 #include "vm/safepoints/Safepoints.h"
@@ -27,8 +28,8 @@ std::atomic<uint64_t> slowAllocations{0};
 
 // Held to collect, and to change what follows.
 Mutex collecting;
-// Cells do not move, so a few live ones can hold many blocks. Rather than fail while half of it is free, the heap may
-// then occupy this much past its limit.
+// Old cells do not move, so a few live ones can hold many blocks. Rather than fail while half of it is free, the heap
+// may then occupy this much past its limit. It also borrows a nursery against the room that only survivors can take.
 std::atomic<uint64_t> overdraft{0};
 uint64_t allocatedSinceWhole = 0;
 unsigned futileCollections = 0;
@@ -56,8 +57,13 @@ bool isNearlyFull() { return minus(allowance(), collector().usage().occupied) < 
 
 [[gnu::noinline]] bool tryOverdraft(const Request& request) {
   const Usage usage = collector().usage();
-  if (usage.used() + request.bytes > heapLimit() / 2) return false;
-  overdraft = minus(usage.occupied + request.bytes + (heapLimit() / overdraftFraction), heapLimit());
+  const uint64_t most = heapLimit() / overdraftFraction;
+  if (usage.used() + request.bytes <= heapLimit() / 2) {
+    overdraft = minus(usage.occupied + request.bytes + most, heapLimit());
+  } else if (const uint64_t room = std::min(collector().bytesForSurvivorsOnly(), most);
+             request.bytes <= FreeLists::largestCell && room >= heapLimit() / worthwhileFraction) {
+    overdraft = std::max(overdraft.load(), room);
+  }
   return request.tryWithin(allowance());
 }
 

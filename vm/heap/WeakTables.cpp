@@ -34,6 +34,10 @@ void addWeakTable(WeakTable& table) {
 
 namespace tables {
 
+void pinYoung() {
+  for (WeakTable* table : weakTables) table->pinYoung();
+}
+
 bool traceConditionally() {
   bool found = lifetimes::trace();
   for (WeakTable* table : weakTables) found |= table->trace();

@@ -1,4 +1,4 @@
-// A checked range of an array, which it keeps alive while a loop may hold only pointers past its end.
+// A checked range of an array, which it keeps alive and in place while a loop may hold only pointers past its end.
 #pragma once
 
 #include <cstdint>
@@ -46,7 +46,8 @@ inline bool overlap(std::span<const uint8_t> a, std::span<const uint8_t> b) {
   return a.data() == b.data() || runsInto(a, b) || runsInto(b, a);
 }
 
-// For a framed leaf. Objects never move, so the world can be stopped while `work` goes on. It may load no reference.
+// For a framed leaf. Its Elements pin their arrays, so the world can be stopped while `work` goes on. It may load no
+// reference.
 template <class Work>
 void workThrough(size_t bytes, const Work& work) {
   constexpr size_t longInput = size_t{32} << 10;

@@ -186,9 +186,14 @@ void layOutInstances(Class& type) {
 
   type.referenceKind = referenceKindOf(type);
   type.hasFinalizer = needsFinalization(type);
-  type.isContinuation =
-      type.super != nullptr && (type.super->isContinuation || (type.loader == library::Object_class->loader &&
-                                                               type.name->text() == "jdk/internal/vm/Continuation"));
+  if (type.super != nullptr) {
+    const auto is = [&](std::string_view name) {
+      return type.loader == library::Object_class->loader && type.name->text() == name;
+    };
+    type.isContinuation = type.super->isContinuation || is("jdk/internal/vm/Continuation");
+    map.isPinned = type.super->references.isPinned || !map.addresses.empty() || is("java/lang/Thread") ||
+                   is("java/lang/Thread$FieldHolder");
+  }
   if (type.referenceKind != ReferenceKind::None || !map.beyondSlots.empty() || !map.addresses.empty())
     map.shape = ReferenceMap::Shape::Other;
   if (type.referenceKind != ReferenceKind::None) {

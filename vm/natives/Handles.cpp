@@ -63,6 +63,10 @@ class CellPool final : public heap::WeakTable {
     return found;
   }
 
+  void pinYoung() override {
+    if (hasRecent_) forEach([](Object& object) { heap::pin(object); });
+  }
+
   void sweep() override {
     for (Chunk* chunk : chunks_) {
       for (Object*& cell : *chunk) {

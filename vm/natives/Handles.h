@@ -1,5 +1,5 @@
-// JNI's references. Objects never move, so an argument of a native method is the object's own address, kept alive
-// by the caller's frame. The others carry a tag in their low bits.
+// JNI's references. An argument of a native method is the object's own address, since the caller's frame keeps the
+// object alive and in place. The others carry a tag in their low bits.
 #pragma once
 
 #include <cstdint>

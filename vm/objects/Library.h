@@ -8,6 +8,9 @@
 #include <string_view>
 
 #include "vm/objects/Object.h"
+#include "vm/safepoints/Safepoints.h"
+#include "vm/support/Fatal.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 
@@ -15,16 +18,28 @@ class Method;
 
 namespace library {
 
+// What a safe thread loaded could move before it was used.
+inline void verifyReferenceLoad() {
+  if (settings.verifyHeap && !mayLoadReferences()) [[unlikely]]
+    fatal("heap verification: a thread that is blocked or in native code loads a reference");
+}
+
 template <class T>
 struct KnownField {
   uint32_t offset = 0;
 
   // Whether this release has it.
   [[nodiscard]] bool exists() const { return offset != 0; }
-  T get(Object& object) const { return object.get<T>(offset); }
+  T get(Object& object) const {
+    if constexpr (isReference<T>) verifyReferenceLoad();
+    return object.get<T>(offset);
+  }
   void set(Object& object, T value) const { object.set(offset, value); }
   // For volatile fields.
-  ReferenceSlot slot(Object& object) const { return object.referenceAt(offset); }
+  ReferenceSlot slot(Object& object) const {
+    verifyReferenceLoad();
+    return object.referenceAt(offset);
+  }
   std::atomic_ref<T> atomic(Object& object) const { return std::atomic_ref<T>(*object.address<T>(offset)); }
 };
 
@@ -60,7 +75,9 @@ struct HeldField : KnownField<T> {
 
 template <class T>
 Object& HeldField<T>::holderOf(Object& thread) {
-  return FieldHolder_class == nullptr ? thread : *Thread_holder.slot(thread).load(std::memory_order_acquire);
+  // The holder is pinned, so a safe thread may load it too.
+  return FieldHolder_class == nullptr ? thread
+                                      : *thread.referenceAt(Thread_holder.offset).load(std::memory_order_acquire);
 }
 
 // For bootstrapClasses and the layout of classes.

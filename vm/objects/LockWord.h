@@ -7,8 +7,8 @@
 //
 // An object that is both locked and hashed has a monitor, which holds the seed.
 //
-// The top bit says that the object is old and holds references. A store into any other needs no write barrier. Only a
-// pause sets it.
+// The top bit is set in every old object that holds references. A store into an object without it needs no write
+// barrier. Only a pause sets it.
 #pragma once
 
 #include <atomic>

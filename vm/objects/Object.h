@@ -6,8 +6,8 @@
 //   compressed      0: class   4: lock word   8: fields
 //   uncompressed    0: class   8: lock word  12: fields
 //
-// An array has its length at 12 and its elements at 16 either way. Objects never move, so a plain Object* is a valid
-// reference for as long as something keeps the object alive.
+// An array has its length at 12 and its elements at 16 either way. An object does not move while a
+// root points into it, so a plain Object* is a valid reference: see vm/heap/Heap.h.
 #pragma once
 
 #include <atomic>

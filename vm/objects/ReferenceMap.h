@@ -17,6 +17,7 @@ struct ReferenceMap {
   // Bit n: there is a reference at n times the size of one.
   uint64_t slots = 0;
   Shape shape = Shape::Small;
+  bool isPinned = false;  // the VM keeps the addresses of its instances, so they never move
   // Offsets.
   FixedArray<uint32_t> beyondSlots;  // of the references that have no bit
   FixedArray<uint32_t> addresses;    // of the injected fields that may point to metadata

@@ -39,6 +39,16 @@ inline size_t sizeInHeap(BasicType type) { return type == BasicType::Reference ?
 inline uint32_t compress(const void* address) { return reinterpret_cast<uintptr_t>(address) >> cellAlignmentShift; }
 inline void* decompress(uint32_t bits) { return reinterpret_cast<void*>(uintptr_t{bits} << cellAlignmentShift); }
 
+// For code that is compiled once for each width of reference.
+template <class Bits>
+void* decodeReference(Bits bits) {
+  return sizeof(Bits) < sizeof(void*) ? decompress(bits) : reinterpret_cast<void*>(uintptr_t{bits});
+}
+template <class Bits>
+Bits encodeReference(uintptr_t address) {
+  return sizeof(Bits) < sizeof(void*) ? address >> cellAlignmentShift : address;
+}
+
 // The write barrier, for references that have been stored in these bytes since the thread last polled.
 inline void markCards(const void* start, size_t bytes) {
   if (heapFormat.cardBase == 0 || bytes == 0) return;

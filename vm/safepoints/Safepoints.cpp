@@ -27,6 +27,7 @@ constexpr uint32_t kernelGivesNoFence = 2;
 constexpr uintptr_t fencesItself = 1;
 
 [[gnu::tls_model("initial-exec")]] thread_local Mutator* currentMutator = nullptr;
+thread_local bool hasStoppedWorld = false;
 
 [[gnu::noinline]] void runBelow(Mutator& mutator, uintptr_t tag, FunctionRef<void()> action) {
   const uintptr_t top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) | tag;
@@ -78,7 +79,9 @@ class World {
     const int64_t requested = monotonicNanos();
     stop();
     const int64_t reached = monotonicNanos();
+    hasStoppedWorld = true;
     action();
+    hasStoppedWorld = false;
     if (!isHalted) resume();
     const int64_t end = monotonicNanos();
     log(Topic::Safepoint,
@@ -254,6 +257,10 @@ void pollSafepoint() {
 
 void stopTheWorld(FunctionRef<void()> action, const char* purpose) {
   whileBlocked([&] { World::instance().whileStopped(action, purpose); });
+}
+
+bool mayLoadReferences() {
+  return currentMutator == nullptr || !currentMutator->isSafe() || hasStoppedWorld || isWorldHalted();
 }
 
 void forEachStackRange(FunctionRef<void(uintptr_t, uintptr_t)> visit) { World::instance().forEachStackRange(visit); }

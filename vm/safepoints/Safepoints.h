@@ -135,6 +135,9 @@ void stopTheWorld(FunctionRef<void()> action, const char* purpose = "ThreadDump"
 // For such an action: the parts of the mutators' stacks that may hold references.
 void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit);
 
+// False for a safe mutator, unless it has stopped the world.
+bool mayLoadReferences();
+
 // Stops every other mutator for good.
 void haltTheWorld();
 bool isWorldHalted();

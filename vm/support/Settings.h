@@ -49,6 +49,7 @@ struct Settings : CodeSettings {
   uint64_t collectEvery = 0;    // stress: collect at every Nth allocation that leaves the inline path
   bool verifyHeap = false;
   bool marksConcurrently = true;
+  bool evacuates = true;
   bool hugePages = true;
 
   bool enablePreview = false;
