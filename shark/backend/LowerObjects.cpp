@@ -95,8 +95,19 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
   llvm::Value* cell = load(pointer_, head, Alias::Thread);
   const auto pop = [&] {
     llvm::Value* after = ir_.CreateGEP(ir_.getInt8Ty(), cell, cellBytes);
-    store(ir_.CreateGEP(ir_.getInt8Ty(), after, load(word_, cell, Alias::Any)), head, Alias::Thread);
-    if (optimized_) {
+    llvm::Value* skip = load(word_, cell, Alias::Any);
+    const auto skipAhead = [&] { return store(ir_.CreateGEP(ir_.getInt8Ty(), after, skip), head, Alias::Thread); };
+    if (!optimized_) {
+      skipAhead();
+    } else {
+      // With a branch, which the volatile store keeps, the next allocation need not wait for this one's load.
+      store(after, head, Alias::Thread);
+      unlessRare(
+          ir_.CreateIsNull(skip), [] { return nullptr; },
+          [&] {
+            skipAhead()->setVolatile(true);
+            return nullptr;
+          });
       llvm::Value* ahead = load(word_, at(head, layout_.threadListsAhead - layout_.threadFreeLists), Alias::Thread);
       prefetch(ir_.CreateGEP(ir_.getInt8Ty(), cell, ahead));
     }

@@ -143,7 +143,8 @@ class Scanner {
     if (place == cell) return mark(cell);
     if (isNew) {
       // The next survivor of its size is often a little further on.
-      __builtin_prefetch(reinterpret_cast<void*>(cell + (4 * lineBytes)), 1);
+      __builtin_prefetch(reinterpret_cast<void*>(cell + (8 * lineBytes)), 1);
+      __builtin_prefetch(reinterpret_cast<void*>(place + (8 * lineBytes)), 1);
       if (mode_.shades) traced_.set(place, mode_.isShared);
       old_.publish(place);
       Evacuator::publish<Bits>(cell, place);

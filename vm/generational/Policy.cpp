@@ -27,7 +27,7 @@ constexpr int64_t longestTracingNanos = 30 * nanosPerMilli;
 // Survivors that are this part of the nursery lie close enough where they are.
 constexpr uint64_t denseFraction = 3;
 
-// The old generation may grow by this part of what was live before it is traced again.
+// The old generation may grow by this part of what was live, or by half a nursery, before it is traced again.
 constexpr uint64_t growthFraction = 3;
 constexpr uint64_t leastGrowth = 12 * megabyte;
 // Promoted cells that die soon cut the nursery into ever more gaps. The heap is traced once filling those has cost as
@@ -99,7 +99,8 @@ void Policy::afterWholeTrace(const heap::Usage& usage) {
   leastGaps_ = UINT64_MAX;
   extraGaps_ = 0;
   metadataAtLive_ = heap::lifetimes::metadataBytes();
-  growth_ = std::max({leastGrowth, live_ / growthFraction, minus(settings.initialHeapSize / 2, live_)});
+  growth_ =
+      std::max({leastGrowth, nurseryBytes() / 2, live_ / growthFraction, minus(settings.initialHeapSize / 2, live_)});
 }
 
 uint64_t Policy::spareBytes(const heap::Usage& usage) const {
