@@ -91,7 +91,7 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
         ir_.CreateICmpULE(length, ir_.getInt32((sizeclass::largestLinear - layout_.arrayData) / size));
     list = ir_.CreateSelect(isSmall, list, ir_.getInt32(0));  // which is always empty
   }
-  llvm::Value* head = at(thread_, layout_.threadFreeLists, list, layout_.wordSize);
+  llvm::Value* head = at(thread_, layout_.threadFreeLists, list, 2 * layout_.wordSize);
   llvm::Value* cell = load(pointer_, head, Alias::Thread);
   const auto pop = [&] {
     llvm::Value* after = ir_.CreateGEP(ir_.getInt8Ty(), cell, cellBytes);
@@ -108,7 +108,7 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
             skipAhead()->setVolatile(true);
             return nullptr;
           });
-      llvm::Value* ahead = load(word_, at(head, layout_.threadListsAhead - layout_.threadFreeLists), Alias::Thread);
+      llvm::Value* ahead = load(word_, at(head, layout_.wordSize), Alias::Thread);
       prefetch(ir_.CreateGEP(ir_.getInt8Ty(), cell, ahead));
     }
     storeClass(input(node, 0), cell);

@@ -66,7 +66,6 @@ struct Layout {
   uint32_t threadTopFrame;
   uint32_t threadThinLock;
   uint32_t threadFreeLists;
-  uint32_t threadListsAhead;
   uint32_t threadCardBase;  // 0 if stores need no barrier
   uint32_t threadOverflow;
   uint32_t threadSink;

@@ -48,7 +48,7 @@ class BoehmCollector final : public heap::Collector {
       GC_generic_malloc_many(size, kindNumber(kind), &list);
       return list;
     });
-    uintptr_t& head = lists.heads[index];
+    uintptr_t& head = lists.each[index].head;
     while (cell != nullptr) {
       prepareCell(cell, kind);
       const auto address = reinterpret_cast<uintptr_t>(std::exchange(cell, *static_cast<void**>(cell)));

@@ -1,6 +1,7 @@
 #include "vm/code/Profile.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "vm/classfile/Bytecodes.h"
 #include "vm/heap/Heap.h"
@@ -76,20 +77,22 @@ void TypeCounts::review(Class& sample) {
 }
 
 Profile::Profile(Bytes code) : events_(code.size()) {
+  std::vector<Site> sites;
   size_t branchCount = 0;
   size_t typeCount = 0;
   for (uint32_t bci = 0; bci < code.size();) {
     const Instruction instruction(code, bci);
     if (instruction.isConditionalBranch() || instruction.isSwitch()) {
-      sites_.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(branchCount)});
+      sites.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(branchCount)});
       branchCount += instruction.caseCount() + 1;
     } else if (recordsTypes(instruction.bytecode())) {
-      sites_.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(typeCount++)});
+      sites.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(typeCount++)});
     }
     bci = instruction.next();
   }
-  branches = std::vector<BranchCounts>(branchCount);
-  types = std::vector<TypeCounts>(typeCount);
+  sites_ = FixedArray<Site>::copyOf(sites);
+  branches = FixedArray<BranchCounts>(branchCount);
+  types = FixedArray<TypeCounts>(typeCount);
   if (!types.empty()) ProfileTable::instance().add(*this);
 }
 

@@ -6,9 +6,9 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "vm/objects/Method.h"
+#include "vm/support/FixedArray.h"
 
 namespace thresher {
 
@@ -82,9 +82,9 @@ class Profile final : public Attachment {
   }
   [[nodiscard]] uint8_t eventsAt(uint32_t bci) const { return events_[bci].load(std::memory_order_relaxed); }
 
+  FixedArray<BranchCounts> branches;
+  FixedArray<TypeCounts> types;
   Counter compiledCalls;
-  std::vector<BranchCounts> branches;
-  std::vector<TypeCounts> types;
 
  private:
   friend class ProfileTable;
@@ -95,9 +95,9 @@ class Profile final : public Attachment {
 
   explicit Profile(Bytes code);
 
-  std::vector<Site> sites_;
-  std::vector<std::atomic<uint8_t>> events_;
-  size_t placeInTable_ = 0;
+  uint32_t placeInTable_ = 0;
+  FixedArray<Site> sites_;
+  FixedArray<std::atomic<uint8_t>> events_;
 };
 
 }  // namespace thresher

@@ -130,14 +130,14 @@ bool Allocator::fill(FreeLists& lists, size_t index, uint64_t limit) {
   Span& span = space_.span(first);
   if (span.next == noBlock && spare > 0) span.next = reserve(index, spare, limit);
   lists.reserved[index] = span.next + 1;
-  lists.ahead[index] = span.next == noBlock ? 0 : space_.startOf(span.next) - space_.startOf(span);
+  lists.each[index].ahead = span.next == noBlock ? 0 : space_.startOf(span.next) - space_.startOf(span);
   if (span.next != noBlock) prefetch(span.next);
 
   span.allocatedEnd = capacityOf(span) * span.cellBytes;
   const uint64_t bytes = span.allocatedEnd - (span.oldCells * span.cellBytes);
   youngBytes_.fetch_add(bytes, std::memory_order_relaxed);
   lists.takenBytes += bytes;
-  lists.heads[index] = linkGaps(span);
+  lists.each[index].head = linkGaps(span);
   if (lists.refills[index] != UINT8_MAX) lists.refills[index]++;
   return true;
 }

@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "vm/objects/FreeLists.h"
 #include "vm/support/FunctionRef.h"
@@ -39,10 +40,9 @@ void initialize(Collector& collector);
 class ThreadRoots {
  public:
   virtual ~ThreadRoots() = default;
-  // Overwrites the references in Java frames that the program will not use again.
-  virtual void clearDead(KeptLocals kept) = 0;
-  // Before anything is marked: see Summaries.h.
-  virtual void summarizeParked() = 0;
+  // Before anything is marked. If `kept` is given, it overwrites the references in Java frames that the program will
+  // not use again. Then it summarises the parked stacks: see Summaries.h.
+  virtual void prepare(std::optional<KeptLocals> kept) = 0;
   // Gives each range of memory to scan conservatively.
   virtual void forEachRange(FunctionRef<void(const void* start, size_t bytes)> visit) = 0;
 };

@@ -30,10 +30,10 @@ constexpr int64_t softMillisPerFreeMegabyte = 1000;
 void empty(FreeLists& lists) {
   lists.recall();
   for (size_t index = 0; index < FreeLists::count; index++) {
-    if (lists.heads[index] == 0) continue;
-    const uint64_t left = collector().bytesLeftIn(lists.heads[index], index);
+    if (lists.each[index].head == 0) continue;
+    const uint64_t left = collector().bytesLeftIn(lists.each[index].head, index);
     lists.takenBytes -= left;
-    collector().giveBack(std::exchange(lists.heads[index], 0), left);
+    collector().giveBack(std::exchange(lists.each[index].head, 0), left);
   }
   lists.reserved = {};
   lists.refills = {};
@@ -49,8 +49,7 @@ void prepare(Effort effort) {
   for (FreeLists* lists : allFreeLists) empty(*lists);
   if (threadRoots == nullptr) return;
   const KeptLocals kept = effort == Effort::Most ? KeptLocals::Live : KeptLocals::All;
-  if (effort != Effort::Inspecting) threadRoots->clearDead(kept);
-  threadRoots->summarizeParked();
+  threadRoots->prepare(effort == Effort::Inspecting ? std::nullopt : std::optional(kept));
 }
 
 void forEachRange(FunctionRef<void(const void*, size_t, bool)> visit) {
@@ -91,7 +90,7 @@ void removeFreeLists(FreeLists& lists) {
 uint64_t allocatedBytes(const FreeLists& lists) {
   uint64_t bytes = lists.takenBytes;
   for (size_t index = 0; index < FreeLists::count; index++) {
-    const uintptr_t head = lists.heads[index] | (lists.borrower != nullptr ? lists.borrower->heads[index] : 0);
+    const uintptr_t head = lists.each[index].head | (lists.borrower != nullptr ? lists.borrower->each[index].head : 0);
     if (head != 0) bytes -= collector().bytesLeftIn(head, index);
   }
   return bytes;

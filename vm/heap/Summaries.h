@@ -15,7 +15,7 @@ using Candidates = std::vector<uintptr_t>;
 // Adds those that a conservative scan of the range would consider.
 void addCandidates(Candidates& candidates, const void* start, size_t bytes, bool isStack);
 
-// In ThreadRoots::summarizeParked. Leaves only the cells' own addresses in `candidates`. Null if there is no room.
+// In ThreadRoots::prepare. Leaves only the cells' own addresses in `candidates`. Null if there is no room.
 void* summarize(Candidates& candidates);
 
 }  // namespace thresher::heap

@@ -9,9 +9,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-
 #include <limits>
 #include <utility>
+
 #include "vm/objects/ReferenceSlot.h"
 
 namespace thresher {
@@ -46,6 +46,13 @@ constexpr size_t bytes(size_t sizeClass) {
 }  // namespace sizeclass
 
 struct FreeLists {
+  struct List {
+    uintptr_t head;
+    // The distance to the cells that will follow these. Compiled code prefetches those as it allocates, which makes
+    // them several times quicker to zero.
+    uintptr_t ahead;
+  };
+
   static constexpr size_t largestCell = 4096;
   static constexpr size_t perKind = sizeclass::of(largestCell) + 1;
   static constexpr size_t count = (static_cast<size_t>(CellKind::Reference) + 1) * perKind;
@@ -69,17 +76,16 @@ struct FreeLists {
 
   // Null if the list is empty. The caller overwrites the cell's first word.
   void* pop(size_t index) {
-    const uintptr_t cell = heads[index];
+    const uintptr_t cell = each[index].head;
     if (cell != 0) [[likely]]
-      heads[index] = next(cell, cellBytes(index));
+      each[index].head = next(cell, cellBytes(index));
     return reinterpret_cast<void*>(cell);
   }
 
   // The same, for a continuation too. That has no lists of its own: it borrows its carrier's, one at a time.
   void* take(size_t index) {
-    if (heads[index] == 0 && lender != nullptr) {
-      heads[index] = std::exchange(lender->heads[index], 0);
-      ahead[index] = lender->ahead[index];
+    if (each[index].head == 0 && lender != nullptr) {
+      each[index] = std::exchange(lender->each[index], {});
       lender->lent[index / bitsInWord] |= uintptr_t{1} << (index % bitsInWord);
     }
     return pop(index);
@@ -91,7 +97,9 @@ struct FreeLists {
   // Takes back all that is lent. Of each two lists, one is empty.
   void recall() {
     if (borrower != nullptr)
-      forEachLent([&](size_t index) { heads[index] |= std::exchange(borrower->heads[index], 0); });
+      forEachLent([&](size_t index) {
+        if (borrower->each[index].head != 0) each[index] = std::exchange(borrower->each[index], {});
+      });
   }
 
   // From now on only `next` borrows from these lists. It may be these themselves. It starts with those that other
@@ -103,7 +111,7 @@ struct FreeLists {
     if (borrower == nullptr) return;
     next.lender = this;
     if (++loans == 0) lent = {};
-    forEachLent([&](size_t index) { next.heads[index] = std::exchange(heads[index], 0); });
+    forEachLent([&](size_t index) { next.each[index] = std::exchange(each[index], {}); });
   }
 
   template <class Visit>
@@ -117,10 +125,7 @@ struct FreeLists {
   static constexpr size_t bitsInWord = std::numeric_limits<uintptr_t>::digits;
 
   FreeLists* lender = nullptr;
-  std::array<uintptr_t, count> heads{};
-  // The distance from each to the cells that will follow it. Compiled code prefetches those as it allocates, which
-  // makes them several times quicker to zero.
-  std::array<uintptr_t, count> ahead{};
+  std::array<List, count> each{};
   // What the collector has set aside for each, in its own terms. A collection resets it to 0.
   std::array<uint32_t, count> reserved{};
   // How often each has been filled since the last collection, up to 255.

@@ -194,13 +194,16 @@ class Pool {
     if (stack.residentBytes == 0) recount(stack);
   }
 
-  // What alignment adds to a slot lies below its native stack.
+  // Slots are aligned alike, so contexts at one offset would compete for a few sets of the TLB, and their page table
+  // entries for a few of the cache. What alignment adds to a slot is room to stagger them.
   void warmUp() {
     if (cold_.empty()) {
       const auto index = static_cast<uint32_t>(all_.size());
       ContinuationStack& stack = *cold_.emplace_back(&all_.emplace_back());
       stack.slot = space_.take();
-      stack.context = reinterpret_cast<Thread*>(stack.slot + space_.slotBytes() - bytesAboveStack_);
+      const size_t step = 2 * pageSize();
+      const size_t offset = index % (((space_.slotBytes() - leastSlotBytes_) / step) + 1) * step;
+      stack.context = reinterpret_cast<Thread*>(stack.slot + space_.slotBytes() - bytesAboveStack_ - offset);
       stack.thinLock = firstContinuationLock + (index * lockStep);
     }
     buildContext(*warm_.emplace_back(cold_.back()));
@@ -256,8 +259,8 @@ class Pool {
   const uint64_t budget_ = settings.residentStackBytes != 0
                                ? settings.residentStackBytes
                                : std::max(leastBudget, settings.maxHeapSize / residentFraction);
-  StackSpace space_{nativeReserve + stackBytes_ + bytesAboveStack_,
-                    (lockword::ownerMask - firstContinuationLock) / lockStep};
+  const size_t leastSlotBytes_ = nativeReserve + stackBytes_ + bytesAboveStack_;
+  StackSpace space_{leastSlotBytes_, (lockword::ownerMask - firstContinuationLock) / lockStep};
 
   std::deque<ContinuationStack> all_;     // in the order of their locks
   std::deque<ContinuationStack*> queue_;  // each that is resident, and some that were, the oldest first

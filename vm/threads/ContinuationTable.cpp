@@ -65,21 +65,20 @@ void forEach(FunctionRef<void(Continuation&)> visit) {
   for (Continuation* each = firstYoung; each != nullptr; each = each->nextYoung) visit(*each);
 }
 
-void forEachUnsummarized(FunctionRef<void(Thread&)> visit) {
-  for (const Continuation* each = firstUnsummarized; each != nullptr; each = each->nextUnsummarized) {
-    if (each->state == Continuation::State::Parked) visit(*each->context);
-  }
-}
-
-void summarize() {
+void summarize(FunctionRef<void(Thread&)> prepare) {
   withoutSummary.clear();
   heap::Candidates candidates;
   for (Continuation* next = firstUnsummarized.exchange(nullptr); next != nullptr;) {
     Continuation& continuation = *std::exchange(next, next->nextUnsummarized);
+    if (next != nullptr) {
+      __builtin_prefetch(next->nextUnsummarized);
+      if (next->state == Continuation::State::Parked) prefetchStack(*next);
+    }
     continuation.isUnsummarized = false;
     if (continuation.state == Continuation::State::Frozen) {
       candidates = std::exchange(continuation.candidates, {});
     } else if (continuation.state == Continuation::State::Parked) {
+      prepare(*continuation.context);
       candidates.clear();
       addCandidates(candidates, *continuation.context);
     } else {

@@ -18,9 +18,8 @@ void noteChanged(Continuation& continuation);
 // The world is stopped in all that follow.
 void forEach(FunctionRef<void(Continuation&)> visit);
 
-// These are for the start of a pause, in this order. The first leaves out those that are frozen.
-void forEachUnsummarized(FunctionRef<void(Thread& context)> visit);
-void summarize();
+// At the start of a pause. `prepare` first gets each stack that needs a new summary, unless it is frozen.
+void summarize(FunctionRef<void(Thread& context)> prepare);
 // Roots, for the stacks whose summaries found no room in the heap.
 std::span<const uintptr_t> cellsWithoutSummary();
 

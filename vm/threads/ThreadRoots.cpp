@@ -21,19 +21,18 @@ class ScannedThreads final : public heap::ThreadRoots {
     return scanned;
   }
 
-  void clearDead(KeptLocals kept) override {
+  void prepare(std::optional<KeptLocals> kept) override {
     const auto clear = [&](Thread& thread) {
-      if (thread.topFrame != nullptr) engines.clearDeadRegisters(thread, kept);
+      if (!kept) return;
+      if (thread.topFrame != nullptr) engines.clearDeadRegisters(thread, *kept);
       clearDeadWords(thread.topFrame);
     };
     forEachContext([&](Thread& thread) {
-      thread.wipingPolls = wipingPollsPerCollection;
+      if (kept) thread.wipingPolls = wipingPollsPerCollection;
       clear(thread);
     });
-    continuations::forEachUnsummarized(clear);
+    continuations::summarize(clear);
   }
-
-  void summarizeParked() override { continuations::summarize(); }
 
   void forEachRange(FunctionRef<void(const void*, size_t)> visit) override {
     forEachContext([&](const Thread& thread) { forEachRangeOf(thread, visit); });
