@@ -4,6 +4,7 @@
 
 #include "runtime/bridge/Builtin.h"
 #include "runtime/invoke/MemberNames.h"
+#include "vm/code/Assumptions.h"
 #include "vm/linking/Boxes.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/loading/Mirrors.h"
@@ -45,6 +46,7 @@ Result<Array*> getMemberVMInfo(Thread& thread, Object& self) {
 template <std::memory_order order>
 void setCallSiteTarget(Thread& /*thread*/, Object& site, Object* target) {
   library::CallSite_target.slot(site).store(target, order);
+  noteNewTarget(site);
 }
 
 // With assertions on, the library compares the constants that the VM names. It names none.

@@ -322,6 +322,8 @@ std::vector<Option> optimizationOptions() {
       {"InlineIntrinsics", "", &enabled.intrinsics, "Replace library methods by the compiler's own forms of them."},
       {"UseLibraryKernels", "", &enabled.leaves,
        "Run native code for the library's ciphers, digests, checksums, codecs, big integers and string loops."},
+      {"UseAssumptions", "", &enabled.assumptions,
+       "Take for granted, until it changes, that a method has no override and what a call site's target is."},
       {"DoEscapeAnalysis", "", &enabled.escapeAnalysis, "Replace objects that do not escape by their fields."},
       {"PartialEscapeAnalysis", "", &enabled.allocationSinking,
        "Allocate an object only on the paths where it escapes."},

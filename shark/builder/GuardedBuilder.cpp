@@ -62,6 +62,12 @@ void GuardedBuilder::requireFreshBody(const MethodFacts& callee) {
   path.isFresh = true;
 }
 
+void GuardedBuilder::requireAssumptions() {
+  if (!isLive() || path.isCurrent) return;
+  guard(!isStale(true));
+  path.isFresh = path.isCurrent = true;
+}
+
 void GuardedBuilder::lock(Node* object) {
   if (!isLive()) return;
   add({.op = Op::Lock,

@@ -42,6 +42,9 @@ class GuardedBuilder : public Builder {
   // synchronising with another or by calling, so one test serves until it next does.
   void requireFreshBody(const MethodFacts& callee);
 
+  // Before the code relies on an assumption. An instance of a new class may reach it by a race, so each stop counts.
+  void requireAssumptions();
+
   // In a debuggable VM these two have frame states, from which a debugger reads: see passes/Homes.cpp.
   void lock(Node* object);
   // After a call.
@@ -67,7 +70,9 @@ class GuardedBuilder : public Builder {
   Scope* current = nullptr;
 
  private:
-  Condition isStale() { return {add({.op = Op::IsStale, .type = Type::Bool, .alias = Alias::Code})}; }
+  Condition isStale(bool forAssumption = false) {
+    return {add({.op = Op::IsStale, .type = Type::Bool, .alias = Alias::Thread, .forAssumption = forAssumption})};
+  }
 
   uint64_t guardCount_ = 0;
 };

@@ -37,6 +37,7 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
     description->positions.push_back({&oracle.method(position.method), position.bci, position.caller});
   description->exits = std::move(compiled.exits);
   description->weakReferents = oracle.weakReferents();
+  description->assumptions = oracle.assumptions();
   std::vector<void*> slots{helperTable()};
   slots.reserve(1 + compiled.loaded.size() + oracle.slots().size());
   for (const auto& [ref, isCompressed] : compiled.loaded) {

@@ -104,7 +104,8 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
     keepConstructed(callee, arguments);
     return result;
   }
-  if (ref == Oracle::root) requireFreshBody(callee);  // the code calls itself directly
+  // The code calls itself directly.
+  if (ref == Oracle::root) strategy.assumes ? requireAssumptions() : requireFreshBody(callee);
   Node* result = call(graph.known(ref), callee, arguments);
   keepConstructed(callee, arguments);
   return result;

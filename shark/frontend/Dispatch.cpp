@@ -53,6 +53,15 @@ Node* CallBuilder::selectAtRunTime(const MethodFacts& declared, Node* receiver) 
                      Helper::SelectMethod);
 }
 
+Ref CallBuilder::onlyTargetOf(const MethodFacts& declared, Node* receiver) {
+  const Ref bound = factOf(receiver).type;
+  Ref selected = bound != Ref::None ? oracle.select(bound, declared.ref) : Ref::None;
+  if (selected == Ref::None) selected = declared.ref;
+  const MethodFacts target = oracle.methodFacts(selected);
+  const bool isInVtable = target.vtableIndex != Method::noVtableIndex && !oracle.classFacts(target.holder).isInterface;
+  return isInVtable && !target.is(acc::Abstract) && !oracle.isOverridden(selected) ? selected : Ref::None;
+}
+
 Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                             ReceiverProfile profile) {
   Node* receiver = arguments[0];
@@ -68,8 +77,20 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
     std::erase_if(profile.classes, [&](const auto& entry) { return !oracle.isSubtype(entry.type, bound); });
   }
 
-  // One comparison of the vtable entry serves every class that inherits the method.
   const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
+  if (const Ref only = strategy.assumes ? onlyTargetOf(declared, receiver) : Ref::None; only != Ref::None) {
+    // A test of the class pays if the callee is inlined, and may call methods of its own that are overridden.
+    const MethodFacts target = oracle.methodFacts(only);
+    const bool wantsClass = isMonomorphic && target.info->code.size() > accessorSize &&
+                            oracle.hasSubclasses(target.holder) && inlines(target, arguments);
+    if (!wantsClass && oracle.assumeNotOverridden(only)) {
+      requireReceiver(receiver, mustBe);
+      // The code was not stale when it was given its arguments.
+      if (unrefined(receiver)->op != Op::Parameter) requireAssumptions();
+      return callDirect(only, arguments);
+    }
+  }
+  // One comparison of the vtable entry serves every class that inherits the method.
   if (declared.vtableIndex != Method::noVtableIndex && !isMonomorphic && !declared.is(acc::Abstract) &&
       !oracle.isOverridden(declared.ref) && strategy.speculates && inlines(declared, arguments)) {
     requireReceiver(receiver, mustBe);

@@ -111,6 +111,13 @@ Node* Parser::readField(Place place, const FieldFacts& field, std::string_view d
     if (Node* value = foldStable(object, field.offset, field.type, descriptor.find_first_not_of('['))) return value;
   }
   const bool isTarget = object != Ref::None && field.constancy == CallSiteTarget && strategy.speculates;
+  // A site that keeps changing is tested instead.
+  if (isTarget && strategy.assumes && strategy.prunesRoot) {
+    if (const Ref target = oracle.assumeTarget(object); target != Ref::None) {
+      requireAssumptions();
+      return constant({.object = target}, BasicType::Reference);
+    }
+  }
   // Another thread's change need show only once this one has synchronised, or gone round a loop.
   if (Node* known = isTarget ? recall(place, Type::Reference) : nullptr) return known;
   Place repeated = place;

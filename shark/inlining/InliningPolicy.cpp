@@ -8,7 +8,6 @@ namespace thresher::shark {
 namespace {
 
 // Bytes of bytecode that a callee may have.
-constexpr size_t accessorSize = 6;
 constexpr size_t trivialSize = 12;
 constexpr size_t smallSize = 35;
 constexpr size_t largestSize = 600;

@@ -14,6 +14,8 @@ namespace thresher::shark {
 
 // A branch or a call must have run this often before its profile is taken to be complete.
 constexpr double matureCount = 20;
+// Bytes of bytecode in a getter or a setter.
+constexpr size_t accessorSize = 6;
 
 struct Budget {
   double leastPrice;  // of a node: see CallTree

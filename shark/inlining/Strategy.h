@@ -22,6 +22,7 @@ struct Strategy {
   Optimizations enabled;
   bool isDebuggable = false;       // it keeps the visible locals, and can leave after each call
   bool reportsExceptions = false;  // it leaves for the interpreter with each one
+  bool assumes = optimizes && speculates && enabled.assumptions;  // see vm/code/Assumptions.h
   bool inlinesSnippets = optimizes && enabled.inlining;
 };
 

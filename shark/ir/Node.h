@@ -71,6 +71,12 @@ struct Node {
     if (info().effect == Effect::Any) return op != Op::Unlock && (op != Op::Fence || ordering != Ordering::Release);
     return info().effect == Effect::Reads && ordersOthers();
   }
+  // Whether the world can stop here, with the code going on even if it is stale. A poll that has a state then leaves.
+  [[nodiscard]] bool mayStop() const {
+    if (op == Op::Poll || op == Op::Count) return state == nullptr;
+    if (op == Op::IdentityHash || info().exit == Exit::Fallible) return true;
+    return info().effect == Effect::Any && info().group != Group::Memory;
+  }
   // Whether the interpreter could not simply do it again.
   [[nodiscard]] bool hasSideEffect() const { return info().effect == Effect::Any || writes(); }
 

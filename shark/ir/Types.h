@@ -97,7 +97,7 @@ struct TypeFact {
 
 // Accesses in different classes never overlap, but for Any. Each kind of element and each field has its own.
 // Thread also covers what may change at a poll. Native is all memory outside the heap that Java can reach.
-enum class Alias : uint32_t { Any, Immutable, Thread, Header, Native = 0x80, Code };
+enum class Alias : uint32_t { Any, Immutable, Thread, Header, Native = 0x80 };
 constexpr Alias elementAlias(BasicType type) { return static_cast<Alias>(elementKind(type)); }
 constexpr Alias fieldAlias(uint32_t nameHash, uint32_t offset) {
   return static_cast<Alias>((nameHash + offset) | 0x100);

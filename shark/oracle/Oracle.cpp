@@ -256,6 +256,23 @@ Ref Oracle::select(Ref receiver, Ref resolved) {
   return answerIfAny({Question::Select, receiver, 0, static_cast<uint32_t>(resolved)}, selected);
 }
 
+void Oracle::assume(Assumption assumption) {
+  if (std::ranges::find(assumptions_, assumption) == assumptions_.end()) assumptions_.push_back(assumption);
+}
+
+bool Oracle::assumeNotOverridden(Ref ref) {
+  const bool holds = !isOverridden(ref);
+  if (holds || expected_ != nullptr) answer({Question::NotOverridden, ref}, uint64_t{holds});
+  if (holds) assume(Assumption::notOverridden(method(ref)));
+  return holds;
+}
+
+Ref Oracle::assumeTarget(Ref site) {
+  Object* target = library::CallSite_target.slot(object(site)).load(std::memory_order_acquire);
+  if (target != nullptr) assume(Assumption::hasTarget(object(site), *target));
+  return answerIfAny({Question::SiteTarget, site}, target);
+}
+
 Ref Oracle::linkerTarget(Linker linker, Ref operand) {
   Object* member = &object(operand);
   if (linker == Linker::InvokeBasic) member = library::LambdaForm_vmentry.get(*library::MethodHandle_form.get(*member));

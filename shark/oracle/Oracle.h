@@ -26,6 +26,7 @@
 #include "shark/ir/VmQueries.h"
 #include "shark/oracle/Record.h"
 #include "vm/classfile/Bytecodes.h"
+#include "vm/code/Assumptions.h"
 #include "vm/code/Profile.h"
 #include "vm/heap/Roots.h"
 #include "vm/linking/Resolution.h"
@@ -153,6 +154,10 @@ class Oracle final : public VmQueries {
   std::optional<CallFacts> callAt(Ref method, const Instruction& invoke);
 
   Ref select(Ref type, Ref method);
+  // The code becomes stale if the answer to one of these changes: see vm/code/Assumptions.h.
+  bool assumeNotOverridden(Ref method);
+  // None if the CallSite has no target yet.
+  Ref assumeTarget(Ref site);
   // Where a method-handle primitive goes, given its handle or its MemberName.
   Ref linkerTarget(Linker linker, Ref operand);
   std::optional<Value> readFinal(Ref object, uint32_t offset, BasicType type) override;
@@ -170,8 +175,9 @@ class Oracle final : public VmQueries {
   const DefinedSnippet* snippetOf(Ref method);
 
   double invocations(Ref method);
-  // Whether any loaded class overrides it: a prediction, never a proof.
+  // So far: these two predict, and never prove.
   bool isOverridden(Ref method);
+  bool hasSubclasses(Ref type);
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
@@ -188,6 +194,7 @@ class Oracle final : public VmQueries {
   [[nodiscard]] std::span<void* const> slots() const { return slots_; }
   // The unloadable metadata that the code must not keep alive: its own method, and what only a profile led to.
   [[nodiscard]] const std::vector<const void*>& weakReferents() const { return weakReferents_; }
+  [[nodiscard]] const std::vector<Assumption>& assumptions() const { return assumptions_; }
   [[nodiscard]] Method& method(Ref ref) const { return *static_cast<Method*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] Class& type(Ref ref) const { return *static_cast<Class*>(slots_[static_cast<size_t>(ref)]); }
   [[nodiscard]] Object& object(Ref ref) const { return *static_cast<Object*>(slots_[static_cast<size_t>(ref)]); }
@@ -244,6 +251,7 @@ class Oracle final : public VmQueries {
   Value answerValue(const Asked& asked, Slot bits);
   Ref counters(CounterKind kind);
   void findReceiver(Ref method, uint32_t bci, uint64_t portableIdOf);
+  void assume(Assumption assumption);
   const Profile* profileOf(Ref method);
   static void* functionAt(uint64_t distance);
 
@@ -251,6 +259,7 @@ class Oracle final : public VmQueries {
   std::vector<Entity> entities_;
   std::unordered_map<void*, Ref> refs_;
   std::vector<const void*> weakReferents_;
+  std::vector<Assumption> assumptions_;
 
   Record record_;
   std::unordered_set<Exchange, HashOfExchange> recorded_;

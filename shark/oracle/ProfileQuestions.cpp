@@ -57,6 +57,8 @@ Counters Oracle::typeCounters(uint32_t bci) {
 
 bool Oracle::isOverridden(Ref ref) { return method(ref).isOverridden.load(std::memory_order_relaxed); }
 
+bool Oracle::hasSubclasses(Ref ref) { return type(ref).hasSubclasses.load(std::memory_order_relaxed); }
+
 std::span<const BranchCounts> Oracle::branchesAt(Ref ref, const Instruction& instruction) {
   const Profile* profile = profileOf(ref);
   if (profile == nullptr) return {};

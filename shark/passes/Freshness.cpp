@@ -1,8 +1,9 @@
-// Code becomes stale only while the world is stopped, and its thread can tell only by synchronising after that. The
-// parser tests after each synchronisation, and in each loop that inlines a call. Most have no stop before them.
+// Code becomes stale only while the world is stopped. So a test for an assumption is needed only after a stop. Of a
+// redefinition a thread can tell only by synchronising after that. The parser tests after each synchronisation, and in
+// each loop that inlines a call. Most have no stop before them.
 #include <algorithm>
-
 #include <utility>
+
 #include "shark/passes/Passes.h"
 
 namespace thresher::shark {
@@ -11,21 +12,14 @@ namespace {
 // Since the last test.
 enum class Exposure : uint8_t { None, Stopped, Synchronized };
 
-// Whether the world can stop there, with the code going on afterwards. A poll that has a state leaves if it is stale.
-bool mayStop(const Node& node) {
-  if (node.op == Op::Poll || node.op == Op::Count) return node.state == nullptr;
-  if (node.op == Op::IdentityHash || node.info().exit == Exit::Fallible) return true;
-  return node.info().effect == Effect::Any && node.info().group != Group::Memory;
-}
-
 Exposure follow(Graph& graph, const Block& block, Exposure exposure, bool removes) {
   for (Node* node : block.nodes) {
-    if (node->op == Op::IsStale && exposure == Exposure::Synchronized) {
+    if (node->op == Op::IsStale && exposure >= (node->forAssumption ? Exposure::Stopped : Exposure::Synchronized)) {
       exposure = Exposure::None;
     } else if (node->op == Op::IsStale && removes) {
       node->replacement = graph.constant(Type::Bool, 0);
     }
-    if (mayStop(*node)) exposure = std::max(exposure, Exposure::Stopped);
+    if (node->mayStop()) exposure = std::max(exposure, Exposure::Stopped);
     if (node->acquires() && exposure == Exposure::Stopped) exposure = Exposure::Synchronized;
   }
   return exposure;

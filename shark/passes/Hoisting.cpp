@@ -41,6 +41,7 @@ class Hoisting {
     if (node.op == Op::PureSnippet) return !passedTest_;
     if (!node.isEffectless()) return false;
     if (!node.reads()) return true;
+    if (node.op == Op::IsStale) return !loop_.has([](const Node& x) { return x.mayStop(); });
     if (node.alias == Alias::Any || loop_.mayChange(node.alias)) return false;
     return node.alias != Alias::Thread || (changesAtPolls(node) && !loop_.has(isPoll));
   }

@@ -31,6 +31,12 @@ void Identity::log(std::string_view remark) const {
   std::fflush(stdout);
 }
 
+// A method is overridden only once, so that does not count towards giving up speculation.
+void Description::noteFalseAssumption(CompiledCode& code, bool mayRecur) {
+  std::atomic<uint32_t> uncounted{0};
+  revoke(code, mayRecur ? entryPoint.failedSpeculations[static_cast<size_t>(identity.tier)] : uncounted);
+}
+
 void revoke(CompiledCode& code, std::atomic<uint32_t>& reason) {
   if (!code.revoke()) return;
   reason.fetch_add(1, std::memory_order_relaxed);

@@ -32,6 +32,8 @@ struct Description final : CodeDescription {
 
   static Description& of(CompiledCode& code) { return *static_cast<Description*>(code.description); }
 
+  void noteFalseAssumption(CompiledCode& code, bool mayRecur) override;
+
   Identity identity;
   EntryPoint& entryPoint;
 

@@ -57,18 +57,9 @@ public class Inlining {
   }
 
   // CHECK-LABEL: graph Inlining::subjectCallSite
-  // CHECK: Guard
   // CHECK: Multiply {{.*}} 77
   static int subjectCallSite(int x) throws Throwable {
     return (int) SITE.invokeExact(x);
-  }
-
-  // CHECK-LABEL: graph Inlining::subjectTwice
-  // CHECK: ordering=opaque
-  // CHECK-NOT: ordering=opaque
-  // CHECK: Return
-  static int subjectTwice(int x) throws Throwable {
-    return (int) SITE.invokeExact((int) SITE.invokeExact(x));
   }
 
   // CHECK-LABEL: graph Inlining::subjectRecursion
@@ -82,7 +73,6 @@ public class Inlining {
     for (int i = 0; i < 3000; i++) subjectVarHandle(new Inlining());
     for (int i = 0; i < 3000; i++) subjectChain(i);
     for (int i = 0; i < 3000; i++) subjectCallSite(i);
-    for (int i = 0; i < 3000; i++) subjectTwice(i);
     subjectRecursion(20);
   }
 }

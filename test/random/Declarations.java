@@ -52,6 +52,8 @@ final class Declarations {
     out.close();
 
     if (type.parent == null || dice.oneIn(2)) writeMethod(type, "value");
+    // Only a late subclass overrides this one.
+    writeMethod(type, "sole" + type);
     out.add("%s self() { return this; }", type);
     for (RefType implemented : hierarchy.interfaces) {
       if (!type.isSubtypeOf(implemented)) continue;
@@ -80,6 +82,9 @@ final class Declarations {
     out.open("static final class Late%s extends %1$s", type).add("Late%s(int x) { super(x); }", type);
     out.add("static Object make(int x) { return new Late%s(x); }", type);
     out.add("public long value(int x) { return ~x; }");
+    for (RefType base = type; base != null; base = base.parent) {
+      out.add("public long sole%s(int x) { return x; }", base);
+    }
     for (RefType implemented : hierarchy.interfaces) {
       if (type.isSubtypeOf(implemented)) out.add("public long call%s(int x) { return -x; }", implemented);
     }

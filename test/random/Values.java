@@ -171,7 +171,7 @@ final class Values {
   String use(String value, RefType type, int depth) {
     return switch (type.kind) {
       case CLASS -> {
-        if (scope.has(Scope.Feature.CALLS) && dice.oneIn(2)) yield call(value, type, "value");
+        if (scope.has(Scope.Feature.CALLS) && dice.oneIn(2)) yield call(value, type, dice.pick("value", "sole" + type));
         if (depth > 0 && !dice.oneIn(3)) {
           RefType.Link link = dice.pick(type.allLinks());
           yield use(follow(value, link), link.target(), depth - 1);

@@ -32,6 +32,7 @@ class CodeTable final : public heap::WeakTable {
 
   static void install(CodeDescription& code, std::atomic<Code*>& entrySlot) {
     heap::withoutCollection([&] {
+      if (!recordAssumptions(*code.buffer_, code.assumptions)) return;
       code.entrySlot_ = &entrySlot;
       code.replaced_ = entrySlot.exchange(code.buffer_, std::memory_order_release);
     });
@@ -68,6 +69,7 @@ class CodeTable final : public heap::WeakTable {
         continue;
       }
       uninstall(code);
+      forgetAssumptions(*code.buffer_, code.assumptions);
       *link = std::exchange(code.next_, dead_);
       dead_ = &code;
     }

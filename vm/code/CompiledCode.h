@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "vm/code/Assumptions.h"
 #include "vm/code/FrameMap.h"
 #include "vm/objects/Code.h"
 
@@ -28,6 +29,8 @@ struct InlinedPosition {
 // What the VM needs to know of a piece of compiled code. The compiler derives from it.
 struct CodeDescription {
   virtual ~CodeDescription();
+  // Before the code is invalidated for it, with the world stopped.
+  virtual void noteFalseAssumption(CompiledCode& code, bool mayRecur) = 0;
 
   std::span<uint8_t> machineCode;          // from allocateMachineCode
   std::vector<InlinedPosition> positions;  // by placeOfCall
@@ -35,10 +38,11 @@ struct CodeDescription {
   std::span<void*> refs;  // in the code buffer: all that the compilation was told of, and that its exits name
   // Metadata that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
   std::vector<const void*> weakReferents;
+  std::vector<Assumption> assumptions;
 
  private:
   friend class CodeTable;
-  struct CompiledCode* buffer_ = nullptr;
+  CompiledCode* buffer_ = nullptr;
   std::atomic<Code*>* entrySlot_ = nullptr;  // null unless installed
   Code* replaced_ = nullptr;
   CodeDescription* next_ = nullptr;
@@ -50,8 +54,8 @@ struct CompiledCode : Code {
 
   bool linksFrame = false;  // for its whole run; otherwise each call and helper links one for it
 
-  // It has inlined a body that has changed since, or a debugger wants its frames. The code tests this before it enters
-  // an inlined body, if it has synchronised with another thread since it last did, and at each poll.
+  // It has inlined a body that has changed since, one of its assumptions is false, or a debugger wants its frames. The
+  // code tests this at each poll, and where shark/passes/Freshness.cpp says.
   bool isStale = false;
 
   void** slots() { return reinterpret_cast<void**>(this + 1); }
@@ -60,7 +64,8 @@ struct CompiledCode : Code {
   static CompiledCode* create(Entry entry, Method& method, std::unique_ptr<CodeDescription> description,
                               std::span<void* const> slots);
 
-  // Stores this in `entrySlot`, which lives as long as the method and holds no compiled code.
+  // Stores this in `entrySlot`, which lives as long as the method and holds no compiled code. It does nothing if one of
+  // the code's assumptions is false by now.
   void install(std::atomic<Code*>& entrySlot);
   // Puts back what the entry slot held. Frames that run the code go on doing so. False if it was not installed.
   bool revoke();

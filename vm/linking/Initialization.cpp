@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "vm/allocation/Allocation.h"
+#include "vm/code/Assumptions.h"
 #include "vm/heap/DeadStack.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/linking/Resolution.h"
@@ -134,6 +135,7 @@ Result<void> linkClass(Thread& thread, Class& type) {
   for (Class* interface : type.interfaces) TRY(linkClass(thread, *interface));
   if (type.file != nullptr) TRY(verifyClass(thread, type, *type.file));
   TRY(constrainOverrides(thread, type));
+  noteOverrides(type);
   ClassState loaded = ClassState::Loaded;
   if (type.state.compare_exchange_strong(loaded, ClassState::Linked))
     notifyObservers(&Observer::classLinked, thread, type);

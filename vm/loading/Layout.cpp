@@ -146,7 +146,6 @@ void overrideInherited(Class* super, const Package& package, uint16_t major, Met
     const Method& present = *super->vtable()[inherited->vtableIndex];
     if (major < version::Java7 && isPackagePrivate(present) && present.holder->details->package != &package) continue;
     plan.entries[inherited->vtableIndex] = &method;
-    inherited->isOverridden.store(true, std::memory_order_relaxed);
     if (!isPackagePrivate(method) || (isPackagePrivate(*inherited) && home == &package)) {
       if (method.vtableIndex == Method::noVtableIndex) method.vtableIndex = inherited->vtableIndex;
     }

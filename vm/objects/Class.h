@@ -113,7 +113,8 @@ class Class {
   bool hasFinalizer = false;
   bool isContinuation = false;  // jdk.internal.vm.Continuation, or a subclass
   uint32_t vtableLength = 0;
-  uint16_t modifiers = 0;  // as Class.getModifiers; set with the mirror
+  uint16_t modifiers = 0;                  // as Class.getModifiers; set with the mirror
+  std::atomic<bool> hasSubclasses{false};  // that are linked
 
   const Symbol* name = nullptr;  // "java/lang/String", "[I", "int"
   Loader* loader = nullptr;      // the defining one

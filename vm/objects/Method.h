@@ -84,7 +84,7 @@ class Method {
   uint8_t selectorBucket;  // in Class::selections
   // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
   int32_t vtableIndex = noVtableIndex;
-  // Whether a loaded subclass overrides it. Compiled code may use this as a prediction, but must still test.
+  // Whether a linked subclass has another method in its place in the vtable: see vm/code/Assumptions.h.
   std::atomic<bool> isOverridden{false};
   bool isObsolete = false;
   bool isWatched = false;  // a debugger sees each instruction, so it is neither compiled nor inlined

@@ -7,6 +7,7 @@ struct Optimizations {
   bool inlining = true;
   bool callTree = true;
   bool typeProfile = true;
+  bool assumptions = true;
   bool intrinsics = true;
   bool leaves = true;  // the interpreter heeds this one too
   bool escapeAnalysis = true;
