@@ -216,7 +216,7 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
 
 resume:
   registers = frame->registers;
-  branches = frame->translation->branches;
+  branches = frame->translation->branches();
   ip = frame->operation();
   if (thread.exception != nullptr) goto unwind;
   DISPATCH();
@@ -419,7 +419,7 @@ InvokeTarget: {
 InvokeInterface: {
   Method* key = RESOLVED(Method, Invoke);
   Class& type = NON_NULL(B)->type();
-  frame->translation->types[ip->c].record(type);
+  frame->translation->types()[ip->c].record(type);
   callee = rememberedSelection(type, *key);
   if (callee == nullptr) [[unlikely]]
     callee = ATTEMPT(selectInterfaceMethod(thread, type, *key));
@@ -428,7 +428,7 @@ InvokeInterface: {
 InvokeVirtual: {
   const Method* declared = RESOLVED(Method, Invoke);
   Class& type = NON_NULL(B)->type();
-  frame->translation->types[ip->c].record(type);
+  frame->translation->types()[ip->c].record(type);
   callee = type.vtable()[declared->vtableIndex];
   goto invoke;
 }
@@ -473,7 +473,7 @@ call: {
   }
   frame = pushFrame(thread, frame, *callee, *translation, arguments);
   registers = arguments;
-  branches = translation->branches;
+  branches = translation->branches();
   ip = translation->operations.data();
   DISPATCH();
 }
@@ -525,7 +525,7 @@ leave:
 returned:
   if (frame == boundary) return result;
   registers = frame->registers;
-  branches = frame->translation->branches;
+  branches = frame->translation->branches();
   ip = frame->operation();
   thread.valueTop = registers + frame->translation->registerCount;
   A = result;
@@ -591,7 +591,7 @@ unwind:
   ip = findHandler(thread, *frame);
   if (ip != nullptr) {
     registers = frame->registers;
-    branches = frame->translation->branches;
+    branches = frame->translation->branches();
     DISPATCH();
   }
   leavePending(frame->translation->checksMonitors ? abandonMonitors(thread, *frame) : unlockMethod(thread, *frame));

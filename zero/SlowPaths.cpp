@@ -132,6 +132,8 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
 
 Result<void> prepareEntry(Thread& thread, Method& method) {
   TRY(thread.checkStack(&method));
+  auto* translation = static_cast<Translation*>(method.translation.load(std::memory_order_acquire));
+  if (translation != nullptr && translation->awaitsProfile()) translation->countIn(Profile::of(method));
   if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
     compiler->methodEntered(thread, method);
   } else {
@@ -218,7 +220,7 @@ Result<Method*> calleeFor(Thread& thread, ZeroFrame& frame, const CallTarget& ta
   if (hasReceiver(bytecode) && receiver == nullptr) {
     noteThrow(frame);
   } else if (target.dispatch != CallTarget::Dispatch::Direct && bytecode != Bytecode::invokespecial) {
-    frame.translation->types[operation.c].record(receiver->type());
+    frame.translation->types()[operation.c].record(receiver->type());
   }
   Method* callee = TRY(prepareCallee(thread, target, bytecode, receiver));
   if (target.appendix != nullptr) arguments[callee->signature->slotCount - 1] = toSlot(target.appendix);

@@ -84,11 +84,17 @@ struct Translation final : Attachment {
   // In a plain translation: the operation that makes the call at that bci.
   Operation* callAt(uint32_t bci) { return operationAt(bci) + (isWatched ? 1 : 0); }
 
+  // Most methods run only a few times. So one that has no loop counts where nobody looks, until it is given a profile.
+  [[nodiscard]] bool awaitsProfile() const;
+  void countIn(Profile& profile);
+  [[nodiscard]] BranchCounts* branches() const { return branchCounts.load(std::memory_order_acquire); }
+  [[nodiscard]] TypeCounts* types() const { return typeCounts.load(std::memory_order_acquire); }
+
   FixedArray<Operation> operations;
   uint32_t localCount = 0;
   uint32_t registerCount = 0;
-  BranchCounts* branches = nullptr;
-  TypeCounts* types = nullptr;
+  std::atomic<BranchCounts*> branchCounts{nullptr};
+  std::atomic<TypeCounts*> typeCounts{nullptr};
   FixedArray<Label> labels;
   std::forward_list<SwitchTable> switches;
   std::unique_ptr<Attachment> nativeCall;

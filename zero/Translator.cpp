@@ -1,6 +1,8 @@
 #include "zero/Translator.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
@@ -18,6 +20,10 @@ namespace {
 // Above the operand stack: an appendix, or the place for the result of a call that has none.
 constexpr uint32_t spareRegisters = 1;
 static_assert(largestInterpretedFrame + ZeroFrame::slots + spareRegisters <= UINT16_MAX);
+
+// Nothing reads these, and the classes in them are only compared.
+std::array<BranchCounts, 256> unreadBranches;
+std::array<TypeCounts, 256> unreadTypes;
 
 unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
 
@@ -53,6 +59,7 @@ class Translator {
       bci = instruction.next() - 1;
     }
     bindJumps();
+    if (layout_) placeCounts(*layout_);
   }
 
  private:
@@ -73,12 +80,17 @@ class Translator {
     return std::exchange(mayHaveStopped, mayStop) || inRange(bytecode, ireturn, return_);
   }
 
-  // The index of the instruction's counts. A method that counts nothing needs no profile.
+  // The index of the instruction's counts.
   uint16_t countsOf(const Instruction& instruction) {
-    Profile& profile = Profile::of(method_);
-    out_.branches = profile.branches.data();
-    out_.types = profile.types.data();
-    return profile.indexAt(instruction.bci());
+    if (!layout_) layout_.emplace(method_.info->code);
+    return layout_->indexAt(instruction.bci());
+  }
+
+  void placeCounts(const ProfileLayout& layout) {
+    const bool fits = layout.branchCount <= unreadBranches.size() && layout.typeCount <= unreadTypes.size();
+    if (hasLoop_ || out_.isPlain || !fits) return out_.countIn(Profile::of(method_));
+    out_.branchCounts.store(unreadBranches.data(), std::memory_order_relaxed);
+    out_.typeCounts.store(unreadTypes.data(), std::memory_order_relaxed);
   }
 
   // A trap tells its label by its operation.
@@ -269,6 +281,7 @@ class Translator {
   }
 
   void jump(uint32_t target, uint32_t from) {
+    hasLoop_ |= target <= from;
     const Opcode opcode = target <= from ? Opcode::Repeat : Opcode::Jump;
     emitter_.emit(opcode, 0, 0, static_cast<uint16_t>(flow_.depthAt(target))).pair = {0, static_cast<int32_t>(target)};
     gotos_.push_back({emitter_.operations.size() - 1, target, nullptr});
@@ -309,6 +322,8 @@ class Translator {
   Emitter emitter_;
   std::vector<Jump> jumps_;  // of branches and switches
   std::vector<Jump> gotos_;
+  std::optional<ProfileLayout> layout_;  // none if the method counts nothing
+  bool hasLoop_ = false;
 };
 
 void translateWithoutBytecode(Method& method, Translation& out, MathFunction function) {
@@ -383,6 +398,13 @@ Result<Translation*> translateOnce(Thread& thread, Method& method, std::atomic<S
 const Translation::Label* Translation::labelAt(uint32_t bci) const {
   const auto found = std::ranges::lower_bound(labels, bci, {}, &Label::bci);
   return found != labels.end() && found->bci == bci ? &*found : nullptr;
+}
+
+bool Translation::awaitsProfile() const { return branches() == unreadBranches.data(); }
+
+void Translation::countIn(Profile& profile) {
+  typeCounts.store(profile.types.data(), std::memory_order_release);
+  branchCounts.store(profile.branches.data(), std::memory_order_release);
 }
 
 void trap(Method& method) {

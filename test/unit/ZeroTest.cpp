@@ -56,12 +56,15 @@ TEST_CASE("Zero keeps an operand when its local changes") {
   CHECK(difference.run(1, 0) == -5);
 }
 
-TEST_CASE("Zero counts the ways of a branch") {
+TEST_CASE("Zero counts the ways of a branch from its second report of calls") {
   using enum Bytecode;
   LoneMethod larger({iload, 0, iload, 1, if_icmplt, U16{6}, iload, 0, ireturn, iload, 1, ireturn});
+  CHECK(larger.run(0, 2) == 2);
+  CHECK(Profile::find(larger.method) == nullptr);
+  larger.method.callCountdown = 0;
   for (int32_t a = 0; a < 5; a++) CHECK(larger.run(a, 2) == std::max(a, 2));
-  CHECK(larger.translation().branches[0].taken.get() == 2);
-  CHECK(larger.translation().branches[0].notTaken.get() == 3);
+  CHECK(Profile::of(larger.method).branches[0].taken.get() == 2);
+  CHECK(Profile::of(larger.method).branches[0].notTaken.get() == 3);
 }
 
 }  // namespace

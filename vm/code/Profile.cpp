@@ -76,23 +76,28 @@ void TypeCounts::review(Class& sample) {
   others.reset(others.get() / rarity);
 }
 
-Profile::Profile(Bytes code) : events_(code.size()) {
+ProfileLayout::ProfileLayout(Bytes code) {
   std::vector<Site> sites;
-  size_t branchCount = 0;
-  size_t typeCount = 0;
   for (uint32_t bci = 0; bci < code.size();) {
     const Instruction instruction(code, bci);
     if (instruction.isConditionalBranch() || instruction.isSwitch()) {
-      sites.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(branchCount)});
+      sites.push_back({static_cast<uint16_t>(bci), branchCount});
       branchCount += instruction.caseCount() + 1;
     } else if (recordsTypes(instruction.bytecode())) {
-      sites.push_back({static_cast<uint16_t>(bci), static_cast<uint16_t>(typeCount++)});
+      sites.push_back({static_cast<uint16_t>(bci), typeCount++});
     }
     bci = instruction.next();
   }
   sites_ = FixedArray<Site>::copyOf(sites);
-  branches = FixedArray<BranchCounts>(branchCount);
-  types = FixedArray<TypeCounts>(typeCount);
+}
+
+uint16_t ProfileLayout::indexAt(uint32_t bci) const {
+  return std::ranges::lower_bound(sites_, bci, {}, &Site::bci)->index;
+}
+
+Profile::Profile(Bytes code) : layout_(code), events_(code.size()) {
+  branches = FixedArray<BranchCounts>(layout_.branchCount);
+  types = FixedArray<TypeCounts>(layout_.typeCount);
   if (!types.empty()) ProfileTable::instance().add(*this);
 }
 
@@ -106,7 +111,5 @@ Profile& Profile::of(Method& method) {
   Attachment* none = nullptr;
   return method.profile.compare_exchange_strong(none, created.get()) ? *created.release() : *find(method);
 }
-
-uint16_t Profile::indexAt(uint32_t bci) const { return std::ranges::lower_bound(sites_, bci, {}, &Site::bci)->index; }
 
 }  // namespace thresher

@@ -53,6 +53,26 @@ struct TypeCounts {
   Counter others;
 };
 
+// Where each instruction of a method has its counts.
+class ProfileLayout {
+ public:
+  explicit ProfileLayout(Bytes code);
+
+  // Among the branches' counts, or among the receivers'.
+  [[nodiscard]] uint16_t indexAt(uint32_t bci) const;
+
+  uint16_t branchCount = 0;
+  uint16_t typeCount = 0;
+
+ private:
+  struct Site {
+    uint16_t bci;
+    uint16_t index;
+  };
+
+  FixedArray<Site> sites_;
+};
+
 class Profile final : public Attachment {
  public:
   // Rare things that happened at a bci.
@@ -75,7 +95,7 @@ class Profile final : public Attachment {
   ~Profile() override;
 
   // The index, in `branches` or `types`, of the counts of the instruction at `bci`.
-  [[nodiscard]] uint16_t indexAt(uint32_t bci) const;
+  [[nodiscard]] uint16_t indexAt(uint32_t bci) const { return layout_.indexAt(bci); }
 
   void note(uint32_t bci, Event event) {
     if ((eventsAt(bci) & event) == 0) events_[bci].fetch_or(event, std::memory_order_relaxed);
@@ -88,15 +108,11 @@ class Profile final : public Attachment {
 
  private:
   friend class ProfileTable;
-  struct Site {
-    uint16_t bci;
-    uint16_t index;
-  };
 
   explicit Profile(Bytes code);
 
   uint32_t placeInTable_ = 0;
-  FixedArray<Site> sites_;
+  ProfileLayout layout_;
   FixedArray<std::atomic<uint8_t>> events_;
 };
 
