@@ -117,6 +117,7 @@ bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled) 
   std::vector<Node*> allocations;
   for (const Block* block : graph.blocks)
     std::ranges::copy_if(block->nodes, std::back_inserter(allocations), [](const Node* x) { return maySink(*x); });
+  // A copy reads its fields from the original, so making one changes the uses of no other allocation.
   std::map<uint32_t, Uses> all = findUses(graph, enabled);
   bool changed = false;
   for (Node* allocation : allocations) {
@@ -127,7 +128,6 @@ bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled) 
     const Node* anchor = anchorOf(uses);
     if (anchor == nullptr || mayCatch(graph, vm, anchor->position) || !staysApart(graph, *allocation, uses)) continue;
     copyBefore(graph, *allocation, uses, *anchor);
-    all = findUses(graph, enabled);
     changed = true;
   }
   return changed;
