@@ -56,7 +56,7 @@ TEST_CASE("A packed span knows where each of its marked cells ends") {
   const uintptr_t end = start + blockBytes;
   const Span span{.first = 0, .length = 1, .cellBytes = cellAlignment};
   space.factsAt(start) = {CellKind::Object, BlockFacts::packed};
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): so that a failure repeats
   for (int layout = 0; layout < 200; layout++) {
     const size_t longest = layout % 2 == 0 ? 3 : sizeclass::linear;
     std::vector<uintptr_t> owners;  // of each word, or 0
