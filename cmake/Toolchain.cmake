@@ -25,5 +25,8 @@ set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_SYSROOT}/usr/lib/${row_multiarch}/pkgconfig"
 if(row_qemu)
   set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${row_qemu} -L "${CMAKE_SYSROOT}")
 else()
-  set(CMAKE_CROSSCOMPILING_EMULATOR env "LD_LIBRARY_PATH=${CMAKE_SYSROOT}/usr/lib/${row_multiarch}")
+  # A C library works only with the dynamic loader of its own version.
+  set(targetLibraries "${CMAKE_SYSROOT}/usr/lib/${row_multiarch}")
+  file(GLOB targetLoader "${targetLibraries}/ld-linux*.so.*")
+  set(CMAKE_CROSSCOMPILING_EMULATOR "${targetLoader}" --library-path "${targetLibraries}")
 endif()
