@@ -49,6 +49,12 @@ TEST_CASE("The gaps of a span are its runs of unmarked cells") {
   }
 }
 
+TEST_CASE("No word of text or common float points into a small heap") {
+  Space space(64 << 20);
+  REQUIRE(space.grow(1));
+  CHECK(space.startOf(0) > uintptr_t{1} << 31);
+}
+
 TEST_CASE("A packed span knows where each of its marked cells ends") {
   Space space(64 << 20);
   REQUIRE(space.grow(1));

@@ -18,6 +18,8 @@ constexpr uint64_t gigabyte = uint64_t{1} << 30;
 constexpr size_t growthBytes = size_t{4} << 20;
 // A program that stays within this much has no huge page to clear.
 constexpr size_t bytesInSmallPages = growthBytes;
+// 32-bit references from here on look like no small number, text or common float, so few stack words pass for one.
+constexpr uint32_t leastUnusualWord = 0x8A000000;
 
 // More than the limit, so that a large array does not fail for want of a gap between others.
 uint64_t wantedBytes(uint64_t limit) {
@@ -34,7 +36,7 @@ Space::Space(uint64_t limit) {
   settings.compressedOops = settings.compressedOops && sizeof(void*) > sizeof(uint32_t) && reserveLow(limit, bytes);
   if (settings.compressedOops) {
     heapFormat.referenceSize = sizeof(uint32_t);
-  } else {
+  } else if (sizeof(void*) > sizeof(uint32_t) || !reserveAt(bytes, leastUnusualWord)) {
     // Among low addresses, sizes and counts would pass for references.
     for (; !reserve(bytes, sizeof(void*) == sizeof(uint32_t) ? gigabyte : 0); bytes -= bytes / 8) {
       if (bytes < 2 * growthBytes) fatal("Could not reserve enough space for object heap");
@@ -53,11 +55,10 @@ Space::Space(uint64_t limit) {
     preferHugePages(start + bytesInSmallPages, dense - bytesInSmallPages);
 }
 
-// A compressed reference should look like no small number, text or common float, and like no half of a native pointer,
-// so that few words on a stack pass for one. The system maps downwards from about where the VM itself lies. The last
-// place has room for a larger heap, and leaves 4 GB below for classes.
+// A compressed reference should also look like no half of a native pointer. The system maps downwards from about where
+// the VM itself lies. The last place has room for a larger heap, and leaves 4 GB below for classes.
 bool Space::reserveLow(uint64_t limit, uint64_t wanted) {
-  constexpr uint32_t usual = 0x8A000000;
+  constexpr uint32_t usual = leastUnusualWord;
   constexpr uint32_t other = 0xCC000000;
   const auto mapped = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&heapFormat));
   const uint64_t best = mapped >= usual && mapped < other ? other : usual;
@@ -71,6 +72,12 @@ bool Space::reserveLow(uint64_t limit, uint64_t wanted) {
       return true;
     cancel();
   }
+  return false;
+}
+
+bool Space::reserveAt(uint64_t bytes, uintptr_t address) {
+  if (reserve(bytes, address) && cells_.start() == address) return true;
+  cancel();
   return false;
 }
 

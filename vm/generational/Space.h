@@ -120,6 +120,7 @@ class Space {
   MarkMap<1> lastWords;
 
  private:
+  bool reserveAt(uint64_t bytes, uintptr_t address);
   bool reserve(uint64_t bytes, uintptr_t hint);
   bool reserveLow(uint64_t limit, uint64_t wanted);
   void cancel();
