@@ -11,7 +11,7 @@ const Leaf* findLeaf(const ClassFile& file, const MethodInfo& method) {
   using namespace leaves;
   static const std::array tables{aesRows(),      base64Rows(),     bigIntegerRows(), chaChaRows(), charsetRows(),
                                  checksumRows(), comparisonRows(), digestRows(),     ghashRows(),  hashRows(),
-                                 searchRows(),   utf8Rows(),       x25519Rows()};
+                                 searchRows(),   sortingRows(),    utf8Rows(),       x25519Rows()};
   const std::string_view className = file.name()->text();
   const auto declares = [&](std::string_view name) {
     return std::ranges::any_of(file.methods, [&](const MethodInfo& x) { return x.name->text() == name; });

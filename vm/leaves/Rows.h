@@ -66,6 +66,7 @@ std::span<const Leaf> digestRows();
 std::span<const Leaf> ghashRows();
 std::span<const Leaf> hashRows();
 std::span<const Leaf> searchRows();
+std::span<const Leaf> sortingRows();
 std::span<const Leaf> utf8Rows();
 std::span<const Leaf> x25519Rows();
 
