@@ -99,7 +99,9 @@ class BoehmCollector final : public heap::Collector {
     return GC_base(const_cast<void*>(address)) != nullptr;
   }
   [[nodiscard]] bool isLive(const void* cell) const override { return !contains(cell) || GC_is_marked(cell) != 0; }
-  void traceFrom(const void* cell) override { boehm::traceFrom(cell); }
+  void traceFrom(std::span<const void* const> cells) override {
+    for (const void* cell : cells) boehm::traceFrom(cell);
+  }
   [[nodiscard]] void* cellAround(uintptr_t address) const override { return GC_base(reinterpret_cast<void*>(address)); }
   void preserve(const void* cell) override { GC_set_mark_bit(cell); }
 

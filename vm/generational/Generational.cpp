@@ -56,9 +56,9 @@ class GenerationalCollector final : public heap::Collector {
     return !contains(cell) ||
            (finishing_ == &young_ ? space_.old : space_.traced).test(reinterpret_cast<uintptr_t>(cell));
   }
-  void traceFrom(const void* cell) override {
+  void traceFrom(std::span<const void* const> cells) override {
     // Outside a pause, the concurrent thread is asking, and scans once it has let go of the collector's lock.
-    (finishing_ != nullptr ? *finishing_ : whole_).mark(cell);
+    for (const void* cell : cells) (finishing_ != nullptr ? *finishing_ : whole_).mark(cell);
     if (finishing_ != nullptr && !finishing_->stack.empty()) workers_.drain(*finishing_);
   }
   [[nodiscard]] void* cellAround(uintptr_t address) const override {

@@ -78,7 +78,7 @@ class Scanner {
   }
 
   bool drain(size_t quantum) {
-    if constexpr (evacuates) return drainInOrder(quantum);
+    if (isMoving()) return drainInOrder(quantum);
     std::vector<Marker::Work>& stack = marker_.stack;
     std::array<Marker::Work, prefetchDistance> waiting{};
     size_t taken = 0;

@@ -15,7 +15,7 @@ using heap::minus;
 
 // The nursery stays small, for the cache's sake, while its pauses take little of the time.
 constexpr uint64_t leastNursery = 8 * megabyte;
-constexpr uint64_t usualNurseryPerProcessor = 16 * megabyte;
+constexpr uint64_t usualNurseryPerProcessor = 24 * megabyte;
 constexpr uint64_t usualNurseriesAtMost = 3;
 // Beside a large old generation it may be larger, since a server's requests in flight survive whatever its size.
 constexpr uint64_t liveBytesPerNurseryByte = 3;

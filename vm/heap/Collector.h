@@ -46,7 +46,7 @@ class Collector {
   [[nodiscard]] virtual bool contains(const void* address) const = 0;
   // As in Heap.h.
   [[nodiscard]] virtual bool isLive(const void* cell) const = 0;
-  virtual void traceFrom(const void* cell) = 0;
+  virtual void traceFrom(std::span<const void* const> cells) = 0;
   virtual void pin(const Object& /*object*/) {}
   // In a pause: the cell that a conservative root with this address would keep, or null.
   [[nodiscard]] virtual void* cellAround(uintptr_t address) const = 0;

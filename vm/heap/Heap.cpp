@@ -67,7 +67,7 @@ bool isPausing() { return holdsCollectorLock && isCollecting(); }
 
 bool isLive(const void* cell) { return chosen->isLive(cell); }
 
-void traceFrom(const void* cell) { chosen->traceFrom(cell); }
+void traceFrom(const void* cell) { chosen->traceFrom({&cell, 1}); }
 
 void pin(const Object& object) { chosen->pin(object); }
 

@@ -78,8 +78,10 @@ void reviveFinalizable(const std::vector<Object*>& discovered) {
     Reference_next.set(*reference, reference);
     makePending(*reference);
   }
+  std::vector<const void*> referents;
   for (Object* chosen = pending(); chosen != earlier; chosen = Reference_discovered.get(*chosen))
-    traceFrom(Reference_referent.get(*chosen));
+    referents.push_back(Reference_referent.get(*chosen));
+  collector().traceFrom(referents);
 }
 
 void clearPhantom(const std::vector<Object*>& discovered) {
