@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "shark/intrinsics/Intrinsics.h"
+#include "vm/support/WholeMoves.h"
 
 namespace thresher::shark::intrinsics {
 namespace {
@@ -36,6 +37,23 @@ Replacement addFence(GuardedBuilder& b, Ordering ordering) {
   return nullptr;
 }
 
+void* addressOf(Object* base, int64_t offset) { return fromSlot<void*>(toSlot(base) + offset); }
+
+void copyBytes(Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t bytes) {
+  moveWhole(addressOf(to, toOffset), addressOf(from, fromOffset), bytes);
+}
+
+void setBytes(Object* base, int64_t offset, int64_t bytes, int32_t value) {
+  fillWhole(addressOf(base, offset), value, bytes);
+}
+
+// The function takes the arguments that follow the receiver, and writes behind `base`.
+Replacement callOnMemory(GuardedBuilder& b, const IntrinsicCall& call, Ref function, Node* base) {
+  b.callFunction(Op::CallLeaf, function, {call.arguments.begin() + 1, call.arguments.end()}, Type::Void,
+                 aliasBehind(b, base));
+  return nullptr;
+}
+
 }  // namespace
 
 Alias aliasBehind(GuardedBuilder& b, Node* base) {
@@ -58,6 +76,14 @@ Replacement allocateInstance(GuardedBuilder& b, const IntrinsicCall& call) {
   const ClassFacts facts = b.oracle.classFacts(type);
   if (!facts.isInstantiable || facts.freeList == FreeLists::none) return std::nullopt;
   return b.newInstance(type);
+}
+
+Replacement copyMemory(GuardedBuilder& b, const IntrinsicCall& call) {
+  return callOnMemory(b, call, b.oracle.function("copyBytes", reinterpret_cast<void*>(copyBytes)), call.arguments[3]);
+}
+
+Replacement setMemory(GuardedBuilder& b, const IntrinsicCall& call) {
+  return callOnMemory(b, call, b.oracle.function("setBytes", reinterpret_cast<void*>(setBytes)), call.arguments[1]);
 }
 
 Replacement unsafeGet(GuardedBuilder& b, const IntrinsicCall& call) {

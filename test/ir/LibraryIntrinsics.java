@@ -1,4 +1,5 @@
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 
@@ -62,6 +63,12 @@ public class LibraryIntrinsics {
     Thread.onSpinWait();
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectBuffer
+  // CHECK: CallLeaf{{.*}} <copyBytes>
+  static void subjectBuffer(ByteBuffer buffer, byte[] bytes) {
+    buffer.put(0, bytes);
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
@@ -73,5 +80,7 @@ public class LibraryIntrinsics {
     CRC32 crc = new CRC32();
     for (int i = 0; i < 3000; i++) subjectChecksum(crc, i);
     for (int i = 0; i < 3000; i++) subjectSpin();
+    ByteBuffer buffer = ByteBuffer.allocateDirect(40);
+    for (int i = 0; i < 3000; i++) subjectBuffer(buffer, new byte[40]);
   }
 }

@@ -29,6 +29,7 @@ public class OldHolders {
 
   static final Holder[] HOLDERS = new Holder[SLOTS];
   static final Object[] ELEMENTS = new Object[SLOTS * 100];
+  static final int[][] TYPED = new int[SLOTS * 100][];
   static final AtomicReferenceArray<Object> ATOMICS = new AtomicReferenceArray<>(SLOTS);
   static Object shared;
   static Object garbage;
@@ -45,7 +46,7 @@ public class OldHolders {
   static void store(int n) throws ReflectiveOperationException {
     Holder holder = HOLDERS[n % SLOTS];
     int index = n % SLOTS * 100;
-    switch (n % 11) {
+    switch (n % 13) {
       case 0 -> holder.first = value(n);
       case 1 -> FIELD.compareAndSet(holder, holder.first, value(n));
       case 2 -> REFLECTED.set(holder, value(n));
@@ -55,6 +56,7 @@ public class OldHolders {
       case 6 -> Array.set(ELEMENTS, index, value(n));
       case 7 -> ATOMICS.getAndSet(n % SLOTS, value(n));
       case 8 -> shared = value(n);
+      case 10 -> System.arraycopy(new Object[] {value(n), null, value(n + 1)}, 0, TYPED, index, 3);
       case 9 -> {
         // A collection between the two stores cleans the card of the first.
         holder.first = value(n);
@@ -86,7 +88,8 @@ public class OldHolders {
       litter(n);
       int other = n * 7 % SLOTS;
       Trace.add(numberOf(HOLDERS[other].first) + numberOf(HOLDERS[other].second) + numberOf(ELEMENTS[other * 100])
-          + numberOf(ELEMENTS[other * 100 + 99]) + numberOf(ATOMICS.get(other)) + numberOf(shared));
+          + numberOf(ELEMENTS[other * 100 + 99]) + numberOf(ATOMICS.get(other)) + numberOf(shared)
+          + numberOf(TYPED[other * 100 + 2]));
     }
     Trace.print("held");
   }

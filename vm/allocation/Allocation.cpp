@@ -1,5 +1,6 @@
 #include "vm/allocation/Allocation.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "vm/heap/Heap.h"
@@ -86,8 +87,16 @@ Result<Object*> registerIfTracked(Thread& thread, Object* object) {
 Result<Array*> allocateDimensions(Thread& thread, Class& type, std::span<const int32_t> lengths) {
   Array* array = TRY(allocateArray(thread, type, lengths.front()));
   if (lengths.size() == 1) return array;
-  for (int32_t index = 0; index < lengths.front(); index++)
-    array->referenceElement(index).store(TRY(allocateDimensions(thread, *type.component, lengths.subspan(1))));
+  Class& rowType = *type.component;
+  const uint64_t rowBytes = std::min<uint64_t>(bytesOfArray(rowType, lengths[1]), FreeLists::largestCell + 1);
+  const size_t rowList = lengths.size() == 2 ? FreeLists::indexFor(rowType.cellKind, rowBytes) : FreeLists::none;
+  for (int32_t index = 0; index < lengths.front(); index++) {
+    void* cell = thread.freeLists.pop(rowList);
+    Object* row =
+        cell != nullptr ? Object::inCell(cell, rowType) : TRY(allocateDimensions(thread, rowType, lengths.subspan(1)));
+    row->set(Array::lengthOffset, lengths[1]);
+    array->referenceElement(index).store(published(row));
+  }
   return published(array);
 }
 

@@ -1,5 +1,7 @@
 // System.arraycopy. Its messages are HotSpot's.
+#include <atomic>
 #include <string>
+#include <utility>
 
 #include "vm/allocation/Allocation.h"
 #include "vm/objects/Class.h"
@@ -47,23 +49,31 @@ Thrown raiseOutOfBounds(Thread& thread, Array& source, int64_t sourceIndex, Arra
   return raise("last destination", targetIndex + length, target);
 }
 
-// The arrays differ, since their types do.
-Result<void> copyCheckingEach(Thread& thread, Array& source, size_t sourceIndex, Array& target, size_t targetIndex,
-                              size_t length) {
-  const Class& given = *source.type().component;
+Thrown raiseElementMismatch(Thread& thread, const Class& given, const Class& wanted) {
+  if (!wanted.isSubtypeOf(given)) return raiseTypeMismatch(thread, given.externalName(), wanted.externalName());
+  return thread.raise(Error::ArrayStore,
+                      "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of "
+                      "the destination array, {}",
+                      given.externalName(), wanted.externalName());
+}
+
+// Counts the elements before the first that does not fit, and copies them. The arrays differ, since their types do.
+template <class Bits>
+size_t copyFitting(Array& source, size_t sourceIndex, Array& target, size_t targetIndex, size_t length) {
+  Bits* const from = source.data<Bits>() + sourceIndex;
+  Bits* const to = target.data<Bits>() + targetIndex;
   const Class& wanted = *target.type().component;
-  for (size_t i = 0; i < length; i++) {
-    Object* element = source.references()[sourceIndex + i];
-    if (element != nullptr && !element->type().isSubtypeOf(wanted)) {
-      if (!wanted.isSubtypeOf(given)) return raiseTypeMismatch(thread, given.externalName(), wanted.externalName());
-      return thread.raise(Error::ArrayStore,
-                          "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of "
-                          "the destination array, {}",
-                          given.externalName(), wanted.externalName());
+  size_t done = 0;
+  for (; done < length; done++) {
+    const Bits element = std::atomic_ref(from[done]).load(std::memory_order_relaxed);
+    if (element != 0) {
+      const auto* type = static_cast<const Class*>(decodeReference(*static_cast<Bits*>(decodeReference(element))));
+      if (type != &wanted && !type->isSubtypeOf(wanted)) break;
     }
-    target.referenceElement(targetIndex + i).store(element);
+    std::atomic_ref(to[done]).store(element, std::memory_order_relaxed);
   }
-  return {};
+  markCards(to, done * sizeof(Bits));
+  return done;
 }
 
 }  // namespace
@@ -96,7 +106,9 @@ Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Obje
   auto& to = static_cast<Array&>(*target);
   if (!areInBounds(from, sourceIndex, to, targetIndex, length))
     return raiseOutOfBounds(thread, from, sourceIndex, to, targetIndex, length);
-  return copyCheckingEach(thread, from, sourceIndex, to, targetIndex, length);
+  const auto copy = compressesReferences() ? copyFitting<uint32_t> : copyFitting<uintptr_t>;
+  if (std::cmp_equal(copy(from, sourceIndex, to, targetIndex, length), length)) return {};
+  return raiseElementMismatch(thread, *from.type().component, *to.type().component);
 }
 
 }  // namespace thresher

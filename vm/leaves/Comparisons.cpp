@@ -104,9 +104,11 @@ int64_t compare(Array* a, Array* b, int32_t leftLength, int32_t rightLength) {
   const Text right(b, 0, rightLength);
   if (!left || !right) return Leaf::refused;
   const size_t bytes = std::min(left.size_bytes(), right.size_bytes());
-  const size_t common = commonBytes(left.data(), right.data(), bytes);
+  if (bytes == 0) return leftLength - rightLength;
+  // Arrays are filled up to a whole word, so short ones need no loop over their bytes.
+  const size_t common = commonBytes(left.data(), right.data(), std::max(bytes, sizeof(uintptr_t)));
   const size_t at = common / sizeof left[0];
-  return common == bytes ? leftLength - rightLength : left[at] - right[at];
+  return common >= bytes ? leftLength - rightLength : left[at] - right[at];
 }
 
 // Each place is a base and an offset, as for Unsafe, which the caller has checked. Where all are equal, the result is

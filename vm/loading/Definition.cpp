@@ -179,8 +179,8 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::uniqu
                                  (&loader == &bootLoader() && name->text() == "jdk/internal/reflect/MagicAccessorImpl");
   for (uint16_t slot = 0; Method* method : type->methods) {
     method->holder = type;
-    // A class often selects one method for several of its interfaces.
-    if (type->isInterface()) method->selectorBucket = (method->selectorBucket + name->hash()) % Class::selectorBuckets;
+    // The methods of one interface are called together, so they get different buckets.
+    if (type->isInterface()) method->selectorBucket = (slot + name->hash()) % Class::selectorBuckets;
     method->pool = type->pool.get();
     method->slot = slot++;
     details.hasInstanceCode |= !method->is(acc::Abstract | acc::Static) && !method->isClassInitializer();

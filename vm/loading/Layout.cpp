@@ -232,8 +232,8 @@ void layOutSupertypes(Class& type) {
     height = std::max(height, interface->details->height + 1);
     if (type.supertypes[interface->slot] != interface) displaced.push_back(interface);
   }
-  std::ranges::sort(displaced);
-  type.displacedInterfaces = FixedArray<const Class*>::copyOf(displaced);
+  if (!displaced.empty()) type.displacedInterfaces = FixedArray<const Class*>(std::bit_ceil(4 * displaced.size()));
+  for (const Class* interface : displaced) type.displacedInterfaces[type.placeOfDisplaced(*interface)] = interface;
   if (type.isArray() && !type.component->isPrimitive() && type.component != library::Object_class) {
     addSupertype(type, *library::Object_class->arrayClass.load());
     type.overflowedSlots |= 1U << Class::arraySlot;

@@ -41,14 +41,21 @@ Class::~Class() {
 
 ClassCounts classCounts() { return {classesMade, classesDestroyed, bytesMade, bytesDestroyed}; }
 
+size_t Class::placeOfDisplaced(const Class& interface) const {
+  constexpr uint32_t goldenRatio = 0x9E3779B9;
+  const uint32_t hash = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&interface) / alignof(Class)) * goldenRatio;
+  const size_t mask = displacedInterfaces.size() - 1;
+  size_t place = uint64_t{hash} * displacedInterfaces.size() >> 32;
+  while (displacedInterfaces[place] != &interface && displacedInterfaces[place] != nullptr) place = (place + 1) & mask;
+  return place;
+}
+
 bool Class::searchSupertypes(const Class& other) const {
   if (this == &other) return true;
   if (other.isArray()) return isArray() && component->isSubtypeOf(*other.component);
   if (other.isInterface()) {
-    constexpr size_t few = 16;
     if (supertypes[other.slot] == &other) return true;
-    return displacedInterfaces.size() <= few ? std::ranges::count(displacedInterfaces, &other) != 0
-                                             : std::ranges::binary_search(displacedInterfaces, &other);
+    return !displacedInterfaces.empty() && displacedInterfaces[placeOfDisplaced(other)] != nullptr;
   }
   if (other.slot < displaySize) return false;
   const Class* ancestor = super;

@@ -69,6 +69,9 @@ class Class {
   }
   [[nodiscard]] bool searchSupertypes(const Class& other) const;
 
+  // In `displacedInterfaces`, which is not empty: the interface's place, or the null where it would go.
+  [[nodiscard]] size_t placeOfDisplaced(const Class& interface) const;
+
   Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
 
   // Declared here, not inherited. Null if there is none.
@@ -100,7 +103,8 @@ class Class {
   uint16_t freeList = FreeLists::none;   // of instances; none too if they have a finalizer
   CellKind cellKind = CellKind::Object;  // of instances or arrays; never Plain if the class can be unloaded
   std::atomic<ClassState> state{ClassState::Loaded};
-  FixedArray<const Class*> displacedInterfaces;  // those whose slots hold others, by address
+  // Those whose slots hold others, in a hash table that is at most a quarter full.
+  FixedArray<const Class*> displacedInterfaces;
   ReferenceMap references;
   Object* mirror = nullptr;    // it holds the static fields
   Class* component = nullptr;  // of an array class

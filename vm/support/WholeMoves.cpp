@@ -79,7 +79,8 @@ void moveElementsOf(void* target, const void* source, int64_t count) {
   auto* to = static_cast<char*>(target);
   const auto* from = static_cast<const char*>(source);
   const auto bytes = static_cast<size_t>(count);
-  if (bytes > widestVector) return runWithWidestVectors<LongMove<T>>(to, from, bytes);
+  if (bytes > widestVector)
+    return sizeof(T) == 1 ? void(std::memmove(to, from, bytes)) : runWithWidestVectors<LongMove<T>>(to, from, bytes);
   if (bytes > 2 * narrowestVector) return moveEnds<T, narrowestVector, 2>(to, from, bytes);
   if (bytes >= narrowestVector) return moveEnds<T, narrowestVector, 1>(to, from, bytes);
   if (bytes >= 8) return moveEnds<T, 8, 1>(to, from, bytes);
@@ -89,9 +90,8 @@ void moveElementsOf(void* target, const void* source, int64_t count) {
   if constexpr (sizeof(T) <= 2) {
     if (bytes >= 2) return moveEnds<T, 2, 1>(to, from, bytes);
   }
+  if (sizeof(T) == 1 && bytes == 1) *to = *from;
 }
-
-void moveBytes(void* to, const void* from, int64_t bytes) { std::memmove(to, from, static_cast<size_t>(bytes)); }
 
 template <class T>
 void fillElementsOf(char* to, uint8_t value, size_t bytes) {
@@ -105,8 +105,8 @@ size_t elementSizeDividing(uintptr_t bits) { return size_t{1} << std::countr_zer
 }  // namespace
 
 Mover moverFor(size_t elementSize) {
-  static constexpr std::array<Mover, 4> movers{moveBytes, moveElementsOf<uint16_t>, moveElementsOf<uint32_t>,
-                                               moveElementsOf<uint64_t>};
+  static constexpr std::array<Mover, 4> movers{moveElementsOf<uint8_t>, moveElementsOf<uint16_t>,
+                                               moveElementsOf<uint32_t>, moveElementsOf<uint64_t>};
   return movers[std::countr_zero(elementSize)];
 }
 
