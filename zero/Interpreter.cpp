@@ -59,6 +59,16 @@ void writeInto(Slot holder, void* place, Slot value) {
   write<T>(place, value);
 }
 
+// Only a type test that has had one class is of use to the compiler, so counting stops at the second.
+Object* recordOperand(TypeCounts& counts, Slot operand) {
+  auto* object = fromSlot<Object*>(operand);
+  if (counts.others.get() != 0) return object;
+  const Class* first = counts.classes[0].load(std::memory_order_relaxed);
+  object != nullptr && (first == nullptr || first == &object->type()) ? counts.record(object->type())
+                                                                      : counts.others.increment();
+  return object;
+}
+
 // Makes `value` fit for an element of `array`; false if it is of the wrong class.
 template <class T>
 bool fitElement(Array& array, Slot& value, const ZeroFrame& frame, uint32_t bci) {
@@ -373,14 +383,14 @@ NewMultiArray:
   A = SLOW_PATH(newMultiArray);
   NEXT();
 CheckCast:
-  if (auto* object = fromSlot<Object*>(B)) {
+  if (Object* object = recordOperand(frame->translation->types()[ip->c], B)) {
     Class* wanted = CLASS_OPERAND();
     if (!object->type().isSubtypeOf(*wanted)) [[unlikely]]
       RAISE(raiseClassCast(thread, object->type(), *wanted));
   }
   NEXT();
 InstanceOf:
-  if (auto* object = fromSlot<Object*>(B)) {
+  if (Object* object = recordOperand(frame->translation->types()[ip->c], B)) {
     const Class* wanted = CLASS_OPERAND();
     A = toSlot(object->type().isSubtypeOf(*wanted));
   } else {

@@ -272,8 +272,8 @@ class Translator {
         break;
       case arraylength: emitter_.produce(Opcode::ArrayLength, 1, emitter_.popRegister(1)); break;
       case athrow: emitter_.emit(Opcode::Throw, 0, emitter_.popRegister(1)); break;
-      case checkcast: emitter_.emit(Opcode::CheckCast, 0, emitter_.topRegister(1)); break;
-      case instanceof: emitter_.produce(Opcode::InstanceOf, 1, emitter_.popRegister(1)); break;
+      case checkcast: emitter_.emit(Opcode::CheckCast, 0, emitter_.topRegister(1), countsOf(instruction)); break;
+      case instanceof: emitter_.produce(Opcode::InstanceOf, 1, emitter_.popRegister(1), countsOf(instruction)); break;
       case monitorenter: emitter_.emit(Opcode::MonitorEnter, 0, emitter_.popRegister(1)); break;
       case monitorexit: emitter_.emit(Opcode::MonitorExit, 0, emitter_.popRegister(1)); break;
       default: break;  // nop

@@ -288,6 +288,8 @@ std::vector<Option> compilerOptions() {
       {"CompileThreshold", "<n>", Count{&settings.compileThreshold}, "The calls after which a method is hot."},
       {"CompileThresholdScaling", "<factor>", Percentage{&options.thresholdScaling}, "Multiplies that; 0 is as -Xint."},
       {"TieredCompilation", "", &settings.tieredCompilation, "Compile quickly before optimising; on by default."},
+      {"SharkDraftBacklog", "<n>", Count{&settings.draftBacklog},
+       "Optimise with less care at first, while so many other methods wait; 4 by default."},
       {"CICompilerCount", "<n>", Count{&settings.compilerCount},
        "The compiler threads; by default chosen from the processors."},
       {"-XX:CompileCommand=", "<command>,<method>", applyCompileCommand,

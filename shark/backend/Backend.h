@@ -14,6 +14,8 @@ namespace thresher::shark {
 
 struct BackendOptions {
   bool optimizes = true;
+  bool drafts = false;   // optimises with fewer passes
+  bool verifies = true;  // LLVM's IR
   bool unrolls = true;
   bool vectorizes = true;
   bool printsLlvm = false;

@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <optional>
+#include <vector>
 
 #include "shark/backend/DeadSlots.h"
 
@@ -15,7 +16,13 @@ namespace thresher::shark {
 // Setting up the passes takes as long as running the quick ones, so they are kept.
 class Generator : private llvm::legacy::PassManager {
  public:
-  Generator(llvm::TargetMachine& machine, llvm::CodeGenFileType kind);
+  enum class Passes : uint8_t {
+    All,
+    Plain,  // for code that has no vector or snippet, and would gain little from the passes for loops and floats
+    Draft,  // fewer still, with the fast instruction selector
+  };
+
+  Generator(llvm::TargetMachine& machine, llvm::CodeGenFileType kind, Passes passes = Passes::All);
 
   // The result lasts until the next call.
   llvm::StringRef generate(llvm::Module& module);
@@ -25,6 +32,9 @@ class Generator : private llvm::legacy::PassManager {
  private:
   void add(llvm::Pass* pass) override;
 
+  llvm::TargetMachine& machine_;
+  Passes passes_;
+  std::vector<llvm::StringRef> omitted_;
   llvm::SmallString<0> output_;
   llvm::raw_svector_ostream stream_{output_};
   bool findsDeadSlots_ = false;

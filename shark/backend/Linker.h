@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "shark/ir/Image.h"
 
@@ -19,6 +20,9 @@ class Linker {
   // Fails if an address ends up anywhere but in a whole word.
   virtual llvm::Expected<Image> link(llvm::StringRef object, llvm::StringRef symbol) = 0;
 };
+
+// Most objects are one section of code that refers to nothing, and need no linker.
+std::optional<Image> takeSelfContained(llvm::StringRef object, llvm::StringRef symbol);
 
 std::unique_ptr<Linker> createOrcLinker();
 std::unique_ptr<Linker> createDyldLinker();

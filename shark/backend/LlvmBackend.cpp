@@ -5,6 +5,7 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <map>
 #include <mutex>
 
 #include "shark/backend/Backend.h"
@@ -50,6 +51,18 @@ bool callsNativeCode(const Graph& graph) {
   });
 }
 
+Generator::Passes passesFor(const Graph& graph, const BackendOptions& options) {
+  using enum Generator::Passes;
+  const auto computes = [&](bool (*isWanted)(Type)) {
+    return llvm::any_of(graph.blocks, [&](const Block* block) {
+      return llvm::any_of(block->nodes, [&](const Node* x) { return isWanted(x->type); });
+    });
+  };
+  if (!options.optimizes || !graph.snippets.empty() || computes(isVector)) return All;
+  if (options.drafts) return Draft;
+  return graph.hasTightLoops || computes(isFloating) ? All : Plain;
+}
+
 // The code that another target would get, but for its offsets, which are this VM's.
 std::string listForeignCode(const Graph& graph, const BackendOptions& options) {
   const auto level = options.optimizes ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None;
@@ -74,8 +87,6 @@ class LlvmBackend final : public Backend {
       : target_(target),
         optimizing_(std::move(optimizing)),
         quick_(std::move(quick)),
-        optimizingGenerator_(*optimizing_, llvm::CodeGenFileType::ObjectFile),
-        quickGenerator_(*quick_, llvm::CodeGenFileType::ObjectFile),
         pipeline_(*optimizing_),
         linker_(target.linker == Target::Linking::JitLink ? createOrcLinker() : createDyldLinker()) {}
 
@@ -88,25 +99,36 @@ class LlvmBackend final : public Backend {
     collectErrors(*context_, result.error);
     llvm::Function& function = Lowering(graph, *module, machine, options.optimizes, target_.keepsStoresInOrder()).run();
     if (!result.error.empty()) return result;
-    if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
-    if (options.optimizes) pipeline_.optimize(function, graph.hasTightLoops, options);
+    if (options.verifies || !graph.snippets.empty()) {
+      if (llvm::raw_string_ostream problems(result.error); llvm::verifyFunction(function, &problems)) return result;
+    }
+    const Generator::Passes passes = passesFor(graph, options);
+    if (passes == Generator::Passes::Draft) {
+      pipeline_.draft(function);
+    } else if (options.optimizes) {
+      pipeline_.optimize(function, graph.hasTightLoops, options);
+    }
     target_.completeBarriers(function);
     makeWalkable(function, machine, options);
 
     llvm::raw_string_ostream listing(result.listing);
     if (options.printsLlvm) module->print(listing, nullptr);
     if (options.printsAssembly && options.printedTarget.empty()) {
-      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile).generate(*llvm::CloneModule(*module));
+      listing << Generator(machine, llvm::CodeGenFileType::AssemblyFile, passes).generate(*llvm::CloneModule(*module));
     } else if (options.printsAssembly) {
       listing << listForeignCode(graph, options);
     }
     const std::string symbol = function.getName().str();
-    Generator& generator = options.optimizes ? optimizingGenerator_ : quickGenerator_;
+    Generator& generator =
+        generators_.try_emplace({&machine, passes}, machine, llvm::CodeGenFileType::ObjectFile, passes).first->second;
     const llvm::StringRef object = generator.generate(*module);
     if (!result.error.empty()) return result;
     if (options.disassembles) listing << disassemble(object, machine);
-    if (llvm::Error error = linker_->link(object, symbol).moveInto(result.image))
+    if (std::optional<Image> image = takeSelfContained(object, symbol)) {
+      result.image = std::move(*image);
+    } else if (llvm::Error error = linker_->link(object, symbol).moveInto(result.image)) {
       result.error = llvm::toString(std::move(error));
+    }
     if (!callsNativeCode(graph)) result.image.frameMap = generator.takeFrameMap();
     return result;
   }
@@ -122,8 +144,7 @@ class LlvmBackend final : public Backend {
   const Target& target_;
   Machine optimizing_;
   Machine quick_;
-  Generator optimizingGenerator_;
-  Generator quickGenerator_;
+  std::map<std::pair<llvm::TargetMachine*, Generator::Passes>, Generator> generators_;
   std::unique_ptr<llvm::LLVMContext> context_;
   unsigned compilations_ = 0;
   Pipeline pipeline_;

@@ -34,7 +34,9 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
       llvm::Value* isAbove = ir_.CreateZExt(ir_.CreateCmp(above, a, b), ir_.getInt32Ty());
       return ir_.CreateSub(isAbove, ir_.CreateZExt(ir_.CreateCmp(below, a, b), ir_.getInt32Ty()));
     }
-    case Op::Equal: return floating ? ir_.CreateFCmpOEQ(a, b) : ir_.CreateICmpEQ(a, b);
+    case Op::Equal:
+      if (a->getType() == pointer_) return compareAddresses(a, b);
+      return floating ? ir_.CreateFCmpOEQ(a, b) : ir_.CreateICmpEQ(a, b);
     case Op::Less: return floating ? ir_.CreateFCmpOLT(a, b) : ir_.CreateICmpSLT(a, b);
     case Op::LessOrEqual: return ir_.CreateFCmpOLE(a, b);
     case Op::Below: return ir_.CreateICmpULT(a, b);

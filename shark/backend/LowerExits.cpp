@@ -3,6 +3,7 @@
 
 #include "shark/backend/Lowering.h"
 #include "shark/backend/Pipeline.h"
+#include "shark/ir/Passing.h"
 
 namespace thresher::shark {
 
@@ -41,13 +42,12 @@ llvm::StoreInst* Lowering::storeInSlots(const Node& value, llvm::Value* slots) {
   return store(toSlot(valueOf(&value)), slots, Alias::Thread);
 }
 
-llvm::Value* Lowering::spill(llvm::Value* buffer, const std::vector<Node*>& values) {
-  int64_t offset = 0;
-  for (const Node* value : values) {
-    if (value->op != Op::Undefined) storeInSlots(*value, at(buffer, offset));
-    offset += static_cast<int64_t>(passedSlots(value->type) * sizeof(Slot));
+void Lowering::storePassed(const Node& value, llvm::Value* slots) {
+  switch (passedFormOf(value, layout_)) {
+    case PassedForm::Whole: storeInSlots(value, slots); break;
+    case PassedForm::Half: store(valueOf(&value), slots, Alias::Thread); break;
+    case PassedForm::Compressed: store(encode(valueOf(&value)), slots, Alias::Thread); break;
   }
-  return buffer;
 }
 
 void Lowering::leave(llvm::Value* result) {
@@ -64,26 +64,38 @@ llvm::BasicBlock* Lowering::unwindBlock() {
   return unwind_;
 }
 
-llvm::BasicBlock* Lowering::exitBlock(const FrameState& state) {
-  llvm::BasicBlock*& block = exits_[state.exit];
+void Lowering::callDeoptimize() {
+  if (graph_.linksFrame) unlinkFrame();
+  llvm::CallInst* result = callHelperWith(Helper::Deoptimize, toSlot(frame()), {exitValues_});
+  calls_.markSafepoint(*result, exitSite);
+  result->addFnAttr(llvm::Attribute::Cold);
+  ir_.CreateRet(result);
+}
+
+llvm::BasicBlock* Lowering::exitPart(size_t index) {
+  llvm::BasicBlock*& block = exitParts_[index];
   if (block != nullptr) return block;
-  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
-  if (exitIndex_ == nullptr) {
-    size_t most = 1;
-    for (const FrameState* each : graph_.exits) most = std::max(most, slotsBefore(each->passed, nullptr));
+  if (exitValues_ == nullptr) {
+    size_t most = 0;
+    for (const FrameState* each : graph_.exits) most = std::max(most, slotAfter(each->passed));
     exitValues_ = newStackSlots(slot_, most);
-    ir_.SetInsertPoint(newBlock());
-    exitIndex_ = ir_.CreatePHI(slot_, graph_.exits.size(), "exit");
-    if (graph_.linksFrame) unlinkFrame();
-    llvm::CallInst* result = callHelperWith(Helper::Deoptimize, exitIndex_, {exitValues_, frame()});
-    calls_.markSafepoint(*result, exitSite);
-    result->addFnAttr(llvm::Attribute::Cold);
-    ir_.CreateRet(result);
   }
+  const llvm::IRBuilderBase::InsertPointGuard restore(ir_);
   ir_.SetInsertPoint(block = newBlock());
-  spill(exitValues_, state.passed);
-  exitIndex_->addIncoming(ir_.getInt64(state.exit), block);
-  ir_.CreateBr(exitIndex_->getParent());
+  if (index == exitTree_.root()) {
+    callDeoptimize();
+    return block;
+  }
+  if (index < exitTree_.root()) store(ir_.getInt32(index), exitValues_, Alias::Thread);
+  const auto [state, end, parent] = exitTree_.parts[index];
+  const std::span<Node* const> values = std::span(state->passed).first(end);
+  const size_t start = exitTree_.parts[parent].end;
+  size_t slot = slotAfter(values.first(start));
+  for (const Node* value : values.subspan(start)) {
+    storePassed(*value, at(exitValues_, static_cast<int64_t>(slot * sizeof(Slot))));
+    slot += passedSlots(value->type);
+  }
+  ir_.CreateBr(exitPart(parent));
   return block;
 }
 

@@ -60,7 +60,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
         store(valueOf(kept), newStackSlots(pointer_, 1), Alias::Thread)->setVolatile(true);
       ir_.CreateIntrinsic(ir_.getVoidTy(), llvm::Intrinsic::eh_unwind_init, {});
       return ir_.CreateStackSave();
-    case Op::Spill: return spill(newStackSlots(slot_, std::max<size_t>(1, node.inputs.size())), node.inputs);
+    case Op::Spill: return lowerSpill(node);
     case Op::StoreHome:
       storeInSlots(*node.inputs[0], at(frame(), layout_.frameHomes + (node.place * sizeof(Slot))))->setVolatile(true);
       return nullptr;
@@ -71,6 +71,15 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     }
     default: llvm::report_fatal_error("Shark cannot lower a memory operation");
   }
+}
+
+llvm::Value* Lowering::lowerSpill(const Node& node) {
+  llvm::Value* slots = newStackSlots(slot_, std::max<size_t>(1, node.inputs.size()));
+  for (size_t i = 0; i < node.inputs.size(); i++) {
+    if (node.inputs[i]->op != Op::Undefined)
+      storeInSlots(*node.inputs[i], at(slots, static_cast<int64_t>(i * sizeof(Slot))));
+  }
+  return slots;
 }
 
 llvm::Value* Lowering::at(llvm::Value* base, int64_t offset) {
@@ -96,8 +105,9 @@ llvm::Value* Lowering::placeOf(const Node& node) {
 }
 
 llvm::MDNode* Lowering::tagFor(Alias alias) {
+  if (!optimized_ || alias == Alias::Any) return nullptr;
   llvm::MDNode*& tag = tags_[alias];
-  if (tag == nullptr && alias != Alias::Any) {
+  if (tag == nullptr) {
     llvm::MDBuilder metadata(context_);
     llvm::MDNode* type = metadata.createTBAAScalarTypeNode(std::to_string(static_cast<uint32_t>(alias)),
                                                            metadata.createTBAARoot("Java"));

@@ -155,7 +155,8 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
     ir_.CreateCondBr(test, done, next);
     ir_.SetInsertPoint(next);
   };
-  if (!isNonNull(node.inputs[0])) decideIf(ir_.CreateIsNull(object), node.nullPasses);
+  if (!isNonNull(node.inputs[0]))
+    decideIf(compareAddresses(object, llvm::ConstantPointerNull::get(pointer_)), node.nullPasses);
 
   llvm::Value* wanted = input(node, 1);
   llvm::Value* type = loadClass(object);
@@ -165,7 +166,7 @@ llvm::Value* Lowering::lowerInstanceOf(const Node& node) {
       node.subtypeTest == SubtypeTest::Exact
           ? type
           : load(pointer_, at(type, layout_.classSupertypes, slot, layout_.wordSize), Alias::Immutable);
-  llvm::Value* answer = ir_.CreateICmpEQ(found, wanted);
+  llvm::Value* answer = compareAddresses(found, wanted);
   if (node.subtypeTest == SubtypeTest::Search) {
     decideIf(answer, true);
     llvm::Value* crowded = load(ir_.getInt32Ty(), at(type, layout_.classOverflowedSlots), Alias::Immutable);

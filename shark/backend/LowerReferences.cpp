@@ -1,4 +1,6 @@
 // References in the heap: their compression, and the write barrier. See vm/objects/ReferenceSlot.h.
+#include <llvm/IR/PatternMatch.h>
+
 #include <algorithm>
 
 #include "shark/backend/Lowering.h"
@@ -6,6 +8,17 @@
 #include "vm/objects/ReferenceSlot.h"
 
 namespace thresher::shark {
+namespace {
+
+// What `Lowering::decode` made the address from, or null.
+llvm::Value* compressedFormOf(llvm::Value* address) {
+  namespace p = llvm::PatternMatch;
+  llvm::Value* bits = nullptr;
+  const auto decoded = p::m_IntToPtr(p::m_NSWShl(p::m_ZExt(p::m_Value(bits)), p::m_SpecificInt(cellAlignmentShift)));
+  return p::match(address, decoded) ? bits : nullptr;
+}
+
+}  // namespace
 
 llvm::Type* Lowering::heapReferenceType() {
   return layout_.referenceSize < layout_.wordSize ? static_cast<llvm::Type*>(ir_.getInt32Ty()) : pointer_;
@@ -13,6 +26,7 @@ llvm::Type* Lowering::heapReferenceType() {
 
 llvm::Value* Lowering::encode(llvm::Value* address) {
   if (heapReferenceType() == pointer_) return address;
+  if (llvm::Value* bits = compressedFormOf(address)) return bits;
   llvm::Value* bits = ir_.CreateLShr(ir_.CreatePtrToInt(address, word_), cellAlignmentShift, "", /*isExact=*/true);
   return ir_.CreateTrunc(bits, ir_.getInt32Ty());
 }
@@ -20,6 +34,12 @@ llvm::Value* Lowering::encode(llvm::Value* address) {
 llvm::Value* Lowering::decode(llvm::Value* bits) {
   if (bits->getType() == pointer_) return bits;
   return ir_.CreateIntToPtr(ir_.CreateShl(ir_.CreateZExt(bits, word_), cellAlignmentShift, "", true, true), pointer_);
+}
+
+llvm::Value* Lowering::compareAddresses(llvm::Value* a, llvm::Value* b) {
+  const bool areCompressed =
+      compressedFormOf(a) != nullptr && (compressedFormOf(b) != nullptr || llvm::isa<llvm::ConstantPointerNull>(b));
+  return areCompressed ? ir_.CreateICmpEQ(encode(a), encode(b)) : ir_.CreateICmpEQ(a, b);
 }
 
 llvm::Value* Lowering::loadClass(llvm::Value* object) {

@@ -7,19 +7,6 @@
 #include "vm/objects/Code.h"
 
 namespace thresher::shark {
-namespace {
-
-constexpr uint32_t certainWeight = 1U << 20;
-
-llvm::MDNode* weightsOf(llvm::LLVMContext& context, const std::vector<double>& shares) {
-  if (shares.empty()) return nullptr;
-  std::vector<uint32_t> weights;
-  weights.reserve(shares.size());
-  for (const double share : shares) weights.push_back(1 + static_cast<uint32_t>(share * certainWeight));
-  return llvm::MDBuilder(context).createBranchWeights(weights);
-}
-
-}  // namespace
 
 Lowering::Lowering(const Graph& graph, llvm::Module& module, const llvm::TargetMachine& machine, bool optimized,
                    bool keepsStoresInOrder)
@@ -37,7 +24,8 @@ Lowering::Lowering(const Graph& graph, llvm::Module& module, const llvm::TargetM
       slot_(ir_.getInt64Ty()),
       values_(graph.nodeCount()),
       blocks_(graph.blockCount()),
-      exits_(graph.exits.size()),
+      exitTree_(graph.exits),
+      exitParts_(exitTree_.parts.size()),
       coveredAfter_(graph.blockCount()) {}
 
 llvm::Function& Lowering::run() {
@@ -124,14 +112,12 @@ void Lowering::lowerControl(const Node& node) {
       ir_.CreateBr(successor(0));
       break;
     }
-    case Op::Branch:
-      ir_.CreateCondBr(input(node, 0), successor(0), successor(1), weightsOf(context_, block.weights));
-      break;
+    case Op::Branch: ir_.CreateCondBr(input(node, 0), successor(0), successor(1), weightsOf(block.weights)); break;
     case Op::Switch: {
       std::vector<double> shares = block.weights;  // LLVM has the default first
       if (!shares.empty()) std::rotate(shares.begin(), shares.end() - 1, shares.end());
-      llvm::SwitchInst* choice = ir_.CreateSwitch(input(node, 0), successor(block.keys.size()), block.keys.size(),
-                                                  weightsOf(context_, shares));
+      llvm::SwitchInst* choice =
+          ir_.CreateSwitch(input(node, 0), successor(block.keys.size()), block.keys.size(), weightsOf(shares));
       for (size_t i = 0; i < block.keys.size(); i++) choice->addCase(ir_.getInt32(block.keys[i]), successor(i));
       break;
     }
@@ -142,11 +128,19 @@ void Lowering::lowerControl(const Node& node) {
   }
 }
 
+llvm::MDNode* Lowering::weightsOf(llvm::ArrayRef<double> shares) {
+  constexpr uint32_t certainWeight = 1U << 20;
+  if (shares.empty() || !optimized_) return nullptr;
+  llvm::SmallVector<uint32_t> weights;
+  for (const double share : shares) weights.push_back(1 + static_cast<uint32_t>(share * certainWeight));
+  return llvm::MDBuilder(context_).createBranchWeights(weights);
+}
+
 void Lowering::expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise) {
   llvm::BasicBlock* next = newBlock();
   next->moveAfter(ir_.GetInsertBlock());
   ir_.CreateCondBr(test, expected ? next : otherwise, expected ? otherwise : next,
-                   weightsOf(context_, {expected ? 1.0 : 0.0, expected ? 0.0 : 1.0}));
+                   weightsOf({expected ? 1.0 : 0.0, expected ? 0.0 : 1.0}));
   ir_.SetInsertPoint(next);
 }
 

@@ -10,6 +10,7 @@
 
 #include <llvm/Target/TargetMachine.h>
 #include "shark/backend/CallSites.h"
+#include "shark/backend/ExitTree.h"
 #include "shark/ir/Graph.h"
 #include "vm/code/FrameMap.h"
 
@@ -31,6 +32,7 @@ class Lowering {
   void lowerPrologue();
   llvm::Value* lower(const Node& node);
   void lowerControl(const Node& node);
+  llvm::MDNode* weightsOf(llvm::ArrayRef<double> shares);
   // Goes on in a new block if `test` is `expected`, as it nearly always is, and to `otherwise` if not.
   void expect(llvm::Value* test, bool expected, llvm::BasicBlock* otherwise);
   // The value of `usually` if `test` is true, and of `rarely` if not. Both give null if there is no value.
@@ -77,10 +79,12 @@ class Lowering {
   void lowerCount(const Node& node);
   void reportUnless(llvm::Value* test, Helper helper, const Node& node);
   llvm::StoreInst* storeInSlots(const Node& value, llvm::Value* slots);
-  llvm::Value* spill(llvm::Value* buffer, const std::vector<Node*>& values);
+  void storePassed(const Node& value, llvm::Value* slots);
   void leave(llvm::Value* result);
   llvm::BasicBlock* unwindBlock();
-  llvm::BasicBlock* exitBlock(const FrameState& state);
+  llvm::BasicBlock* exitBlock(const FrameState& state) { return exitPart(state.exit); }
+  llvm::BasicBlock* exitPart(size_t index);
+  void callDeoptimize();
   llvm::BasicBlock* failureBlock(const Node& check);
 
   // LowerMemory.cpp
@@ -95,11 +99,13 @@ class Lowering {
   llvm::Value* lowerStore(const Node& node);
   void orderStores();
   llvm::Value* lowerAtomic(const Node& node);
+  llvm::Value* lowerSpill(const Node& node);
 
   // LowerReferences.cpp
   llvm::Type* heapReferenceType();
   llvm::Value* encode(llvm::Value* address);
   llvm::Value* decode(llvm::Value* bits);
+  llvm::Value* compareAddresses(llvm::Value* a, llvm::Value* b);
   llvm::Value* loadClass(llvm::Value* object);
   void storeClass(llvm::Value* type, llvm::Value* cell);
   llvm::Value* loadLockWord(llvm::Value* object);
@@ -154,14 +160,14 @@ class Lowering {
 
   std::vector<llvm::Value*> values_;       // by node
   std::vector<llvm::BasicBlock*> blocks_;  // by block
-  std::vector<llvm::BasicBlock*> exits_;   // by exit
+  ExitTree exitTree_;
+  std::vector<llvm::BasicBlock*> exitParts_;
   // The object whose fields need no barrier here, or null; and the same at the end of each block.
   const Node* covered_ = nullptr;
   std::vector<const Node*> coveredAfter_;
   bool isInTightLoop_ = false;
   bool passedSafepoint_ = false;  // in the node that is being lowered
   llvm::BasicBlock* unwind_ = nullptr;
-  llvm::PHINode* exitIndex_ = nullptr;  // in the block that all exits end in
   llvm::Value* exitValues_ = nullptr;
   std::array<std::array<llvm::PHINode*, 3>, static_cast<size_t>(Failure::End)> failures_{};  // site, details
   std::map<Alias, llvm::MDNode*> tags_;

@@ -59,6 +59,23 @@ void removeSeparators(llvm::Function& function) {
   separator->eraseFromParent();
 }
 
+// The fast instruction selector gives up on a block at an atomic access. No pass that is left repeats or splits a plain
+// one of a word or less, and a volatile one keeps its place too.
+void weakenAtomics(llvm::Function& function) {
+  using llvm::AtomicOrdering;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+      const bool isRelaxed = load->getOrdering() == AtomicOrdering::Monotonic && load->getType()->isPointerTy();
+      if (isRelaxed) load->setVolatile(true);
+      if (isRelaxed || load->getOrdering() == AtomicOrdering::Unordered) load->setAtomic(AtomicOrdering::NotAtomic);
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+               store != nullptr && store->getOrdering() == AtomicOrdering::Unordered) {
+      store->setVolatile(true);
+      store->setAtomic(AtomicOrdering::NotAtomic);
+    }
+  }
+}
+
 }  // namespace
 
 llvm::BasicBlock* keepApart(llvm::BasicBlock& target) {
@@ -79,6 +96,7 @@ Pipeline::Pipeline(llvm::TargetMachine& machine) : builder_(&machine) {
   builder_.registerLoopAnalyses(loopAnalyses_);
   builder_.crossRegisterProxies(loopAnalyses_, functionAnalyses_, callGraphAnalyses_, moduleAnalyses_);
   llvm::cantFail(builder_.parsePassPipeline(scalar_, scalarPasses));
+  llvm::cantFail(builder_.parsePassPipeline(drafting_, "early-cse,simplifycfg"));
   llvm::cantFail(builder_.parsePassPipeline(loops_, loopPasses));
   llvm::cantFail(builder_.parsePassPipeline(numbering_, "gvn,correlated-propagation"));
   llvm::cantFail(builder_.parsePassPipeline(vectorizing_, "loop-vectorize,loop-load-elim"));
@@ -96,12 +114,22 @@ void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const Back
     if (options.unrolls) unrolling_.run(function, functionAnalyses_);
     tidying_.run(function, functionAnalyses_);
   }
+  finish(function);
+  if (hasTightLoops) alignInnermostLoops(function);
+}
+
+void Pipeline::draft(llvm::Function& function) {
+  drafting_.run(function, functionAnalyses_);
+  finish(function);
+  weakenAtomics(function);
+}
+
+void Pipeline::finish(llvm::Function& function) {
   loopAnalyses_.clear();
   functionAnalyses_.clear();
   moduleAnalyses_.clear();
   removeSeparators(function);
   keepBasesAlive(function);
-  if (hasTightLoops) alignInnermostLoops(function);
 }
 
 }  // namespace thresher::shark

@@ -17,13 +17,17 @@ class Pipeline {
   explicit Pipeline(llvm::TargetMachine& machine);
 
   void optimize(llvm::Function& function, bool hasTightLoops, const BackendOptions& options);
+  void draft(llvm::Function& function);
 
  private:
+  void finish(llvm::Function& function);
+
   llvm::PassBuilder builder_;
   llvm::LoopAnalysisManager loopAnalyses_;
   llvm::FunctionAnalysisManager functionAnalyses_;
   llvm::CGSCCAnalysisManager callGraphAnalyses_;
   llvm::ModuleAnalysisManager moduleAnalyses_;
+  llvm::FunctionPassManager drafting_;
   llvm::FunctionPassManager scalar_;
   llvm::FunctionPassManager loops_;
   llvm::FunctionPassManager numbering_;

@@ -40,6 +40,7 @@ struct Scope {
   FlowMap flow;
   std::optional<LocalTypes> debugged;
   BlockMap map;
+  std::vector<int32_t> positions = std::vector(method.info->code.size(), -1);  // in Graph::positions, by bci
   int32_t callerPosition = -1;
   uint32_t site = 0;  // in the CallTree
   int depth = 0;      // not counting method handles' forms

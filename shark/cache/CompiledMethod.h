@@ -18,6 +18,11 @@
 
 namespace thresher::shark {
 
+struct InlinedProfile {
+  Ref method;
+  ProfileCopy profile;
+};
+
 struct CompiledMethod {
   Image image;
   std::vector<LoadedRef> loaded;  // from Graph::assignSlots
@@ -27,6 +32,9 @@ struct CompiledMethod {
   // What led to it, for the compilations that may follow.
   uint32_t failedSpeculations = 0;
   ProfileCopy profile;
+  bool isDraft = false;
+  // Of a draft. In a later process these methods may never run by themselves, before the draft is replaced.
+  std::vector<InlinedProfile> inlinedProfiles;
 };
 
 // In this machine's byte order.

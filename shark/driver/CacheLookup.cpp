@@ -62,20 +62,27 @@ Attempt attempt(const Task& task, std::string entry, bool isFromOtherProgram) {
   }
 
   CompiledMethod compiled = reader.readMethod();
+  if (compiled.isDraft && task.replacesDraft) {
+    logOutcome(task, "not used", "it is a draft too");
+    return Attempt::Rejected;
+  }
   EntryPoint& entryPoint = *task.entryPoint;
   if (isFromOtherProgram) {
     entryPoint.otherProgramsTried++;
     compiled.failedSpeculations = 0;
     compiled.profile = copyProfile(*task.method);
+    for (auto& [method, profile] : compiled.inlinedProfiles) profile = copyProfile(oracle.method(method));
     task.entryPoint->triedEntries.push_back(keep(task, encodeEntry(record, compiled)));
   } else {
     offerCachedProfile(*task.method, std::move(compiled.profile));
+    for (auto& [method, profile] : compiled.inlinedProfiles)
+      offerCachedProfile(oracle.method(method), std::move(profile));
   }
   entryPoint.failedSpeculations[static_cast<size_t>(task.tier)].store(
       std::max(entryPoint.ownFailedSpeculations[static_cast<size_t>(task.tier)],
                std::min(compiled.failedSpeculations, mostCachedFailures)),
       std::memory_order_relaxed);
-  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
+  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier, compiled.isDraft};
   if (const std::string error = installCompiled(task, identity.number, std::move(compiled), oracle); !error.empty()) {
     logOutcome(task, "not used", error);
     return Attempt::Rejected;
@@ -154,7 +161,7 @@ bool mayBeCached(const Task& task) {
 bool installCachedCode(const Task& task, bool isDue) {
   if (!isCacheOpen() || !hasKey(*task.method)) return false;
   EntryPoint& entryPoint = *task.entryPoint;
-  Attempt best = attemptVersions({task.method, &entryPoint, Tier::Optimized, task.loop}, false);
+  Attempt best = attemptVersions(task.optimizing(), false);
   if (best != Attempt::Installed && task.tier == Tier::Quick) best = std::min(best, attemptVersions(task, false));
   // A quick version may be left for when the optimised one is revoked.
   if (best == Attempt::Rejected && task.isInterpreted())
@@ -162,7 +169,7 @@ bool installCachedCode(const Task& task, bool isDue) {
   if (best == Attempt::Installed || !isDue) return best == Attempt::Installed;
   if (entryPoint.otherProgramsTried < mostOtherProgramsTried && attemptVersions(task, true) == Attempt::Installed)
     return true;
-  if (installSharedCode({task.method, &entryPoint, Tier::Optimized, task.loop})) return true;
+  if (installSharedCode(task.optimizing())) return true;
   if (task.tier == Tier::Quick && installSharedCode(task)) return true;
   logOutcome(task, "compiled", "no entry fits");
   return false;

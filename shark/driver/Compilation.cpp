@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "shark/driver/CacheLookup.h"
+#include "shark/driver/Drafts.h"
 #include "shark/driver/Installation.h"
 #include "shark/driver/MethodPattern.h"
 #include "shark/driver/OpenCache.h"
@@ -42,6 +43,7 @@ constexpr std::array limitsByTier{RecompilationLimits{10, 14}, RecompilationLimi
 constexpr uint64_t largestMethod = uint64_t{1} << 26;
 // Nodes. LLVM's time to optimise a graph grows faster than its size.
 constexpr uint32_t largestOptimizedGraph = 30000;
+constexpr double effortOfDrafts = 0.6;
 constexpr double callsWorthAFrame = 0.7;  // in each run. With fewer it is cheaper to link one for each.
 
 // What waits for its code must get the same each time. One that is hot from its loops is needed soon.
@@ -73,6 +75,7 @@ Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failed
 
 BackendOptions backendOptionsFor(const CodeSettings& code, const Strategy& strategy) {
   return {.optimizes = strategy.optimizes,
+          .verifies = strategy.optimizes || settings.verifyGraphs,
           .unrolls = strategy.enabled.unrolling,
           .vectorizes = strategy.enabled.vectorization,
           .keepsFramePointer = code.keepFramePointer,
@@ -83,7 +86,7 @@ std::string listingOf(const Graph& graph, const Oracle& oracle) {
   return printGraph(graph, [&](Ref ref) { return oracle.describe(ref); });
 }
 
-void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
+void parse(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   const MethodFacts method = oracle.methodFacts(Oracle::root);
   if (uint64_t{method.info->maxLocals} * method.info->code.size() > largestMethod) throw Refusal{"too large"};
   if (!isCompilable(method) || oracle.mathFunction(Oracle::root) != Ref::None) throw Refusal{"the VM runs it itself"};
@@ -94,6 +97,9 @@ void buildGraph(Graph& graph, Oracle& oracle, const Strategy& strategy) {
     graph.linksFrame = graph.callsPerRun > (strategy.optimizes ? callsWorthAFrame : 0);
   }
   graph.orderBlocks();
+}
+
+void optimize(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   LoadedProgram program(oracle);
   const auto verify = [&](std::string_view step) {
     pollSafepoint();
@@ -128,25 +134,33 @@ std::string headingOfSnippets(const Graph& graph) {
   return settings.printSnippets ? heading : "";
 }
 
-EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, bool mayInlineSnippets = true) {
+EntryPoint::State tryToCompile(const Task& task, Identity identity, Emit emit, bool mayInlineSnippets = true) {
   Method& method = *task.method;
   const auto tier = static_cast<size_t>(task.tier);
   const uint32_t failedSpeculations = task.entryPoint->failedSpeculations[tier].load(std::memory_order_relaxed);
   task.entryPoint->ownFailedSpeculations[tier] = failedSpeculations;
   Strategy strategy = strategyFor(settings, task, failedSpeculations);
   strategy.inlinesSnippets &= mayInlineSnippets;
+  if (identity.isDraft) strategy.effort *= effortOfDrafts;
   const std::string name = method.qualifiedName();
   Oracle oracle(method);
   Graph graph;
   graph.name = nameOf(task);
   graph.layout = hostLayout();
-  buildGraph(graph, oracle, strategy);
+  parse(graph, oracle, strategy);
+  if (identity.isDraft && !makeDraft(graph)) {
+    identity.isDraft = false;
+    return tryToCompile(task, identity, emit);
+  }
+  if (mayInlineSnippets) identity.log();
+  optimize(graph, oracle, strategy);
   const std::vector<LoadedRef> loaded = graph.assignSlots();
   if (matchesAny(settings.printGraph, name)) {
     print(listingOf(graph, oracle) + oracle.printRecord());
   }
 
   BackendOptions options = backendOptionsFor(settings, strategy);
+  options.drafts = identity.isDraft;
   options.optimizes &= sizeOf(graph) <= largestOptimizedGraph;
   // With any of these, the cache is not used.
   options.printsLlvm = matchesAny(settings.printLlvm, name);
@@ -158,30 +172,31 @@ EntryPoint::State tryToCompile(const Task& task, uint64_t number, Emit emit, boo
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
-    return tryToCompile(task, number, emit, false);
+    return tryToCompile(task, identity, emit, false);
   }
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
   if (error.empty()) {
     CompiledMethod compiled{std::move(emitted->image), loaded, graph.positions, exitsOf(graph), graph.linksFrame,
                             failedSpeculations};
+    compiled.isDraft = identity.isDraft;
     if (const std::optional<Record> record = isCacheOpen() ? oracle.finishRecord(graph) : std::nullopt) {
       compiled.profile = copyProfile(method);
+      if (compiled.isDraft) compiled.inlinedProfiles = copyInlinedProfiles(graph, oracle);
       addToCache(task, *record, compiled);
     }
-    error = installCompiled(task, number, std::move(compiled), oracle);
+    error = installCompiled(task, identity.number, std::move(compiled), oracle);
   }
   if (error.empty()) return EntryPoint::State::Idle;
   printTo(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
   throw Refusal{"the back end failed"};
 }
 
-EntryPoint::State compileAnew(const Task& task, Emit emit) {
-  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
+EntryPoint::State compileAnew(const Task& task, uint64_t backlog, Emit emit) {
+  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier, wantsDraft(task, backlog)};
   if (identity.number > settings.compileLimit) return EntryPoint::State::Refused;
-  identity.log();
   try {
-    const EntryPoint::State state = tryToCompile(task, identity.number, emit);
+    const EntryPoint::State state = tryToCompile(task, identity, emit);
     countCompilation();
     return state;
   } catch (const Refusal& refusal) {
@@ -197,10 +212,11 @@ EntryPoint::State compileAnew(const Task& task, Emit emit) {
 
 }  // namespace
 
-void compile(const Task& task, Emit emit) {
+void compile(const Task& task, uint64_t backlog, Emit emit) {
   const ReadingBodies reading;
   const bool isDone = task.isVoid() || installCachedCode(task, true);
-  task.entryPoint->state.store(isDone ? EntryPoint::State::Idle : compileAnew(task, emit), std::memory_order_release);
+  task.entryPoint->state.store(isDone ? EntryPoint::State::Idle : compileAnew(task, backlog, emit),
+                               std::memory_order_release);
 }
 
 }  // namespace thresher::shark

@@ -13,6 +13,7 @@ namespace thresher::shark {
 using Emit = FunctionRef<std::optional<Emitted>(const Graph&, const BackendOptions&)>;
 
 // Takes the code from the cache if it can. Leaves the entry point Idle, or Refused if it is not worth trying again.
-void compile(const Task& task, Emit emit);
+// `backlog` is the number of other methods that wait to be optimised.
+void compile(const Task& task, uint64_t backlog, Emit emit);
 
 }  // namespace thresher::shark

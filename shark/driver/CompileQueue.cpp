@@ -34,6 +34,7 @@ uint64_t threadLimit() {
 }
 
 constexpr std::chrono::seconds coolingTime{2};
+constexpr std::chrono::microseconds reviewIntervalPerTask{5};
 
 thread_local bool hasEnteredLlvm = false;
 
@@ -43,7 +44,9 @@ uint64_t hotnessOf(const Task& task) { return History::of(*task.method).hotness.
 // those that no longer are.
 uint64_t priorityOf(const Task& task) {
   constexpr uint64_t gainOverInterpreter = 3;
-  constexpr uint64_t cheapness = 32;  // of the quick tier, beside a method with all that it inlines
+  constexpr uint64_t cheapness = 32;        // of the quick tier, beside a method with all that it inlines
+  constexpr uint64_t smallnessOfGain = 12;  // over a draft
+  if (task.replacesDraft) return hotnessOf(task) / smallnessOfGain;
   return hotnessOf(task) * (task.isInterpreted() ? gainOverInterpreter : 1) *
          (task.tier == Tier::Quick ? cheapness : 1);
 }
@@ -61,7 +64,7 @@ Backend* openBackend() {
 
 void CompileQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
-  waiting_.push_back({task, hotnessOf(task), std::chrono::steady_clock::now()});
+  waiting_.push_back({task, hotnessOf(task), priorityOf(task), std::chrono::steady_clock::now()});
   methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
     try {
@@ -85,14 +88,17 @@ Task CompileQueue::remove(size_t index) {
   return task;
 }
 
-// Drops the methods that are no longer getting hotter. Most often their callers have been compiled meanwhile, and have
-// inlined them.
-void CompileQueue::dropCooled() {
+// Ranks the tasks again, and drops the methods that are no longer getting hotter. Most often their callers have been
+// compiled meanwhile, and have inlined them.
+void CompileQueue::review() {
   const auto now = std::chrono::steady_clock::now();
+  if (now - lastReview_ < reviewIntervalPerTask * waiting_.size()) return;
+  lastReview_ = now;
   for (size_t i = waiting_.size(); i-- > 0;) {
     Waiting& each = waiting_[i];
     if (const uint64_t hotness = hotnessOf(each.task); hotness != each.hotness) {
       each.hotness = hotness;
+      each.priority = priorityOf(each.task);
       each.lastWarmed = now;
     } else if (now - each.lastWarmed > coolingTime) {
       History::of(*each.task.method).hotness.store(each.hotness / 2, std::memory_order_relaxed);
@@ -205,15 +211,17 @@ void CompileQueue::work() {
 
 void CompileQueue::compileHottest(Emit emit) {
   std::unique_lock guard(lock_);
-  if (settings.backgroundCompilation) dropCooled();
+  if (settings.backgroundCompilation) review();
+  backlog_ = 0;
   if (waiting_.empty()) return;
-  const Task task = remove(std::ranges::max_element(waiting_, {}, [](const Waiting& x) { return priorityOf(x.task); }) -
-                           waiting_.begin());
+  const Task task = remove(std::ranges::max_element(waiting_, {}, &Waiting::priority) - waiting_.begin());
+  backlog_ = std::ranges::count_if(
+      waiting_, [](const Waiting& x) { return x.task.tier == Tier::Optimized && !x.task.replacesDraft; });
   const auto entry = running_.insert(running_.end(), task.method);
   guard.unlock();
 
   const auto start = std::chrono::steady_clock::now();
-  compile(task, emit);
+  compile(task, backlog(), emit);
   nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
 
   guard.lock();

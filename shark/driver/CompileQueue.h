@@ -24,17 +24,20 @@ class CompileQueue {
   void shutDown();
 
   [[nodiscard]] uint64_t nanosSpent() const { return nanosSpent_.load(std::memory_order_relaxed); }
+  // The methods that waited to be optimised when the latest task was taken.
+  [[nodiscard]] uint64_t backlog() const { return backlog_.load(std::memory_order_relaxed); }
   std::string describeWork();
 
  private:
   struct Waiting {
     Task task;
     uint64_t hotness;
+    uint64_t priority;
     std::chrono::steady_clock::time_point lastWarmed;
   };
 
   Task remove(size_t index);
-  void dropCooled();
+  void review();
   void work();
   void awaitDemand();
   void awaitTasks();
@@ -47,11 +50,13 @@ class CompileQueue {
   std::vector<Waiting> waiting_;
   // Those of `waiting_`. The Tasks themselves are not scanned, since their padding holds stale words.
   RootVector<Method*> methods_;
+  std::chrono::steady_clock::time_point lastReview_;
   std::list<Method*> running_;
   uint64_t threads_ = 0;
   uint64_t idleThreads_ = 0;
   uint64_t threadsInLlvm_ = 0;
   bool closed_ = false;
+  std::atomic<uint64_t> backlog_{0};
   std::atomic<uint64_t> usesOfLlvm_{0};
   std::atomic<uint64_t> nanosSpent_{0};
 };

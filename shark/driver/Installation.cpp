@@ -29,7 +29,8 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   Placement placed;
   whileBlocked([&] { placed = place(compiled.image); });
   if (placed.entry == nullptr) return placed.error;
-  auto description = std::make_unique<Description>(Identity{number, &method, task.loop, task.tier}, *task.entryPoint);
+  auto description = std::make_unique<Description>(Identity{number, &method, task.loop, task.tier, compiled.isDraft},
+                                                   *task.entryPoint);
   description->machineCode = placed.memory;
   description->frameMap = compiled.image.frameMap;
   description->positions.reserve(compiled.positions.size());

@@ -1,7 +1,7 @@
 // The compilation policy. The interpreter reports a method's calls in steps. One that its calls have made hot is
 // compiled quickly, and that code goes on counting until it is worth optimising. One that is hot from its loops is
-// optimised at once, and so is a loop that one activation has run for long. The cache is looked in much sooner, and
-// again as the method gets hotter, since an entry may need a class that is not loaded yet.
+// optimised at once unless many others wait, and so is a loop that one activation has run for long. The cache is looked
+// in much sooner, and again as the method gets hotter, since an entry may need a class that is not loaded yet.
 #include "shark/driver/Shark.h"
 
 #include <algorithm>
@@ -14,6 +14,7 @@
 #include "shark/driver/OpenCache.h"
 #include "shark/driver/Statistics.h"
 #include "shark/host/Plugin.h"
+#include "shark/support/Description.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
 #include "vm/loading/ReadAhead.h"
@@ -28,6 +29,8 @@ constexpr uint64_t iterationsPerCall = 4;  // for a method's hotness
 // Multiples of the threshold.
 constexpr uint64_t loopThresholdFactor = 15;
 constexpr uint64_t optimizingFactor = 8;
+constexpr uint64_t replacingFactor = 64;          // for a draft
+constexpr uint64_t longestWaitInInterpreter = 8;  // in optimisations
 // A program that has needed this much compiling spends its time in many methods that are only warm. Its thresholds are
 // divided by these discounts. The queue takes such methods last.
 constexpr uint64_t largeProgramNanos = 1'000'000'000;
@@ -81,8 +84,9 @@ class Policy final : public Compiler {
     if (hotness / thresholdFactorOf(quick) >= threshold(quickDiscount)) {
       const bool isHotFromLoops =
           hotness >= threshold_ && static_cast<uint64_t>(History::invocations(method)) < threshold_ / optimizingFactor;
+      const bool skipsQuickTier = isHotFromLoops && queue().backlog() <= longestWaitInInterpreter;
       const bool optimizes =
-          !compilesEverything_ && (!settings.tieredCompilation || isHotFromLoops || method.is(acc::Native));
+          !compilesEverything_ && (!settings.tieredCompilation || skipsQuickTier || method.is(acc::Native));
       request(thread, {&method, &history.start, optimizes ? Tier::Optimized : Tier::Quick});
     } else if (isAwaited) {
       considerLookup(thread, quick, hotness);
@@ -121,9 +125,12 @@ class Policy final : public Compiler {
     const int32_t step = inLoop ? loopStep : 2 * step_;
     code.countdown.store(step - 1, std::memory_order_relaxed);
     const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
-    if (const Task task{code.method, &history.start, Tier::Optimized}; isInstalled) {
+    const bool isDraft = Description::of(code).identity.isDraft;
+    if (const Task task{code.method, &history.start, Tier::Optimized, std::nullopt, isDraft}; isInstalled) {
       const auto hotness = accumulate<uint64_t>(history.hotness, step);
-      if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold(optimizedDiscount)) {
+      if (isDraft) {
+        if (hotness / replacingFactor >= threshold_) request(thread, task);
+      } else if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold(optimizedDiscount)) {
         request(thread, task);
       } else {
         considerLookup(thread, task, hotness);

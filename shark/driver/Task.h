@@ -13,7 +13,10 @@ struct Task {
   EntryPoint* entryPoint;
   Tier tier;
   std::optional<uint32_t> loop;
+  bool replacesDraft = false;
   uint32_t revision = method->revision;
+
+  [[nodiscard]] Task optimizing() const { return {method, entryPoint, Tier::Optimized, loop, replacesDraft, revision}; }
 
   // An agent has redefined the method since, or a debugger watches it.
   [[nodiscard]] bool isVoid() const { return method->revision != revision || method->isWatched; }

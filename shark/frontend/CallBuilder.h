@@ -42,8 +42,8 @@ class CallBuilder : public GuardedBuilder {
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
   Node* dispatchByProfile(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                           const ReceiverProfile& profile);
-  // The method that every receiver selects, by the classes that are linked so far, or None.
-  Ref onlyTargetOf(const MethodFacts& declared, Node* receiver);
+  // The method that every receiver selects, by the classes that are linked so far.
+  std::optional<MethodFacts> onlyTargetOf(const MethodFacts& declared, Node* receiver);
   void predictSpecies(const MethodFacts& declared, const Arguments& arguments);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
   void requireReceiver(Node* receiver, Ref mustBe);

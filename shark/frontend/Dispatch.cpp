@@ -53,13 +53,14 @@ Node* CallBuilder::selectAtRunTime(const MethodFacts& declared, Node* receiver) 
                      Helper::SelectMethod);
 }
 
-Ref CallBuilder::onlyTargetOf(const MethodFacts& declared, Node* receiver) {
+std::optional<MethodFacts> CallBuilder::onlyTargetOf(const MethodFacts& declared, Node* receiver) {
   const Ref bound = factOf(receiver).type;
   Ref selected = bound != Ref::None ? oracle.select(bound, declared.ref) : Ref::None;
   if (selected == Ref::None) selected = declared.ref;
   const MethodFacts target = oracle.methodFacts(selected);
   const bool isInVtable = target.vtableIndex != Method::noVtableIndex && !oracle.classFacts(target.holder).isInterface;
-  return isInVtable && !target.is(acc::Abstract) && !oracle.isOverridden(selected) ? selected : Ref::None;
+  return isInVtable && !target.is(acc::Abstract) && !oracle.isOverridden(selected) ? std::optional(target)
+                                                                                   : std::nullopt;
 }
 
 Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
@@ -78,16 +79,15 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
   }
 
   const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
-  if (const Ref only = strategy.assumes ? onlyTargetOf(declared, receiver) : Ref::None; only != Ref::None) {
+  if (const std::optional<MethodFacts> only = strategy.assumes ? onlyTargetOf(declared, receiver) : std::nullopt) {
     // A test of the class pays if the callee is inlined, and may call methods of its own that are overridden.
-    const MethodFacts target = oracle.methodFacts(only);
-    const bool wantsClass = isMonomorphic && target.info->code.size() > accessorSize &&
-                            oracle.hasSubclasses(target.holder) && inlines(target, arguments);
-    if (!wantsClass && oracle.assumeNotOverridden(only)) {
+    const bool wantsClass = isMonomorphic && only->info->code.size() > accessorSize &&
+                            oracle.hasSubclasses(only->holder) && inlines(*only, arguments);
+    if (!wantsClass && oracle.assumeNotOverridden(only->ref)) {
       requireReceiver(receiver, mustBe);
       // The code was not stale when it was given its arguments.
       if (unrefined(receiver)->op != Op::Parameter) requireAssumptions();
-      return callDirect(only, arguments);
+      return callDirect(only->ref, arguments);
     }
   }
   // One comparison of the vtable entry serves every class that inherits the method.

@@ -193,12 +193,29 @@ void Parser::parseNew(const Instruction& instruction) {
   push(fact.exact ? newInstance(fact.type) : callFallibleHelper(Helper::New, {type}, Type::Reference, fact));
 }
 
+// Comparing the class is quicker than the test, and decides later tests and calls too, whatever their own profiles.
+void Parser::predictOperand(Node* object, Ref wanted) {
+  const TypeFact fact = factOf(object);
+  if (!strategy.enabled.typeProfile || !strategy.speculates || !strategy.prunesRoot || fact.exact || object == null())
+    return;
+  const bool isDecided = fact.type != Ref::None && oracle.isSubtype(fact.type, wanted);
+  if (isDecided || oracle.hasNoSubtypes(wanted)) return;
+  const Ref seen = oracle.onlyOperandAt(method(), current->bci, matureCount);
+  if (seen == Ref::None || (fact.type != Ref::None && !oracle.isSubtype(seen, fact.type))) return;
+  oracle.speculateOn(method(), current->bci, seen);
+  guard(!isNull(object));
+  if (isLive()) guard(equal(classOf(object), graph.known(seen)));
+}
+
 void Parser::parseTypeTest(const Instruction& instruction) {
   const bool casts = instruction.bytecode() == Bytecode::checkcast;
   Node* object = pop(Type::Reference);
   // Null passes a cast without resolving its class (JVMS 6.5).
   PendingPaths results;
-  if (oracle.classAt(method(), instruction) == Ref::None) {
+  if (const Ref wanted = oracle.classAt(method(), instruction); wanted != Ref::None) {
+    predictOperand(object, wanted);
+    if (!isLive()) return;
+  } else {
     auto [isAbsent, isPresent] = branch(isNull(object), -1);
     path = std::move(isAbsent);
     results.take(*this, {casts ? object : intConstant(0)});

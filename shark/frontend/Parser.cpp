@@ -206,9 +206,12 @@ Node* Parser::leaveScope() {
 
 void Parser::setPosition(uint32_t bci) {
   current->bci = bci;
-  const auto [entry, isNew] = positions_.try_emplace({method(), bci, current->callerPosition}, graph.positions.size());
-  if (isNew) graph.positions.push_back({method(), static_cast<int32_t>(bci), current->callerPosition});
-  position = entry->second;
+  int32_t& known = current->positions[bci];
+  if (known < 0) {
+    known = static_cast<int32_t>(graph.positions.size());
+    graph.positions.push_back({method(), static_cast<int32_t>(bci), current->callerPosition});
+  }
+  position = known;
 }
 
 void Parser::push(Node* value) {

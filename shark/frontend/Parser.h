@@ -69,9 +69,9 @@ class Parser final : CallBuilder {
   Node* foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions);
   Node* classOperand(const Instruction& instruction);
   void parseNew(const Instruction& instruction);
+  void predictOperand(Node* object, Ref wanted);
   void parseTypeTest(const Instruction& instruction);
 
-  std::map<std::tuple<Ref, uint32_t, int32_t>, int32_t> positions_;
   std::map<Ref, size_t> stableDimensions_;  // of arrays whose elements are @Stable
   Node* lastUnlock_ = nullptr;              // of a synchronized method
 };

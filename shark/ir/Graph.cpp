@@ -162,6 +162,7 @@ std::vector<LoadedRef> Graph::assignSlots() {
 }
 
 void Graph::numberExits() {
+  std::vector<uint32_t> exitsWith(nodeCount());
   for (const Block* block : blocks) {
     for (const Node* node : block->nodes) {
       FrameState* state = node->state;
@@ -170,10 +171,14 @@ void Graph::numberExits() {
       exits.push_back(state);
       state->forEachValue([&](Node* value) {
         if (value->isFloating() || state->findObject(value) != nullptr) return;
-        if (std::ranges::find(state->passed, value) == state->passed.end()) state->passed.push_back(value);
+        if (std::ranges::find(state->passed, value) != state->passed.end()) return;
+        state->passed.push_back(value);
+        exitsWith[value->id]++;
       });
     }
   }
+  for (FrameState* state : exits)
+    std::ranges::sort(state->passed, std::greater(), [&](const Node* x) { return std::pair(exitsWith[x->id], x->id); });
 }
 
 }  // namespace thresher::shark

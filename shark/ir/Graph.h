@@ -73,7 +73,8 @@ struct FrameState {
   bool isAfterCall = false;  // as in a Resumption
   uint32_t site = 0;         // if a debugger can read it, the call site (vm/code/FrameMap.h) during which it holds
 
-  // Set by Graph::numberExits: the index of the exit, and the values that compiled code hands over.
+  // Set by Graph::numberExits: the index of the exit, and the values that compiled code hands over. Those that most
+  // exits have come first, so that exits can share the code that stores them.
   int32_t exit = -1;
   std::vector<Node*> passed;
 
@@ -94,13 +95,6 @@ struct FrameState {
 // Whether a node counts against the budgets for inlining. Proofs make no code, and what serves agents is left out so
 // that they do not change what is inlined.
 bool hasCost(const Node& node);
-
-// Where compiled code puts that one of the values that it hands over, or for null where they end.
-inline size_t slotsBefore(const std::vector<Node*>& passed, const Node* value) {
-  size_t slots = 0;
-  for (auto each = passed.begin(); each != passed.end() && *each != value; ++each) slots += passedSlots((*each)->type);
-  return slots;
-}
 
 struct LoadedRef {
   Ref ref;

@@ -16,7 +16,7 @@ enum class Helper : uint8_t {
   Poll,              // (whether it watches scopes) gives whether to leave for the interpreter
   Count,             // (whether in a loop), when the countdown ends; gives whether to leave for the interpreter
   Raise,             // (failure, detail, detail)
-  Deoptimize,        // (values); the position is the index of the exit. Gives the method's result.
+  Deoptimize,        // (values), as in Passing.h; the position is the frame's record. Gives the method's result.
   New,               // (class)
   NewArray,          // (class, length)
   NewMultiArray,     // (class, lengths, dimensions)

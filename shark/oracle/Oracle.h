@@ -181,7 +181,9 @@ class Oracle final : public VmQueries {
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
-  // Says that the code will test for this class of the call's profile. Earlier questions about the class only served to
+  // The class of every operand that a type test has had, if that is so of enough of them; or else None.
+  Ref onlyOperandAt(Ref method, uint32_t bci, double enough);
+  // Says that the code will test for this class of the profile. Earlier questions about the class only served to
   // choose it, and are not in the record.
   void speculateOn(Ref method, uint32_t bci, Ref type);
   // The root method's: a Counter of calls, the first BranchCounts of an instruction, and the TypeCounts of a call.

@@ -85,6 +85,15 @@ ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
   return result;
 }
 
+Ref Oracle::onlyOperandAt(Ref ref, uint32_t bci, double enough) {
+  const Profile* profile = profileOf(ref);
+  if (profile == nullptr) return Ref::None;
+  const TypeCounts& counts = profile->types[profile->indexAt(bci)];
+  if (counts.others.get() != 0 || counts.counts[0].get() < enough) return Ref::None;
+  const ReceiverProfile seen = receiversAt(ref, bci);
+  return seen.classes.size() == 1 ? seen.classes[0].type : Ref::None;
+}
+
 void Oracle::speculateOn(Ref ref, uint32_t bci, Ref seen) {
   if (!isReproducible(seen)) answer({Question::Receiver, ref, bci}, portableIdOf(type(seen)), {&type(seen)});
 }

@@ -29,7 +29,7 @@ constexpr size_t resumingFrameBytes = 1024;
   const bool hasFailed = !code.isStale && exit.isAfterCall == 0 && exit.reason != Profile::Threw;
   if (hasFailed && exit.reason != 0) rebuilding.noteAtInnermost(static_cast<Profile::Event>(exit.reason));
   if (hasFailed && description.deoptimizations.fetch_add(1, std::memory_order_relaxed) == toleratedDeoptimizations) {
-    revoke(code, description.entryPoint.failedSpeculations[static_cast<size_t>(description.identity.tier)]);
+    revoke(code, &description.entryPoint.failedSpeculations[static_cast<size_t>(description.identity.tier)]);
   }
   OpenedFrame opened = exit.isAfterCall != 0 ? takeOpened(record) : OpenedFrame{};
   rebuilding.objects = std::move(opened.objects);
@@ -48,10 +48,12 @@ constexpr size_t resumingFrameBytes = 1024;
 
 }  // namespace
 
-Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values, Slot record) {
+Slot deoptimize(Thread* thread, CompiledCode* code, Slot record, Slot values) {
+  const auto* passed = fromSlot<const Slot*>(values);
   const bool enteredAtLoop = Description::of(*code).identity.loop.has_value();
-  std::unique_ptr<Resumption> resumption = leave(*thread, *code, Description::of(*code).exits.list[exitIndex],
-                                                 fromSlot<const Slot*>(values), *fromSlot<Frame*>(record));
+  std::unique_ptr<Resumption> resumption =
+      leave(*thread, *code, Description::of(*code).exits.list[readPassed(*passed, PassedForm::Half)], passed,
+            *fromSlot<Frame*>(record));
   Slot result = 0;
   if (enteredAtLoop) {
     thread->resumption = resumption.release();

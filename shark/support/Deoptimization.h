@@ -6,6 +6,6 @@
 namespace thresher::shark {
 
 // Helper::Deoptimize. Unlinks the caller's frame and gives the result that it is to return.
-Slot deoptimize(Thread* thread, CompiledCode* code, Slot exitIndex, Slot values, Slot record);
+Slot deoptimize(Thread* thread, CompiledCode* code, Slot record, Slot values);
 
 }  // namespace thresher::shark

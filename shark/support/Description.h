@@ -23,6 +23,7 @@ struct Identity {
   Method* method;
   std::optional<uint32_t> loop;
   Tier tier;
+  bool isDraft = false;
 
   void log(std::string_view remark = {}) const;
 };
@@ -42,7 +43,7 @@ struct Description final : CodeDescription {
   std::atomic<uint64_t> lateResolutions{0};
 };
 
-// Takes the code out of use, and counts that in `reason`, unless another thread has.
-void revoke(CompiledCode& code, std::atomic<uint32_t>& reason);
+// Takes the code out of use, unless another thread has. It counts that in `reason`, if there is one.
+void revoke(CompiledCode& code, std::atomic<uint32_t>* reason);
 
 }  // namespace thresher::shark

@@ -29,7 +29,8 @@ Exits exitsOf(const Graph& graph) {
       if (node->op == Op::Known) return {Source::Known, static_cast<uint32_t>(node->known)};
       if (const VirtualObject* object = state->findObject(node))
         return {Source::Rebuilt, static_cast<uint32_t>(object - state->objects.data())};
-      return {Source::Passed, static_cast<uint32_t>(slotsBefore(state->passed, node))};
+      const size_t slot = slotAfter({state->passed.begin(), std::ranges::find(state->passed, node)});
+      return {Source::Passed, static_cast<uint32_t>(slot), static_cast<uint32_t>(passedFormOf(*node, graph.layout))};
     };
     exits.list.push_back({roomFor(state->frames, exits.frames), roomFor(state->values, exits.values),
                           roomFor(state->objects, exits.objects), state->reason, uint16_t{state->isAfterCall},

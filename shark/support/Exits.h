@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "shark/ir/Graph.h"
+#include "shark/ir/Passing.h"
 
 namespace thresher::shark {
 
@@ -25,7 +26,8 @@ struct Exits {
     // homes.
     enum Kind : uint8_t { Constant, Known, Passed, Rebuilt, Home };
     uint32_t kind : 3;
-    uint32_t index : 29;
+    uint32_t index : 27;
+    uint32_t form : 2 = 0;  // a PassedForm
   };
   struct Frame {
     Ref method;

@@ -64,7 +64,7 @@ class Caller {
     Description& description = Description::of(code);
     std::atomic<uint32_t>& times = description.entryPoint.earlyCompilations;
     const uint64_t limit = toleratedLateResolutions << std::min(times.load(std::memory_order_relaxed), 32U);
-    if (description.lateResolutions.fetch_add(1, std::memory_order_relaxed) == limit) revoke(code, times);
+    if (description.lateResolutions.fetch_add(1, std::memory_order_relaxed) == limit) revoke(code, &times);
   }
 
   Thread& thread;
@@ -121,7 +121,10 @@ bool count(const Caller& caller, bool inLoop) {
   const bool shouldLeave = engines.compiler.load()->countdownEnded(caller.thread, caller.code, inLoop);
   // Leaving for that reason is not a failed speculation.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
-  return poll(caller, false) || shouldLeave;
+  const bool mustLeave = poll(caller, false);
+  // It cannot leave from its start, so its next poll must not pass.
+  if (!inLoop && caller.code.isStale) caller.thread.stackLimit = pollRequested;
+  return mustLeave || shouldLeave;
 }
 
 Slot framedLeaf(const Caller& caller, void* call, Slot a, Slot b, Slot c, Slot d, Slot e, Slot f, Slot g, Slot h,

@@ -9,6 +9,13 @@
 
 namespace thresher::shark {
 
+Slot readPassed(const Slot& slot, PassedForm form) {
+  if (form == PassedForm::Whole) return slot;
+  uint32_t bits = 0;
+  std::memcpy(&bits, &slot, sizeof bits);
+  return form == PassedForm::Half ? bits : toSlot(decodeReference(bits));
+}
+
 Rebuilding::Rebuilding(CompiledCode& code, const Exits::Exit& exit, const Slot* passed, const Slot* homes)
     : refs_(code.description->refs.data()),
       exits_(Description::of(code).exits),
@@ -93,7 +100,7 @@ Slot Rebuilding::valueOf(Exits::Source source) const {
     case Exits::Source::Constant: return exits_.constants[source.index];
     case Exits::Source::Known: return toSlot(refs_[source.index]);
     case Exits::Source::Home: return homes_[source.index];
-    case Exits::Source::Passed: return passed_[source.index];
+    case Exits::Source::Passed: return readPassed(passed_[source.index], static_cast<PassedForm>(source.form));
     default: return toSlot(objects[source.index]);
   }
 }

@@ -12,6 +12,8 @@
 
 namespace thresher::shark {
 
+Slot readPassed(const Slot& slot, PassedForm form);
+
 class Rebuilding {
  public:
   // `passed` is null unless the code is taking the exit.

@@ -86,6 +86,19 @@ def test_only_dependents_are_compiled_again():
         holds(log, f"subject{kind} .*: not used: ")
 
 
+def test_later_run_replaces_a_draft():
+    def compiled(calls):
+        out = thresher(*EAGER, "-XX:SharkDraftBacklog=0", "-XX:+PrintCompilation",
+                       "-XX:SharkCompileOnly=Drafted::call*", f"-Dcalls={calls}", "Drafted").out
+        return [" ".join(each).strip() for each in find(out, r" (\d) +Drafted::(\w+) \(.*\) *(.*)")]
+
+    compile_here("cache/Drafted")
+    assert "3 caller" in compiled(3000)
+    # The callee never runs by itself, and is inlined all the same.
+    assert compiled(100_000) == ["3 caller cached", "4 caller"]
+    assert compiled(100_000) == ["4 caller cached"]
+
+
 def test_classes_read_ahead_load_as_before():
     def loaded(*more):
         out = thresher("-Xbatch", "-XX:SharkCompileOnly=none", "-verbose:class", "-XX:ActiveProcessorCount=2", *more,

@@ -47,6 +47,8 @@ public class Assumptions {
   // CHECK: Return
   // OFF-LABEL: graph Assumptions::subjectSite
   // OFF: ordering=opaque
+  // OFF-NEXT: Equal
+  // OFF-NEXT: Guard
   // OFF-NOT: ordering=opaque
   // OFF: Return
   static int subjectSite() throws Throwable {

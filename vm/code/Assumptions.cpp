@@ -65,7 +65,7 @@ void noteOverrides(Class& type) {
     inherited->isOverridden.store(true, std::memory_order_relaxed);
     overridden.push_back(inherited);
   }
-  invalidateDependents(overridden, false);
+  if (!overridden.empty()) invalidateDependents(overridden, false);
 }
 
 void noteNewTarget(Object& site) { invalidateDependents(std::array<const void*, 1>{&site}, true); }

@@ -61,7 +61,8 @@ class ProfileTable final : public heap::WeakTable {
 namespace {
 
 bool recordsTypes(Bytecode bytecode) {
-  return bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface;
+  using enum Bytecode;
+  return bytecode == invokevirtual || bytecode == invokeinterface || bytecode == checkcast || bytecode == instanceof;
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ struct BranchCounts {
   Counter notTaken;
 };
 
-// The receivers of a call.
+// The receivers of a call, or the operands of a type test. Null counts among the others.
 struct TypeCounts {
   static constexpr unsigned width = 4;
   static constexpr uint32_t reviewInterval = 128;

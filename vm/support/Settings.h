@@ -62,6 +62,7 @@ struct Settings : CodeSettings {
   uint64_t maxStackTraceDepth = 1024;
 
   bool backgroundCompilation = true;
+  uint64_t draftBacklog = 4;
   uint64_t compilerCount = 0;          // 0: chosen from processorCount
   uint64_t compileLimit = UINT64_MAX;  // compile only the first N methods, to bisect a miscompilation
   bool verifyGraphs = false;
