@@ -1,4 +1,6 @@
 // The frame record, and calls: to methods (vm/objects/Code.h), to C functions and to the VM's helpers.
+#include <algorithm>
+
 #include "shark/backend/Lowering.h"
 #include "vm/objects/Code.h"
 
@@ -159,16 +161,16 @@ llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* site, llvm::Arr
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(site);
   // Code that has not linked its record passes that, with the site in it, for the helper to link.
   if (!graph_.linksFrame) storeCallSite(site);
-  llvm::CallInst* call = callHelperWith(helper, graph_.linksFrame ? site : toSlot(frame()), arguments);
+  llvm::CallInst* call = callHelperWith(helper, graph_.linksFrame ? site : frame(), arguments);
   calls_.markSafepoint(*call, constant != nullptr ? std::optional<uint32_t>(constant->getZExtValue()) : std::nullopt);
   return call;
 }
 
 llvm::CallInst* Lowering::callHelperWith(Helper helper, llvm::Value* where, llvm::ArrayRef<llvm::Value*> arguments) {
-  std::vector<llvm::Value*> all{thread_, code_, where};
-  for (llvm::Value* argument : arguments) all.push_back(toSlot(argument));
-  std::vector<llvm::Type*> types(all.size(), slot_);
-  types[0] = types[1] = pointer_;
+  std::vector<llvm::Value*> all{thread_, code_, asWideAsSlot(where)};
+  for (llvm::Value* argument : arguments) all.push_back(asWideAsSlot(argument));
+  std::vector<llvm::Type*> types(all.size());
+  std::ranges::transform(all, types.begin(), &llvm::Value::getType);
   // Not invariant, so that they stay on the rare path that needs them.
   llvm::LoadInst* table = load(pointer_, at(code_, layout_.codeSlots), Alias::Thread);
   llvm::Value* function = load(pointer_, at(table, static_cast<int64_t>(helper) * layout_.wordSize), Alias::Thread);

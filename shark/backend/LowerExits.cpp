@@ -39,7 +39,7 @@ void Lowering::reportUnless(llvm::Value* test, Helper helper, const Node& node) 
 
 llvm::StoreInst* Lowering::storeInSlots(const Node& value, llvm::Value* slots) {
   if (isVector(value.type)) return storeVector(valueOf(&value), slots, Alias::Thread);
-  return store(toSlot(valueOf(&value)), slots, Alias::Thread);
+  return store(asWideAsSlot(valueOf(&value)), slots, Alias::Thread);
 }
 
 void Lowering::storePassed(const Node& value, llvm::Value* slots) {
@@ -66,7 +66,7 @@ llvm::BasicBlock* Lowering::unwindBlock() {
 
 void Lowering::callDeoptimize() {
   if (graph_.linksFrame) unlinkFrame();
-  llvm::CallInst* result = callHelperWith(Helper::Deoptimize, toSlot(frame()), {exitValues_});
+  llvm::CallInst* result = callHelperWith(Helper::Deoptimize, frame(), {exitValues_});
   calls_.markSafepoint(*result, exitSite);
   result->addFnAttr(llvm::Attribute::Cold);
   ir_.CreateRet(result);

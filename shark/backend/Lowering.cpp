@@ -219,6 +219,11 @@ llvm::Value* Lowering::toSlot(llvm::Value* value) {
   return ir_.CreateZExt(ir_.CreateBitCast(value, ir_.getIntNTy(type->getScalarSizeInBits())), slot_);
 }
 
+// LLVM would convert an address once for all the rare paths that pass it, and keep the result in a register.
+llvm::Value* Lowering::asWideAsSlot(llvm::Value* value) {
+  return value->getType() == pointer_ && word_ == slot_ ? value : toSlot(value);
+}
+
 llvm::Value* Lowering::fromSlot(llvm::Value* slot, llvm::Type* type) {
   if (type->isVoidTy()) return nullptr;
   if (type->isPointerTy()) return ir_.CreateIntToPtr(slot, type);

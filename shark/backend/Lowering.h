@@ -47,6 +47,7 @@ class Lowering {
   llvm::Type* typeFor(Type type);
   llvm::Type* typeFor(BasicType type);
   llvm::Value* toSlot(llvm::Value* value);
+  llvm::Value* asWideAsSlot(llvm::Value* value);
   llvm::Value* fromSlot(llvm::Value* slot, llvm::Type* type);
 
   // LowerArithmetic.cpp

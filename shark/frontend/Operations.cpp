@@ -148,6 +148,15 @@ void Parser::profileBranch(uint32_t way, bool taken) {
   increment(counters);
 }
 
+// As a guard, but with a branch: a search that has always ended early is then still a counted loop.
+void Parser::leaveUnless(Condition condition) {
+  resumeState();
+  auto [stays, leaves] = branch(condition, 1);
+  path = std::move(leaves);
+  deoptimize();
+  path = std::move(stays);
+}
+
 void Parser::parseBranch(const Instruction& instruction) {
   using enum Bytecode;
   const Bytecode bytecode = instruction.bytecode();
@@ -172,7 +181,8 @@ void Parser::parseBranch(const Instruction& instruction) {
   // The loop that is entered by on-stack replacement has never exited, but it will, so its exit is not pruned.
   const bool leavesLoop = current->caller == nullptr && strategy.loop && current->block->isLoopHeader;
   if ((yes == 0 || no == 0 || dice.oneIn(64)) && mayPrune(yes + no) && !leavesLoop) {
-    guard(yes > no ? taken : !taken);
+    const bool mayBeLimit = strategy.optimizes && current->block->isLoopHeader && taken.test->op == Op::Less;
+    mayBeLimit ? leaveUnless(yes > no ? taken : !taken) : guard(yes > no ? taken : !taken);
     return go(yes > no);
   }
   auto [jumps, fallsThrough] = branch(taken, yes + no > 0 ? share(yes, yes + no, 2) : -1);

@@ -45,6 +45,7 @@ class Parser final : CallBuilder {
   void parseShuffle(Bytecode bytecode);
   void parseArithmetic(Bytecode bytecode);
   Node* floatingRemainder(Node* dividend, Node* divisor);
+  void leaveUnless(Condition condition);
   void parseBranch(const Instruction& instruction);
   void parseSwitch(const Instruction& instruction);
   void parseRet(const Instruction& instruction);

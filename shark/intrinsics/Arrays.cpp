@@ -1,4 +1,7 @@
 // The intrinsics that work through arrays, those of strings included.
+#include <algorithm>
+#include <array>
+
 #include "shark/intrinsics/Intrinsics.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/support/WholeMoves.h"
@@ -14,8 +17,27 @@ Place utf16Char(GuardedBuilder& b, const Arguments& arguments) {
   return place;
 }
 
+constexpr int64_t fewBytes = 16;
+
+// For one to that many, as in a constant string: the first and the last piece, which may overlap.
+void moveFewBytes(GuardedBuilder& b, Node* source, Node* sourceIndex, Node* target, Node* targetIndex, size_t count) {
+  constexpr std::array pieces{BasicType::Long, BasicType::Int, BasicType::Char, BasicType::Byte};
+  const BasicType piece = *std::ranges::find_if(pieces, [&](BasicType each) { return sizeOf(each) <= count; });
+  const size_t rest = count - sizeOf(piece);
+  const auto placeIn = [&](Node* array, Node* index, size_t offset) {
+    Place place = b.unchecked(array, static_cast<int64_t>(b.graph.layout.arrayData + offset), index, piece);
+    place.alias = elementAlias(BasicType::Byte);
+    return place;
+  };
+  Node* first = b.load(placeIn(source, sourceIndex, 0));
+  if (rest != 0) b.store(placeIn(target, targetIndex, rest), b.load(placeIn(source, sourceIndex, rest)));
+  b.store(placeIn(target, targetIndex, 0), first);
+}
+
 void moveElements(GuardedBuilder& b, BasicType type, Node* source, Node* sourceIndex, Node* target, Node* targetIndex,
                   Node* count) {
+  if (type == BasicType::Byte && count->isConstant() && count->bits > 0 && count->bits <= fewBytes)
+    return moveFewBytes(b, source, sourceIndex, target, targetIndex, count->bits);
   Node* bytes = b.operation(Op::Multiply, b.convert(count, BasicType::Long),
                             b.graph.constant(Type::Long, static_cast<int64_t>(sizeInHeap(type))));
   const auto addressOf = [&](Node* array, Node* index) {

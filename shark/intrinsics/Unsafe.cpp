@@ -16,6 +16,15 @@ constexpr std::pair<std::string_view, Ordering> orderingNames[] = {
     {"", Ordering::Plain},          {"Unaligned", Ordering::Plain}, {"Opaque", Ordering::Opaque},
     {"Acquire", Ordering::Acquire}, {"Release", Ordering::Release}, {"Volatile", Ordering::Sequential}};
 
+// A base that is declared as an array, as a heap buffer's is, is hardly ever null. If it were, the access could be to
+// any memory.
+void predictArray(GuardedBuilder& b, Node* base) {
+  const TypeFact fact = b.factOf(base);
+  if (base != b.null() && fact.type != Ref::None && b.maySpeculate() &&
+      b.oracle.classFacts(fact.type).elementType < BasicType::Reference)
+    b.guard(!b.isNull(base), Profile::SpeculationFailed);
+}
+
 // An accessor's name ends in a type and an ordering, as getIntAcquire does. It takes an object, an offset, and so many
 // operands. Nothing if the callee is some other method.
 std::optional<Place> accessedPlace(GuardedBuilder& b, const IntrinsicCall& call, size_t operands) {
@@ -25,7 +34,10 @@ std::optional<Place> accessedPlace(GuardedBuilder& b, const IntrinsicCall& call,
     for (const auto& [orderingName, ordering] : orderingNames) {
       if (!call.suffix.starts_with(typeName) || call.suffix.substr(typeName.size()) != orderingName) continue;
       Place place = b.unchecked(arguments[1], 0, arguments[2], type, ordering);
-      if (ordering == Ordering::Plain && type != BasicType::Reference) place.alias = aliasBehind(b, arguments[1]);
+      if (ordering == Ordering::Plain && type != BasicType::Reference) {
+        predictArray(b, arguments[1]);
+        place.alias = aliasBehind(b, arguments[1]);
+      }
       return place;
     }
   }

@@ -69,6 +69,23 @@ public class LibraryIntrinsics {
     buffer.put(0, bytes);
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectFewBytes
+  // CHECK-NOT: Call
+  // CHECK-COUNT-2: StoreUnchecked
+  // CHECK-NOT: Call
+  static void subjectFewBytes(byte[] from, byte[] to) {
+    System.arraycopy(from, 0, to, 1, 5);
+  }
+
+  // The first store is known to leave the buffer's own fields alone.
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectHeapBuffer
+  // CHECK: StoreUnchecked
+  // CHECK-NOT: LoadField
+  // CHECK: StoreUnchecked
+  static void subjectHeapBuffer(ByteBuffer buffer) {
+    buffer.putInt(0, 1).putInt(4, 2);
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
@@ -82,5 +99,7 @@ public class LibraryIntrinsics {
     for (int i = 0; i < 3000; i++) subjectSpin();
     ByteBuffer buffer = ByteBuffer.allocateDirect(40);
     for (int i = 0; i < 3000; i++) subjectBuffer(buffer, new byte[40]);
+    for (int i = 0; i < 3000; i++) subjectFewBytes(new byte[8], new byte[8]);
+    for (int i = 0; i < 3000; i++) subjectHeapBuffer(ByteBuffer.allocate(8));
   }
 }

@@ -29,10 +29,23 @@ public class LoopPolls {
     return sum;
   }
 
+  // The limit has never been reached.
+  // CHECK-LABEL: graph LoopPolls::subjectSearch
+  // CHECK-NOT: {{ Poll}}
+  // CHECK: Predicated
+  // CHECK-NOT: {{ Poll}}
+  static int subjectSearch(int[] values, int count) {
+    for (int i = 0; i < count; i++) {
+      if (values[i] == 1) return i;
+    }
+    return -1;
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectShort(5);
     for (int i = 0; i < 3000; i++) subjectLong(500);
     for (int i = 0; i < 3000; i++) subjectMostlyShort(2 + i % 4);
     for (int i = 0; i < 6000; i++) subjectMostlyShort(1_000_000);
+    for (int i = 0; i < 3000; i++) subjectSearch(new int[] {0, 0, 1, 0}, 4);
   }
 }

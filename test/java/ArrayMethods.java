@@ -48,6 +48,23 @@ public class ArrayMethods {
     Trace.add(hash(ints) + hash(to));
   }
 
+  /** Counts that are constant, and ranges that overlap either way. */
+  static void fewBytes(byte[] bytes, int from, int to) {
+    try {
+      System.arraycopy(bytes, from, bytes, to, 1);
+      System.arraycopy(bytes, from + 1, bytes, to + 2, 3);
+      System.arraycopy(bytes, from + 5, bytes, to, 4);
+      System.arraycopy(bytes, from, bytes, to + 3, 7);
+      Trace.add(bytes[to + 4]);
+      System.arraycopy(bytes, from + 2, bytes, to, 13);
+      Trace.add(bytes[to + 4]);
+      System.arraycopy(bytes, from, bytes, to, 16);
+    } catch (RuntimeException e) {
+      Trace.add(e);
+    }
+    Trace.add(Arrays.hashCode(bytes));
+  }
+
   static void compare(int length, int differsAt) {
     byte[] bytes = new byte[length];
     long[] longs = new long[length];
@@ -123,6 +140,12 @@ public class ArrayMethods {
     }
     Trace.print("resize");
     copyInOwnClass(places);
+    for (int n = 0; n < 6000; n++) {
+      byte[] bytes = new byte[n < 5900 ? 24 : 20];
+      for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) (i * 37 + n);
+      fewBytes(bytes, n % 9, n / 9 % 9);
+    }
+    Trace.print("few bytes");
     int[] ints = new int[3000];
     for (int i = 0; i < ints.length; i++) ints[i] = Edges.INTS[i % Edges.INTS.length] * i;
     Arrays.sort(ints);

@@ -93,7 +93,9 @@ final class Statements {
       case 3 -> line("if (wild) i2 += ((Twice) " + expressions.node() + ").i;");
       case 4 -> line(dice.pick("n1.next = n2;", "n0.next = n1;", "n2 = n1.next;"));
       case 5 -> line(dice.pick("a0 = a1;", "a1 = a0.clone();", "a1 = new int[wild ? i1 % 40 : 16];"));
-      default -> line("System.arraycopy(a0, i1 & 7, " + dice.pick("a0", "a1") + ", i2 & 7, i3 & 7);");
+      default -> line(dice.pick("System.arraycopy(a0, i1 & 7, a0, i2 & 7, i3 & 7);",
+          "System.arraycopy(a0, i1 & 7, a1, i2 & 7, i3 & 7);",
+          "System.arraycopy(BYTES, i1 & 3, BYTES, i2 & 3, " + (1 + names++ * 5 % 13) + ");"));
     }
   }
 

@@ -64,7 +64,7 @@ struct EqualVectors {
 };
 
 // The equal bytes that two words start with.
-size_t commonInWord(const uint8_t* a, const uint8_t* b) {
+size_t commonInWord(const void* a, const void* b) {
   uintptr_t left = 0;
   uintptr_t right = 0;
   std::memcpy(&left, a, sizeof left);
@@ -105,8 +105,9 @@ int64_t compare(Array* a, Array* b, int32_t leftLength, int32_t rightLength) {
   if (!left || !right) return Leaf::refused;
   const size_t bytes = std::min(left.size_bytes(), right.size_bytes());
   if (bytes == 0) return leftLength - rightLength;
-  // Arrays are filled up to a whole word, so short ones need no loop over their bytes.
-  const size_t common = commonBytes(left.data(), right.data(), std::max(bytes, sizeof(uintptr_t)));
+  // Arrays are filled up to a whole word. Most differ in the first, which then needs no branch on their lengths.
+  size_t common = commonInWord(left.data(), right.data());
+  if (common == sizeof(uintptr_t) && common < bytes) common = commonBytes(left.data(), right.data(), bytes);
   const size_t at = common / sizeof left[0];
   return common >= bytes ? leftLength - rightLength : left[at] - right[at];
 }
