@@ -19,7 +19,7 @@ def write_agent(name):
                                              "Can-Redefine-Classes: true\nCan-Retransform-Classes: true\n")
 
 
-@pytest.mark.parametrize("mode", modes("cached", "compiled", "uncompressed"))
+@pytest.mark.parametrize("mode", modes("cached", "drafted", "compiled", "uncompressed"))
 def test_redefinition(mode):
     write_agent("Redefined")
     program = ["-XX:-OmitStackTraceInFastThrow", "-javaagent:agent.jar=loading", "Redefined"]
@@ -111,7 +111,8 @@ def test_debugger_sees_parked_threads(stacks):
 
 
 @pytest.mark.parametrize("name", ["HeldMonitors", "LoopEntry", "RebuiltValues"])
-@pytest.mark.parametrize("mode", modes("interpreted", "mixed", "cached", "compiled", "uncompressed", "boehm"))
+@pytest.mark.parametrize("mode", modes("interpreted", "mixed", "cached", "drafted", "compiled", "uncompressed",
+                                       "boehm"))
 def test_debuggable_code(name, mode):
     program = Program(build.TESTS / f"java/{name}.java")
     assert program.output_in(mode, f"{JDWP},suspend=n,quiet=y") == program.expected()

@@ -30,7 +30,8 @@ def with_files_of(size):
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
-@pytest.mark.parametrize("mode", modes("interpreted", "eager", "cached", "compiled", "stressed", "uncompressed"))
+@pytest.mark.parametrize("mode", modes("interpreted", "eager", "cached", "drafted", "compiled", "stressed",
+                                       "uncompressed"))
 def test_recording(mode):
     compile_here("agents/Recorded")
     assert thresher(*MODES[mode], "-Djava.io.tmpdir=.", "Recorded").out.splitlines() == [

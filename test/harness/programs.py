@@ -26,6 +26,7 @@ MODES: dict[str, list[str]] = {
     "mixed": [],
     "eager": EAGER,
     "cached": [*EAGER, "-XX:SharkCache=../eager/caches/thresher"],
+    "drafted": [*EAGER, "-XX:SharkDraftBacklog=0"],
     "compiled": ["-Xcomp"],
     "stressed": [*EAGER, "-XX:DeoptimizeEvery=23", "-XX:SharkStressSeed=1", *COLLECTING],
     "uncompressed": [*EAGER, "-XX:-UseCompressedOops", *COLLECTING],
