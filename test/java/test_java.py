@@ -8,6 +8,6 @@ UNFIT = ["TruncatedMappings"] if build.IS_QEMU and build.TARGET in ("armhf", "s3
 
 
 @in_modes([each for each in programs_in("java") if each.name not in UNFIT],
-          modes("stressed") if build.PREFIX else modes())
+          modes("stressed" if build.PREFIX else "drafted"))
 def test_program(program, mode):
     assert program.output_in(mode) == program.expected()
