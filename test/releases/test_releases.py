@@ -10,7 +10,11 @@ PROGRAMS = [each for each in programs_in("releases") if build.RELEASE >= int(eac
 
 # On some targets the library's own linker makes every call, through libffi.
 CALLS_DIRECTLY = build.HAS_SHARK and build.TARGET not in ("armhf", "i386", "mips64el")
-APPLIES = {"DirectDowncall": CALLS_DIRECTLY, "SegmentLoops": build.TARGET != "riscv64"}  # which has no vectors
+APPLIES = {
+    "DirectDowncall": CALLS_DIRECTLY,
+    "ForeignCalls": build.TARGET != "i386",  # that linker fails at its upcalls there: see docs/releases.md
+    "SegmentLoops": build.TARGET != "riscv64",  # which has no vectors
+}
 
 
 def cases():
