@@ -24,11 +24,6 @@ constexpr std::string_view unsafe = "jdk/internal/misc/Unsafe";
 // The receiver, which no method needs.
 using Self = Object*;
 
-template <class T = char>
-T* addressOf(Object* base, int64_t offset) {
-  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + static_cast<uintptr_t>(offset));
-}
-
 // A boolean in memory may be any byte.
 template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;

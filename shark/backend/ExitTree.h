@@ -1,5 +1,5 @@
 // Exits have most of their values in common: those of the frames further out, for one. So an exit stores only its own,
-// and goes on to code that stores the rest for several. Stored by each exit, they would be a third of a method's code.
+// and goes on to code that stores the rest for several.
 #pragma once
 
 #include <cstddef>

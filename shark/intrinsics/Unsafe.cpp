@@ -49,8 +49,6 @@ Replacement addFence(GuardedBuilder& b, Ordering ordering) {
   return nullptr;
 }
 
-void* addressOf(Object* base, int64_t offset) { return fromSlot<void*>(toSlot(base) + offset); }
-
 void copyBytes(Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t bytes) {
   moveWhole(addressOf(to, toOffset), addressOf(from, fromOffset), bytes);
 }

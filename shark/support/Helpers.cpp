@@ -94,6 +94,11 @@ class NativeFrame {
 // A debugger can do little with a frame that has stopped at a poll, so such a thread goes on to the interpreter.
 bool maySuspend(const Caller& caller) { return !settings.isDebuggable || caller.code.method->is(acc::Native); }
 
+// At a method's start the code cannot leave, so its next poll must not pass.
+void pollAgainIfStale(const Caller& caller) {
+  if (caller.code.isStale) caller.thread.stackLimit = pollRequested;
+}
+
 bool stackLimit(const Caller& caller, bool /*unused*/) {
   Thread& thread = caller.thread;
   const bool hasRoom = thread.stackLimitReached(nullptr, maySuspend(caller)).ok();
@@ -102,8 +107,7 @@ bool stackLimit(const Caller& caller, bool /*unused*/) {
   thread_local uint32_t pollsPassed = 0;
   pollsPassed = thread.isSuspended() ? pollsPassed + 1 : 0;
   if (pollsPassed > mostPollsPassed) caller.code.invalidate();
-  // The code cannot leave from here, so its next poll must not pass.
-  if (caller.code.isStale) thread.stackLimit = pollRequested;
+  pollAgainIfStale(caller);
   return hasRoom;
 }
 
@@ -122,8 +126,7 @@ bool count(const Caller& caller, bool inLoop) {
   // Leaving for that reason is not a failed speculation.
   if (shouldLeave) Description::of(caller.code).deoptimizations.store(0, std::memory_order_relaxed);
   const bool mustLeave = poll(caller, false);
-  // It cannot leave from its start, so its next poll must not pass.
-  if (!inLoop && caller.code.isStale) caller.thread.stackLimit = pollRequested;
+  if (!inLoop) pollAgainIfStale(caller);
   return mustLeave || shouldLeave;
 }
 

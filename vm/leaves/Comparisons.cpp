@@ -116,7 +116,6 @@ int64_t compare(Array* a, Array* b, int32_t leftLength, int32_t rightLength) {
 // the complement of the number of elements that are left for the caller to compare.
 int64_t mismatch(Object* a, int64_t aOffset, Object* b, int64_t bOffset, int32_t count, int32_t log2OfSize) {
   if (count < 0 || log2OfSize < 0 || log2OfSize > 3) return Leaf::refused;
-  const auto addressOf = [](Object* base, int64_t offset) { return fromSlot<const void*>(toSlot(base) + offset); };
   const size_t bytes = static_cast<size_t>(count) << log2OfSize;
   const size_t common = commonBytes(addressOf(a, aOffset), addressOf(b, bOffset), bytes);
   return common == bytes ? ~0 : static_cast<int64_t>(common >> log2OfSize);

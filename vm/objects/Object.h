@@ -126,4 +126,10 @@ uint64_t sizeOf(Object& object);
 Slot loadValue(const void* place, BasicType type, bool isVolatile = false);
 void storeValue(void* place, BasicType type, Slot value, bool isVolatile = false);
 
+// A place as Unsafe names it. With no base, the offset is an address.
+template <class T = char>
+T* addressOf(Object* base, int64_t offset) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + static_cast<uintptr_t>(offset));
+}
+
 }  // namespace thresher
