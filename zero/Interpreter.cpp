@@ -666,6 +666,7 @@ void install() {
   interpreterEntry = interpret;
   engines.resume = resume;
   engines.trap = trap;
+  engines.translateAhead = translateAhead;
   engines.clearDeadRegisters = clearDeadRegisters;
 }
 

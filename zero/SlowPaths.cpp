@@ -133,7 +133,7 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
 Result<void> prepareEntry(Thread& thread, Method& method) {
   TRY(thread.checkStack(&method));
   auto* translation = static_cast<Translation*>(method.translation.load(std::memory_order_acquire));
-  if (translation != nullptr && translation->awaitsProfile()) translation->countIn(Profile::of(method));
+  if (translation != nullptr && translation->awaitsProfile()) translation->countInProfileOf(method);
   if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
     compiler->methodEntered(thread, method);
   } else {

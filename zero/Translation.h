@@ -86,7 +86,7 @@ struct Translation final : Attachment {
 
   // Most methods run only a few times. So one that has no loop counts where nobody looks, until it is given a profile.
   [[nodiscard]] bool awaitsProfile() const;
-  void countIn(Profile& profile);
+  void countInProfileOf(Method& method);
   [[nodiscard]] BranchCounts* branches() const { return branchCounts.load(std::memory_order_acquire); }
   [[nodiscard]] TypeCounts* types() const { return typeCounts.load(std::memory_order_acquire); }
 
@@ -100,6 +100,8 @@ struct Translation final : Attachment {
   std::unique_ptr<Attachment> nativeCall;
   // A slower form with a label at every instruction, made if compiled code ever hands a frame back.
   std::atomic<Translation*> plain{nullptr};
+  ProfileSize profileSize;
+  bool hasLoop = false;
   bool isPlain = false;
   bool isWatched = false;       // as the plain one is in a debuggable VM
   bool isTrapped = false;       // its operations are no longer rewritten

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
 #include "vm/library/MathFunctions.h"
 #include "vm/loading/Loader.h"
-#include "vm/loading/Loading.h"
+#include "vm/loading/ReadAhead.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"
@@ -29,24 +28,22 @@ unsigned slotsOfLetter(char letter) { return slotsOf(basicTypeOf(letter)); }
 
 class Translator {
  public:
-  Translator(Method& method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
-      : method_(method), file_(method.file()), flow_(flow), out_(out), emitter_(out, probe) {}
+  Translator(Declaration method, const FlowMap& flow, Translation& out, RegisterUse* probe = nullptr)
+      : method_(method.info), file_(method.file), flow_(flow), out_(out), emitter_(out, probe) {}
 
   void run() {
-    const Bytes code = method_.info->code;
-    emitter_.reserve(*method_.info);
-    // The JDK's own classes come from javac, whose locking balances.
-    const bool isJdks =
-        method_.holder->loader == &bootLoader() && method_.holder->module->isNamed() && !method_.pool->isFromAgent;
-    out_.checksMonitors = !isJdks && hasUnstructuredLocking(file_, *method_.info);
+    const Bytes code = method_.code;
+    emitter_.reserve(method_);
     if (out_.checksMonitors) emitter_.emit(Opcode::BeginMonitors);
-    if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
+    if (is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
     if (out_.isWatched) emitter_.emit(Opcode::Entered);
     bool fallsIn = false;
     bool mayHaveStopped = false;
-    for (uint32_t bci = 0; bci < code.size(); bci++) {
-      if (!flow_.isReachable(bci)) continue;
+    for (uint32_t bci = 0, next = 0; bci < code.size(); bci = next) {
       const Instruction instruction(code, bci);
+      next = instruction.next();
+      counts_ = out_.profileSize.add(instruction);
+      if (!flow_.isReachable(bci)) continue;
       const bool isTrapPoint = settings.isDebuggable && needsTrapPoint(instruction, mayHaveStopped);
       const bool isLabel = out_.isPlain || flow_.isTarget(bci) || isTrapPoint;
       if ((isLabel || (settings.isDebuggable && instruction.isInvoke())) && fallsIn) emitter_.flush();
@@ -56,10 +53,8 @@ class Translator {
       if (out_.isWatched) emitter_.emit(Opcode::Watch, 0, 0, emitter_.depth());
       translate(instruction);
       fallsIn = instruction.fallsThrough();
-      bci = instruction.next() - 1;
     }
     bindJumps();
-    if (layout_) placeCounts(*layout_);
   }
 
  private:
@@ -80,18 +75,7 @@ class Translator {
     return std::exchange(mayHaveStopped, mayStop) || inRange(bytecode, ireturn, return_);
   }
 
-  // The index of the instruction's counts.
-  uint16_t countsOf(const Instruction& instruction) {
-    if (!layout_) layout_.emplace(method_.info->code);
-    return layout_->indexAt(instruction.bci());
-  }
-
-  void placeCounts(const ProfileLayout& layout) {
-    const bool fits = layout.branchCount <= unreadBranches.size() && layout.typeCount <= unreadTypes.size();
-    if (hasLoop_ || out_.isPlain || !fits) return out_.countIn(Profile::of(method_));
-    out_.branchCounts.store(unreadBranches.data(), std::memory_order_relaxed);
-    out_.typeCounts.store(unreadTypes.data(), std::memory_order_relaxed);
-  }
+  [[nodiscard]] bool is(uint16_t flags) const { return (method_.access & flags) != 0; }
 
   // A trap tells its label by its operation.
   void separateLabel() {
@@ -191,7 +175,7 @@ class Translator {
     const uint16_t left = emitter_.popRegister(1);
     emitter_.flush();
     const Opcode opcode = right.kind == Operand::Constant ? forms.withConstant : forms.ofRegisters;
-    emitter_.emit(opcode, left, right.where, countsOf(instruction)).pair = {0, fromSlot<int32_t>(right.bits)};
+    emitter_.emit(opcode, left, right.where, counts_).pair = {0, fromSlot<int32_t>(right.bits)};
     jumpTo(instruction.target());
   }
 
@@ -200,7 +184,7 @@ class Translator {
     emitter_.flush();
     SwitchTable* table = &out_.switches.emplace_front();
     const Opcode opcode = instruction.bytecode() == Bytecode::tableswitch ? Opcode::TableSwitch : Opcode::LookupSwitch;
-    emitter_.emit(opcode, 0, key, countsOf(instruction)).pointer = table;
+    emitter_.emit(opcode, 0, key, counts_).pointer = table;
     for (uint32_t i = 0; i < instruction.caseCount(); i++) table->keys.push_back(instruction.caseKey(i));
     instruction.forEachTarget([&](uint32_t target) { jumpTo(target, table); });
   }
@@ -216,13 +200,13 @@ class Translator {
   }
 
   void leave() {
-    const BasicType type = method_.signature->result;
+    const BasicType type = Signature::of(method_.descriptor, !is(acc::Static)).result;
     if (type != BasicType::Void) narrow(type);
     const uint16_t result = type == BasicType::Void ? 0 : emitter_.popRegister(slotsOf(type));
-    if (method_.isConstructor() && file_.hasFinalInstanceFields()) emitter_.emit(Opcode::Publish);
+    if (method_.name->text() == "<init>" && file_.hasFinalInstanceFields()) emitter_.emit(Opcode::Publish);
     if (out_.isWatched) emitter_.emit(Opcode::Returning, 0, result);
     if (out_.checksMonitors) emitter_.emit(Opcode::EndMonitors);
-    if (method_.is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
+    if (is(acc::Synchronized)) emitter_.emit(Opcode::UnlockMethod);
     emitter_.emit(Opcode::Return, 0, result);
   }
 
@@ -242,10 +226,7 @@ class Translator {
 
   void invoke(const Instruction& instruction) {
     const auto [pops, pushes] = stackEffectOf(file_, instruction);
-    const Bytecode bytecode = instruction.bytecode();
-    const bool dispatches = bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface;
-    const uint16_t counts = dispatches ? countsOf(instruction) : 0;
-    emitter_.produce(Opcode::Invoke, pushes, emitter_.popConsecutive(pops), counts);
+    emitter_.produce(Opcode::Invoke, pushes, emitter_.popConsecutive(pops), counts_);
   }
 
   void other(const Instruction& instruction) {
@@ -262,9 +243,6 @@ class Translator {
         break;
       case new_: emitter_.produce(Opcode::New, 1); break;
       case newarray:
-        emitter_.produce(Opcode::NewArray, 1, emitter_.popRegister(1)).pointer =
-            &primitiveArrayClass(static_cast<BasicType>(instruction.value()));
-        break;
       case anewarray: emitter_.produce(Opcode::NewArray, 1, emitter_.popRegister(1)); break;
       case multianewarray:
         emitter_.produce(Opcode::NewMultiArray, 1, emitter_.popConsecutive(instruction.value()),
@@ -272,8 +250,8 @@ class Translator {
         break;
       case arraylength: emitter_.produce(Opcode::ArrayLength, 1, emitter_.popRegister(1)); break;
       case athrow: emitter_.emit(Opcode::Throw, 0, emitter_.popRegister(1)); break;
-      case checkcast: emitter_.emit(Opcode::CheckCast, 0, emitter_.topRegister(1), countsOf(instruction)); break;
-      case instanceof: emitter_.produce(Opcode::InstanceOf, 1, emitter_.popRegister(1), countsOf(instruction)); break;
+      case checkcast: emitter_.emit(Opcode::CheckCast, 0, emitter_.topRegister(1), counts_); break;
+      case instanceof: emitter_.produce(Opcode::InstanceOf, 1, emitter_.popRegister(1), counts_); break;
       case monitorenter: emitter_.emit(Opcode::MonitorEnter, 0, emitter_.popRegister(1)); break;
       case monitorexit: emitter_.emit(Opcode::MonitorExit, 0, emitter_.popRegister(1)); break;
       default: break;  // nop
@@ -281,7 +259,7 @@ class Translator {
   }
 
   void jump(uint32_t target, uint32_t from) {
-    hasLoop_ |= target <= from;
+    out_.hasLoop |= target <= from;
     const Opcode opcode = target <= from ? Opcode::Repeat : Opcode::Jump;
     emitter_.emit(opcode, 0, 0, static_cast<uint16_t>(flow_.depthAt(target))).pair = {0, static_cast<int32_t>(target)};
     gotos_.push_back({emitter_.operations.size() - 1, target, nullptr});
@@ -315,15 +293,14 @@ class Translator {
     for (const Jump& direct : gotos_) bind(direct.operation, out_.labelAt(direct.target)->operation);
   }
 
-  Method& method_;
+  const MethodInfo& method_;
   const ClassFile& file_;
   const FlowMap& flow_;
   Translation& out_;
   Emitter emitter_;
   std::vector<Jump> jumps_;  // of branches and switches
   std::vector<Jump> gotos_;
-  std::optional<ProfileLayout> layout_;  // none if the method counts nothing
-  bool hasLoop_ = false;
+  uint16_t counts_ = 0;  // the index of the current instruction's
 };
 
 void translateWithoutBytecode(Method& method, Translation& out, MathFunction function) {
@@ -354,31 +331,60 @@ void setTraps(Translation& usual) {
   for (const Translation::Label& label : usual.labels) usual.operations[label.operation].become(Opcode::Trap);
 }
 
-void prepare(Translation& out, const Method& method, bool plain) {
-  out.localCount = method.info->maxLocals;
-  out.registerCount = out.localCount + ZeroFrame::slots + method.info->maxStack + spareRegisters;
-  out.isPlain = plain;
+std::unique_ptr<Translation> translateBytecode(Declaration method, const FlowMap& flow, bool plain, bool checksMonitors,
+                                               RegisterUse* probe = nullptr) {
+  auto out = std::make_unique<Translation>();
+  out->localCount = method.info.maxLocals;
+  out->registerCount = out->localCount + ZeroFrame::slots + method.info.maxStack + spareRegisters;
+  out->isPlain = plain;
+  out->isWatched = plain && settings.isDebuggable;
+  out->checksMonitors = checksMonitors;
+  Translator(method, flow, *out, probe).run();
+  return out;
+}
+
+bool fitsFrame(const MethodInfo& method) {
+  return uint32_t{method.maxLocals} + method.maxStack <= largestInterpretedFrame;
+}
+
+// The JDK's own classes come from javac, whose locking balances.
+bool checksMonitors(const Method& method) {
+  const bool isJdks =
+      method.holder->loader == &bootLoader() && method.holder->module->isNamed() && !method.pool->isFromAgent;
+  return !isJdks && hasUnstructuredLocking(method.file(), *method.info);
+}
+
+void placeCounts(Translation& out, Method& method) {
+  const auto [branches, types] = out.profileSize;
+  if (branches == 0 && types == 0) return;
+  if (out.hasLoop || out.isPlain || branches > unreadBranches.size() || types > unreadTypes.size())
+    return out.countInProfileOf(method);
+  out.branchCounts.store(unreadBranches.data(), std::memory_order_relaxed);
+  out.typeCounts.store(unreadTypes.data(), std::memory_order_relaxed);
 }
 
 Result<std::unique_ptr<Translation>> translate(Thread& thread, Method& method, bool plain) {
-  auto out = std::make_unique<Translation>();
-  out->isWatched = plain && settings.isDebuggable;
   const MathFunction function = plain || method.isWatched ? nullptr : mathFunctionOf(method);
   if (method.is(acc::Native | acc::Abstract) || function != nullptr) {
+    auto out = std::make_unique<Translation>();
+    out->isWatched = plain && settings.isDebuggable;
     translateWithoutBytecode(method, *out, function);
     return out;
   }
-  prepare(*out, method, plain);
-  if (out->localCount + method.info->maxStack > largestInterpretedFrame) {
-    return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
-                        method.qualifiedName(), largestInterpretedFrame);
+  std::unique_ptr<Translation> out(plain ? nullptr : static_cast<Translation*>(takeTranslation(method).release()));
+  if (out == nullptr) {
+    if (!fitsFrame(*method.info)) {
+      return thread.raise(Error::Internal, "{} has more locals and operands than the interpreter's limit of {}",
+                          method.qualifiedName(), largestInterpretedFrame);
+    }
+    const FlowMap flow(method.file(), *method.info);
+    if (!flow.isConsistent()) {
+      return thread.raise(Error::Internal, "{} has no single operand stack depth at each instruction",
+                          method.qualifiedName());
+    }
+    out = translateBytecode({method.file(), *method.info}, flow, plain, checksMonitors(method));
   }
-  const FlowMap flow(method.file(), *method.info);
-  if (!flow.isConsistent()) {
-    return thread.raise(Error::Internal, "{} has no single operand stack depth at each instruction",
-                        method.qualifiedName());
-  }
-  Translator(method, flow, *out).run();
+  placeCounts(*out, method);
   if (method.isWatched && !plain) setTraps(*out);
   return out;
 }
@@ -402,7 +408,8 @@ const Translation::Label* Translation::labelAt(uint32_t bci) const {
 
 bool Translation::awaitsProfile() const { return branches() == unreadBranches.data(); }
 
-void Translation::countIn(Profile& profile) {
+void Translation::countInProfileOf(Method& method) {
+  Profile& profile = Profile::of(method, profileSize);
   typeCounts.store(profile.types.data(), std::memory_order_release);
   branchCounts.store(profile.branches.data(), std::memory_order_release);
 }
@@ -413,10 +420,14 @@ void trap(Method& method) {
 
 RegisterUse registerUseAt(Method& method, const FlowMap& flow, bool plain, size_t operation) {
   RegisterUse use{operation};
-  Translation again;
-  prepare(again, method, plain);
-  Translator(method, flow, again, &use).run();
+  translateBytecode({method.file(), *method.info}, flow, plain, checksMonitors(method), &use);
   return use;
+}
+
+std::unique_ptr<Attachment> translateAhead(Declaration method) {
+  if (method.info.code.empty() || !fitsFrame(method.info)) return nullptr;
+  const FlowMap flow(method.file, method.info);
+  return flow.isConsistent() ? translateBytecode(method, flow, false, false) : nullptr;
 }
 
 Result<Translation*> translationOf(Thread& thread, Method& method) {

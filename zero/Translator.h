@@ -12,6 +12,9 @@ namespace thresher::zero {
 Result<Translation*> translationOf(Thread& thread, Method& method);
 Result<Translation*> plainTranslationOf(Thread& thread, Method& method);
 
+// See Engines::translateAhead.
+std::unique_ptr<Attachment> translateAhead(Declaration method);
+
 // Makes the frames of its usual translation, now and from now on, go on in the plain one.
 void trap(Method& method);
 

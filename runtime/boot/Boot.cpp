@@ -151,8 +151,8 @@ Thread& boot() {
     std::fflush(stdout);
   }
   openBootPath();
-  shark::openCaches();
   zero::install();
+  shark::openCaches();
   addClassBuiltins();
   addMethodHandleBuiltins();
   addThreadBuiltins();

@@ -48,7 +48,7 @@ std::string programPrefix() {
   return fmt::format("{:016x}", program);
 }
 
-Attempt attempt(const Task& task, std::string entry, bool isFromOtherProgram) {
+Attempt attempt(InstallationBatch& batch, const Task& task, std::string entry, bool isFromOtherProgram) {
   EntryReader reader(std::move(entry));
   const Record record = reader.readRecord();
   Oracle oracle(*task.method);
@@ -83,7 +83,7 @@ Attempt attempt(const Task& task, std::string entry, bool isFromOtherProgram) {
                std::min(compiled.failedSpeculations, mostCachedFailures)),
       std::memory_order_relaxed);
   const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier, compiled.isDraft};
-  if (const std::string error = installCompiled(task, identity.number, std::move(compiled), oracle); !error.empty()) {
+  if (const std::string error = batch.add(task, identity.number, std::move(compiled), oracle); !error.empty()) {
     logOutcome(task, "not used", error);
     return Attempt::Rejected;
   }
@@ -93,7 +93,8 @@ Attempt attempt(const Task& task, std::string entry, bool isFromOtherProgram) {
   return Attempt::Installed;
 }
 
-Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool isFromOtherProgram) {
+Attempt attemptStored(InstallationBatch& batch, const Task& task, const Store::Candidate& candidate,
+                      bool isFromOtherProgram) {
   std::optional<std::string> entry;
   whileBlocked([&] { entry = Store::read(candidate); });
   if (!entry) {
@@ -101,20 +102,20 @@ Attempt attemptStored(const Task& task, const Store::Candidate& candidate, bool 
     return Attempt::Rejected;
   }
   const std::optional<uint64_t> copies = settings.server.empty() ? std::nullopt : std::optional(nameOfCopies(*entry));
-  const Attempt outcome = attempt(task, std::move(*entry), isFromOtherProgram);
+  const Attempt outcome = attempt(batch, task, std::move(*entry), isFromOtherProgram);
   if (outcome == Attempt::Installed && !isFromOtherProgram) cacheStore().noteUse(candidate);
   if (outcome != Attempt::Pending && copies) task.entryPoint->triedEntries.push_back(*copies);
   return outcome;
 }
 
 // The newest version is tried first, since its profile includes what made the others fail.
-Attempt attemptVersions(const Task& task, bool ofOtherPrograms) {
+Attempt attemptVersions(InstallationBatch& batch, const Task& task, bool ofOtherPrograms) {
   std::vector<uint64_t>& tried = task.entryPoint->triedEntries;
   Attempt best = Attempt::Rejected;
   for (const Store::Candidate& candidate :
        cacheStore().find(keyOf(*task.method, task.loop, task.tier), ofOtherPrograms)) {
     if (std::ranges::find(tried, candidate.row.created) != tried.end()) continue;
-    const Attempt outcome = attemptStored(task, candidate, ofOtherPrograms);
+    const Attempt outcome = attemptStored(batch, task, candidate, ofOtherPrograms);
     if (outcome != Attempt::Pending) tried.push_back(candidate.row.created);
     best = std::min(best, outcome);
     if (best == Attempt::Installed) break;
@@ -126,26 +127,26 @@ Attempt attemptVersions(const Task& task, bool ofOtherPrograms) {
 }
 
 // What is used joins the local cache.
-bool attemptShared(const Task& task, const std::string& entry, bool isFromOtherProgram) {
+bool attemptShared(InstallationBatch& batch, const Task& task, const std::string& entry, bool isFromOtherProgram) {
   std::vector<uint64_t>& tried = task.entryPoint->triedEntries;
   const uint64_t name = nameOfCopies(entry);
   if (std::ranges::find(tried, name) != tried.end()) return false;
   if (isFromOtherProgram && task.entryPoint->otherProgramsTried >= mostOtherProgramsTried) return false;
   logOutcome(task, "fetched from the server");
-  const Attempt outcome = attempt(task, entry, isFromOtherProgram);
+  const Attempt outcome = attempt(batch, task, entry, isFromOtherProgram);
   if (outcome != Attempt::Pending) tried.push_back(name);
   if (outcome == Attempt::Installed && !isFromOtherProgram) tried.push_back(keep(task, entry));
   return outcome == Attempt::Installed;
 }
 
-bool installSharedCode(const Task& task) {
+bool findSharedCode(InstallationBatch& batch, const Task& task) {
   if (settings.server.empty()) return false;
   const std::string program = programPrefix();
   const std::vector<std::string> payloads = fetchShared(keyOf(*task.method, task.loop, task.tier));
   for (const bool ofOtherPrograms : {false, true}) {
     for (const std::string& payload : payloads) {
       if (payload.starts_with(program) != ofOtherPrograms &&
-          attemptShared(task, payload.substr(program.size()), ofOtherPrograms))
+          attemptShared(batch, task, payload.substr(program.size()), ofOtherPrograms))
         return true;
     }
   }
@@ -158,19 +159,21 @@ bool mayBeCached(const Task& task) {
   return isCacheOpen() && hasKey(*task.method) && cacheStore().mayHold(hintOf(*task.method, task.loop));
 }
 
-bool installCachedCode(const Task& task, bool isDue) {
+bool findCachedCode(const Task& task, bool isDue, InstallationBatch& batch) {
   if (!isCacheOpen() || !hasKey(*task.method)) return false;
   EntryPoint& entryPoint = *task.entryPoint;
-  Attempt best = attemptVersions(task.optimizing(), false);
-  if (best != Attempt::Installed && task.tier == Tier::Quick) best = std::min(best, attemptVersions(task, false));
+  Attempt best = attemptVersions(batch, task.optimizing(), false);
+  if (best != Attempt::Installed && task.tier == Tier::Quick)
+    best = std::min(best, attemptVersions(batch, task, false));
   // A quick version may be left for when the optimised one is revoked.
   if (best == Attempt::Rejected && task.isInterpreted())
     entryPoint.cacheStatus.store(EntryPoint::CacheStatus::None, std::memory_order_relaxed);
   if (best == Attempt::Installed || !isDue) return best == Attempt::Installed;
-  if (entryPoint.otherProgramsTried < mostOtherProgramsTried && attemptVersions(task, true) == Attempt::Installed)
+  if (entryPoint.otherProgramsTried < mostOtherProgramsTried &&
+      attemptVersions(batch, task, true) == Attempt::Installed)
     return true;
-  if (installSharedCode(task.optimizing())) return true;
-  if (task.tier == Tier::Quick && installSharedCode(task)) return true;
+  if (findSharedCode(batch, task.optimizing())) return true;
+  if (task.tier == Tier::Quick && findSharedCode(batch, task)) return true;
   logOutcome(task, "compiled", "no entry fits");
   return false;
 }

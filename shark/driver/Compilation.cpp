@@ -185,7 +185,9 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Emit emit, b
       if (compiled.isDraft) compiled.inlinedProfiles = copyInlinedProfiles(graph, oracle);
       addToCache(task, *record, compiled);
     }
-    error = installCompiled(task, identity.number, std::move(compiled), oracle);
+    InstallationBatch batch;
+    error = batch.add(task, identity.number, std::move(compiled), oracle);
+    batch.install();
   }
   if (error.empty()) return EntryPoint::State::Idle;
   printTo(stderr, "Thresher: warning: {} stays interpreted: {}\n", name, error);
@@ -214,7 +216,9 @@ EntryPoint::State compileAnew(const Task& task, uint64_t backlog, Emit emit) {
 
 void compile(const Task& task, uint64_t backlog, Emit emit) {
   const ReadingBodies reading;
-  const bool isDone = task.isVoid() || installCachedCode(task, true);
+  InstallationBatch batch;
+  const bool isDone = task.isVoid() || findCachedCode(task, true, batch);
+  batch.install();
   task.entryPoint->state.store(isDone ? EntryPoint::State::Idle : compileAnew(task, backlog, emit),
                                std::memory_order_release);
 }

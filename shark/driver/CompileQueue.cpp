@@ -2,19 +2,17 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <bit>
 #include <chrono>
-#include <system_error>
-#include <thread>
 
 #include "shark/driver/OpenCache.h"
 #include "shark/driver/Remote.h"
 #include "shark/host/Plugin.h"
 #include "vm/heap/Heap.h"
 #include "vm/safepoints/Safepoints.h"
+#include "vm/support/Background.h"
 #include "vm/support/ExitHook.h"
 #include "vm/support/Print.h"
 #include "vm/support/Settings.h"
@@ -67,14 +65,10 @@ void CompileQueue::add(const Task& task) {
   waiting_.push_back({task, hotnessOf(task), priorityOf(task), std::chrono::steady_clock::now()});
   methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
-    try {
-      std::thread([this] { runAsMutator([this] { work(); }); }).detach();
-      threads_++;
-    } catch (const std::system_error&) {
-      // With no thread to be had, the method waits for the next time that it is hot.
-      if (threads_ == 0)
-        remove(waiting_.size() - 1).entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
-    }
+    if (startInBackground("Shark", [this] { runAsMutator([this] { work(); }); })) threads_++;
+    // With no thread to be had, the method waits for the next time that it is hot.
+    if (threads_ == 0)
+      remove(waiting_.size() - 1).entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
   }
   added_.notify_one();
 }
@@ -192,7 +186,6 @@ void CompileQueue::awaitTasks() {
 }
 
 void CompileQueue::work() {
-  pthread_setname_np(pthread_self(), "Shark");
   std::optional<Backend*> backend;  // opened when the cache first fails
   whileBlocked([&] { awaitDemand(); });
   while (true) {

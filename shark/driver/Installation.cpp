@@ -24,7 +24,7 @@ std::string nameOf(const Task& task) {
   return task.loop ? fmt::format("{}%{}", task.method->qualifiedName(), *task.loop) : task.method->qualifiedName();
 }
 
-std::string installCompiled(const Task& task, uint64_t number, CompiledMethod compiled, const Oracle& oracle) {
+std::string InstallationBatch::add(const Task& task, uint64_t number, CompiledMethod compiled, const Oracle& oracle) {
   Method& method = *task.method;
   Placement placed;
   whileBlocked([&] { placed = place(compiled.image); });
@@ -48,7 +48,7 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   const size_t firstRef = slots.size();
   slots.insert(slots.end(), oracle.slots().begin(), oracle.slots().end());
   whileBlocked([&] {
-    publishMachineCode(placed.memory);
+    flushMachineCode(placed.memory);
     for (CodeObserver* observer : codeObservers) {
       observer->placed({method, nameOf(task), task.tier == Tier::Optimized, placed.memory, placed.entry,
                         placed.memory.subspan(compiled.image.unwindOffset, compiled.image.unwindSize)});
@@ -60,14 +60,23 @@ std::string installCompiled(const Task& task, uint64_t number, CompiledMethod co
   if (code == nullptr) return {};
   code->linksFrame = compiled.linksFrame;
   code->description->refs = {code->slots() + firstRef, oracle.slots().size()};
-  History& history = History::of(method);
-  if (Code* old = task.entrySlot().load(std::memory_order_acquire); old != nullptr && old != &method.interpreted)
-    static_cast<CompiledCode*>(old)->revoke();
-  history.hotness.store(0, std::memory_order_relaxed);
-  history.hotSince.store(monotonicNanos(), std::memory_order_relaxed);
-  task.entryPoint->nextLookup.store(0, std::memory_order_relaxed);
-  code->install(task.entrySlot());
+  ready_.push_back({task, code});
   return {};
+}
+
+void InstallationBatch::install() {
+  if (!ready_.empty()) whileBlocked([] { publishMachineCode(); });
+  for (const auto& [task, code] : ready_) {
+    History& history = History::of(*task.method);
+    if (Code* old = task.entrySlot().load(std::memory_order_acquire);
+        old != nullptr && old != &task.method->interpreted)
+      static_cast<CompiledCode*>(old)->revoke();
+    history.hotness.store(0, std::memory_order_relaxed);
+    history.hotSince.store(monotonicNanos(), std::memory_order_relaxed);
+    task.entryPoint->nextLookup.store(0, std::memory_order_relaxed);
+    code->install(task.entrySlot());
+  }
+  ready_.clear();
 }
 
 }  // namespace thresher::shark

@@ -1,29 +1,35 @@
 #include "shark/driver/LookupQueue.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
-#include <system_error>
-#include <thread>
+#include <span>
 #include <utility>
 
 #include "shark/driver/CacheLookup.h"
+#include "shark/driver/Installation.h"
 #include "vm/code/Bodies.h"
 #include "vm/safepoints/Safepoints.h"
+#include "vm/support/Background.h"
 
 namespace thresher::shark {
+namespace {
+
+void lookUp(std::span<const Task> tasks) {
+  const ReadingBodies reading;
+  InstallationBatch batch;
+  for (const Task& task : tasks) {
+    if (!task.isVoid()) findCachedCode(task, false, batch);
+  }
+  batch.install();
+  for (const Task& task : tasks) task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
+}
+
+}  // namespace
 
 void LookupQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
-  if (!hasThread_) {
-    try {
-      std::thread([this] { runAsMutator([this] { work(); }); }).detach();
-      hasThread_ = true;
-    } catch (const std::system_error&) {
-      return task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
-    }
-  }
+  hasThread_ = hasThread_ || startInBackground("Shark", [this] { runAsMutator([this] { work(); }); });
+  if (!hasThread_) return task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
   waiting_.push_back(task);
   methods_.push_back(task.method);
   addedCount_++;
@@ -50,7 +56,6 @@ void LookupQueue::awaitTasks() {
 }
 
 void LookupQueue::work() {
-  pthread_setname_np(pthread_self(), "Shark");
   while (true) {
     whileBlocked([&] { awaitTasks(); });
     lookUpAll();
@@ -63,11 +68,9 @@ void LookupQueue::lookUpAll() {
   guard.unlock();
 
   const auto start = std::chrono::steady_clock::now();
-  for (const Task& task : tasks) {
-    const ReadingBodies reading;
-    if (!task.isVoid()) installCachedCode(task, false);
-    task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
-  }
+  constexpr size_t batchSize = 16;
+  for (size_t first = 0; first < tasks.size(); first += batchSize)
+    lookUp(std::span(tasks).subspan(first, std::min(batchSize, tasks.size() - first)));
   nanosSpent_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
 
   guard.lock();

@@ -34,7 +34,7 @@ bool wantsRealCompilations() {
          settings.printSnippets || settings.compileLimit != UINT64_MAX;
 }
 
-Digest classListKey() { return Hasher().add("classes of the run-time image").finish(); }
+Digest classListKey() { return Hasher().add("classes and methods of the run-time image").finish(); }
 
 }  // namespace
 

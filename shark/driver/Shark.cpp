@@ -217,7 +217,7 @@ void install() {
 
 void shutDown() {
   queue().shutDown();
-  if (const std::string classes = classesRead(); !classes.empty()) storeClassList(classes);
+  if (const std::string classes = listForNextRun(); !classes.empty()) storeClassList(classes);
   static std::once_flag closed;
   std::call_once(closed, [] {
     takeLlvm().release();  // a snippet may be in the making

@@ -134,7 +134,8 @@ Result<void> defineSnippet(Thread& thread, Method& method, Snippet snippet) {
   }
   defined->memory = placed.memory;
   defined->standAlone = reinterpret_cast<Entry>(placed.entry);
-  publishMachineCode(placed.memory);
+  flushMachineCode(placed.memory);
+  publishMachineCode();
   for (const char letter : snippet.signature) {
     if (lanesOf(letter) != 0) defined->boxes[letter] = TRY(layoutOf(thread, *method.holder->loader, letter));
   }

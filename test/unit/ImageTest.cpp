@@ -74,7 +74,8 @@ TEST_CASE("An image runs at any place in a page") {
     allocateMachineCode(machineCodeAlignment * (1 + (n % 2)));
     const shark::Placement placed = shark::place(emitted.image);
     REQUIRE(placed.entry != nullptr);
-    publishMachineCode(placed.memory);
+    flushMachineCode(placed.memory);
+    publishMachineCode();
     std::array<void*, 2> code{};
     const Slot result = reinterpret_cast<Entry>(placed.entry)(nullptr, reinterpret_cast<Code*>(code.data()), n % 13, 0,
                                                               0, 0, 2.5, 0, 0, 0);

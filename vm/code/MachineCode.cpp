@@ -90,9 +90,12 @@ std::span<uint8_t> allocateMachineCode(size_t bytes) {
   return arena().holes.take(bytes);
 }
 
-void publishMachineCode(std::span<uint8_t> code) {
+void flushMachineCode(std::span<uint8_t> code) {
   char* start = reinterpret_cast<char*>(code.data());
   __builtin___clear_cache(start, start + code.size());
+}
+
+void publishMachineCode() {
   // Other cores may have prefetched the old instructions. Without membarrier's SYNC_CORE, stopping the world has the
   // same effect, since each running thread then makes a system call.
   static const bool canSynchronize =

@@ -11,8 +11,9 @@ constexpr size_t machineCodeAlignment = 64;
 
 // Writable too. Empty if the system has no more.
 std::span<uint8_t> allocateMachineCode(size_t bytes);
-// Makes what was written there safe for every thread to run.
-void publishMachineCode(std::span<uint8_t> code);
+// What was written there is safe for every thread to run once it has been flushed, and then published.
+void flushMachineCode(std::span<uint8_t> code);
+void publishMachineCode();
 void freeMachineCode(std::span<uint8_t> code);
 
 }  // namespace thresher

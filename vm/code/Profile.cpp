@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/classfile/Bytecodes.h"
 #include "vm/heap/Heap.h"
 #include "vm/heap/Lifetime.h"
 
@@ -60,9 +59,15 @@ class ProfileTable final : public heap::WeakTable {
 
 namespace {
 
-bool recordsTypes(Bytecode bytecode) {
-  using enum Bytecode;
-  return bytecode == invokevirtual || bytecode == invokeinterface || bytecode == checkcast || bytecode == instanceof;
+// Calls `visit` with the bci and the index of each instruction that has counts.
+ProfileSize layOut(Bytes code, FunctionRef<void(uint16_t, uint16_t)> visit) {
+  ProfileSize size;
+  for (uint32_t bci = 0; bci < code.size();) {
+    const Instruction instruction(code, bci);
+    if (const uint16_t index = size.add(instruction); index != ProfileSize::none) visit(bci, index);
+    bci = instruction.next();
+  }
+  return size;
 }
 
 }  // namespace
@@ -77,28 +82,17 @@ void TypeCounts::review(Class& sample) {
   others.reset(others.get() / rarity);
 }
 
-ProfileLayout::ProfileLayout(Bytes code) {
-  std::vector<Site> sites;
-  for (uint32_t bci = 0; bci < code.size();) {
-    const Instruction instruction(code, bci);
-    if (instruction.isConditionalBranch() || instruction.isSwitch()) {
-      sites.push_back({static_cast<uint16_t>(bci), branchCount});
-      branchCount += instruction.caseCount() + 1;
-    } else if (recordsTypes(instruction.bytecode())) {
-      sites.push_back({static_cast<uint16_t>(bci), typeCount++});
-    }
-    bci = instruction.next();
-  }
-  sites_ = FixedArray<Site>::copyOf(sites);
-}
-
-uint16_t ProfileLayout::indexAt(uint32_t bci) const {
+uint16_t Profile::indexAt(uint32_t bci) const {
+  std::call_once(hasSites_, [&] {
+    std::vector<Site> sites;
+    layOut(method_.code, [&](uint16_t at, uint16_t index) { sites.push_back({at, index}); });
+    sites_ = FixedArray<Site>::copyOf(sites);
+  });
   return std::ranges::lower_bound(sites_, bci, {}, &Site::bci)->index;
 }
 
-Profile::Profile(Bytes code) : layout_(code), events_(code.size()) {
-  branches = FixedArray<BranchCounts>(layout_.branchCount);
-  types = FixedArray<TypeCounts>(layout_.typeCount);
+Profile::Profile(const MethodInfo& method, ProfileSize size)
+    : branches(size.branches), types(size.types), method_(method), events_(method.code.size()) {
   if (!types.empty()) ProfileTable::instance().add(*this);
 }
 
@@ -108,7 +102,12 @@ Profile::~Profile() {
 
 Profile& Profile::of(Method& method) {
   if (Profile* existing = find(method)) return *existing;
-  std::unique_ptr<Profile> created(new Profile(method.info->code));
+  return of(method, layOut(method.info->code, [](uint16_t /*bci*/, uint16_t /*index*/) {}));
+}
+
+Profile& Profile::of(Method& method, ProfileSize size) {
+  if (Profile* existing = find(method)) return *existing;
+  std::unique_ptr<Profile> created(new Profile(*method.info, size));
   Attachment* none = nullptr;
   return method.profile.compare_exchange_strong(none, created.get()) ? *created.release() : *find(method);
 }

@@ -6,7 +6,10 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
+#include <utility>
 
+#include "vm/classfile/Bytecodes.h"
 #include "vm/objects/Method.h"
 #include "vm/support/FixedArray.h"
 
@@ -53,24 +56,23 @@ struct TypeCounts {
   Counter others;
 };
 
-// Where each instruction of a method has its counts.
-class ProfileLayout {
- public:
-  explicit ProfileLayout(Bytes code);
+// Instructions have their counts in the order of the bytecode, whether they can be reached or not.
+struct ProfileSize {
+  static constexpr uint16_t none = UINT16_MAX;
 
-  // Among the branches' counts, or among the receivers'.
-  [[nodiscard]] uint16_t indexAt(uint32_t bci) const;
+  // Gives the index of the next instruction's counts, among the branches' or among the types', if it has any.
+  uint16_t add(const Instruction& instruction) {
+    using enum Bytecode;
+    const Bytecode bytecode = instruction.bytecode();
+    if (instruction.isConditionalBranch() || instruction.isSwitch())
+      return std::exchange(branches, branches + instruction.caseCount() + 1);
+    const bool hasTypes =
+        bytecode == invokevirtual || bytecode == invokeinterface || bytecode == checkcast || bytecode == instanceof;
+    return hasTypes ? types++ : none;
+  }
 
-  uint16_t branchCount = 0;
-  uint16_t typeCount = 0;
-
- private:
-  struct Site {
-    uint16_t bci;
-    uint16_t index;
-  };
-
-  FixedArray<Site> sites_;
+  uint16_t branches = 0;
+  uint16_t types = 0;
 };
 
 class Profile final : public Attachment {
@@ -88,6 +90,7 @@ class Profile final : public Attachment {
 
   // The method's profile, made on first use. The method has bytecode.
   static Profile& of(Method& method);
+  static Profile& of(Method& method, ProfileSize size);
   // Null if the method has none yet.
   static Profile* find(const Method& method) {
     return static_cast<Profile*>(method.profile.load(std::memory_order_acquire));
@@ -95,7 +98,7 @@ class Profile final : public Attachment {
   ~Profile() override;
 
   // The index, in `branches` or `types`, of the counts of the instruction at `bci`.
-  [[nodiscard]] uint16_t indexAt(uint32_t bci) const { return layout_.indexAt(bci); }
+  [[nodiscard]] uint16_t indexAt(uint32_t bci) const;
 
   void note(uint32_t bci, Event event) {
     if ((eventsAt(bci) & event) == 0) events_[bci].fetch_or(event, std::memory_order_relaxed);
@@ -109,10 +112,18 @@ class Profile final : public Attachment {
  private:
   friend class ProfileTable;
 
-  explicit Profile(Bytes code);
+  struct Site {
+    uint16_t bci;
+    uint16_t index;
+  };
+
+  Profile(const MethodInfo& method, ProfileSize size);
 
   uint32_t placeInTable_ = 0;
-  ProfileLayout layout_;
+  const MethodInfo& method_;
+  // Only the compiler asks for these.
+  mutable std::once_flag hasSites_;
+  mutable FixedArray<Site> sites_;
   FixedArray<std::atomic<uint8_t>> events_;
 };
 

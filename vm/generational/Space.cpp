@@ -16,8 +16,6 @@ namespace {
 constexpr uint64_t gigabyte = uint64_t{1} << 30;
 // A multiple of any page size, and of the usual huge page.
 constexpr size_t growthBytes = size_t{4} << 20;
-// A program that stays within this much has no huge page to clear.
-constexpr size_t bytesInSmallPages = growthBytes;
 // 32-bit references from here on look like no small number, text or common float, so few stack words pass for one.
 constexpr uint32_t leastUnusualWord = 0x8A000000;
 
@@ -51,8 +49,7 @@ Space::Space(uint64_t limit) {
   // The lowest free block is always the next to be used, so only large cells lie past the limit.
   auto* const start = reinterpret_cast<char*>(start_);
   madvise(start, capacity_, MADV_NOHUGEPAGE);
-  if (const size_t dense = std::min<uint64_t>(limit, capacity_); settings.hugePages && dense > bytesInSmallPages)
-    preferHugePages(start + bytesInSmallPages, dense - bytesInSmallPages);
+  if (settings.hugePages) preferHugePages(start, std::min<uint64_t>(limit, capacity_));
 }
 
 // A compressed reference should also look like no half of a native pointer. The system maps downwards from about where

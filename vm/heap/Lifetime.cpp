@@ -13,6 +13,8 @@
 
 #include "vm/heap/Collector.h"
 #include "vm/support/Bits.h"
+#include "vm/support/Pages.h"
+#include "vm/support/Settings.h"
 
 namespace thresher {
 namespace {
@@ -69,7 +71,7 @@ void* mapMetadata(size_t bytes) {
 }
 
 void* allocatePermanently(size_t bytes) {
-  constexpr size_t chunkBytes = size_t{1} << 20;
+  constexpr size_t chunkBytes = size_t{2} << 20;  // the usual huge page
   static std::mutex lock;
   static uintptr_t next = 0;
   static uintptr_t end = 0;
@@ -79,6 +81,7 @@ void* allocatePermanently(size_t bytes) {
     const size_t size = alignUp(bytes, chunkBytes);
     void* chunk = mapMetadata(size);
     if (chunk == nullptr) return nullptr;
+    if (settings.hugePages) preferHugePages(chunk, size);
     next = reinterpret_cast<uintptr_t>(chunk);
     end = next + size;
   }

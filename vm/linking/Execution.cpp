@@ -10,6 +10,8 @@
 namespace thresher {
 
 Result<Class*> prepareClass(Thread& thread, Method& from, const Instruction& instruction) {
+  if (instruction.bytecode() == Bytecode::newarray)
+    return &primitiveArrayClass(static_cast<BasicType>(instruction.value()));
   Class* type = TRY(resolveClass(thread, *from.pool, instruction.index()));
   if (instruction.bytecode() == Bytecode::anewarray) return arrayClassOf(thread, *type);
   if (instruction.bytecode() == Bytecode::new_) {

@@ -206,7 +206,7 @@ std::optional<BootClass> readBootClass(std::string_view name) {
     if (auto found = patch->second.read(file)) return found;
   }
   const std::string_view source = &module == &javaBase() ? "jrt:/java.base" : std::string_view(module.location);
-  if (auto parsed = takeReadAhead(module.name, name)) return BootClass{{}, source, std::move(parsed)};
+  if (auto parsed = takeClassFile(module.name, name)) return BootClass{{}, source, std::move(parsed)};
   auto bytes = bootPath->image.read(module.name, file);
   if (!bytes) return std::nullopt;
   return BootClass{std::move(*bytes), source};

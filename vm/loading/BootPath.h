@@ -27,7 +27,7 @@ bool isArchive(const std::string& path);
 struct BootClass {
   std::vector<uint8_t> bytes;
   std::string_view source;            // immortal
-  std::unique_ptr<ClassFile> parsed;  // in place of the bytes, if it was read ahead
+  std::shared_ptr<ClassFile> parsed;  // in place of the bytes, if the class reader has it
 };
 std::optional<BootClass> readBootClass(std::string_view name);
 std::optional<std::vector<uint8_t>> readFromImage(const std::string& module, std::string_view name);

@@ -132,7 +132,7 @@ Result<Supertypes> loadSupertypes(Thread& thread, const Definition& definition, 
 bool isWeak(const Definition& definition) { return definition.hidden != nullptr && !definition.hidden->isStrong; }
 
 // Makes the class and its methods, with all that the checks on its supertypes read.
-Result<Class*> assemble(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
+Result<Class*> assemble(Thread& thread, const Definition& definition, std::shared_ptr<ClassFile> file,
                         Supertypes supertypes) {
   Loader& loader = definition.loader;
   Lifetime* lifetime = isWeak(definition) ? Lifetime::createUnloadable() : loader.lifetime;
@@ -195,7 +195,7 @@ Result<Class*> raceLostTo(Thread& thread, const Loader& loader, Class& winner) {
 }
 
 // `source` has been shown to the observers, and `file` is what has come of it.
-Result<Class*> derive(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file,
+Result<Class*> derive(Thread& thread, const Definition& definition, std::shared_ptr<ClassFile> file,
                       ClassSource source) {
   Loader& loader = definition.loader;
   const HiddenClassOptions* hidden = definition.hidden;
@@ -261,7 +261,7 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, Bytes b
   return derive(thread, definition, std::move(file), std::move(source));
 }
 
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file) {
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::shared_ptr<ClassFile> file) {
   if (!hasObservers) return derive(thread, definition, std::move(file), {definition.loader});
   const std::vector<uint8_t> bytes = file->bytes();
   ClassSource source = showToObservers(thread, definition, bytes);

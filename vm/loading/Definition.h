@@ -22,6 +22,6 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, Bytes b
 
 // The same in two steps, for a file that is known to have the right name.
 ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent = false);
-Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::unique_ptr<ClassFile> file);
+Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::shared_ptr<ClassFile> file);
 
 }  // namespace thresher

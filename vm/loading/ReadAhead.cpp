@@ -1,15 +1,19 @@
 #include "vm/loading/ReadAhead.h"
 
-#include <fmt/core.h>
-#include <pthread.h>
+#include <fmt/format.h>
 
+#include <atomic>
+#include <charconv>
+#include <deque>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
 
+#include "vm/code/Engines.h"
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Definition.h"
 #include "vm/objects/Signature.h"
+#include "vm/support/Background.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Settings.h"
 #include "vm/support/Split.h"
@@ -17,32 +21,60 @@
 namespace thresher {
 namespace {
 
-// A class that the image lacks is noted too, and a program may ask for any number of those.
-constexpr size_t mostNotedBytes = size_t{1} << 20;
-constexpr size_t readPerMiss = 16;
-// Once the loading thread has caught up, both would go on parsing the same classes. So this many are left to it.
+constexpr size_t wantedPerMiss = 16;
+// Once the program has caught up, both threads would go on doing the same. So this many lines are left to it.
 constexpr size_t lead = 4;
 
-struct Reading {
-  struct Outcome {
-    std::unique_ptr<ClassFile> file;
-    bool wasWanted = false;
+struct ImageClass {
+  struct Body {
+    std::atomic<Attachment*> translation{nullptr};
+    std::atomic<bool> wasWanted{false};
   };
 
+  std::string line;
+  std::shared_ptr<ClassFile> file;
+  FixedArray<Body> bodies;
+  std::atomic<bool> isParsed{false};  // then those two no longer change
+  bool wasWanted = false;
+  uint32_t number = 0;  // among those that have been taken
+
+  void set(std::shared_ptr<ClassFile> parsed) {
+    if (isParsed || parsed == nullptr) return;
+    file = std::move(parsed);
+    bodies = FixedArray<Body>(file->methods.size());
+    isParsed = true;
+  }
+};
+
+struct Wanted {
+  static constexpr uint32_t wholeClass = UINT32_MAX;
+
+  const ImageClass* type;
+  uint32_t method;
+};
+
+struct Reading {
   std::string predicted;
   std::mutex lock;  // guards the rest
-  std::unordered_map<std::string_view, Outcome> outcomes;
-  std::string wanted;
-  size_t wantedCount = 0;
-  size_t missCount = 0;
+  std::deque<ImageClass> classes;
+  std::unordered_map<std::string_view, ImageClass*> byLine;
+  std::unordered_map<const ClassFile*, ImageClass*> taken;
+  std::vector<Wanted> expected;  // once the reader has ended
+  std::vector<Wanted> wanted;
+
+  ImageClass& at(std::string_view line) {
+    if (const auto found = byLine.find(line); found != byLine.end()) return *found->second;
+    ImageClass& type = classes.emplace_back();
+    type.line = line;
+    return *(byLine[type.line] = &type);
+  }
 };
 
 Reading* reading = nullptr;
 
-std::unique_ptr<ClassFile> parseAhead(std::string_view line) {
-  const size_t slash = line.find('/');
-  const std::string_view name = line.substr(slash + 1);
-  auto bytes = readFromImage(std::string(line.substr(0, slash)), name);
+std::shared_ptr<ClassFile> parseFromImage(std::string_view line) {
+  const auto [module, name] = splitOnce(line, '/');
+  auto bytes = readFromImage(std::string(module), name);
   if (!bytes) return nullptr;
   auto parsed = parseClassFile(*bytes, parseOptionsFor({bootLoader(), name}));
   auto* file = std::get_if<std::unique_ptr<ClassFile>>(&parsed);
@@ -53,62 +85,115 @@ std::unique_ptr<ClassFile> parseAhead(std::string_view line) {
   return std::move(*file);
 }
 
-void* readAhead(void* /*unused*/) {
-  pthread_setname_np(pthread_self(), "Class reader");
-  widenMallocArena(size_t{16} << 20);
-  size_t toSkip = 0;
-  for (const std::string_view line : split(reading->predicted, '\n')) {
-    std::unique_lock guard(reading->lock);
-    Reading::Outcome& outcome = reading->outcomes.at(line);
-    if (outcome.wasWanted) continue;
-    if (toSkip > 0) {
-      toSkip--;
-      continue;
-    }
-    guard.unlock();
-    std::unique_ptr<ClassFile> file = parseAhead(line);
-    guard.lock();
-    if (outcome.wasWanted) {
-      toSkip = lead;
-    } else {
-      outcome.file = std::move(file);
-    }
-  }
-  return nullptr;
+size_t numberIn(std::string_view text) {
+  size_t number = SIZE_MAX;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
 }
+
+class Reader {
+ public:
+  void run() {
+    widenMallocArena(size_t{16} << 20);
+    for (const std::string_view line : split(reading->predicted, '\n')) {
+      if (line.find('/') != std::string_view::npos) {
+        parse(line);
+      } else if (const auto [type, method] = splitOnce(line, ' '); numberIn(type) < classes_.size()) {
+        translate(*classes_[numberIn(type)], numberIn(method));
+      }
+    }
+    const std::scoped_lock guard(reading->lock);
+    reading->expected = std::move(expected_);
+  }
+
+ private:
+  bool leavesToProgram() { return toSkip_ > 0 && toSkip_-- > 0; }
+
+  void parse(std::string_view line) {
+    std::unique_lock guard(reading->lock);
+    ImageClass& type = *classes_.emplace_back(&reading->at(line));
+    expected_.push_back({&type, Wanted::wholeClass});
+    if (type.wasWanted || leavesToProgram()) return;
+    guard.unlock();
+    std::shared_ptr<ClassFile> file = parseFromImage(type.line);
+    guard.lock();
+    type.set(std::move(file));
+    if (type.wasWanted) toSkip_ = lead;
+  }
+
+  void translate(ImageClass& type, size_t method) {
+    expected_.push_back({&type, static_cast<uint32_t>(method)});
+    if (!type.isParsed || method >= type.bodies.size()) return;
+    ImageClass::Body& body = type.bodies[method];
+    if (body.wasWanted || body.translation != nullptr || leavesToProgram()) return;
+    body.translation = engines.translateAhead({*type.file, type.file->methods[method]}).release();
+    if (!body.wasWanted) return;
+    delete body.translation.exchange(nullptr);
+    toSkip_ = lead;
+  }
+
+  std::vector<ImageClass*> classes_;
+  std::vector<Wanted> expected_;
+  size_t toSkip_ = 0;
+};
 
 }  // namespace
 
 void startReadingAhead(std::string lines) {
   if (settings.processorCount == 1) return;
   reading = new Reading{std::move(lines)};
-  for (const std::string_view line : split(reading->predicted, '\n')) reading->outcomes.try_emplace(line);
-  if (pthread_t thread{}; !reading->predicted.empty() && pthread_create(&thread, nullptr, readAhead, nullptr) == 0)
-    pthread_detach(thread);
+  if (!reading->predicted.empty()) static_cast<void>(startInBackground("Class reader", [] { Reader().run(); }));
 }
 
-std::unique_ptr<ClassFile> takeReadAhead(std::string_view module, std::string_view name) {
+std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_view name) {
   if (reading == nullptr || name.find('\n') != std::string_view::npos) return nullptr;
   const std::string line = fmt::format("{}/{}", module, name);
-  const std::scoped_lock guard(reading->lock);
-  const auto found = reading->outcomes.find(line);
-  const bool isPredicted = found != reading->outcomes.end();
-  if (reading->wanted.size() < mostNotedBytes) {
-    reading->wanted.append(reading->wanted.empty() ? "" : "\n").append(line);
-    reading->wantedCount++;
-    reading->missCount += isPredicted ? 0 : 1;
+  std::unique_lock guard(reading->lock);
+  // A program may ask for any number of classes that the image lacks, so those get no entry.
+  const auto found = reading->byLine.find(line);
+  ImageClass* type = found != reading->byLine.end() ? found->second : nullptr;
+  if (type != nullptr) type->wasWanted = true;
+  if (type == nullptr || type->file == nullptr) {
+    guard.unlock();
+    std::shared_ptr<ClassFile> file = parseFromImage(line);
+    if (file == nullptr) return nullptr;
+    guard.lock();
+    type = &reading->at(line);
+    type->wasWanted = true;
+    type->set(std::move(file));
   }
-  if (!isPredicted) return nullptr;
-  found->second.wasWanted = true;
-  return std::move(found->second.file);
+  if (reading->taken.emplace(type->file.get(), type).second) {
+    type->number = reading->taken.size() - 1;
+    reading->wanted.push_back({type, Wanted::wholeClass});
+  }
+  return type->file;
 }
 
-std::string classesRead() {
+std::unique_ptr<Attachment> takeTranslation(const Method& method) {
+  if (reading == nullptr || method.holder->loader != &bootLoader() || method.slot == Method::noSlot) return nullptr;
+  const std::scoped_lock guard(reading->lock);
+  const auto found = reading->taken.find(&method.file());
+  if (found == reading->taken.end()) return nullptr;
+  ImageClass::Body& body = found->second->bodies[method.slot];
+  if (!body.wasWanted.exchange(true)) reading->wanted.push_back({found->second, method.slot});
+  return std::unique_ptr<Attachment>(body.translation.exchange(nullptr));
+}
+
+std::string listForNextRun() {
   if (reading == nullptr) return {};
   const std::scoped_lock guard(reading->lock);
-  const bool wasTooShort = reading->missCount * readPerMiss > reading->wantedCount;
-  const bool wasTooLong = reading->outcomes.size() > 2 * reading->wantedCount;
-  return wasTooShort || wasTooLong ? reading->wanted : std::string();
+  const auto wasWanted = [](const Wanted& x) {
+    return x.method == Wanted::wholeClass
+               ? x.type->wasWanted
+               : x.method < x.type->bodies.size() && x.type->bodies[x.method].wasWanted.load();
+  };
+  const size_t wanted = reading->wanted.size();
+  const auto hits = static_cast<size_t>(std::ranges::count_if(reading->expected, wasWanted));
+  if (hits + (wanted / wantedPerMiss) >= wanted && reading->expected.size() <= 2 * wanted) return {};
+  std::string lines;
+  for (const auto [type, method] : reading->wanted)
+    lines += method == Wanted::wholeClass ? type->line + '\n' : fmt::format("{} {}\n", type->number, method);
+  return lines;
 }
 
 }  // namespace thresher

@@ -1,22 +1,27 @@
-// A program loads much the same classes of the run-time image in every run, so another core can parse them before they
-// are asked for. A parsed file knows nothing of the VM: a wrong list only wastes that core's time.
+// A program loads much the same classes of the run-time image in every run, and calls the same methods of them. So
+// another core can parse the one and translate the other before they are asked for. Neither knows anything of the
+// running VM: a wrong list only wastes that core's time.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "vm/classfile/ClassFile.h"
+#include "vm/objects/Method.h"
 
 namespace thresher {
 
-// Before any class is loaded. `lines` are what classesRead() gave in an earlier run, or empty.
+// Before any class is loaded. `lines` are what listForNextRun() gave in an earlier run, or empty.
 void startReadingAhead(std::string lines);
 
-// Notes that the class is wanted from the image. Null unless it has been parsed already.
-std::unique_ptr<ClassFile> takeReadAhead(std::string_view module, std::string_view name);
+// These two note what is wanted. The first is null if nothing is read ahead, or the image has no such well-formed
+// class.
+std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_view name);
+// Null unless Engines::translateAhead has made it already.
+std::unique_ptr<Attachment> takeTranslation(const Method& method);
 
-// "module/name", a line each, in order. Empty if they were much the same as those given.
-std::string classesRead();
+// What has been wanted, a line each, in order: "module/name" for a class, and for a method its class's number among
+// those, a space, and its own in the class. Empty if that was much the same as was given.
+std::string listForNextRun();
 
 }  // namespace thresher

@@ -22,7 +22,7 @@ Class::Class() : details(std::make_unique<Details>()) {
   for (auto& bucket : selections) bucket.store(&endOfSelections, std::memory_order_relaxed);
 }
 
-Class::Class(std::unique_ptr<const ClassFile> parsed) : Class() {
+Class::Class(std::shared_ptr<const ClassFile> parsed) : Class() {
   pool = std::make_unique<ConstantPool>(*this, std::move(parsed));
   file = pool->file.get();
   details->methodIndex.build(file->methods);

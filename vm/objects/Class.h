@@ -49,7 +49,7 @@ class Class {
   static constexpr unsigned selectorBuckets = 32;
 
   Class();
-  explicit Class(std::unique_ptr<const ClassFile> parsed);
+  explicit Class(std::shared_ptr<const ClassFile> parsed);
   Class(const Class&) = delete;
   Class& operator=(const Class&) = delete;
   ~Class();

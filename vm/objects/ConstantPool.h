@@ -14,7 +14,7 @@ namespace thresher {
 class Class;
 
 struct ConstantPool {
-  ConstantPool(Class& holder, std::unique_ptr<const ClassFile> parsed)
+  ConstantPool(Class& holder, std::shared_ptr<const ClassFile> parsed)
       : holder(holder), file(std::move(parsed)), entries(file->constants.resolvableCount()) {
     entryAt(file->thisClass) = reinterpret_cast<uintptr_t>(&holder);
   }
@@ -23,7 +23,7 @@ struct ConstantPool {
   std::atomic<uintptr_t>& entryAt(size_t index) { return entries[file->constants.ordinalOf(index)]; }
 
   Class& holder;
-  const std::unique_ptr<const ClassFile> file;
+  const std::shared_ptr<const ClassFile> file;
   FixedArray<std::atomic<uintptr_t>> entries;
   std::unique_ptr<ConstantPool> former;
 
