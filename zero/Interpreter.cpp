@@ -22,6 +22,7 @@
 #include "zero/DeadRegisters.h"
 #include "zero/HiddenFrame.h"
 #include "zero/NativeCall.h"
+#include "zero/Shortcuts.h"
 #include "zero/SlowPaths.h"
 #include "zero/Translator.h"
 #include "zero/UnstructuredLocking.h"
@@ -80,6 +81,14 @@ bool fitElement(Array& array, Slot& value, const ZeroFrame& frame, uint32_t bci)
   }
   if (sizeof(T) == 1 && array.type().elementType == BasicType::Boolean) value &= 1;
   return true;
+}
+
+Slot readField(Slot object, Shortcut getter) {
+  void* place = fromSlot<Object*>(object)->address<void>(getter.offset);
+  if (getter.type == BasicType::Reference) return read<Object*>(place);
+  if (getter.type == BasicType::Int) return read<int32_t>(place);
+  // JVMS 6.5, ireturn.
+  return getter.type == BasicType::Boolean ? read<int8_t>(place) & 1 : loadValue(place, getter.type);
 }
 
 bool countDown(std::atomic<int32_t>& countdown) {
@@ -218,7 +227,7 @@ Slot resume(Thread& thread, std::unique_ptr<Resumption> resumption);
   Thread& thread = *running;
   auto* frame = static_cast<ZeroFrame*>(thread.topFrame);  // not to be followed while it is the boundary
   Slot* registers = nullptr;
-  Operation* ip = nullptr;
+  Operation* ip = nullptr;  // at a call, null unless `frame` makes it itself
   BranchCounts* branches = nullptr;
   Slot result = 0;
   Slot ordered = 0;  // by a debugger
@@ -451,10 +460,16 @@ invoke:
   SAVE();
   arguments = &B;
 call: {
-  if (callee->leaf.load(std::memory_order_relaxed) != nullptr) [[unlikely]] {
+  if (const Shortcut shortcut = Shortcut::of(*callee); shortcut.kind == Shortcut::Leaf) [[unlikely]] {
     result = callLeaf(thread, *callee, arguments);
     if (thread.exception != nullptr) goto threw;
     if (result != toSlot(Leaf::refused)) goto returned;
+  } else if (shortcut.kind != Shortcut::None && ip != nullptr) {
+    if (shortcut.kind == Shortcut::Empty) NEXT();
+    if (arguments[0] != 0) {
+      A = readField(arguments[0], shortcut);
+      NEXT();
+    }
   }
   Code* code = callee->code.load(std::memory_order_acquire);
   if (code == &callee->interpreted && countDown(callee->callCountdown)) [[unlikely]] {
@@ -562,6 +577,7 @@ Link: {
   callee =
       leavePending(linkerTarget(thread, primitive.linker, fromSlot<Object*>(operand), fromSlot<Object*>(arguments[0])));
   if (callee == nullptr) goto threw;
+  ip = nullptr;
   goto call;
 }
 Abstract:

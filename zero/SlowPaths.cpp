@@ -5,13 +5,13 @@
 
 #include "vm/allocation/Allocation.h"
 #include "vm/code/FrameValues.h"
-#include "vm/leaves/Leaves.h"
 #include "vm/linking/Execution.h"
 #include "vm/loading/Loader.h"
 #include "vm/support/Fatal.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Monitors.h"
 #include "vm/threads/StackReserve.h"
+#include "zero/Shortcuts.h"
 #include "zero/Translator.h"
 #include "zero/Watching.h"
 
@@ -114,26 +114,11 @@ Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot*
                                                                             : raiseStackOverflow(thread);
 }
 
-[[gnu::noinline]] bool adoptLeaf(Method& method) {
-  if (method.translation.load(std::memory_order_relaxed) != nullptr || !settings.optimizations.leaves) return false;
-  const Leaf* leaf = findLeaf(method.file(), *method.info);
-  return leaf != nullptr && method.holder->loader->isPrivileged() &&
-         method.leaf.exchange(leaf, std::memory_order_release) == nullptr;
-}
-
-[[gnu::noinline]] Slot callLeaf(Thread& thread, const Method& method, const Slot* arguments) {
-  // An agent may have given the method another body, and a debugger may want to see its instructions.
-  if (method.pool->isFromAgent || method.isWatched || thread.isWatched.load(std::memory_order_relaxed))
-    return toSlot(Leaf::refused);
-  const Leaf& leaf = *method.leaf.load(std::memory_order_acquire);
-  const Slot result = leaf.call(thread, arguments);
-  return result == leaf.refusal ? toSlot(Leaf::refused) : result;
-}
-
 Result<void> prepareEntry(Thread& thread, Method& method) {
   TRY(thread.checkStack(&method));
   auto* translation = static_cast<Translation*>(method.translation.load(std::memory_order_acquire));
   if (translation != nullptr && translation->awaitsProfile()) translation->countInProfileOf(method);
+  if (translation != nullptr) adoptShortcut(method);
   if (Compiler* compiler = engines.compiler.load(std::memory_order_acquire)) {
     compiler->methodEntered(thread, method);
   } else {

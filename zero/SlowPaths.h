@@ -36,11 +36,6 @@ std::unique_ptr<Resumption> takeLoopResumption(Thread& thread, const ZeroFrame& 
 // The callee needs the value stack up to `end`, which is past its limit.
 Result<void> valueLimitReached(Thread& thread, const Method& callee, const Slot* end);
 
-// Before a method first runs. True if that has given it a leaf.
-bool adoptLeaf(Method& method);
-// Gives Leaf::refused, whatever the type of the result, if the method must run.
-Slot callLeaf(Thread& thread, const Method& method, const Slot* arguments);
-
 // The countdowns have ended: these answer handshakes and tell the compiler.
 Result<void> prepareEntry(Thread& thread, Method& method);
 Result<Code*> prepareRepeat(Thread& thread, ZeroFrame& frame);

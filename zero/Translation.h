@@ -46,6 +46,9 @@ struct Operation {
   void become(Opcode opcode) {
     std::atomic_ref(handler).store(handlers[static_cast<size_t>(opcode)], std::memory_order_relaxed);
   }
+  bool is(Opcode opcode) {
+    return std::atomic_ref(handler).load(std::memory_order_relaxed) == handlers[static_cast<size_t>(opcode)];
+  }
   // It may stand for "the class is initialised", and so orders more than what is read through it.
   template <class T>
   T* resolved() {

@@ -16,6 +16,8 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::Multiply: return floating ? ir_.CreateFMul(a, b) : ir_.CreateMul(a, b, "", false, noWrap);
     case Op::Divide:
     case Op::Remainder: return floating ? ir_.CreateFDiv(a, b) : lowerDivision(node, a, b);
+    case Op::DivideUnsigned: return ir_.CreateUDiv(a, b);
+    case Op::RemainderUnsigned: return ir_.CreateURem(a, b);
     case Op::Negate: return floating ? ir_.CreateFNeg(a) : ir_.CreateNeg(a);
     case Op::And: return ir_.CreateAnd(a, b);
     case Op::Or: return ir_.CreateOr(a, b);
@@ -62,6 +64,7 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::LeadingZeros: return ir_.CreateBinaryIntrinsic(Intrinsic::ctlz, a, ir_.getFalse());
     case Op::TrailingZeros: return ir_.CreateBinaryIntrinsic(Intrinsic::cttz, a, ir_.getFalse());
     case Op::BitCount: return ir_.CreateUnaryIntrinsic(Intrinsic::ctpop, a);
+    case Op::ReverseBits: return ir_.CreateUnaryIntrinsic(Intrinsic::bitreverse, a);
     case Op::ReverseBytes: return ir_.CreateUnaryIntrinsic(Intrinsic::bswap, a);
     default: llvm::report_fatal_error("Shark cannot lower an arithmetic operation");
   }

@@ -25,6 +25,13 @@ llvm::Value* Lowering::frame() {
   return frame_;
 }
 
+void Lowering::enterFrame() {
+  linkFrame();
+  // A loop is entered in the middle of its method, where nothing may be raised outside the handlers. And no root
+  // holds the locals until they are loaded.
+  if (!graph_.entersAtLoop) testStackLimit(0, unwindBlock());
+}
+
 void Lowering::linkFrame() {
   llvm::Value* top = at(thread_, layout_.threadTopFrame);
   store(load(pointer_, top, Alias::Thread), frame(), Alias::Thread)->setVolatile(true);

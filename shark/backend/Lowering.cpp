@@ -24,6 +24,7 @@ Lowering::Lowering(const Graph& graph, llvm::Module& module, const llvm::TargetM
       slot_(ir_.getInt64Ty()),
       values_(graph.nodeCount()),
       blocks_(graph.blockCount()),
+      earlyReturns_(graph),
       exitTree_(graph.exits),
       exitParts_(exitTree_.parts.size()),
       coveredAfter_(graph.blockCount()) {}
@@ -40,8 +41,13 @@ llvm::Function& Lowering::run() {
     ir_.SetInsertPoint(blocks_[block->id]);
     startCovering(*block);
     isInTightLoop_ = block->isInTightLoop;
+    if (block == earlyReturns_.linking && graph_.linksFrame) enterFrame();
     for (const Node* node : block->nodes) {
-      if (node->op != Op::Parameter) values_[node->id] = lower(*node);
+      if (node == block->nodes.back() && llvm::is_contained(earlyReturns_.returning, block)) {
+        returnEarly(*block);
+      } else if (node->op != Op::Parameter) {
+        values_[node->id] = lower(*node);
+      }
       updateCovering(*node);
     }
   }
@@ -74,11 +80,15 @@ void Lowering::lowerPrologue() {
   for (const uint32_t index : graph_.overflowReferences) {
     store(llvm::ConstantInt::get(slot_, 0), overflowSlot(index), Alias::Thread);
   }
-  if (!graph_.linksFrame) return;
-  linkFrame();
-  // A loop is entered in the middle of its method, where nothing may be raised outside the handlers. And no root
-  // holds the locals until they are loaded.
-  if (!graph_.entersAtLoop) testStackLimit(0, unwindBlock());
+}
+
+void Lowering::returnEarly(const Block& block) {
+  const Block& last = block.successors.empty() ? block : *block.successors[0];
+  const std::vector<Node*>& results = last.nodes.back()->inputs;
+  const Node* result = results.empty() ? nullptr : results[0];
+  if (&last != &block && result != nullptr && result->block == &last)
+    result = result->inputs[std::ranges::find(last.predecessors, &block) - last.predecessors.begin()];
+  ir_.CreateRet(result != nullptr ? toSlot(valueOf(result)) : llvm::UndefValue::get(slot_));
 }
 
 llvm::Value* Lowering::lower(const Node& node) {

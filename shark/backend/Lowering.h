@@ -10,6 +10,7 @@
 
 #include <llvm/Target/TargetMachine.h>
 #include "shark/backend/CallSites.h"
+#include "shark/backend/EarlyReturns.h"
 #include "shark/backend/ExitTree.h"
 #include "shark/ir/Graph.h"
 #include "vm/code/FrameMap.h"
@@ -30,6 +31,7 @@ class Lowering {
 
   // Lowering.cpp
   void lowerPrologue();
+  void returnEarly(const Block& block);
   llvm::Value* lower(const Node& node);
   void lowerControl(const Node& node);
   llvm::MDNode* weightsOf(llvm::ArrayRef<double> shares);
@@ -60,6 +62,7 @@ class Lowering {
   llvm::Value* overflowSlot(size_t index);
   llvm::Value* lowerParameter(const Node& node);
   llvm::Value* frame();
+  void enterFrame();
   void linkFrame();
   void unlinkFrame();
   void storeCallSite(llvm::Value* site);
@@ -161,6 +164,7 @@ class Lowering {
 
   std::vector<llvm::Value*> values_;       // by node
   std::vector<llvm::BasicBlock*> blocks_;  // by block
+  EarlyReturns earlyReturns_;
   ExitTree exitTree_;
   std::vector<llvm::BasicBlock*> exitParts_;
   // The object whose fields need no barrier here, or null; and the same at the end of each block.

@@ -80,17 +80,21 @@ void Builder::remember(const Place& place, Node* value) {
   if (!remembersFields || !isAtFixedOffset(place) || place.ordering != Ordering::Plain || place.alias <= Alias::Header)
     return;
   if (path.memory.size() == rememberedFields) path.memory.erase(path.memory.begin());
-  path.memory.push_back({place.base, place.offset, place.alias, value});
+  path.memory.push_back({place.base, place.offset, place.alias, value, place.isFinal});
 }
 
 void Builder::forget(Alias alias) {
   std::erase_if(path.memory, [&](const Path::Content& content) { return content.alias == alias; });
 }
 
+void Builder::forgetAllButFinals() {
+  std::erase_if(path.memory, [](const Path::Content& content) { return !content.isFinal; });
+}
+
 Node* Builder::recall(const Place& place, Type type) const {
   if (!isAtFixedOffset(place) || place.ordering != Ordering::Plain) return nullptr;
   const auto found = std::ranges::find_if(path.memory, [&](const Path::Content& content) {
-    return content == Path::Content{place.base, place.offset, place.alias, content.value} &&
+    return content == Path::Content{place.base, place.offset, place.alias, content.value, content.isFinal} &&
            content.value->type == type;
   });
   return found != path.memory.end() ? found->value : nullptr;

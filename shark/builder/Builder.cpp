@@ -51,7 +51,7 @@ Node* Builder::add(Node node) {
   // It then needs no test of null of its own.
   if (node.op == Op::InstanceOf && factOf(node.inputs[0]).nonNull)
     node.inputs[0] = refine(node.inputs[0], {.nonNull = true});
-  if (node.changesAnyMemory()) path.memory.clear();
+  if (node.changesAnyMemory()) forgetAllButFinals();
   if (node.hasSideEffect()) path.resume = nullptr;
   if (node.acquires()) path.isFresh = false;
   if (node.mayStop()) path.isCurrent = false;

@@ -44,6 +44,7 @@ struct Place {
   Node* index = nullptr;
   uint8_t scale = 0;
   Node* inRange = nullptr;  // an element's proof
+  bool isFinal = false;     // no call or loop changes it
 };
 
 // One way that control has reached an unfinished block.
@@ -53,6 +54,7 @@ struct Path {
     int64_t offset;
     Alias alias;
     Node* value;
+    bool isFinal;
     bool operator==(const Content&) const = default;
   };
 
@@ -138,6 +140,7 @@ class Builder {
   void remember(const Place& place, Node* value);
   // Before a node that may write anywhere in that memory.
   void forget(Alias alias);
+  void forgetAllButFinals();
 
   Graph& graph;
   Oracle& oracle;

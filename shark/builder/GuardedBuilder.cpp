@@ -153,6 +153,7 @@ void GuardedBuilder::flowTo(Scope& scope, const BytecodeBlock& target, const std
     if (target.liveIn[i] == BasicType::Void) values[i] = nullptr;
   }
   values.insert(values.end(), stack.begin(), stack.end());
+  if (&target == scope.peeled) return scope.secondRounds.take(*this, std::move(values));
   const auto loop = scope.loops.find(target.order);
   if (loop == scope.loops.end()) return scope.pending[target.order].take(*this, std::move(values));
 

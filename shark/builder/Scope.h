@@ -60,6 +60,9 @@ struct Scope {
 
   std::map<uint32_t, PendingPaths> pending;  // by the order of their blocks
   std::map<uint32_t, Loop> loops;
+  // While a loop's first round is parsed apart: its header, and the paths that go back to that.
+  const BytecodeBlock* peeled = nullptr;
+  PendingPaths secondRounds;
   PendingPaths returns;
   PendingPaths unwinds;  // of a synchronized method
 };

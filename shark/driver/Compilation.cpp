@@ -95,6 +95,7 @@ void parse(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   } else {
     parseMethod(graph, oracle, strategy);
     graph.linksFrame = graph.callsPerRun > (strategy.optimizes ? callsWorthAFrame : 0);
+    graph.returnsEarly = strategy.optimizes && strategy.enabled.earlyReturns;
   }
   graph.orderBlocks();
 }

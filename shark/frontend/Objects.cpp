@@ -121,6 +121,9 @@ Node* Parser::readField(Place place, const FieldFacts& field, std::string_view d
   // Another thread's change need show only once this one has synchronised, or gone round a loop.
   if (Node* known = isTarget ? recall(place, Type::Reference) : nullptr) return known;
   Place repeated = place;
+  repeated.isFinal = field.isTrustedFinal;
+  for (const Scope* scope = current; scope != nullptr; scope = scope->caller)
+    repeated.isFinal &= scope->constructs == nullptr;
   if (!field.isVolatile && (field.constancy == Watched || field.constancy == CallSiteTarget))
     repeated.ordering = Ordering::Opaque;
   Node* value = load(repeated, declaredFact(oracle, method(), descriptor));

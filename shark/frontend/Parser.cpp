@@ -118,22 +118,26 @@ void Parser::parseBlocks() {
   while (!scope.pending.empty()) {
     auto next = scope.pending.extract(scope.pending.begin());
     const BytecodeBlock& block = *scope.map.blocks()[next.key()];
-    const std::vector<Node*> values = merge(std::move(next.mapped().paths), next.mapped().values);
-    const auto firstOperand = values.begin() + std::ssize(scope.locals);
-    scope.locals.assign(values.begin(), firstOperand);
-    scope.stack.assign(firstOperand, values.end());
-    scope.block = &block;
-    setPosition(block.start);
+    enterBlock(block, std::move(next.mapped()));
+    if (block.isLoopHeader && wantsPeeling(block)) peelRound(block);
+    if (!isLive()) continue;
     if (block.isLoopHeader) beginLoop(block);
-    if (block.tests != nullptr) {
-      parseHandlerTest(block);
-    } else {
-      parseBlock(block);
-    }
+    parseBlock(block);
   }
 }
 
+void Parser::enterBlock(const BytecodeBlock& block, PendingPaths ways) {
+  Scope& scope = *current;
+  const std::vector<Node*> values = merge(std::move(ways.paths), ways.values);
+  const auto firstOperand = values.begin() + std::ssize(scope.locals);
+  scope.locals.assign(values.begin(), firstOperand);
+  scope.stack.assign(firstOperand, values.end());
+  scope.block = &block;
+  setPosition(block.start);
+}
+
 void Parser::parseBlock(const BytecodeBlock& block) {
+  if (block.tests != nullptr) return parseHandlerTest(block);
   for (uint32_t bci = block.start; bci < block.end && isLive();) {
     const Instruction instruction(current->method.info->code, bci);
     setPosition(bci);
@@ -142,45 +146,6 @@ void Parser::parseBlock(const BytecodeBlock& block) {
     bci = instruction.next();
   }
   if (isLive()) flowTo(block.end);
-}
-
-void Parser::beginLoop(const BytecodeBlock& block) {
-  Scope& scope = *current;
-  const bool reducible = scope.map.isReducible();
-  if (block.tests == nullptr && reducible && strategy.optimizes && strategy.speculates &&
-      !happened(Profile::HoistFailed)) {
-    scope.stackBefore = scope.stack;
-    add({.op = Op::LoopEntry, .state = captureState(Profile::HoistFailed)});
-    if (!happened(Profile::RanLong)) add({.op = Op::ShortLoopEntry, .state = captureState(Profile::RanLong)});
-  }
-  Scope::Loop& loop = scope.loops[block.order];
-  loop.header = newBlock(reducible ? path.block : scope.entry);
-  loop.header->isLoopHeader = true;
-  const double frequency = path.frequency;
-  jump(loop.header);
-  path = {.block = loop.header, .frequency = frequency};
-
-  std::vector<std::pair<Node*, Ref>> boxes;
-  const auto vary = [&](Node*& value, bool changes) {
-    changes &= value != nullptr;
-    if (changes) {
-      const Ref vectors = vectorClassOf(value);
-      value = newPhi(loop.header, value->type, {value});
-      if (vectors != Ref::None) boxes.emplace_back(value, vectors);
-    }
-    loop.phis.push_back(changes ? value : nullptr);
-  };
-  for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
-  for (Node*& operand : scope.stack) vary(operand, true);
-  scope.stackBefore = scope.stack;
-  add({.op = strategy.counts ? Op::Count : Op::Poll,
-       .state = block.tests == nullptr ? resumeState() : nullptr,
-       .inLoop = strategy.counts});
-
-  // A variable that enters with a vector keeps its species. These guards fold once the loop is known.
-  if (boxes.empty() || block.tests != nullptr || !maySpeculate()) return;
-  for (const auto& [phi, vectors] : boxes)
-    guard(isInstance(phi, graph.known(vectors), false), Profile::SpeculationFailed);
 }
 
 // Merges the scope's returns and releases its lock. An exception from here on is the caller's to catch.

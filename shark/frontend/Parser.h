@@ -1,5 +1,5 @@
-// Abstract interpretation of bytecode. Parser.cpp has blocks, loops and scopes, Operations.cpp constants, arithmetic
-// and control flow, and Objects.cpp fields, arrays and monitors.
+// Abstract interpretation of bytecode. Parser.cpp has blocks and scopes, Loops.cpp loops, Operations.cpp constants,
+// arithmetic and control flow, and Objects.cpp fields, arrays and monitors.
 #pragma once
 
 #include <map>
@@ -26,8 +26,8 @@ class Parser final : CallBuilder {
   bool cancelUnlock(const Node* object);
   void enterLoopFromInterpreter();
   void parseBlocks();
+  void enterBlock(const BytecodeBlock& block, PendingPaths ways);
   void parseBlock(const BytecodeBlock& block);
-  void beginLoop(const BytecodeBlock& block);
   Node* leaveScope();
   using GuardedBuilder::flowTo;
   void flowTo(uint32_t bci) { flowTo(*current, current->map.startingAt(bci), current->stack); }
@@ -38,6 +38,12 @@ class Parser final : CallBuilder {
   Node* local(uint16_t index, Type type);
   void setLocal(uint16_t index, Node* value);
   void parseHandlerTest(const BytecodeBlock& block);
+
+  // Loops.cpp
+  bool mayHoist(const BytecodeBlock& header);
+  bool wantsPeeling(const BytecodeBlock& header);
+  void peelRound(const BytecodeBlock& header);
+  void beginLoop(const BytecodeBlock& block);
 
   // Operations.cpp
   void parse(const Instruction& instruction);

@@ -11,6 +11,16 @@ Replacement arithmetic(GuardedBuilder& b, const IntrinsicCall& call) {
   return value->type == typeOf(call.callee.signature->result) ? value : b.convert(value, BasicType::Int);
 }
 
+// The library's own code raises the exception for a zero.
+Replacement divideUnsigned(GuardedBuilder& b, const IntrinsicCall& call) {
+  Node* divisor = call.arguments[1];
+  if (!b.maySpeculate() || b.graph.layout.wordSize < sizeof(int64_t)) return std::nullopt;
+  const Condition isZero{
+      b.add({.op = Op::Equal, .type = Type::Bool, .inputs = {divisor, b.graph.constant(divisor->type, 0)}})};
+  b.guard(!isZero, Profile::SpeculationFailed);
+  return b.add({.op = call.op, .type = divisor->type, .inputs = {call.arguments[0], divisor, b.proofOf(!isZero)}});
+}
+
 Replacement callMathFunction(GuardedBuilder& b, const IntrinsicCall& call) {
   const Ref function = b.oracle.mathFunction(call.callee.ref);
   if (function == Ref::None) return std::nullopt;

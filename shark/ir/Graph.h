@@ -136,6 +136,7 @@ struct GraphFields {
   int64_t roundsInStrip = 8192;  // how long a counted loop may go without a poll
   bool entersAtLoop = false;     // by on-stack replacement, at the first position
   bool linksFrame = false;       // for its whole run; otherwise each call and helper links one for it
+  bool returnsEarly = false;     // it need not do so yet: see shark/backend/EarlyReturns.h
   // The overflow slots that bring references, used or not. They are roots, so the prologue clears them.
   std::vector<uint32_t> overflowReferences;
   bool hasTightLoops = false;  // busy ones that call nothing: LLVM's loop passes are worth their time only for those

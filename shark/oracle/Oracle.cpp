@@ -20,6 +20,12 @@
 namespace thresher::shark {
 namespace {
 
+// String and the boxes, among others.
+bool isValueLike(const Class& holder) {
+  return holder.loader == &bootLoader() && holder.packageName() == "java/lang" && holder.is(acc::Final) &&
+         &holder != library::Class_class;
+}
+
 // Besides what even reflection must leave alone, the library's own classes that are written to be folded.
 bool trustsFinals(const Class& holder) {
   if (holder.loader != &bootLoader()) return false;
@@ -28,7 +34,7 @@ bool trustsFinals(const Class& holder) {
          name.starts_with("jdk/internal/foreign/") || name.starts_with("jdk/internal/reflect/") ||
          name.starts_with(vectorPackage) ||
          (name.starts_with("java/util/concurrent/atomic/") && name.find("FieldUpdater$") != std::string_view::npos) ||
-         (holder.packageName() == "java/lang" && holder.is(acc::Final) && &holder != library::Class_class);
+         isValueLike(holder);
 }
 
 FieldFacts::Constancy constancyOf(const Field& field) {
@@ -229,13 +235,17 @@ std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
   const Field* field = peekField(method(from), access);
   if (field == nullptr) return std::nullopt;
   const FieldFacts::Constancy constancy = constancyOf(*field);
-  const uint64_t bits = static_cast<uint64_t>(constancy) << 48 | uint64_t{field->info->access} << 32 | field->offset;
+  const bool isTrustedFinal =
+      field->is(acc::Final) && !field->is(acc::Static) && (field->isTrustedFinal() || isValueLike(*field->holder));
+  const uint64_t bits = uint64_t{isTrustedFinal} << 56 | static_cast<uint64_t>(constancy) << 48 |
+                        uint64_t{field->info->access} << 32 | field->offset;
   return FieldFacts{answer({Question::FieldAt, from, access.bci()}, bits, {field->holder}).named[0],
                     field->type,
                     field->offset,
                     aliasOf(*field),
                     field->is(acc::Volatile),
-                    constancy};
+                    constancy,
+                    isTrustedFinal};
 }
 
 std::optional<CallFacts> Oracle::callAt(Ref from, const Instruction& invoke) {

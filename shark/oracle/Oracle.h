@@ -70,6 +70,7 @@ struct FieldFacts {
   Alias alias;
   bool isVolatile;
   Constancy constancy;
+  bool isTrustedFinal;  // of an instance, whose constructor alone may write it
 };
 
 struct CallFacts {

@@ -98,9 +98,14 @@ class CountedLoop {
     }
     if (counting_.body->dominates(counting_.step->block)) stepWithoutWrapping();
     if (loop_.entryState == nullptr) return true;
+    guard_ = graph_.newNode({.op = Op::Guard, .type = Type::Proof, .state = loop_.entryState, .expected = true});
     if (!isLong && (stride.isConstant(1) || stride.isConstant(-1))) replaceOtherCounters();
     for (Block* block : loop_.blocks) {
       if (counting_.body->dominates(block)) removeChecks(*block);
+    }
+    if (required_ != nullptr) {
+      guard_->inputs = {compute(Op::Or, isEmpty_, required_)};
+      loop_.hoist(*guard_);
     }
     return true;
   }
@@ -140,7 +145,11 @@ class CountedLoop {
   Node* fitsInt(Node* value) {
     return compute(Op::Below, compute(Op::Subtract, value, number(INT32_MIN)), number(int64_t{1} << 32));
   }
-  Node* guardUnlessEmpty(Node* test) { return loop_.guard(compute(Op::Or, isEmpty_, test)); }
+  // One guard makes all these tests.
+  Node* guardUnlessEmpty(Node* test) {
+    required_ = required_ == nullptr ? test : compute(Op::And, required_, test);
+    return guard_;
+  }
 
   void stepWithoutWrapping() {
     Node& step = *counting_.step;
@@ -332,6 +341,8 @@ class CountedLoop {
   Node* first_ = nullptr;  // the counter's values in the body
   Node* last_ = nullptr;
   Node* isEmpty_ = nullptr;
+  Node* required_ = nullptr;
+  Node* guard_ = nullptr;
   std::set<const Node*> proven_;
 };
 

@@ -15,6 +15,11 @@ bool isInnermost(const Loop& loop) {
   return std::ranges::none_of(loop.blocks, [&](const Block* x) { return x->isLoopHeader && x != loop.header; });
 }
 
+bool isTight(const Loop& loop) {
+  return !loop.mayChange(Alias::Any) &&
+         std::ranges::any_of(loop.blocks, [](const Block* x) { return x->frequency >= busyFrequency; });
+}
+
 FrameState* stateOf(const Block& preheader, Op entry) {
   const auto found = std::ranges::find(preheader.nodes, entry, &Node::op);
   return found != preheader.nodes.end() ? (*found)->state : nullptr;
@@ -90,11 +95,19 @@ Node* Loop::guard(Node* test) const {
   return emit({.op = Op::Guard, .type = Type::Proof, .inputs = {test}, .state = entryState, .expected = true});
 }
 
+bool unswitchLoop(Graph& graph, VmQueries& vm, const Optimizations& enabled) {
+  if (!enabled.unswitching) return false;
+  for (Loop& loop : Loop::findAll(graph)) {
+    if (!enabled.loopChecks) loop.entryState = nullptr;
+    if (isInnermost(loop) && isTight(loop) && unswitch(loop, vm)) return true;
+  }
+  return false;
+}
+
 void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled) {
   const auto optimize = [&](Loop& loop) {
     if (!enabled.loopChecks) loop.entryState = loop.shortEntryState = nullptr;
-    if (!loop.mayChange(Alias::Any) &&
-        std::ranges::any_of(loop.blocks, [](const Block* x) { return x->frequency >= busyFrequency; })) {
+    if (isTight(loop)) {
       graph.hasTightLoops = true;
       for (Block* block : loop.blocks) block->isInTightLoop = true;
     }

@@ -48,6 +48,8 @@ class Loop {
 // Whether it loads a field that another thread changes only while this one polls.
 bool changesAtPolls(const Node& node);
 void hoistInvariants(const Loop& loop, VmQueries& vm);
+// If so, the loops must be found again.
+bool unswitch(const Loop& loop, VmQueries& vm);
 
 // The loop goes on into `body` while counter + bias is below the limit, or above it if it counts down.
 struct Counting {

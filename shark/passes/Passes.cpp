@@ -5,6 +5,7 @@ namespace thresher::shark {
 void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool optimizes,
                FunctionRef<void(std::string_view)> after) {
   constexpr int escapeRounds = 4;
+  constexpr int mostUnswitched = 3;
   const auto tidy = [&] {
     simplify(graph, vm);
     after("simplify");
@@ -27,6 +28,8 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   removeNeedlessStaleTests(graph);
   tidy();
   if (optimizes) {
+    for (int loops = 0; loops < mostUnswitched && ran("unswitchLoop", unswitchLoop(graph, vm, enabled)); loops++) {
+    }
     optimizeLoops(graph, vm, enabled);
     ran("optimizeLoops", true);
   }

@@ -33,6 +33,9 @@ bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled);
 // for removeAllocations.
 bool unboxVectors(Graph& graph, VmQueries& vm);
 
+// Gives one small loop a copy for each way of a branch on an invariant. False if there is no such loop.
+bool unswitchLoop(Graph& graph, VmQueries& vm, const Optimizations& enabled);
+
 // Moves invariant checks and loads out of loops, replaces range checks of induction variables by one guard before
 // the loop, and has tight counted loops poll only every few thousand rounds.
 void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled);

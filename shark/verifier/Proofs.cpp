@@ -54,6 +54,8 @@ class Proofs {
       case Op::StoreElement: return demand(isInRange(node), node, "has an index that is not proven to be in range");
       case Op::Divide:
       case Op::Remainder:
+      case Op::DivideUnsigned:
+      case Op::RemainderUnsigned:
         return demand(isDivisorSafe(node), node, "has a divisor that is not proven to be other than zero");
       case Op::VirtualMethod: {
         const Node& type = *node.inputs[0];

@@ -44,6 +44,14 @@ public class Redefined {
     }
   }
 
+  static class Accessed {
+    int held = 7;
+
+    int get() {
+      return held;
+    }
+  }
+
   static class OnLoad {
     static String word() {
       return "load-1";
@@ -113,6 +121,22 @@ public class Redefined {
     }
   }
 
+  static void getter() throws Exception {
+    Accessed accessed = new Accessed();
+    int sum = 0;
+    for (int i = 0; i < 20; i++) sum += accessed.get();
+    byte[] file = fileOf(Accessed.class);
+    for (int at = 0; at + 4 < file.length; at++) {
+      // aload_0, getfield, ireturn becomes nop, sipush, ireturn.
+      if (file[at] != 0x2a || file[at + 1] != (byte) 0xb4 || file[at + 4] != (byte) 0xac) continue;
+      file[at] = 0;
+      file[at + 1] = 0x11;
+      file[at + 2] = 1;
+    }
+    instrumentation.redefineClasses(new ClassDefinition(Accessed.class, file));
+    System.out.println(sum + " then " + accessed.get());
+  }
+
   /** The method that redefines has inlined what it redefines. */
   static String underOwnFeet(int i) throws Exception {
     String before = Leaf.word();
@@ -169,6 +193,7 @@ public class Redefined {
     System.out.println(sink);
     if (args.length > 0) return;
     inlined();
+    getter();
     for (int i = 0; i < 30_000; i++) {
       String change = underOwnFeet(i);
       if (change != null) System.out.println(change);

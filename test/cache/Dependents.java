@@ -13,7 +13,7 @@ public class Dependents {
   }
 
   static int subjectLayout(Derived derived) {
-    return derived.own;
+    return derived.own + 1;
   }
 
   static int subjectConstant(int x) {
@@ -33,7 +33,7 @@ public class Dependents {
   }
 
   static int subjectVolatile(Flag flag) {
-    return flag.value;
+    return flag.value + 1;
   }
 
   public static void main(String[] args) {

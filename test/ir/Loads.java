@@ -21,8 +21,40 @@ public class Loads {
     return a.first;
   }
 
+  record Span(int length) {}
+
+  static void elsewhere() {
+    Thread.yield();
+  }
+
+  // Not even a call in a loop changes a record.
+  // CHECK-LABEL: graph Loads::subjectFinal
+  // CHECK: LoadField
+  // CHECK-NOT: LoadField
+  // CHECK: Return
+  // OFF-LABEL: graph Loads::subjectFinal
+  // OFF-COUNT-2: LoadField
+  static int subjectFinal(Span span) {
+    int sum = span.length();
+    for (int i = 0; i < 2; i++) {
+      elsewhere();
+      sum += span.length();
+    }
+    return sum;
+  }
+
+  // CHECK-LABEL: graph Loads::subjectAcrossCall
+  // CHECK-COUNT-2: LoadField
+  static int subjectAcrossCall(Loads a) {
+    int before = a.first;
+    elsewhere();
+    return before + a.first;
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectApart(new Loads(), new Loads(), new int[1]);
     for (int i = 0; i < 3000; i++) subjectAliased(new Loads(), new Loads());
+    for (int i = 0; i < 3000; i++) subjectFinal(new Span(i));
+    for (int i = 0; i < 3000; i++) subjectAcrossCall(new Loads());
   }
 }

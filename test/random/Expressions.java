@@ -29,7 +29,7 @@ final class Expressions {
   }
 
   String node() {
-    return dice.pick("n0", "n0", "n1", "n1", "n2", "n0.next", "escaped");
+    return dice.pick("n0", "n0", "n1", "n1", "n2", "n0.next", "escaped", "n0.next()", "p0.node()");
   }
 
   private String counter() {
@@ -70,8 +70,14 @@ final class Expressions {
     };
   }
 
+  private String getter(Type type) {
+    if (type != Type.INT) return node() + "." + local(type).charAt(0) + "()";
+    return dice.oneIn(2) ? "p0.i()" : "(+" + node() + dice.pick(".i()", ".b()", ".c()", ".s()") + ")";
+  }
+
   private String leaf(Type type) {
     if (dice.oneIn(4)) return constant(type);
+    if (dice.oneIn(10)) return getter(type);
     if (type == Type.INT && !counters.isEmpty() && dice.oneIn(4)) return counter();
     return type == Type.INT ? "(+" + place(type) + ")" : place(type);
   }
@@ -102,12 +108,14 @@ final class Expressions {
       return type.cast(dice.pick("Math.sqrt(Math.abs(", "Math.floor((", "Math.rint((", "Math.signum((") + left + "))");
     }
     String library = type == Type.INT ? "Integer." : "Long.";
-    return switch (dice.below(7)) {
+    return switch (dice.below(8)) {
       case 0, 1 -> "(" + left + dice.pick(" & ", " | ", " ^ ") + right + ")";
       case 2, 3 -> "(" + left + dice.pick(" << ", " >> ", " >>> ") + right + ")";
       case 4 -> type.cast(dice.pick("(byte) ", "(char) ", "(short) ", "(int) ") + left);
       case 5 -> type.cast(node() + ".apply((int) " + left + ")");
-      default -> type.cast(library + dice.pick("bitCount(", "numberOfLeadingZeros(", "reverseBytes(") + left + ")");
+      case 6 -> library + dice.pick("divideUnsigned(", "remainderUnsigned(") + left + ", " + divisor(type, right) + ")";
+      default -> type.cast(library + dice.pick("bitCount(", "numberOfLeadingZeros(", "reverseBytes(", "reverse(") + left
+          + ")");
     };
   }
 

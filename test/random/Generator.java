@@ -20,7 +20,10 @@ public class Generator {
           Node next = this;
           Node(int i, long l) { this.i = i; this.l = l; }
           int apply(int x) { return x + i; }
+          int i() { return i; } long l() { return l; } float f() { return f; } double d() { return d; }
+          byte b() { return b; } char c() { return c; } short s() { return s; } Node next() { return next; }
         }
+        record Pair(int i, Node node) {}
         static class Twice extends Node {
           Twice(int i) { super(i, 2); }
           int apply(int x) { return x * 2 - b++; }
@@ -33,6 +36,7 @@ public class Generator {
         static boolean wild;
         static int si; static long sl; static float sf; static double sd;
         static Node escaped = new Node(1, 2);
+        static Pair pair;
         static final byte[] BYTES = new byte[16];
         static final char[] CHARS = new char[16];
         static final short[] SHORTS = new short[16];
@@ -49,6 +53,7 @@ public class Generator {
           int i = wild ? Edges.INTS[round %% Edges.INTS.length] : round;
           long l = wild ? Edges.LONGS[round %% Edges.LONGS.length] : round * 1001L;
           double d = wild ? Edges.DOUBLES[round %% Edges.DOUBLES.length] : round / 8.0;
+          pair = new Pair(round, node);
           try {
             Trace.add(call(method, i, l, d, array, node));
           } catch (RuntimeException e) {

@@ -25,6 +25,10 @@ final class Statements {
   int method(String name) {
     out.append('\n');
     open("static long " + name + "(int i0, long l0, double d0, int[] a0, Node n0)");
+    for (int i = dice.below(5); i < 2; i++) {
+      line(dice.pick("if ((i0 & 3) == " + i + ") return l0;", "if (d0 > 40 + " + i + ") return i0 * 3L;"));
+    }
+    line("Pair p0 = pair;");
     line("int i1 = i0 >> 1, i2 = 3, i3 = (int) l0; long l1 = i0; float f0 = i0, f1 = 0.5f; double d1 = 1.25;");
     line("int[] a1 = new int[16]; Node n1 = new Node(i0, l0), n2 = n0;");
     for (int i = 2 + dice.below(6); i > 0; i--) statement(3);
@@ -61,7 +65,7 @@ final class Statements {
 
   private void statement(int depth) {
     cost += repeats;
-    switch (dice.below(depth == 0 ? 9 : 18)) {
+    switch (dice.below(depth == 0 ? 9 : 20)) {
       case 0 -> call();
       case 1 -> leave();
       case 2 -> assignReference();
@@ -73,8 +77,32 @@ final class Statements {
       case 14, 15 -> guarded(depth);
       case 16 -> choose(depth);
       case 17 -> block("synchronized (" + expressions.node() + ")", depth);
+      case 18, 19 -> forkedLoop();
       default -> assign();
     }
+  }
+
+  /** Its branch goes the same way in each round, and either way from call to call. */
+  private void forkedLoop() {
+    if (cost + repeats * LOOP_BOUND > BUDGET) return;
+    cost += repeats * LOOP_BOUND;
+    String counter = "k" + names++;
+    line("boolean " + counter + "Way = (pair.i() & " + dice.pick("1", "2") + ") == 0;");
+    line("int " + counter + " = 0;");
+    open("for (; " + counter + " < 12; " + counter + "++)");
+    expressions.counters.add(counter);
+    for (String head : List.of("if (" + counter + "Way)", "else")) {
+      open(head);
+      line(expressions.place(Expressions.Type.INT) + " += " + expressions.of(Expressions.Type.INT, 1) + ";");
+      if (dice.oneIn(4)) line(dice.pick("n2 = n2.next;", "if (wild) i3++;"));
+      close();
+    }
+    for (int i = dice.below(4); i < 2; i++) {
+      line("if (" + counter + " > 8 && " + expressions.condition(0) + ") " + dice.pick("break;", "return l1 + i2;"));
+    }
+    expressions.counters.remove(counter);
+    close();
+    line("i3 += " + counter + ";");
   }
 
   private void assign() {
@@ -86,13 +114,14 @@ final class Statements {
   }
 
   private void assignReference() {
-    switch (dice.below(7)) {
+    switch (dice.below(8)) {
       case 0 -> line("n1 = new Node(" + anInt() + ", l1);");
       case 1 -> line("n2 = " + dice.pick("n1", "n0", "new Twice(i1)", "wild ? new Divide(i2) : n1") + ";");
       case 2 -> line("if (wild && " + expressions.condition(1) + ") escaped = n1;");
       case 3 -> line("if (wild) i2 += ((Twice) " + expressions.node() + ").i;");
       case 4 -> line(dice.pick("n1.next = n2;", "n0.next = n1;", "n2 = n1.next;"));
       case 5 -> line(dice.pick("a0 = a1;", "a1 = a0.clone();", "a1 = new int[wild ? i1 % 40 : 16];"));
+      case 6 -> line(dice.pick("pair = new Pair(i1, n1);", "p0 = pair;", "p0 = new Pair(i2, n2);"));
       default -> line(dice.pick("System.arraycopy(a0, i1 & 7, a0, i2 & 7, i3 & 7);",
           "System.arraycopy(a0, i1 & 7, a1, i2 & 7, i3 & 7);",
           "System.arraycopy(BYTES, i1 & 3, BYTES, i2 & 3, " + (1 + names++ * 5 % 13) + ");"));

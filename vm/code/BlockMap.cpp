@@ -121,7 +121,8 @@ void BlockMap::findLoops() {
   for (BytecodeBlock* header : order_) {
     if (!header->isLoopHeader) continue;
     header->changedInLoop.resize(method_.maxLocals);
-    std::vector<bool> inLoop(order_.size());
+    std::vector<bool>& inLoop = header->inLoop;
+    inLoop.resize(order_.size());
     std::vector<BytecodeBlock*> pending{header};
     inLoop[header->order] = true;
     while (!pending.empty()) {

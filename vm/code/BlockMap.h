@@ -23,7 +23,9 @@ struct BytecodeBlock {
   BytecodeBlock* onException = nullptr;  // the next test; null if the exception leaves the method
   uint32_t order = 0;                    // in BlockMap::blocks
   bool isLoopHeader = false;
-  std::vector<bool> changedInLoop;  // of a header: which locals
+  // Of a header: which locals, and which blocks, by their order.
+  std::vector<bool> changedInLoop;
+  std::vector<bool> inLoop;
   Liveness liveIn;
 };
 

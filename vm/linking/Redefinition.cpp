@@ -125,6 +125,7 @@ void replaceBody(Method& method, Method& twin, ConstantPool& version) {
     twin.*attachment = (method.*attachment).exchange(nullptr);
   method.info = &version.file->methods[method.slot];
   method.callCountdown = method.loopCountdown = 0;
+  method.shortcut = 0;
   method.holder->details->changeExtras().obsoleteMethods.push_back(&twin);
 }
 

@@ -13,10 +13,10 @@ namespace thresher {
 
 Method::Method(const MethodInfo& info)
     : interpreted{interpreterEntry, this},
+      signature(&Signature::of(info.descriptor, (info.access & acc::Static) == 0)),
       info(&info),
       name(info.name),
       descriptor(info.descriptor),
-      signature(&Signature::of(info.descriptor, (info.access & acc::Static) == 0)),
       access(info.access),
       selectorBucket(memberHash(name, descriptor) % Class::selectorBuckets) {}
 

@@ -71,19 +71,26 @@ class Method {
   // "int java.lang.String.indexOf(int, int)", as HotSpot's errors write it.
   [[nodiscard]] std::string externalName() const;
 
-  Code interpreted;                       // first, so that its address keeps an unloadable method alive
-  std::atomic<Code*> code{&interpreted};  // the entry slot
+  // What a call reads comes first, to share a line of the processor's cache.
+  Code interpreted;                               // its address keeps an unloadable method alive
+  std::atomic<Code*> code{&interpreted};          // the entry slot
+  std::atomic<Attachment*> translation{nullptr};  // Zero's
+  const Signature* signature;
+  std::atomic<uint32_t> shortcut{0};  // see zero/Shortcuts.h
+  // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
+  int32_t vtableIndex = noVtableIndex;
+  // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.
+  std::atomic<int32_t> callCountdown{0};
+  std::atomic<int32_t> loopCountdown{0};
+
   Class* holder = nullptr;
   const MethodInfo* info;
   ConstantPool* pool = nullptr;
   const Symbol* name;
   const Symbol* descriptor;
-  const Signature* signature;
   uint16_t access;
   Linker linker = Linker::None;
   uint8_t selectorBucket;  // in Class::selections
-  // Every instance method of a class has one, unless it is private, a constructor, or final without overriding.
-  int32_t vtableIndex = noVtableIndex;
   // Whether a linked subclass has another method in its place in the vtable: see vm/code/Assumptions.h.
   std::atomic<bool> isOverridden{false};
   bool isObsolete = false;
@@ -91,13 +98,9 @@ class Method {
   uint16_t slot = noSlot;  // in the holder's list, unless the VM has generated it
   uint32_t revision = 0;   // how often its body has been replaced
 
-  // Calls and loop iterations until the interpreter next reports to the compiler. Racy by design.
-  std::atomic<int32_t> callCountdown{0};
-  std::atomic<int32_t> loopCountdown{0};
-  std::atomic<Attachment*> translation{nullptr};  // Zero's
-  std::atomic<const Leaf*> leaf{nullptr};         // what Zero tries first
-  std::atomic<Attachment*> history{nullptr};      // Shark's
-  std::atomic<Attachment*> profile{nullptr};      // see Profile::find
+  std::atomic<const Leaf*> leaf{nullptr};     // what Zero tries first
+  std::atomic<Attachment*> history{nullptr};  // Shark's
+  std::atomic<Attachment*> profile{nullptr};  // see Profile::find
 
   // For a native method: see natives/Binding.h.
   std::atomic<Builtin> builtin{nullptr};

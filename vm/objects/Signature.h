@@ -16,16 +16,17 @@ struct Signature {
   static const Signature& of(const Symbol* descriptor, bool hasReceiver);
   static const Signature& of(const std::vector<BasicType>& parameters, BasicType result);
 
-  std::vector<BasicType> parameters;  // the receiver first
   BasicType result = BasicType::Void;
   uint16_t slotCount = 0;  // of the parameters
 
   // For each place in the calling convention, the local variable that it holds. Unused places say 0.
   std::array<uint16_t, wordArguments> wordSlots{};
   std::array<uint16_t, floatArguments> floatSlots{};
-  std::vector<uint16_t> overflowSlots;
   uint8_t wordCount = 0;
   uint8_t floatCount = 0;
+  std::vector<uint16_t> overflowSlots;
+
+  std::vector<BasicType> parameters;  // the receiver first
 };
 
 }  // namespace thresher

@@ -15,6 +15,9 @@ struct Optimizations {
   bool boxElimination = true;
   bool lockElision = true;
   bool loopChecks = true;
+  bool peeling = true;
+  bool unswitching = true;
+  bool earlyReturns = true;
   bool loadElimination = true;
   bool unrolling = true;
   bool vectorization = true;
