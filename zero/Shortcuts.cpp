@@ -2,6 +2,7 @@
 
 #include "vm/leaves/Leaves.h"
 #include "vm/loading/Loader.h"
+#include "vm/objects/Class.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"

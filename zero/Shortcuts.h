@@ -24,8 +24,8 @@ struct Shortcut {
 
   Kind kind;
   // Of the field of the first argument that a getter returns.
-  BasicType type;
-  uint16_t offset;
+  BasicType type = BasicType::Void;
+  uint16_t offset = 0;
 };
 
 // Before a method first runs. True if that has given it a leaf.

@@ -8,6 +8,7 @@
 #include "vm/library/MathFunctions.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/ReadAhead.h"
+#include "vm/objects/Class.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Thread.h"

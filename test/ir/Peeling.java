@@ -2,7 +2,8 @@
 public class Peeling {
   int step = 1;
 
-  // The first version moves the test of null out of the loop, where it fails. The next makes it in the first round alone.
+  // The first version moves the test of null out of the loop, where it fails. The next makes it in the first
+  // round alone.
   // CHECK: graph Peeling::subject
   // CHECK: graph Peeling::subject
   // CHECK: failure=null

@@ -68,7 +68,8 @@ public class Getters {
       source.idle();
       Trace.add(fields.z() + " " + fields.b() + " " + (int) fields.c() + " " + fields.s() + " " + fields.i());
       Trace.add(fields.j() + " " + fields.f() + " " + fields.d() + " " + fields.v() + " " + source.object());
-      Trace.add(fields.widened() + " " + fields.locked() + " " + Fields.of(fields) + " " + (long) getter.invokeExact(fields));
+      Trace.add(fields.widened() + " " + fields.locked() + " " + Fields.of(fields) + " "
+          + (long) getter.invokeExact(fields));
     }
     Trace.print("values");
     try {

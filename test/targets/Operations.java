@@ -18,7 +18,8 @@ public class Operations {
   // CHECK: Operations::subjectLongs
   static double subjectLongs(long a, long b) {
     return a / b + a % b + Long.bitCount(a) + Long.numberOfLeadingZeros(a) + Long.numberOfTrailingZeros(a)
-        + Long.reverseBytes(a) + Math.abs(a) + Math.min(a, b) + (float) a + (double) b;
+        + Long.reverseBytes(a) + Math.abs(a) + Math.min(a, b) + (float) a + (double) b + Long.reverse(a)
+        + Long.divideUnsigned(a, b) + Long.remainderUnsigned(a, b);
   }
 
   public static void main(String[] args) {

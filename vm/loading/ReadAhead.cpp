@@ -107,7 +107,11 @@ class Reader {
   }
 
  private:
-  bool leavesToProgram() { return toSkip_ > 0 && toSkip_-- > 0; }
+  bool leavesToProgram() {
+    if (toSkip_ == 0) return false;
+    toSkip_--;
+    return true;
+  }
 
   void parse(std::string_view line) {
     std::unique_lock guard(reading->lock);
