@@ -169,6 +169,7 @@ llvm::CallInst* Lowering::callHelper(Helper helper, llvm::Value* site, llvm::Arr
   // Code that has not linked its record passes that, with the site in it, for the helper to link.
   if (!graph_.linksFrame) storeCallSite(site);
   llvm::CallInst* call = callHelperWith(helper, graph_.linksFrame ? site : frame(), arguments);
+  passedSafepoint_ = true;
   calls_.markSafepoint(*call, constant != nullptr ? std::optional<uint32_t>(constant->getZExtValue()) : std::nullopt);
   return call;
 }
@@ -187,7 +188,6 @@ llvm::CallInst* Lowering::callHelperWith(Helper helper, llvm::Value* where, llvm
 // For a helper that leaves alone whatever Java code can see.
 llvm::Value* Lowering::callRareHelper(Helper helper, int32_t position, llvm::ArrayRef<llvm::Value*> arguments) {
   llvm::CallInst* call = callHelper(helper, helperSite(position), arguments);
-  passedSafepoint_ = true;
   call->addFnAttr(llvm::Attribute::Cold);
   call->setMetadata(llvm::LLVMContext::MD_tbaa, tagFor(Alias::Thread));
   return call;
