@@ -21,14 +21,16 @@ TEST_CASE("A size class is the smallest that holds the size") {
 }
 
 TEST_CASE("The gaps of a span are its runs of unmarked cells") {
-  constexpr uintptr_t start = 64 * blockBytes;
+  constexpr uintptr_t span = 64 * blockBytes;
   constexpr size_t spanBytes = 4 * blockBytes;
   std::mt19937 random(GENERATE(1, 2, 3));
   for (size_t sizeClass = 1; sizeClass <= sizeclass::of(FreeLists::largestCell); sizeClass++) {
     const size_t cellBytes = sizeclass::bytes(sizeClass);
+    const uintptr_t start =
+        span + (cellBytes < Marks::bytesPerWord ? 0 : random() % (1 + (spanBytes % cellBytes / lineBytes)) * lineBytes);
     const uintptr_t end = start + (spanBytes / cellBytes * cellBytes);
     std::vector<Marks::Word> table(spanBytes / Marks::heapBytesPerTableByte / sizeof(Marks::Word));
-    const Marks marks(reinterpret_cast<uintptr_t>(table.data()), start, random() % 2);
+    const Marks marks(reinterpret_cast<uintptr_t>(table.data()), span, random() % 2);
     const size_t tenthsMarked = random() % 11;
     std::vector<std::pair<uintptr_t, uintptr_t>> expected;
     for (uintptr_t cell = start; cell < end; cell += cellBytes) {
@@ -44,8 +46,8 @@ TEST_CASE("The gaps of a span are its runs of unmarked cells") {
     marks.forEachGap(start, end, cellBytes, [&](uintptr_t from, uintptr_t to) { found.emplace_back(from, to); });
     REQUIRE(found == expected);
     const size_t freeEnds = (marks.test(start) ? 0 : 1) + (marks.test(end - cellBytes) ? 0 : 1);
-    REQUIRE(marks.countRuns(start, start + spanBytes, cellBytes) ==
-            (cellBytes < Marks::bytesPerWord ? expected.size() + 1 - freeEnds : marks.count(start, start + spanBytes)));
+    REQUIRE(marks.countRuns(span, span + spanBytes, cellBytes) ==
+            (cellBytes < Marks::bytesPerWord ? expected.size() + 1 - freeEnds : marks.count(span, span + spanBytes)));
   }
 }
 

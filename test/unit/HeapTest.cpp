@@ -220,6 +220,17 @@ TEST_CASE("A growing heap touches little more than it commits", "[heap]") {
   CHECK(regions.size() * regionBytes < mostCommitted + (mostCommitted / 4));
 }
 
+TEST_CASE("The rows of a matrix start at many offsets in a page") {
+  startHeap();
+  const size_t rowBytes = GENERATE(1040, 4016, 7900, 8016, 8208);
+  std::set<uintptr_t> lines;
+  onThread([&](Thread& /*thread*/) {
+    for (int row = 0; row < 500; row++)
+      lines.insert(reinterpret_cast<uintptr_t>(newCell(rowBytes, CellKind::Plain)) % 4096 / 64);
+  });
+  CHECK(lines.size() >= 12);
+}
+
 TEST_CASE("A weak table's entries live while their keys do", "[heap]") {
   struct Ephemerons final : heap::WeakTable {
     bool trace() override {

@@ -18,10 +18,18 @@ constexpr size_t spansAhead = 4;  // between the prefetch of a span's marks and 
 constexpr size_t mostSpareSpans = 6;
 constexpr size_t refillsPerSpareSpan = 4;
 constexpr size_t blocksSweptPerSpanTaken = 512;
+constexpr size_t fewestCellOffsets = 16;  // at which the cells of one size may start in their spans
+
+// Spans of longer cells put a part of their waste first, which varies, so that they use different sets of the caches.
+constexpr size_t marginsFor(size_t blocks, size_t cellBytes) {
+  return cellBytes <= sizeclass::largestLinear ? 1 : 1 + (blocks * blockBytes % cellBytes / lineBytes);
+}
 
 constexpr size_t spanLength(size_t cellBytes) {
   size_t blocks = 1;
-  while (blocks * blockBytes % cellBytes > blocks * blockBytes / wastedFraction) blocks++;
+  while (blocks * blockBytes % cellBytes > blocks * blockBytes / wastedFraction ||
+         blocks * blockBytes / cellBytes * marginsFor(blocks, cellBytes) < fewestCellOffsets)
+    blocks++;
   return blocks;
 }
 
@@ -62,11 +70,13 @@ Allocator::Taken Allocator::takeBlocks(BlockFacts facts, size_t length, size_t c
   if (run.first == noBlock) return {};
   if (pool_.residentBytes() > limit) pool_.shrinkTo(limit - (limit / 64));
 
+  const size_t margins = marginsFor(length, cellBytes);
   Span& span = space_.span(run.first);
   span = {.first = run.first,
           .length = static_cast<uint32_t>(length),
           .next = noBlock,
           .cellBytes = static_cast<uint16_t>(cellBytes),
+          .margin = static_cast<uint16_t>(margins > 1 ? margins_() % margins * lineBytes : 0),
           .state = Span::State::Old,
           .isClean = run.dirty == 0};
   for (size_t block = run.first; block < run.first + length; block++) {
@@ -95,7 +105,7 @@ Span* Allocator::takeSpan(CellKind kind, size_t sizeClass, uint64_t limit) {
 
 // Zeroes the span's gaps, and gives the list of them.
 uintptr_t Allocator::linkGaps(const Span& span) const {
-  const uintptr_t start = space_.startOf(span);
+  const uintptr_t start = space_.firstCellOf(span);
   const uintptr_t end = start + span.allocatedEnd;
   uintptr_t head = 0;
   uintptr_t last = 0;
@@ -147,7 +157,7 @@ uintptr_t Allocator::takeSharedCell(CellKind kind, size_t sizeClass, uint64_t li
     if (current != noBlock) {
       Span& span = space_.span(current);
       while (span.allocatedEnd + span.cellBytes <= span.bytes()) {
-        const uintptr_t cell = space_.startOf(span) + span.allocatedEnd;
+        const uintptr_t cell = space_.firstCellOf(span) + span.allocatedEnd;
         span.allocatedEnd += span.cellBytes;
         if (!space_.old.test(cell)) return cell;
       }
@@ -185,14 +195,14 @@ void* Allocator::takeCell(size_t bytes, CellKind kind, uint64_t limit) {
 
 uint64_t Allocator::bytesLeftIn(uintptr_t head) const {
   const Span& span = space_.span(space_.span(space_.blockOf(head)).first);
-  const uintptr_t start = space_.startOf(span);
-  return start + span.allocatedEnd - head - (space_.old.count(head, start + span.bytes()) * span.cellBytes);
+  const size_t oldCells = space_.old.count(head, space_.startOf(span) + span.bytes());
+  return space_.firstCellOf(span) + span.allocatedEnd - head - (oldCells * span.cellBytes);
 }
 
 void Allocator::giveBack(uintptr_t head, uint64_t bytes) {
   const std::scoped_lock guard(lock_);
   Span& span = *space_.spanAround(head);
-  span.allocatedEnd = head - space_.startOf(span);
+  span.allocatedEnd = head - space_.firstCellOf(span);
   youngBytes_.fetch_sub(bytes, std::memory_order_relaxed);
 }
 
@@ -213,9 +223,9 @@ void Allocator::forEachOldCell(FunctionRef<void(uintptr_t, size_t)> visit) {
 
 void Allocator::forEachYoungRange(CellKind kind, FunctionRef<void(uintptr_t, uintptr_t)> visit) const {
   for (const BlockIndex first : youngSpans_) {
-    const uintptr_t start = space_.startOf(first);
-    if (space_.kindAt(start) != kind) continue;
+    if (space_.kindAt(space_.startOf(first)) != kind) continue;
     const Span& span = space_.span(first);
+    const uintptr_t start = space_.firstCellOf(span);
     visit(start, start + (span.isLarge() ? span.bytes() : span.allocatedEnd));
   }
 }
@@ -242,7 +252,7 @@ void Allocator::spoilUnmarked() const {
   constexpr int pattern = 0xDB;
   for (const BlockIndex first : youngSpans_) {
     const Span& span = space_.span(first);
-    const uintptr_t start = space_.startOf(first);
+    const uintptr_t start = space_.firstCellOf(span);
     for (uintptr_t cell = start; cell < start + span.allocatedEnd; cell += span.bytesPerCell()) {
       if (!space_.old.test(cell)) std::memset(reinterpret_cast<void*>(cell), pattern, span.bytesPerCell());
     }

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <random>
 #include <vector>
 
 #include "vm/generational/BlockPool.h"
@@ -91,6 +92,7 @@ class Allocator {
   std::vector<BlockIndex> youngSpans_;
   std::deque<BlockIndex> packedWithRoom_;
   std::vector<BlockIndex> packedInPause_;
+  std::minstd_rand margins_;  // NOLINT(bugprone-random-generator-seed): so that runs are alike
   uint64_t packingLimit_ = 0;
   size_t sweepNext_ = 0;
   size_t sweepEnd_ = 0;

@@ -114,14 +114,15 @@ class MarkMap {
     return total;
   }
 
-  // Of cells of one size from `start`, a multiple of bytesPerWord, to `end`: visits each run of unmarked ones.
+  // Of cells of one size from `first` to `end`, with no mark just before them: visits each run of unmarked ones.
   template <class Visit>
-  void forEachGap(uintptr_t start, uintptr_t end, size_t cellBytes, const Visit& visit) const {
+  void forEachGap(uintptr_t first, uintptr_t end, size_t cellBytes, const Visit& visit) const {
     // A gap starts or ends wherever a cell and the one before it differ. The cell before the first counts as marked.
     const size_t back = cellBytes / bytesPerWord * bytesPerWord;
     const size_t shift = indexOf(cellBytes);
+    const uintptr_t start = first - (first % bytesPerWord);
     uintptr_t gap = 0;
-    Word carry = 1;
+    Word carry = bitOf(first);
     for (uintptr_t at = start; at < end; at += bytesPerWord) {
       const Word earlier = at - start >= back ? load(at - back) : 0;
       Word edges = load(at) ^ (earlier << shift | carry);

@@ -119,7 +119,8 @@ uintptr_t Space::findCell(uintptr_t word) const {
   const Span* span = contains(word) ? spanAround(word) : nullptr;
   if (span == nullptr) return 0;
   const uintptr_t cell = cellAround(*span, word);
-  return old.test(cell) || (span->state == Span::State::Young && cell - startOf(*span) < span->allocatedEnd) ? cell : 0;
+  return old.test(cell) || (span->state == Span::State::Young && cell - firstCellOf(*span) < span->allocatedEnd) ? cell
+                                                                                                                 : 0;
 }
 
 }  // namespace thresher::generational

@@ -37,9 +37,11 @@ struct Span {
   BlockIndex first;  // of the span that last held this block
   uint32_t length;   // in blocks
   BlockIndex next;   // among those with room for its size of cell, or those that a list has in reserve
-  // While it is young: each unmarked cell that starts below this offset is in use. The others are dead, and may dangle.
+  // While it is young: each unmarked cell that starts less than this far from the first is in use. The others are dead,
+  // and may dangle.
   uint32_t allocatedEnd;
   uint16_t cellBytes;  // 0 if it is large. A packed span counts each aligned word as a cell
+  uint16_t margin;     // the bytes before the first cell
   uint16_t oldCells;
   uint16_t oldRuns;  // of adjacent old cells, and so about the number of gaps
   State state;
@@ -77,6 +79,7 @@ class Space {
   [[nodiscard]] BlockIndex blockOf(uintptr_t address) const { return (address - start_) / blockBytes; }
   [[nodiscard]] Span& span(size_t block) const { return reinterpret_cast<Span*>(spans_.start())[block]; }
   [[nodiscard]] uintptr_t startOf(const Span& span) const { return startOf(span.first); }
+  [[nodiscard]] uintptr_t firstCellOf(const Span& span) const { return startOf(span) + span.margin; }
   // Null in a free block.
   [[nodiscard]] Span* spanAround(uintptr_t address) const;
   [[nodiscard]] BlockFacts& factsAt(uintptr_t address) const {
@@ -93,9 +96,11 @@ class Space {
     return lastWords.next(cell, UINTPTR_MAX) + cellAlignment;
   }
 
-  // The start of the cell, in use or not, that holds an address of the span. It may be past the last whole one.
+  // The start of the cell, in use or not, that holds an address of the span. Before the first and past the last,
+  // it is an address that is never marked.
   [[nodiscard]] uintptr_t cellAround(const Span& span, uintptr_t address) const {
-    const uintptr_t start = startOf(span);
+    const uintptr_t start = firstCellOf(span);
+    if (address < start) return startOf(span);
     if (isPacked(start)) {
       address -= address % cellAlignment;
       const uintptr_t cell = old.previous(start, address);

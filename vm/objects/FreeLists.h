@@ -23,7 +23,8 @@ enum class CellKind : uint8_t {
   Reference,  // a java.lang.ref.Reference
 };
 
-// The sizes that cells are rounded up to: each multiple of their alignment, and then eight to each doubling.
+// The sizes that cells are rounded up to: each multiple of their alignment, and then eight to each doubling. Those lie
+// half a step from the round numbers, at which the rows of a matrix would all compete for a few sets of the caches.
 namespace sizeclass {
 
 constexpr size_t largestLinear = 512;
@@ -34,13 +35,15 @@ constexpr size_t of(size_t bytes) {
   if (bytes <= largestLinear) return (bytes + cellAlignment - 1) / cellAlignment;
   const size_t doublings = std::bit_width((bytes - 1) / largestLinear) - 1;
   const size_t step = largestLinear << doublings >> stepBits;
-  return linear + (doublings << stepBits) + ((bytes - (largestLinear << doublings) + step - 1) / step);
+  return linear + 1 + (doublings << stepBits) + ((bytes - (largestLinear << doublings) + (step / 2) - 1) / step);
 }
 
 constexpr size_t bytes(size_t sizeClass) {
   if (sizeClass <= linear) return sizeClass * cellAlignment;
-  const size_t power = largestLinear << ((sizeClass - linear) >> stepBits);
-  return power + ((sizeClass - linear) % (1U << stepBits) * (power >> stepBits));
+  const size_t steps = sizeClass - linear - 1;
+  const size_t power = largestLinear << (steps >> stepBits);
+  const size_t step = power >> stepBits;
+  return power + (steps % (1U << stepBits) * step) + (step / 2);
 }
 
 }  // namespace sizeclass
@@ -53,7 +56,7 @@ struct FreeLists {
     uintptr_t ahead;
   };
 
-  static constexpr size_t largestCell = 4096;
+  static constexpr size_t largestCell = sizeclass::bytes(sizeclass::of(4096));
   static constexpr size_t perKind = sizeclass::of(largestCell) + 1;
   static constexpr size_t count = (static_cast<size_t>(CellKind::Reference) + 1) * perKind;
   // The index of a list that is always empty, for what must take the slow path.
