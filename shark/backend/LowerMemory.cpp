@@ -53,6 +53,8 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     case Op::Fence: return ir_.CreateFence(atomicOrderingOf(node.ordering));
     case Op::Publish: orderStores(); return nullptr;
     case Op::KeepAlive:
+      // Only a safepoint can tell that an object is dead, and each one so far has been followed by the last store.
+      if (node.inputs[0]->isConstant() || std::exchange(keptAlive_, node.inputs[0]) == node.inputs[0]) return nullptr;
       store(input(node, 0), at(thread_, layout_.threadSink), Alias::Thread)->setVolatile(true);
       return nullptr;
     case Op::SaveRegisters:

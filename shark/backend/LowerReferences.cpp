@@ -100,11 +100,12 @@ void Lowering::startCovering(const Block& block) {
   covered_ = block.predecessors.empty() ? nullptr : coveredAfter(block.predecessors.front());
   if (std::ranges::count(block.predecessors, covered_, coveredAfter) != std::ssize(block.predecessors))
     covered_ = nullptr;
+  keptAlive_ = nullptr;
 }
 
 void Lowering::updateCovering(const Node& node) {
   const bool mayStop = node.info().group == Group::Call || node.info().group == Group::Snippet;
-  if (std::exchange(passedSafepoint_, false) || mayStop) covered_ = nullptr;
+  if (std::exchange(passedSafepoint_, false) || mayStop) covered_ = keptAlive_ = nullptr;
   if (node.op == Op::New || node.op == Op::NewArray) covered_ = &node;
   coveredAfter_[node.block->id] = covered_;
 }

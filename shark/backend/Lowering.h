@@ -170,6 +170,7 @@ class Lowering {
   // The object whose fields need no barrier here, or null; and the same at the end of each block.
   const Node* covered_ = nullptr;
   std::vector<const Node*> coveredAfter_;
+  const Node* keptAlive_ = nullptr;  // in this block, since the last safepoint
   bool isInTightLoop_ = false;
   bool passedSafepoint_ = false;  // in the node that is being lowered
   llvm::BasicBlock* unwind_ = nullptr;

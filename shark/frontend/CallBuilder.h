@@ -53,6 +53,7 @@ class CallBuilder : public GuardedBuilder {
   // Nothing if the call is left as it is. These are in LeafCalls.cpp.
   std::optional<Node*> callLeaf(const MethodFacts& callee, const Arguments& arguments);
   Node* callPlainLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
+  Node* compareStrings(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
   Node* callFramedLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
   void keepConstructed(const MethodFacts& callee, const Arguments& arguments);
   Node* callLinker(const MethodFacts& linker, Arguments arguments);

@@ -8,6 +8,9 @@ std::optional<Node*> CallBuilder::callLeaf(const MethodFacts& callee, const Argu
   if (leaf == nullptr || (!leaf->isFramed() && !maySpeculate())) return std::nullopt;
   requireFreshBody(callee);
   if (!isLive()) return nullptr;
+  if (strategy.optimizes && strategy.enabled.intrinsics && callee.name() == "equals" &&
+      callee.className == "java/lang/StringLatin1")
+    return compareStrings(*leaf, callee, arguments);
   return leaf->isFramed() ? callFramedLeaf(*leaf, callee, arguments) : callPlainLeaf(*leaf, callee, arguments);
 }
 
@@ -21,6 +24,46 @@ Node* CallBuilder::callPlainLeaf(const Leaf& leaf, const MethodFacts& callee, co
        .inputs = {equal(outcome, graph.constant(Type::Long, Leaf::refused)).test},
        .state = before});
   return callee.signature->result == BasicType::Void ? nullptr : convert(outcome, BasicType::Int);
+}
+
+// Most strings differ in length, or fit in two words. Arrays start on a word, and are filled up with zeros to the next.
+Node* CallBuilder::compareStrings(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments) {
+  constexpr double likely = 0.8;
+  const auto wordSize = static_cast<int32_t>(graph.layout.wordSize);
+  for (Node* array : arguments) {
+    guard(!isNull(array), Profile::SpeculationFailed);
+    declare(array, Ref::None, elementsOf(BasicType::Byte));
+  }
+  if (!isLive()) return nullptr;
+  Node* length = lengthOf(arguments[0]);
+  Node* otherLength = lengthOf(arguments[1]);
+  PendingPaths results;
+  auto [isAlike, differs] = branch(equal(length, otherLength), 0.5);
+  path = std::move(differs);
+  results.take(*this, {intConstant(0)});
+
+  path = std::move(isAlike);
+  Node* last = operation(Op::Subtract, otherLength->isConstant() ? otherLength : length, intConstant(1));
+  auto [isShort, isLong] = branch(below(last, intConstant(2 * wordSize)), likely);
+  path = std::move(isShort);
+  if (isLive()) {
+    const auto differenceAt = [&](Node* index) {
+      const auto wordOf = [&](Node* array) {
+        Place place = unchecked(array, graph.layout.arrayData, index, wordSize == 8 ? BasicType::Long : BasicType::Int);
+        place.alias = elementAlias(BasicType::Byte);
+        return load(place);
+      };
+      Node* word = wordOf(arguments[0]);
+      return operation(Op::Xor, word, wordOf(arguments[1]));
+    };
+    Node* bits = differenceAt(intConstant(0));
+    Node* lastWord = operation(Op::And, last, intConstant(wordSize));
+    if (!lastWord->isConstant(0)) bits = operation(Op::Or, bits, differenceAt(lastWord));
+    results.take(*this, {asInt(equal(bits, graph.constant(bits->type, 0)))});
+  }
+  path = std::move(isLong);
+  if (isLive()) results.take(*this, {callPlainLeaf(leaf, callee, arguments)});
+  return merge(std::move(results.paths), results.values)[0];
 }
 
 Node* CallBuilder::callFramedLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments) {

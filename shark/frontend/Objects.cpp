@@ -178,6 +178,22 @@ Node* Parser::classOperand(const Instruction& instruction) {
   return callFallibleHelper(Helper::ResolveClass, {}, Type::Address);
 }
 
+// Null unless it has a few rows, whose allocations can then be inline.
+Node* Parser::newSmallMatrix(Node* type, const Arguments& lengths) {
+  constexpr int64_t mostRows = 4;
+  const int64_t rows = lengths[0]->isConstant() ? lengths[0]->bits : 0;
+  if (!strategy.optimizes || !strategy.enabled.intrinsics || type->op != Op::Known || lengths.size() != 2 || rows < 1 ||
+      rows > mostRows || !isLive() || catches())
+    return nullptr;
+  Node* matrix = newArray(type, lengths[0]);
+  for (int32_t index = 0; index < rows; index++) {
+    Node* row = newArray(graph.known(oracle.componentOf(type->known)), lengths[1]);
+    const Condition inRange = below(intConstant(index), lengthOf(matrix));
+    store(element(matrix, intConstant(index), proofOf(inRange), BasicType::Reference), row);
+  }
+  return matrix;
+}
+
 void Parser::parseNew(const Instruction& instruction) {
   if (instruction.bytecode() == Bytecode::newarray) {
     return push(newArray(graph.known(oracle.plainArray(static_cast<BasicType>(instruction.value()))), pop(Type::Int)));
@@ -189,6 +205,7 @@ void Parser::parseNew(const Instruction& instruction) {
   if (instruction.bytecode() == Bytecode::multianewarray) {
     Arguments lengths(instruction.value());
     for (size_t i = lengths.size(); i-- > 0;) lengths[i] = pop(Type::Int);
+    if (Node* matrix = newSmallMatrix(type, lengths)) return push(matrix);
     Node* spilled = add({.op = Op::Spill, .type = Type::Address, .inputs = lengths});
     return push(callFallibleHelper(Helper::NewMultiArray, {type, spilled, intConstant(instruction.value())},
                                    Type::Reference, fact));

@@ -1,9 +1,9 @@
 // Constants, locals, arithmetic, control flow and the operands of calls.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "shark/frontend/Parser.h"
+#include "vm/code/Arithmetic.h"
 #include "vm/linking/Execution.h"
 
 namespace thresher::shark {
@@ -15,8 +15,6 @@ Op arithmeticOp(Bytecode bytecode) {
   return bytecode < Bytecode::ishl ? byFours[distance(Bytecode::iadd, bytecode) / 4]
                                    : byTwos[distance(Bytecode::ishl, bytecode) / 2];
 }
-
-double remainderOf(double a, double b) { return std::fmod(a, b); }
 
 // Never quite 0 or 1, and nearer a half for few samples.
 double share(double count, double total, size_t ways) {
@@ -119,11 +117,10 @@ void Parser::parseArithmetic(Bytecode bytecode) {
   push(add({.op = op, .type = left->type, .inputs = {left, right, proof}}));
 }
 
-// The remainder of two floats is exact in either precision.
 Node* Parser::floatingRemainder(Node* dividend, Node* divisor) {
   const bool single = dividend->type == Type::Float;
   const auto widen = [&](Node* x) { return single ? convert(x, BasicType::Double) : x; };
-  const Ref function = oracle.function("fmod", reinterpret_cast<void*>(remainderOf));
+  const Ref function = oracle.function("fmod", reinterpret_cast<void*>(java::floatingRemainder));
   Node* result = callFunction(Op::CallPure, function, {widen(dividend), widen(divisor)}, Type::Double);
   return single ? convert(result, BasicType::Float) : result;
 }

@@ -1,4 +1,6 @@
 // The intrinsics of Math and of the boxes.
+#include <bit>
+
 #include "shark/intrinsics/Intrinsics.h"
 
 namespace thresher::shark::intrinsics {
@@ -24,6 +26,9 @@ Replacement divideUnsigned(GuardedBuilder& b, const IntrinsicCall& call) {
 Replacement callMathFunction(GuardedBuilder& b, const IntrinsicCall& call) {
   const Ref function = b.oracle.mathFunction(call.callee.ref);
   if (function == Ref::None) return std::nullopt;
+  // The function gives the same.
+  if (call.suffix == "pow" && call.arguments[1]->isConstant(std::bit_cast<int64_t>(2.0)))
+    return b.operation(Op::Multiply, call.arguments[0], call.arguments[0]);
   return b.callFunction(Op::CallPure, function, {call.arguments.front(), call.arguments.back()}, Type::Double);
 }
 

@@ -86,6 +86,37 @@ public class LibraryIntrinsics {
     buffer.putInt(0, 1).putInt(4, 2);
   }
 
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectUnsigned
+  // CHECK: DivideUnsigned
+  // CHECK: ReverseBits
+  static int subjectUnsigned(int a, int b) {
+    return Integer.reverse(Integer.divideUnsigned(a, b));
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectSquare
+  // CHECK-NOT: Call
+  // CHECK: Multiply
+  static double subjectSquare(double x) {
+    return Math.pow(x, 2);
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectKeyword
+  // CHECK-NOT: Call
+  // CHECK: LoadUnchecked
+  // CHECK-NOT: Call
+  static boolean subjectKeyword(String word) {
+    return word.equals("for");
+  }
+
+  // CHECK-LABEL: graph LibraryIntrinsics::subjectMatrix
+  // CHECK-NOT: Call
+  // CHECK-COUNT-3: NewArray
+  // OFF-LABEL: graph LibraryIntrinsics::subjectMatrix
+  // OFF: CallHelper
+  static int[][] subjectMatrix(int columns) {
+    return new int[2][columns];
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
@@ -101,5 +132,9 @@ public class LibraryIntrinsics {
     for (int i = 0; i < 3000; i++) subjectBuffer(buffer, new byte[40]);
     for (int i = 0; i < 3000; i++) subjectFewBytes(new byte[8], new byte[8]);
     for (int i = 0; i < 3000; i++) subjectHeapBuffer(ByteBuffer.allocate(8));
+    for (int i = 0; i < 3000; i++) subjectUnsigned(i, 3);
+    for (int i = 0; i < 3000; i++) subjectSquare(i);
+    for (int i = 0; i < 3000; i++) subjectKeyword(Integer.toString(i));
+    for (int i = 0; i < 3000; i++) subjectMatrix(i & 7);
   }
 }

@@ -105,6 +105,7 @@ final class Expressions {
 
   private String special(Type type, String left, String right) {
     if (!type.isIntegral()) {
+      if (dice.oneIn(5)) return type.cast("Math.pow(" + left + ", 2)");
       return type.cast(dice.pick("Math.sqrt(Math.abs(", "Math.floor((", "Math.rint((", "Math.signum((") + left + "))");
     }
     String library = type == Type.INT ? "Integer." : "Long.";
@@ -124,8 +125,10 @@ final class Expressions {
       return "(" + condition(depth - 1) + dice.pick(" && ", " || ", " ^ ") + condition(depth - 1) + ")";
     }
     Type type = anyType();
-    return switch (dice.below(9)) {
+    return switch (dice.below(10)) {
       case 0 -> "wild";
+      case 2 -> dice.pick("WORDS[" + index() + "]", "\"abcd\"", "\"abcdefghi\"", "\"\"") + dice.pick(".equals(COPIES["
+          + index() + "])", ".equals(COPIES[" + index() + "])", ".indexOf(" + local(Type.INT) + " & 103) > 0");
       case 1 -> "(" + node() + dice.pick(" instanceof Twice", " instanceof Divide", " == null", " == " + node()) + ")";
       default -> dice.pick("(", "(", "!(") + of(type, depth)
           + dice.pick(" < ", " <= ", " > ", " >= ", " == ", " != ") + of(type, depth) + ")";

@@ -114,7 +114,7 @@ final class Statements {
   }
 
   private void assignReference() {
-    switch (dice.below(8)) {
+    switch (dice.below(9)) {
       case 0 -> line("n1 = new Node(" + anInt() + ", l1);");
       case 1 -> line("n2 = " + dice.pick("n1", "n0", "new Twice(i1)", "wild ? new Divide(i2) : n1") + ";");
       case 2 -> line("if (wild && " + expressions.condition(1) + ") escaped = n1;");
@@ -122,6 +122,7 @@ final class Statements {
       case 4 -> line(dice.pick("n1.next = n2;", "n0.next = n1;", "n2 = n1.next;"));
       case 5 -> line(dice.pick("a0 = a1;", "a1 = a0.clone();", "a1 = new int[wild ? i1 % 40 : 16];"));
       case 6 -> line(dice.pick("pair = new Pair(i1, n1);", "p0 = pair;", "p0 = new Pair(i2, n2);"));
+      case 7 -> line("a1 = (new int[%d][wild ? i1 %% 40 : 16])[i2 & %d];".formatted(2 + dice.below(4), dice.below(2)));
       default -> line(dice.pick("System.arraycopy(a0, i1 & 7, a0, i2 & 7, i3 & 7);",
           "System.arraycopy(a0, i1 & 7, a1, i2 & 7, i3 & 7);",
           "System.arraycopy(BYTES, i1 & 3, BYTES, i2 & 3, " + (1 + names++ * 5 % 13) + ");"));

@@ -35,6 +35,10 @@ constexpr T negate(T a) {
   return static_cast<T>(-wrapping(a));
 }
 
+// As fmod, which in older C libraries takes a step for each bit of the quotient. The remainder of two floats is exact
+// in either precision.
+double floatingRemainder(double a, double b);
+
 // An integral divisor is not zero.
 template <class T>
 constexpr T divide(T a, T b) {
@@ -45,7 +49,7 @@ T remainder(T a, T b) {
   if constexpr (std::integral<T>) {
     return b == -1 ? 0 : a % b;
   } else {
-    return std::fmod(a, b);
+    return static_cast<T>(floatingRemainder(a, b));
   }
 }
 

@@ -20,7 +20,17 @@ int64_t positionOf(const void* found, Array& array) {
 
 int64_t findByte(Array* array, int32_t wanted, int32_t start, int32_t end) {
   const Latin1 text(array, start, std::max(int64_t{0}, int64_t{end} - start));
-  return text ? positionOf(std::memchr(text.data(), wanted, text.size()), *array) : Leaf::refused;
+  if (!text) return Leaf::refused;
+  if (start != 0 || text.empty() || text.size() > sizeof(uintptr_t))
+    return positionOf(std::memchr(text.data(), wanted, text.size()), *array);
+  // A short string is often a set of characters to look one up in. Arrays are filled up to a whole word.
+  constexpr uintptr_t ones = UINTPTR_MAX / UINT8_MAX;
+  constexpr uintptr_t lows = ones * INT8_MAX;
+  const uintptr_t differences = *array->data<uintptr_t>() ^ (ones * static_cast<uint8_t>(wanted));
+  const uintptr_t matches = ~(((differences & lows) + lows) | differences | lows);
+  const int at =
+      (std::endian::native == std::endian::little ? std::countr_zero(matches) : std::countl_zero(matches)) / 8;
+  return at < end ? at : -1;
 }
 
 // Tries a vector's worth of places at once for the part's first and last character. As in the library, the worst case
