@@ -3,7 +3,6 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Compiles generated Scala sources, with case classes, patterns, closures and implicits. */
 public class Scalac extends Application {
@@ -23,7 +22,7 @@ public class Scalac extends Application {
       }
       """;
 
-  private final Path folder = Files.createTempDirectory("scalac");
+  private final OutputFolder folder = new OutputFolder("scalac");
   private final String[] arguments;
 
   public Scalac() throws IOException {
@@ -33,9 +32,9 @@ public class Scalac extends Application {
       String unit = UNIT.replace("#", Integer.toString(i)).replace("@", rng.word());
       source.append(unit.replaceFirst("\n", " {\n")).append("}\n");
     }
-    Path file = Files.writeString(folder.resolve("Shops.scala"), source);
+    Path file = Files.writeString(folder.path().resolve("Shops.scala"), source);
     String library = "/usr/share/java/scala-library.jar";
-    arguments = new String[] {"-classpath", library, "-d", folder.toString(), file.toString()};
+    arguments = new String[] {"-classpath", library, "-d", folder.path().toString(), file.toString()};
   }
 
   @Override
@@ -43,15 +42,11 @@ public class Scalac extends Application {
     scala.tools.nsc.MainClass compiler = new scala.tools.nsc.MainClass();
     compiler.process(arguments);
     if (compiler.reporter().hasErrors()) throw new IllegalStateException("the sources do not compile");
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(Files::isRegularFile).mapToLong(file -> mix(0, file.toFile().length())).sum();
-    }
+    return folder.checksum();
   }
 
   @Override
   void close() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(java.util.Comparator.reverseOrder()).toList()) Files.delete(file);
-    }
+    folder.delete();
   }
 }
