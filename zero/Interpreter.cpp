@@ -466,7 +466,9 @@ call: {
     if (result != toSlot(Leaf::refused)) goto returned;
   } else if (shortcut.kind != Shortcut::None && ip != nullptr) {
     if (shortcut.kind == Shortcut::Empty) NEXT();
-    if (arguments[0] != 0) {
+    if (shortcut.kind == Shortcut::Constructor) {
+      if (!fromSlot<Object*>(arguments[0])->type().hasFinalizer) NEXT();
+    } else if (arguments[0] != 0) {
       A = readField(arguments[0], shortcut);
       NEXT();
     }
@@ -523,6 +525,10 @@ obey:
   result = ordered;
   goto leave;
 
+Construct:
+  SAVE();
+  if (!registerFinalizer(thread, *fromSlot<Object*>(registers[0])).ok()) goto unwind;
+  NEXT();
 BeginMonitors:
   beginMonitors(thread, *frame);
   NEXT();

@@ -54,6 +54,8 @@ void adoptShortcut(Method& method) {
   Operation& first = static_cast<Translation*>(method.translation.load(std::memory_order_acquire))->operations[0];
   if (first.is(Opcode::Return) && method.signature->result == BasicType::Void) {
     setShortcut(method, {Shortcut::Empty});
+  } else if (first.is(Opcode::Construct) && method.info->code.size() == 1) {
+    setShortcut(method, {Shortcut::Constructor});
   } else if (returnsField(method, first) && first.fieldOffset() <= UINT16_MAX) {
     setShortcut(method, {Shortcut::Getter, method.signature->result, static_cast<uint16_t>(first.fieldOffset())});
   }

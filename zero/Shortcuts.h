@@ -16,7 +16,8 @@ namespace thresher::zero {
 
 // What Method::shortcut holds.
 struct Shortcut {
-  enum Kind : uint8_t { None, Leaf, Empty, Getter };
+  // Object's constructor is as good as empty, unless there is a finalizer to register.
+  enum Kind : uint8_t { None, Leaf, Empty, Constructor, Getter };
 
   static Shortcut of(const Method& method) {
     return std::bit_cast<Shortcut>(method.shortcut.load(std::memory_order_relaxed));

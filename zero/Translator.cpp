@@ -36,6 +36,8 @@ class Translator {
     const Bytes code = method_.code;
     emitter_.reserve(method_);
     if (out_.checksMonitors) emitter_.emit(Opcode::BeginMonitors);
+    if (method_.name->text() == "<init>" && file_.name()->text() == "java/lang/Object")
+      emitter_.emit(Opcode::Construct);
     if (is(acc::Synchronized)) emitter_.emit(Opcode::LockMethod);
     if (out_.isWatched) emitter_.emit(Opcode::Entered);
     bool fallsIn = false;

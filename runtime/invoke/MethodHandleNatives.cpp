@@ -42,11 +42,9 @@ Result<Array*> getMemberVMInfo(Thread& thread, Object& self) {
   });
 }
 
-// Compiled code guards on a call site's target, so a change has nothing to revoke, and a site has no context to clear.
 template <std::memory_order order>
 void setCallSiteTarget(Thread& /*thread*/, Object& site, Object* target) {
-  library::CallSite_target.slot(site).store(target, order);
-  noteNewTarget(site);
+  changeTarget(site, target, order);
 }
 
 // With assertions on, the library compares the constants that the VM names. It names none.

@@ -54,7 +54,6 @@ Node* Builder::add(Node node) {
   if (node.changesAnyMemory()) forgetAllButFinals();
   if (node.hasSideEffect()) path.resume = nullptr;
   if (node.acquires()) path.isFresh = false;
-  if (node.mayStop()) path.isCurrent = false;
 
   path.block->frequency = path.frequency;
   node.block = path.block;
@@ -167,7 +166,6 @@ std::vector<Node*> Builder::merge(std::vector<Path> paths, const std::vector<std
     merged.frequency += other.frequency;
     if (merged.resume != other.resume) merged.resume = nullptr;
     merged.isFresh &= other.isFresh;
-    merged.isCurrent &= other.isCurrent;
     std::erase_if(merged.memory,
                   [&](const Path::Content& x) { return std::ranges::find(other.memory, x) == other.memory.end(); });
   }

@@ -62,8 +62,7 @@ struct Path {
   double frequency = 1;          // for each call of the method being compiled
   FrameState* resume = nullptr;  // an earlier state with no side effect since
   std::vector<Content> memory;
-  bool isFresh = false;    // the code was not stale when the thread last synchronised
-  bool isCurrent = false;  // nor when the world last stopped
+  bool isFresh = false;  // the code was not stale when the thread last synchronised
 };
 
 class Builder {

@@ -63,9 +63,9 @@ void GuardedBuilder::requireFreshBody(const MethodFacts& callee) {
 }
 
 void GuardedBuilder::requireAssumptions() {
-  if (!isLive() || path.isCurrent) return;
+  if (!isLive()) return;
   guard(!isStale(true));
-  path.isFresh = path.isCurrent = true;
+  path.isFresh = true;
 }
 
 void GuardedBuilder::lock(Node* object) {

@@ -43,6 +43,7 @@ class GuardedBuilder : public Builder {
   void requireFreshBody(const MethodFacts& callee);
 
   // Before the code relies on an assumption. An instance of a new class may reach it by a race, so each stop counts.
+  // Passes move allocations, so only passes/Freshness.cpp can tell which of these tests are needless.
   void requireAssumptions();
 
   // In a debuggable VM these two have frame states, from which a debugger reads: see passes/Homes.cpp.

@@ -72,7 +72,10 @@ void Parser::parseArrayStore(BasicType type) {
   if (type == BasicType::Reference && value != null()) {
     predictArrayClass(place.base);
     const TypeFact array = factOf(place.base);
-    Node* arrayClass = classOf(place.base);
+    // Only an array's class has a component, so the load must not move above the proof of that.
+    const Ref objects = oracle.plainArray(BasicType::Reference);
+    declare(place.base, objects);
+    Node* arrayClass = classOf(place.base, objects);
     Node* component =
         array.exact && oracle.classFacts(array.type).isArray
             ? graph.known(oracle.componentOf(array.type))
@@ -176,6 +179,26 @@ Node* Parser::classOperand(const Instruction& instruction) {
     return graph.known(type);
   if (type == Ref::None) leavesUnresolved();
   return callFallibleHelper(Helper::ResolveClass, {}, Type::Address);
+}
+
+// At the start of Object's constructor.
+void Parser::registerFinalizer(Node* object) {
+  if (!isLive()) return;
+  current->block = current->map.blocks().front();
+  const TypeFact fact = factOf(object);
+  if (fact.exact) {
+    if (oracle.classFacts(fact.type).hasFinalizer) callFallibleHelper(Helper::RegisterFinalizer, {object});
+    return;
+  }
+  Node* flag = load(raw(classOf(object), offsetof(Class, hasFinalizer), BasicType::Boolean, Alias::Immutable));
+  auto [lacksOne, hasOne] = branch(equal(flag, intConstant(0)), 0.9999);
+  PendingPaths ways;
+  path = std::move(hasOne);
+  callFallibleHelper(Helper::RegisterFinalizer, {object});
+  ways.take(*this, {});
+  path = std::move(lacksOne);
+  ways.take(*this, {});
+  merge(std::move(ways.paths), ways.values);
 }
 
 // Null unless it has a few rows, whose allocations can then be inline.

@@ -70,6 +70,7 @@ Node* Parser::parseScope(Scope& scope, const Arguments& arguments) {
       if (!scope.skipsLock && !cancelUnlock(scope.lock)) lockMethod();
     }
     if (scope.method.name() == "<init>") scope.constructs = arguments[0];
+    if (scope.constructs != nullptr && scope.method.className == "java/lang/Object") registerFinalizer(arguments[0]);
   }
   flowTo(scope, *scope.map.blocks().front(), {});
   parseBlocks();

@@ -75,6 +75,7 @@ class Parser final : CallBuilder {
   Node* readField(Place place, const FieldFacts& field, std::string_view descriptor);
   Node* foldStable(Ref object, uint32_t offset, BasicType type, size_t dimensions);
   Node* classOperand(const Instruction& instruction);
+  void registerFinalizer(Node* object);
   Node* newSmallMatrix(Node* type, const Arguments& lengths);
   void parseNew(const Instruction& instruction);
   void predictOperand(Node* object, Ref wanted);

@@ -38,6 +38,8 @@ const VirtualObject* FrameState::findObject(const Node* allocation) const {
 }
 
 bool hasCost(const Node& node) {
+  // Most tests of assumptions are removed.
+  if (node.op == Op::Guard && !node.inputs.empty() && node.inputs[0]->forAssumption) return false;
   if (node.op == Op::Guard) return node.state == nullptr || !node.state->isAfterCall;
   return node.info().group != Group::Proof && node.op != Op::StoreHome && node.op != Op::IsStale;
 }

@@ -12,22 +12,23 @@ namespace thresher::shark {
 //   Slot helper(Thread*, CompiledCode*, Slot position, Slot...)
 // and shows the calling frame, at that position, to whatever it runs.
 enum class Helper : uint8_t {
-  StackLimit,        // (0) gives whether nothing was raised
-  Poll,              // (whether it watches scopes) gives whether to leave for the interpreter
-  Count,             // (whether in a loop), when the countdown ends; gives whether to leave for the interpreter
-  Raise,             // (failure, detail, detail)
-  Deoptimize,        // (values), as in Passing.h; the position is the frame's record. Gives the method's result.
-  New,               // (class)
-  NewArray,          // (class, length)
-  NewMultiArray,     // (class, lengths, dimensions)
-  SelectMethod,      // (class, interface method)
-  SearchSupertypes,  // (class, class)
-  Lock,              // (object, whether it is locked already, method)
-  Unlock,            // (object, whether it is unlocked already)
-  CopyArray,         // as System.arraycopy
-  Clone,             // (object)
-  IdentityHash,      // (object)
-  CallLeaf,          // (Leaf::call, Leaf::mostSlots locals)
+  StackLimit,         // (0) gives whether nothing was raised
+  Poll,               // (whether it watches scopes) gives whether to leave for the interpreter
+  Count,              // (whether in a loop), when the countdown ends; gives whether to leave for the interpreter
+  Raise,              // (failure, detail, detail)
+  Deoptimize,         // (values), as in Passing.h; the position is the frame's record. Gives the method's result.
+  New,                // (class)
+  NewArray,           // (class, length)
+  NewMultiArray,      // (class, lengths, dimensions)
+  SelectMethod,       // (class, interface method)
+  SearchSupertypes,   // (class, class)
+  Lock,               // (object, whether it is locked already, method)
+  Unlock,             // (object, whether it is unlocked already)
+  CopyArray,          // as System.arraycopy
+  Clone,              // (object)
+  RegisterFinalizer,  // (object)
+  IdentityHash,       // (object)
+  CallLeaf,           // (Leaf::call, Leaf::mostSlots locals)
   // For the instruction at the position, which was not ready to run when it was compiled.
   ResolveClass,
   ResolveConstant,

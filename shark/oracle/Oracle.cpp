@@ -12,6 +12,7 @@
 #include "vm/linking/Boxes.h"
 #include "vm/linking/Dispatch.h"
 #include "vm/linking/EarlyResolution.h"
+#include "vm/linking/FinalFields.h"
 #include "vm/linking/MethodHandles.h"
 #include "vm/loading/ClassDigests.h"
 #include "vm/loading/Loading.h"
@@ -48,7 +49,7 @@ FieldFacts::Constancy constancyOf(const Field& field) {
   if ((field.info->hints & hint::Stable) != 0) return Stable;
   // JLS 17.5.4 lets System's streams change.
   if (!field.is(acc::Final) || holder == library::System_class) return Mutable;
-  return field.isTrustedFinal() || trustsFinals(*holder) ? Final : Mutable;
+  return (field.isTrustedFinal() || trustsFinals(*holder)) && !reassignsFinals(*field.holder) ? Final : Mutable;
 }
 
 // Closing a shared arena waits for each thread to reach a poll, and no longer: its state must be read again after one.
@@ -235,8 +236,9 @@ std::optional<FieldFacts> Oracle::fieldAt(Ref from, const Instruction& access) {
   const Field* field = peekField(method(from), access);
   if (field == nullptr) return std::nullopt;
   const FieldFacts::Constancy constancy = constancyOf(*field);
-  const bool isTrustedFinal =
-      field->is(acc::Final) && !field->is(acc::Static) && (field->isTrustedFinal() || isValueLike(*field->holder));
+  const bool isTrustedFinal = field->is(acc::Final) && !field->is(acc::Static) &&
+                              (field->isTrustedFinal() || isValueLike(*field->holder)) &&
+                              !reassignsFinals(*field->holder);
   const uint64_t bits = uint64_t{isTrustedFinal} << 56 | static_cast<uint64_t>(constancy) << 48 |
                         uint64_t{field->info->access} << 32 | field->offset;
   return FieldFacts{answer({Question::FieldAt, from, access.bci()}, bits, {field->holder}).named[0],

@@ -7,6 +7,7 @@
 #include "shark/ir/Assertion.h"
 #include "shark/passes/Escapes.h"
 #include "shark/passes/Passes.h"
+#include "vm/objects/FreeLists.h"
 
 namespace thresher::shark {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr int64_t longestArray = 16;
 
 bool isCandidate(const Node& node) {
-  if (node.op != Op::NewArray) return node.op == Op::New || node.op == Op::Box;
+  if (node.op != Op::NewArray) return isPlainInstance(node);
   const Node& length = *node.inputs[1];
   return node.fact.exact && length.isConstant() && length.bits >= 0 && length.bits <= longestArray;
 }
@@ -148,6 +149,10 @@ class ScalarReplacement {
 };
 
 }  // namespace
+
+bool isPlainInstance(const Node& node) {
+  return node.op == Op::Box || (node.op == Op::New && FreeLists::kindOf(node.freeList) != CellKind::Reference);
+}
 
 bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled) {
   const Node& object = *user.inputs[input];

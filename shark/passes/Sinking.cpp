@@ -20,14 +20,12 @@ struct Uses {
   bool isMerged = false;     // by a phi
 };
 
-bool maySink(const Node& node) { return node.op == Op::New || node.op == Op::Box; }
-
 std::map<uint32_t, Uses> findUses(const Graph& graph, const Optimizations& enabled) {
   std::map<uint32_t, Uses> uses;  // by the allocation's id
   for (Block* block : graph.blocks) {
     for (const Node* phi : block->phis) {
       for (const Node* input : phi->inputs) {
-        if (maySink(*input)) uses[input->id].isMerged = true;
+        if (isPlainInstance(*input)) uses[input->id].isMerged = true;
       }
     }
     for (Node* node : block->nodes) {
@@ -38,11 +36,11 @@ std::map<uint32_t, Uses> findUses(const Graph& graph, const Optimizations& enabl
       };
       for (size_t i = 0; i < node->inputs.size(); i++) {
         const bool locks = node->op == Op::Lock || node->op == Op::Unlock;
-        if (maySink(*node->inputs[i])) note(node->inputs[i], locks || !isHarmlessUse(*node, i, enabled));
+        if (isPlainInstance(*node->inputs[i])) note(node->inputs[i], locks || !isHarmlessUse(*node, i, enabled));
       }
       if (node->state == nullptr) continue;
       node->state->forEachValue([&](const Node* value) {
-        if (maySink(*value)) note(value, false);
+        if (isPlainInstance(*value)) note(value, false);
       });
     }
   }
@@ -76,11 +74,9 @@ void copyBefore(Graph& graph, Node& allocation, const Uses& uses, const Node& an
   Node* copy = add(allocation);
   std::set<int64_t> offsets;
   std::set<const FrameState*> earlierStates;
-  bool isPublished = false;
   for (const Node* user : uses.users) {
     if (block.dominates(user->block)) continue;
     earlierStates.insert(user->state);
-    isPublished |= user->op == Op::Publish;
     if (user->op != Op::StoreField || !offsets.insert(user->offset).second) continue;
     Node store = *user;
     store.ordering = Ordering::Plain;
@@ -91,7 +87,8 @@ void copyBefore(Graph& graph, Node& allocation, const Uses& uses, const Node& an
     store.inputs = {copy, add(std::move(load))};
     add(std::move(store));
   }
-  if (isPublished) add({.op = Op::Publish, .inputs = {copy}});
+  // The original's stores may have come before a fence, a volatile store or an unlock.
+  if (!offsets.empty()) add({.op = Op::Publish, .inputs = {copy}});
   block.nodes.insert(std::ranges::find(block.nodes, &anchor), added.begin(), added.end());
 
   // A state that is shared with an earlier exit has had no side effect since, so the copy has not escaped there.
@@ -116,7 +113,8 @@ bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled) 
   if (!enabled.escapeAnalysis || !enabled.allocationSinking) return false;
   std::vector<Node*> allocations;
   for (const Block* block : graph.blocks)
-    std::ranges::copy_if(block->nodes, std::back_inserter(allocations), [](const Node* x) { return maySink(*x); });
+    std::ranges::copy_if(block->nodes, std::back_inserter(allocations),
+                         [](const Node* x) { return isPlainInstance(*x); });
   // A copy reads its fields from the original, so making one changes the uses of no other allocation.
   std::map<uint32_t, Uses> all = findUses(graph, enabled);
   bool changed = false;

@@ -165,6 +165,11 @@ Result<Object*> newInstance(const Caller& caller, Class* type) {
   return caller.noteIfThrown(allocateInstance(caller.thread, *type));
 }
 
+Result<Object*> construct(const Caller& caller, Object* object) {
+  TRY(registerFinalizer(caller.thread, *object));
+  return object;
+}
+
 Result<Array*> newArray(const Caller& caller, Class* type, int32_t length) {
   return caller.noteIfThrown(allocateArray(caller.thread, *type, length));
 }
@@ -324,6 +329,7 @@ void* entryFor(Helper helper) {
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return reinterpret_cast<void*>(cloneQuickly);
+    case Helper::RegisterFinalizer: return entry<construct>();
     case Helper::IdentityHash: return entry<hash>();
     case Helper::CallLeaf: return entry<framedLeaf>();
     case Helper::ResolveClass: return entry<classOperand>();

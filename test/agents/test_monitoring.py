@@ -42,6 +42,11 @@ def test_recording(mode):
         "ThreadPark on the lock, ThreadSleep , ThreadStart blocked]"]
 
 
+def test_sampled_copies_keep_their_elements():
+    compile_here("agents/SampledCopies")
+    assert thresher("-Xmx16m", "-XX:+VerifyHeap", "-Djava.io.tmpdir=.", "SampledCopies").out == "copied\n"
+
+
 def test_recording_commands():
     vm = start_idle("-XX:StartFlightRecording=filename=exit.jfr,name=whole",
                     "-XX:FlightRecorderOptions=repository=here")

@@ -42,6 +42,20 @@ public class Assumptions {
     return cell.next.next.next.getAsInt();
   }
 
+  // The allocation moves to after the first test.
+  // CHECK-LABEL: graph Assumptions::subjectSunk
+  // CHECK: IsStale
+  // CHECK: New <
+  // CHECK: IsStale
+  // CHECK: Return
+  static int subjectSunk(Cell cell, int i) {
+    Object made = new Object();
+    int sum = cell.next.getAsInt();
+    if (i % 2 == 0) return sum;
+    kept = made;
+    return sum + cell.next.next.getAsInt();
+  }
+
   // CHECK-LABEL: graph Assumptions::subjectSite
   // CHECK-NOT: LoadField
   // CHECK: Return
@@ -60,6 +74,7 @@ public class Assumptions {
     long sum = 0;
     for (int i = 0; i < 50_000; i++) sum += subjectArgument(cell);
     for (int i = 0; i < 50_000; i++) sum += subjectLoaded(cell);
+    for (int i = 0; i < 50_000; i++) sum += subjectSunk(cell, i);
     for (int i = 0; i < 50_000; i++) sum += subjectSite();
     System.out.println(sum);
   }

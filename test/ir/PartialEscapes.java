@@ -1,8 +1,15 @@
 // off: -XX:-PartialEscapeAnalysis
+import java.lang.ref.WeakReference;
+
 public class PartialEscapes {
   record Key(int number, Object name) {}
 
+  static final class Cell {
+    int number;
+  }
+
   static Object kept;
+  static volatile int fence;
 
   // CHECK-LABEL: graph PartialEscapes::subjectMiss
   // CHECK-NOT: New
@@ -44,9 +51,35 @@ public class PartialEscapes {
     }
   }
 
+  // The field's store must still come before the object's.
+  // CHECK-LABEL: graph PartialEscapes::subjectFenced
+  // CHECK: Branch
+  // CHECK: New
+  // CHECK: StoreField
+  // CHECK: Publish
+  // CHECK: StoreField
+  static void subjectFenced(int x) {
+    Cell cell = new Cell();
+    cell.number = x;
+    fence = x;
+    if (x % 8 == 0) kept = cell;
+  }
+
+  // A collection may clear it.
+  // CHECK-LABEL: graph PartialEscapes::subjectWeak
+  // CHECK: New <java.lang.ref.WeakReference>
+  // CHECK: Call
+  static boolean subjectWeak(Object referent) {
+    WeakReference<Object> weak = new WeakReference<>(referent);
+    Thread.yield();
+    return weak.get() == null;
+  }
+
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectMiss(i);
     for (int i = 0; i < 3000; i++) subjectUsedAfter(i);
     for (int i = 0; i < 3000; i++) subjectLoop(i);
+    for (int i = 0; i < 3000; i++) subjectFenced(i);
+    for (int i = 0; i < 3000; i++) subjectWeak(args);
   }
 }

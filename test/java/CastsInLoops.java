@@ -60,7 +60,18 @@ public class CastsInLoops {
     Trace.print(section);
   }
 
+  /** The store's test of the element must stay behind the test that this is an array. */
+  static int fill(Object target, Object value, int count) {
+    if (target == null) return -1;
+    int i = 0;
+    for (; i < count && target instanceof Object[]; i++) ((Object[]) target)[i] = value;
+    return i;
+  }
+
   public static void main(String[] args) {
+    Object[] targets = {new String[20], new CharSequence[20], "no array", new Comparable<?>[20]};
+    for (int i = 0; i < 4000; i++) Trace.add(fill(targets[i % 4], "value", 20));
+    Trace.print("stores");
     Node node = new Node();
     node.next = new Node();
     node.next.value = 3;

@@ -116,6 +116,27 @@ public class FalseAssumptions {
     return 100 * before + (int) INVOKER.invokeExact();
   }
 
+  static final MethodHandle ONE = MethodHandles.constant(int.class, 1);
+  static final MutableCallSite RACED = new MutableCallSite(ONE);
+  static final MethodHandle RACED_INVOKER = RACED.dynamicInvoker();
+  static volatile MutableCallSite watched = RACED;
+  static volatile int lags;
+
+  /** Gives 1 if it sees a new target, and then calls the old one. It has no branch at which to leave the code. */
+  static int lag() throws Throwable {
+    int hasChanged = Integer.signum(System.identityHashCode(watched.getTarget()) ^ System.identityHashCode(ONE));
+    rounds++;
+    return hasChanged & (int) RACED_INVOKER.invokeExact();
+  }
+
+  static void watch() {
+    try {
+      while (!Thread.interrupted()) lags += lag();
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+
   public static void main(String[] args) throws Throwable {
     for (int i = 0; i <= HOT; i++) Trace.add(afterCall(i < HOT ? "Plain" : "Direct"));
     current = new Plain();
@@ -137,5 +158,16 @@ public class FalseAssumptions {
       for (int i = 0; i <= HOT / 4; i++) Trace.add(retarget(i < HOT / 4 ? OTHER : SITE, target));
     }
     Trace.print("call sites");
+
+    MethodHandle zero = MethodHandles.constant(int.class, 0);
+    zero.hashCode();
+    Thread watcher = new Thread(FalseAssumptions::watch);
+    rounds = 0;
+    watcher.start();
+    while (rounds < 5 * HOT) Thread.yield();
+    RACED.setTarget(zero);
+    watcher.interrupt();
+    watcher.join();
+    System.out.println(lags);
   }
 }

@@ -25,8 +25,11 @@ Result<Object*> allocate(Thread& thread, Class& type, size_t bytes, CellKind kin
   Object* object = Object::inCell(cell, type);
   if (length >= 0) object->set(Array::lengthOffset, length);
   // A mirror is not whole until it names its class, and a scanned array is the VM's own.
-  if (listed == nullptr && &type != library::Class_class && kind != CellKind::Scanned)
+  if (listed == nullptr && &type != library::Class_class && kind != CellKind::Scanned) {
     notifyObservers(&Observer::allocated, thread, *object);
+    // An observer may have let a collection in, and the caller's stores have no barrier until its next safepoint.
+    if (kind != CellKind::Plain && object->lockWord().isOld()) markCards(object, bytes);
+  }
   return object;
 }
 
@@ -74,13 +77,9 @@ Result<Array*> allocateArrayIn(Thread& thread, Class& type, int32_t length, Cell
   return published(static_cast<Array*>(TRY(allocate(thread, type, bytes, kind, length))));
 }
 
-Result<Object*> registerIfTracked(Thread& thread, Object* object) {
+Result<Object*> registerIfContinuation(Thread& thread, Object* object) {
   if (object->type().isContinuation) [[unlikely]]
     TRY(registerContinuation(thread, *object));
-  if (object->type().hasFinalizer) [[unlikely]] {
-    VM_CHECK(library::Finalizer_class->isInitialized());  // early in the boot
-    TRY(call(thread, *library::Finalizer_add, object));
-  }
   return object;
 }
 
@@ -103,7 +102,14 @@ Result<Array*> allocateDimensions(Thread& thread, Class& type, std::span<const i
 }  // namespace
 
 Result<Object*> allocateInstance(Thread& thread, Class& type) {
-  return registerIfTracked(thread, published(TRY(allocate(thread, type, type.instanceSize, type.cellKind))));
+  return registerIfContinuation(thread, published(TRY(allocate(thread, type, type.instanceSize, type.cellKind))));
+}
+
+Result<void> registerFinalizer(Thread& thread, Object& object) {
+  if (!object.type().hasFinalizer) return {};
+  VM_CHECK(library::Finalizer_class->isInitialized());  // early in the boot
+  TRY(call(thread, *library::Finalizer_add, &object));
+  return {};
 }
 
 Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length) {
@@ -167,7 +173,8 @@ Result<Object*> cloneObject(Thread& thread, Object& original) {
   }
   Object* copy = TRY(allocate(thread, type, type.instanceSize, type.cellKind));
   copyFields(original, *copy);
-  return registerIfTracked(thread, published(copy));
+  TRY(registerFinalizer(thread, *published(copy)));
+  return registerIfContinuation(thread, copy);
 }
 
 }  // namespace thresher

@@ -14,9 +14,11 @@ namespace thresher {
 
 class Thread;
 
-// `type` is concrete, and initialised or being so. Registers the object if its class has a finalizer.
+// `type` is concrete, and initialised or being so.
 Result<Object*> allocateInstance(Thread& thread, Class& type);
 // `type` is the array's class. Raises NegativeArraySizeException.
+// If it has one. Both engines call this in Object's constructor: see JLS 12.6.1.
+Result<void> registerFinalizer(Thread& thread, Object& object);
 Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length);
 Result<Array*> allocateMultiArray(Thread& thread, Class& type, std::span<const int32_t> lengths);
 // An instance of `type` in a cell of `bytes`, never finalized: a mirror with its static fields.

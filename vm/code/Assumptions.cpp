@@ -16,10 +16,12 @@ namespace {
 auto& dependents = *new std::unordered_map<const void*, std::unordered_set<CompiledCode*>>;
 
 // An entry goes only with the world stopped, so a thread that finds none need not wait for another that did.
-void invalidateDependents(std::span<const void* const> subjects, bool mayChangeAgain) {
+// `change` is made when no code that could miss it can run, nor be recorded.
+void invalidateDependents(std::span<const void* const> subjects, bool mayChangeAgain, FunctionRef<void()> change) {
   bool hasAny = false;
   heap::withoutCollection([&] {
     hasAny = std::ranges::any_of(subjects, [](const void* subject) { return dependents.contains(subject); });
+    if (!hasAny) change();
   });
   if (!hasAny) return;
   const auto invalidate = [&] {
@@ -31,6 +33,7 @@ void invalidateDependents(std::span<const void* const> subjects, bool mayChangeA
         code->invalidate();
       }
     }
+    change();
   };
   stopTheWorld([&] { heap::withoutCollection(invalidate); }, "Deoptimize");
 }
@@ -65,9 +68,12 @@ void noteOverrides(Class& type) {
     inherited->isOverridden.store(true, std::memory_order_relaxed);
     overridden.push_back(inherited);
   }
-  if (!overridden.empty()) invalidateDependents(overridden, false);
+  if (!overridden.empty()) invalidateDependents(overridden, false, [] {});
 }
 
-void noteNewTarget(Object& site) { invalidateDependents(std::array<const void*, 1>{&site}, true); }
+void changeTarget(Object& site, Object* target, std::memory_order order) {
+  invalidateDependents(std::array<const void*, 1>{&site}, true,
+                       [&] { library::CallSite_target.slot(site).store(target, order); });
+}
 
 }  // namespace thresher

@@ -2,6 +2,7 @@
 // has a certain target. Whoever makes that false also makes the code stale, before anything can show the change.
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "vm/objects/Class.h"
@@ -27,6 +28,6 @@ void forgetAssumptions(CompiledCode& code, std::span<const Assumption> assumptio
 
 // These may stop the world. The first is for a class that is about to be linked, and so has no instance yet.
 void noteOverrides(Class& type);
-void noteNewTarget(Object& site);
+void changeTarget(Object& site, Object* target, std::memory_order order);
 
 }  // namespace thresher

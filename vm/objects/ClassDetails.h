@@ -57,6 +57,7 @@ struct Class::Details {
   bool hasInstanceCode = false;  // it declares a method that is neither abstract nor static
   bool isReflectionAccessor = false;
   std::atomic<uint8_t> duplicateNumber{0};  // see vm/loading/ClassDigests.h
+  std::atomic<int8_t> reassignsFinals{-1};  // until vm/linking/FinalFields.h has found out
   std::atomic<uint32_t> recorderId{0};      // 0 until a recording names the class
   std::atomic<Class*> nestHost{nullptr};
   std::atomic<Thread*> initializer{nullptr};

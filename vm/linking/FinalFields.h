@@ -1,0 +1,12 @@
+// Before class file version 53, any method of a class may write its final fields.
+#pragma once
+
+#include "vm/objects/Class.h"
+
+namespace thresher {
+
+// Whether a method other than the initialisers may write a final that would otherwise be a constant: a static one, or
+// any of a hidden class.
+bool reassignsFinals(Class& type);
+
+}  // namespace thresher
