@@ -168,9 +168,12 @@ struct Upcall {
       slots[1 + *address] = toSlot(results);
     if (bufferParameter) slots[1 + *bufferParameter] = toSlot(buffer.data());
 
+    // A native method may have raised one before it came here.
+    Object* const pending = std::exchange(thread.exception, nullptr);
     // The library ends the VM for what the target throws. C has no way to hear of anything else either.
     const Result<Slot> result = callMethod(thread, invokeBasicTarget(target), slots);
     if (!result.ok()) fatal("{} in an upcall", thread.exception->type().externalName());
+    thread.exception = pending;
     if (bufferParameter) {
       for (size_t i = 0; i < shape.results.size(); i++) {
         const Slot bits = buffer[shape.offsetOfResult(i) / sizeof(Slot)];

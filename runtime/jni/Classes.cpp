@@ -52,7 +52,7 @@ Result<Method*> findMethod(Thread& thread, Class& type, const char* name, const 
   const bool isKnown = nameSymbol != nullptr && descriptorSymbol != nullptr;
   Method* method = isKnown ? lookupMethod(type, nameSymbol, descriptorSymbol) : nullptr;
   if (method == nullptr || method->is(acc::Static) != isStatic ||
-      (method->isConstructor() && method->holder != &type)) {
+      ((method->isConstructor() || method->isClassInitializer()) && method->holder != &type)) {
     return thread.raiseMessage(Error::NoSuchMethod, name);
   }
   return method;
@@ -70,10 +70,8 @@ Result<Field*> findField(Thread& thread, Class& type, const char* name, const ch
   };
   for (Class* holder = &type; holder != nullptr; holder = holder->super) {
     if (Field* field = declaredBy(*holder)) return field;
-  }
-  for (Class* interface : type.allInterfaces) {
-    if (Field* field = declaredBy(*interface)) {
-      TRY(initializeClass(thread, *interface));
+    if (Field* field = isStatic ? lookupInInterfaces(*holder, nameSymbol, descriptorSymbol) : nullptr) {
+      TRY(initializeClass(thread, *field->holder));
       return field;
     }
   }

@@ -163,8 +163,14 @@ Backend* thresherCreateBackend(const char* fingerprint, const Processor& process
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
-    // jump. RuntimeDyld does not know MIPS's hint for calls.
-    const std::array arguments{"shark", "-disable-post-ra", "-min-jump-table-entries=8", "-mips-jalr-reloc=false"};
+    // jump. RuntimeDyld does not know MIPS's hint for calls. A store that is narrowed to the bytes which change would
+    // mix them with another thread's value.
+    const std::array arguments{"shark",
+                               "-disable-post-ra",
+                               "-min-jump-table-entries=8",
+                               "-mips-jalr-reloc=false",
+                               "-combiner-reduce-load-op-store-width=false",
+                               "-combiner-shrink-load-replace-store-with-store=false"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &llvm::nulls());
   });
   llvm::Expected<const Target&> target = processor.target.empty() ? Target::host() : Target::named(processor.target);

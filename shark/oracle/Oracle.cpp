@@ -309,6 +309,9 @@ std::optional<Value> Oracle::readFinal(Ref ref, uint32_t offset, BasicType type)
 std::optional<Value> Oracle::readStable(Ref ref, uint32_t offset, BasicType type) {
   const Slot bits = loadValue(object(ref).address<void>(offset), type, true);
   if (bits == 0) return std::nullopt;
+  // Code that guards on a call site's target must not keep it once the site has another.
+  if (offset == library::CallSite_target.offset && object(ref).type().isSubtypeOf(*library::CallSite_class))
+    weakReferents_.push_back(fromSlot<Object*>(bits));
   return answerValue({Question::Stable, ref, offset, static_cast<uint32_t>(type)}, bits);
 }
 

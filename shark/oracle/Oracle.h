@@ -195,7 +195,7 @@ class Oracle final : public VmQueries {
 
   // By Ref.
   [[nodiscard]] std::span<void* const> slots() const { return slots_; }
-  // The unloadable metadata that the code must not keep alive: its own method, and what only a profile led to.
+  // What the code must not keep alive: its own method, classes that only a profile led to, and guarded call targets.
   [[nodiscard]] const std::vector<const void*>& weakReferents() const { return weakReferents_; }
   [[nodiscard]] const std::vector<Assumption>& assumptions() const { return assumptions_; }
   [[nodiscard]] Method& method(Ref ref) const { return *static_cast<Method*>(slots_[static_cast<size_t>(ref)]); }

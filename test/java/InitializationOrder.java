@@ -75,7 +75,26 @@ public class InitializationOrder {
     };
   }
 
+  static class Top {
+    static {
+      new Low();
+      System.out.println("Top");
+    }
+  }
+
+  interface OfMiddle {
+    Object NOTE = System.out.append("OfMiddle\n");
+
+    default void act() {}
+  }
+
+  static class Middle extends Top implements OfMiddle {}
+
+  /** It leaves its superclass's interfaces to that. */
+  static class Low extends Middle {}
+
   public static void main(String[] args) {
+    new Middle();
     for (int i = 0; i < 5000; i++) touch(0, "");
     for (int which = 0; which <= 13; which++) {
       for (int i = 0; i < 400; i++) {

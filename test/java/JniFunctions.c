@@ -63,6 +63,8 @@ NATIVE(members, jclass derived, jobject method, jobject field) {
   number(env, "field", J(GetLongField, object, J(GetFieldID, derived, "wide", "J")));
   jfieldID shared = J(GetStaticFieldID, derived, "shared", "D");
   number(env, "static", (jlong)(J(GetStaticDoubleField, derived, shared) * 10));
+  number(env, "hiding", J(GetStaticIntField, derived, J(GetStaticFieldID, derived, "VERSION", "I")));
+  number(env, "inherited initialiser", J(GetStaticMethodID, derived, "<clinit>", "()V") != NULL);
   note(env, "reflected", J(ToReflectedField, derived, shared, JNI_TRUE));
 }
 
@@ -72,6 +74,19 @@ NATIVE(references, jobject object) {
   for (int i = 0; i < 1000; i++) J(DeleteLocalRef, J(NewLocalRef, object));
   jobject inner = J(PopLocalFrame, J(NewStringUTF, "inner"));
   note(env, "popped", J(PopLocalFrame, inner));
+  // A slot that an inner frame frees is used again.
+  jobject current = J(NewLocalRef, object);
+  jobject earlier = NULL;
+  int recurs = 0;
+  for (int i = 0; i < 1000; i++) {
+    J(PushLocalFrame, 1);
+    jobject next = J(NewLocalRef, current);
+    J(DeleteLocalRef, current);
+    current = J(PopLocalFrame, next);
+    recurs |= current == earlier;
+    if (i == 500) earlier = current;
+  }
+  number(env, "reused", recurs && J(IsSameObject, current, object));
   jobject global = J(NewGlobalRef, object);
   jweak weak = J(NewWeakGlobalRef, object);
   number(env, "kinds",

@@ -4,6 +4,14 @@ import java.util.*;
 
 /** JNI's functions, their failures included. The native half reports through {@link #note}. */
 public class JniFunctions {
+  interface Old {
+    int VERSION = 1;
+  }
+
+  interface New extends Old {
+    int VERSION = 2;
+  }
+
   interface Named {
     default String name() {
       return "default";
@@ -13,13 +21,14 @@ public class JniFunctions {
   static class Base implements Named {
     volatile long wide = 1L << 40;
     static double shared = 0.5;
+    private static final int VERSION = 0;
 
     String who(byte b, char c, float f, long j, boolean z) {
       return "base " + b + c + f + j + z;
     }
   }
 
-  static class Derived extends Base {
+  static class Derived extends Base implements New {
     @Override
     String who(byte b, char c, float f, long j, boolean z) {
       return "derived " + b + c + f + j + z;

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <jni.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -108,4 +109,10 @@ EXPORT void onNewThread(void* task) {
   pthread_t thread;
   pthread_create(&thread, 0, runTask, task);
   pthread_join(thread, 0);
+}
+
+JNIEXPORT void Java_ForeignCalls_throwAndCall(JNIEnv* env, jclass type, jlong task) {
+  (*env)->ThrowNew(env, (*env)->FindClass(env, "java/lang/IllegalStateException"), "pending");
+  runTask((void*)(intptr_t)task);
+  (*env)->ExceptionClear(env);
 }

@@ -185,12 +185,15 @@ public class ForeignCalls {
     System.out.println("on a daemon: " + Thread.currentThread().isDaemon());
   }
 
+  static native void throwAndCall(long task);
+
   static void newThread() throws Throwable {
     FunctionDescriptor task = FunctionDescriptor.ofVoid();
     try (Arena arena = Arena.ofConfined()) {
       MethodHandle greet = MethodHandles.lookup().findStatic(ForeignCalls.class, "greet", task.toMethodType());
       LINKER.downcallHandle(symbol("onNewThread"), FunctionDescriptor.ofVoid(ADDRESS))
           .invokeExact(LINKER.upcallStub(greet, task, arena));
+      throwAndCall(LINKER.upcallStub(greet, task, arena).address());
     }
   }
 

@@ -22,3 +22,7 @@ def test_barriers(target, tier):
 @pytest.mark.parametrize("target", [*build.TARGETS, "armhf:cortex-a53"])
 def test_operations(target, tier):
     Program(build.TESTS / "targets/Operations.java").check("CHECK", f"-XX:SharkPrintTarget={target}", tier)
+
+
+def test_whole_stores(tier):
+    Program(build.TESTS / "targets/WholeStores.java").check("CHECK", "-XX:SharkPrintTarget=amd64", tier)

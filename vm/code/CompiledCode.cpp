@@ -8,6 +8,14 @@
 #include "vm/objects/Class.h"
 
 namespace thresher {
+namespace {
+
+// A buffer does not start its cell. So a frame keeps it, but not the entry slot of a method that is a scanned cell.
+constexpr size_t offsetInCell = cellAlignment;
+
+const void* cellOf(const CompiledCode* buffer) { return reinterpret_cast<const char*>(buffer) - offsetInCell; }
+
+}  // namespace
 
 // All compiled code. Installed code lives while all its weak referents do.
 class CodeTable final : public heap::WeakTable {
@@ -26,7 +34,7 @@ class CodeTable final : public heap::WeakTable {
     code.buffer_ = &buffer;
     heap::withoutCollection([&] {
       code.next_ = std::exchange(live_, &code);
-      heap::tenure(&buffer);
+      heap::tenure(cellOf(&buffer));
     });
   }
 
@@ -53,9 +61,9 @@ class CodeTable final : public heap::WeakTable {
   bool trace() override {
     bool traced = false;
     for (const CodeDescription* code = live_; code != nullptr; code = code->next_) {
-      if (code->entrySlot_ == nullptr || heap::isLive(code->buffer_)) continue;
+      if (code->entrySlot_ == nullptr || heap::isLive(cellOf(code->buffer_))) continue;
       if (!std::ranges::all_of(code->weakReferents, heap::isLive)) continue;
-      heap::traceFrom(code->buffer_);
+      heap::traceFrom(cellOf(code->buffer_));
       traced = true;
     }
     return traced;
@@ -64,7 +72,7 @@ class CodeTable final : public heap::WeakTable {
   void sweep() override {
     for (CodeDescription** link = &live_; *link != nullptr;) {
       CodeDescription& code = **link;
-      if (heap::isLive(code.buffer_)) {
+      if (heap::isLive(cellOf(code.buffer_))) {
         link = &code.next_;
         continue;
       }
@@ -99,9 +107,9 @@ CodeDescription::~CodeDescription() { freeMachineCode(machineCode); }
 
 CompiledCode* CompiledCode::create(Entry entry, Method& method, std::unique_ptr<CodeDescription> description,
                                    std::span<void* const> slots) {
-  void* cell = heap::allocateCell(sizeof(CompiledCode) + slots.size_bytes(), CellKind::Scanned);
+  void* cell = heap::allocateCell(offsetInCell + sizeof(CompiledCode) + slots.size_bytes(), CellKind::Scanned);
   if (cell == nullptr) return nullptr;
-  auto* code = new (cell) CompiledCode{{entry, &method}, description.release()};
+  auto* code = new (static_cast<char*>(cell) + offsetInCell) CompiledCode{{entry, &method}, description.release()};
   std::ranges::copy(slots, code->slots());
   CodeTable::instance().add(*code);
   return code;

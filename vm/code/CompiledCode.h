@@ -36,7 +36,7 @@ struct CodeDescription {
   std::vector<InlinedPosition> positions;  // by placeOfCall
   FrameMap frameMap;
   std::span<void*> refs;  // in the code buffer: all that the compilation was told of, and that its exits name
-  // Metadata that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
+  // Cells that the code must not keep alive. It is uninstalled when any of them is otherwise dead.
   std::vector<const void*> weakReferents;
   std::vector<Assumption> assumptions;
 

@@ -98,8 +98,12 @@ Result<void> runInitializers(Thread& thread, Class& type) {
   TRY(assignConstants(thread, type));
   if (!type.isInterface()) {
     if (type.super != nullptr) TRY(initializeClass(thread, *type.super));
-    for (Class* interface : type.allInterfaces) {
-      if (interface->details->hasInstanceCode) TRY(initializeClass(thread, *interface));
+    // Not those of the superclass, whose initialisation may be under way.
+    for (Class* direct : type.interfaces) {
+      for (Class* inherited : direct->allInterfaces) {
+        if (inherited->details->hasInstanceCode) TRY(initializeClass(thread, *inherited));
+      }
+      if (direct->details->hasInstanceCode) TRY(initializeClass(thread, *direct));
     }
   }
   TRY(classHooks.initializing(thread, type));

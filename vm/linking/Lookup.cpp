@@ -12,6 +12,13 @@ namespace {
 
 bool isInherited(const Method* method) { return method != nullptr && !method->is(acc::Private | acc::Static); }
 
+bool mayDeclarePolymorphic(const Class& type) {
+  return &type == library::MethodHandle_class ||
+         (type.name->text() == "java/lang/invoke/VarHandle" && type.loader == &bootLoader());
+}
+
+}  // namespace
+
 // An interface that is reached along several paths is searched once.
 Field* lookupInInterfaces(const Class& type, const Symbol* name, const Symbol* descriptor) {
   std::vector<Class*> pending;
@@ -27,13 +34,6 @@ Field* lookupInInterfaces(const Class& type, const Symbol* name, const Symbol* d
   }
   return nullptr;
 }
-
-bool mayDeclarePolymorphic(const Class& type) {
-  return &type == library::MethodHandle_class ||
-         (type.name->text() == "java/lang/invoke/VarHandle" && type.loader == &bootLoader());
-}
-
-}  // namespace
 
 Field* lookupField(Class& type, const Symbol* name, const Symbol* descriptor) {
   for (Class* each = &type; each != nullptr; each = each->super) {

@@ -9,6 +9,8 @@
 namespace thresher {
 
 Field* lookupField(Class& type, const Symbol* name, const Symbol* descriptor);
+// Its second step.
+Field* lookupInInterfaces(const Class& type, const Symbol* name, const Symbol* descriptor);
 
 // As method resolution does for a class, and as interface method resolution does for an interface.
 Method* lookupMethod(const Class& type, const Symbol* name, const Symbol* descriptor);

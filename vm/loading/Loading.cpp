@@ -140,6 +140,11 @@ Result<Class*> findClass(Thread& thread, Loader& loader, std::string_view name) 
   if (name.front() == '[') return findArrayClass(thread, loader, ArrayName(name));
   if (Class* type = findRecorded(loader, name)) return type;
   if (loader.object == nullptr) return findBootClass(thread, name);
+  if (loader.kind == Loader::Kind::Reflection) {
+    // Its own loadClass would ask the parent again for what that has already given.
+    Class* type = TRY(findClass(thread, *TRY(loaderOf(thread, library::ClassLoader_parent.get(*loader.object))), name));
+    return type == nullptr ? nullptr : recordClass(thread, loader, *type);
+  }
   if (library::ClassLoader_parallelLockMap.get(*loader.object) != nullptr) return callLoadClass(thread, loader, name);
   return callLoadClassLocked(thread, loader, name);
 }

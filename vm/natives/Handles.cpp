@@ -112,8 +112,14 @@ void growLocals(Thread& thread) {
 
 void deleteLocal(Thread& thread, uintptr_t index) {
   if (index >= thread.localCount || std::exchange(thread.locals[index], nullptr) == nullptr) return;
-  if (index < thread.localFloor) return;
-  index + 1 == thread.localCount ? void(thread.localCount--) : thread.deletedLocals.push_back(index);
+  std::vector<uint32_t>& deleted = thread.deletedLocals;
+  if (index < thread.localFloor) {
+    // An outer frame's slots stay before those of the frames inside it.
+    const auto lower = std::find_if(deleted.rbegin(), deleted.rend(), [&](uint32_t other) { return other < index; });
+    deleted.insert(lower.base(), index);
+  } else {
+    index + 1 == thread.localCount ? void(thread.localCount--) : deleted.push_back(index);
+  }
 }
 
 uint32_t takeLocalSlot(Thread& thread) {
