@@ -7,14 +7,23 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace thresher::shark {
 namespace {
 
 using Places = llvm::SmallSetVector<llvm::Instruction*, 4>;
 
-// Whether an address on the way to this one has a variable part: it may then lie outside the object.
-bool passesThroughDerivedPointer(const llvm::Value* address) {
+bool isMaskedAccess(const llvm::User* user) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(user);
+  return call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::masked_load ||
+                             call->getIntrinsicID() == llvm::Intrinsic::masked_store);
+}
+
+// Whether this address, or one on the way to it, may lie outside the object: since the lanes there are masked off, or
+// since the earlier one has a variable part.
+bool mayLieOutside(const llvm::Value* address) {
+  if (llvm::any_of(address->users(), isMaskedAccess)) return true;
   const auto* last = llvm::dyn_cast<llvm::GetElementPtrInst>(address);
   const auto* before = last != nullptr ? llvm::dyn_cast<llvm::GetElementPtrInst>(last->getPointerOperand()) : nullptr;
   return before != nullptr && !before->hasAllConstantIndices();
@@ -28,7 +37,7 @@ llvm::MapVector<llvm::Instruction*, Places> findBases(llvm::Function& function) 
   for (llvm::BasicBlock& block : function) {
     for (llvm::Instruction& instruction : block) {
       auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
-      if (address == nullptr || (address->hasAllConstantIndices() && !passesThroughDerivedPointer(address))) continue;
+      if (address == nullptr || (address->hasAllConstantIndices() && !mayLieOutside(address))) continue;
       // getUnderlyingObject stops at a vector of addresses.
       llvm::Value* root = address;
       while (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(root)) root = step->getPointerOperand();
@@ -41,7 +50,7 @@ llvm::MapVector<llvm::Instruction*, Places> findBases(llvm::Function& function) 
       }
       if (outermost != nullptr) {
         bases[base].insert(dominators.getNode(outermost->getHeader())->getIDom()->getBlock()->getTerminator());
-      } else if (passesThroughDerivedPointer(address)) {
+      } else if (mayLieOutside(address)) {
         bases[base].insert(address);
       }
     }

@@ -74,9 +74,10 @@ void Parser::beginLoop(const BytecodeBlock& block) {
   for (size_t i = 0; i < scope.locals.size(); i++) vary(scope.locals[i], block.changedInLoop[i] || !reducible);
   for (Node*& operand : scope.stack) vary(operand, true);
   scope.stackBefore = scope.stack;
+  // With operands on the stack the loop cannot be entered again, so it does not leave for better code.
   add({.op = strategy.counts ? Op::Count : Op::Poll,
        .state = block.tests == nullptr ? resumeState() : nullptr,
-       .inLoop = strategy.counts});
+       .inLoop = strategy.counts && scope.stack.empty()});
 
   // A variable that enters with a vector keeps its species. These guards fold once the loop is known.
   if (boxes.empty() || block.tests != nullptr || !maySpeculate()) return;

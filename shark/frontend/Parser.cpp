@@ -96,6 +96,8 @@ bool Parser::cancelUnlock(const Node* object) {
   };
   if (nodes.end() - unlock < 2 || unlock[1]->op != Op::Check || !std::all_of(unlock + 2, nodes.end(), staysHere))
     return false;
+  // An allocation that a pass puts among these must see that a lock is held.
+  for (Node* node : std::span(unlock + 2, nodes.end())) node->position = lastUnlock_->position;
   nodes.erase(unlock, unlock + 2);
   path.resume = nullptr;
   return true;

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
 import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
@@ -262,6 +263,18 @@ public class LibraryCiphers {
     Trace.print("GHASH");
   }
 
+  /** A key may hand out its own array, and wipe it while the cipher is still in use. */
+  record SharedKey(String getAlgorithm, String getFormat, byte[] getEncoded) implements SecretKey {}
+
+  static void wipedKey() throws Exception {
+    SharedKey key = new SharedKey("ChaCha20", "RAW", random(32));
+    Cipher cipher = Cipher.getInstance("ChaCha20");
+    cipher.init(Cipher.ENCRYPT_MODE, key, new ChaCha20ParameterSpec(random(12), 1));
+    Arrays.fill(key.getEncoded(), (byte) 0);
+    Bytes.trace(cipher.doFinal(new byte[2048]));
+    Trace.print("wiped key");
+  }
+
   public static void main(String[] args) throws Exception {
     standards();
     for (String name : new String[] {"AES/ECB/PKCS5Padding", "AES/CBC/PKCS5Padding", "AES/CTR/NoPadding",
@@ -269,6 +282,7 @@ public class LibraryCiphers {
       messages(name);
     }
     wrappingCounter();
+    wipedKey();
     threads();
     internals();
   }

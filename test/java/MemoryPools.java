@@ -56,7 +56,7 @@ public class MemoryPools {
 
   static void allocation() {
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-    for (int length : new int[] {1000, 100_000}) {
+    for (int length : new int[] {400, 100_000}) {
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 20_000_000 / length; i++) held = new byte[length];
       System.out.println(Math.round((threads.getCurrentThreadAllocatedBytes() - before) / 2e6) * 2 + " MB");

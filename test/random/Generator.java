@@ -44,7 +44,8 @@ public class Generator {
         static final float[] FLOATS = new float[16];
         static final double[] DOUBLES = new double[16];
         static final String[] WORDS = {"", "a", "b", "abcd", "abcde", "abcdefgh", "abcdefgx", "abcdefghi", "abcdefghx",
-            "xbcdefghi", "abcdefghijklmnop", "abcdefghijklmnox", "abcdefghijklmnopq", "abcdefghijklmnopx", "a\\0", "b\\0"};
+            "xbcdefghi", "abcdefghijklmnop", "abcdefghijklmnox", "abcdefghijklmnopq", "abcdefghijklmnopx",
+            "a\\0", "b\\0"};
         static final String[] COPIES = new String[16];
         static {
           for (int i = 0; i < 16; i++) COPIES[i] = new String(WORDS[i].toCharArray());

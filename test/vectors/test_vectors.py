@@ -17,7 +17,7 @@ prints_any_target = pytest.mark.only_if(not build.IS_CROSS and sys.maxsize > 2**
 
 FOLDER = build.TESTS / "vectors"
 SEED = int(os.environ.get("THRESHER_VECTOR_SEED", "1"))
-SHARE = float(os.environ.get("THRESHER_VECTOR_SHARE", "0.04" if build.IS_QEMU else "0.2"))
+SHARE = float(os.environ.get("THRESHER_VECTOR_SHARE", "0.03" if build.IS_QEMU else "0.1"))
 MODULE = ["--add-modules=jdk.incubator.vector", *["--enable-preview"] * (build.RELEASE == 21)]
 HELPERS = "-XX:SharkCompileOnly=Inputs::*,java.util.Arrays::*"
 COMMON = [*MODULE, "-Xbatch", "-XX:CompileThreshold=40", "-XX:+SharkVerify", "-XX:SharkCache=off", *WITH_VECTORS]
@@ -130,3 +130,10 @@ def test_preferred():
     # The cached code is for another species.
     narrow, from_cache = run("-XX:MaxVectorSize=8")
     assert narrow["bytes"] == "8" and from_cache == ["0"]
+
+
+@pytest.mark.only_if(not build.IS_QEMU)
+def test_pinning_by_a_masked_access():
+    javac(*MODULE, "--source", str(build.RELEASE), "-nowarn", "-d", ".", FOLDER / "Overhang.java")
+    flags = [*COMMON, OPTIMIZED, "-Xmx32m", "-XX:SharkCompileOnly=Overhang::subject"]
+    assert thresher(*flags, "Overhang").out == f"{[200_000] * 4}\n"

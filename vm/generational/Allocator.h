@@ -22,6 +22,7 @@ namespace thresher::generational {
 
 class Allocator {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): margins need only vary, and runs should be alike
   explicit Allocator(Space& space) : space_(space), pool_(space) {}
 
   // As in heap::Collector.
@@ -92,7 +93,7 @@ class Allocator {
   std::vector<BlockIndex> youngSpans_;
   std::deque<BlockIndex> packedWithRoom_;
   std::vector<BlockIndex> packedInPause_;
-  std::minstd_rand margins_;  // NOLINT(bugprone-random-generator-seed): so that runs are alike
+  std::minstd_rand margins_;
   uint64_t packingLimit_ = 0;
   size_t sweepNext_ = 0;
   size_t sweepEnd_ = 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Gcrypt.h"
@@ -20,7 +21,6 @@ namespace {
 constexpr size_t blockSize = 64;
 
 constexpr std::string_view cipherClass = "com/sun/crypto/provider/ChaCha20Cipher";
-constinit Member keyBytes(cipherClass, "keyBytes", "[B");
 constinit Member startState(cipherClass, "startState", "[I");
 constinit Member nextCounter(cipherClass, "counter", "J");
 constinit Member lastCounter(cipherClass, "finalCounterValue", "J");
@@ -46,11 +46,24 @@ constinit Member limbsOf("sun/security/util/math/intpoly/IntegerPolynomial$Eleme
 
 struct StreamHandle : CipherHandle {};
 
+// In the standard's byte order.
+struct Key {
+  explicit Key(std::span<const uint32_t> state) {
+    std::ranges::transform(state, words.begin(), [](uint32_t word) { return htole32(word); });
+  }
+  Key(const Key&) = delete;
+  Key& operator=(const Key&) = delete;
+  ~Key() { explicit_bzero(words.data(), sizeof words); }
+
+  std::array<uint32_t, 8> words{};
+};
+
 int64_t transform(Object* cipher, Array* source, int32_t sourceStart, int32_t count, Array* target,
                   int32_t targetStart) {
   const ByteRange from(source, sourceStart, count);
   const ByteRange to(target, targetStart, count);
-  const ByteRange key(keyBytes.of(cipher), 0, 32);
+  // The cipher's `keyBytes` is the caller's own array, which may have been wiped since.
+  const Elements<uint32_t> keyWords(startState.of(cipher), 4, 8);
   const Elements<uint32_t> nonce(startState.of(cipher), 13, 3);
   const ByteRange stream(keyStream.of(cipher));
   auto* counter = nextCounter.in<int64_t>(cipher);
@@ -58,13 +71,15 @@ int64_t transform(Object* cipher, Array* source, int32_t sourceStart, int32_t co
   auto* start = keyStreamStart.in<int32_t>(cipher);
   int32_t wholeBlock = blockSize;
   auto* end = stream.size() == blockSize ? &wholeBlock : keyStreamEnd.in<int32_t>(cipher);
-  if (!from || !to || !key || !nonce || stream.size() < blockSize || runsInto(to, from)) return Leaf::refused;
+  if (!from || !to || !keyWords || !nonce || stream.size() < blockSize || runsInto(to, from)) return Leaf::refused;
   if (counter == nullptr || last == nullptr || start == nullptr || end == nullptr) return Leaf::refused;
   const ByteRange unused(keyStream.of(cipher), *start, int64_t{*end} - *start);
   const int64_t blocks = (from.size() - std::min(from.size(), unused.size()) + blockSize - 1) / blockSize;
   // The method lets the counter's 32 bits wrap round, where Libgcrypt carries. Near its last value, it throws.
   const auto first = static_cast<uint32_t>(*counter);
   if (!unused || *counter + blocks >= *last || first + blocks > UINT32_MAX) return Leaf::refused;
+  const Key copy(keyWords);
+  const std::span key(reinterpret_cast<const uint8_t*>(copy.words.data()), sizeof copy.words);
   CipherHandle& handle = perThread<StreamHandle>();
   if (!handle.prepare(GCRY_CIPHER_CHACHA20, GCRY_CIPHER_MODE_STREAM, key)) return Leaf::refused;
 

@@ -147,6 +147,7 @@ void installVersion(std::unique_ptr<ConstantPool> version, ClassSource& source, 
   version->former = std::move(type.pool);
   type.pool = std::move(version);
   type.file = type.pool->file.get();
+  type.details->reassignsFinals.store(-1, std::memory_order_relaxed);
   type.details->changeExtras().retransformationBase =
       std::move(source.retransformationBase).value_or(std::vector<uint8_t>());
   log(Topic::Redefinition, "redefined name={}, count={}", type.externalName(),
