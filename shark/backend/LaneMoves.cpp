@@ -15,7 +15,10 @@ llvm::Value* Lanes::slice(llvm::Value* vector, int first, unsigned count) {
 // LLVM has no shuffle by a variable, but its code generators recognise one that is spelt out lane by lane.
 llvm::Value* Lanes::permute(llvm::Value* vector, llvm::Value* indexes) {
   auto* type = llvm::cast<llvm::VectorType>(vector->getType());
-  indexes = ir_.CreateAnd(ir_.CreateZExtOrTrunc(indexes, llvm::VectorType::getInteger(type)), countOf(type) - 1);
+  // With only SSE2, LLVM 22 can take two neighbouring lanes for one that it has widened.
+  if (!isX86With("+sse2") || isX86With("+sse4.1"))
+    indexes = ir_.CreateZExtOrTrunc(indexes, llvm::VectorType::getInteger(type));
+  indexes = ir_.CreateAnd(indexes, countOf(type) - 1);
   if (llvm::isa<llvm::Constant>(indexes)) {
     llvm::Value* sources = ir_.CreateZExtOrTrunc(indexes, type->getWithNewType(ir_.getInt32Ty()));
     return ir_.CreateShuffleVector(vector, llvm::PoisonValue::get(type), sources);
