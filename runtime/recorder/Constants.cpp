@@ -192,15 +192,20 @@ Buffer Constants::takeNew() {
   return out;
 }
 
-void Constants::beginNextChunk() {
-  auto repeated = std::exchange(ofChunk_, {});
+void Constants::beginNextChunk(bool keepsRepeated) {
+  auto repeated = keepsRepeated ? std::move(repeated_) : decltype(repeated_)();
+  for (const auto& [type, pool] : ofChunk_) {
+    repeated[type].count += pool.count;
+    repeated[type].entries += pool.entries;
+  }
   clear();
-  new_ = std::move(repeated);
+  new_ = repeated_ = std::move(repeated);
 }
 
 void Constants::clear() {
   new_.clear();
   ofChunk_.clear();
+  repeated_.clear();
   classes_.clear();
   threads_.clear();
   values_.clear();

@@ -32,7 +32,8 @@ class Constants {
   // Gives the pools of those that have been added since the last call, after their count.
   Buffer takeNew();
   // An event that Java is just committing may land in the next chunk, which therefore repeats this one's own constants.
-  void beginNextChunk();
+  // If the event may be from an earlier chunk still, those that this one repeats go on too.
+  void beginNextChunk(bool keepsRepeated);
   void clear();
 
  private:
@@ -54,6 +55,7 @@ class Constants {
   const Schema& schema_;
   std::map<uint64_t, Pool> new_;
   std::map<uint64_t, Pool> ofChunk_;
+  std::map<uint64_t, Pool> repeated_;
   std::set<uint64_t> classes_;
   std::set<uint64_t> threads_;
   // By the type's id and the value, or for a stack by its methods and positions.

@@ -21,7 +21,8 @@ void jvmMethod(std::string_view name, std::string_view descriptor = {}) {
 
 void addWriterBuiltins();
 // Makes Java write again any event that is half written, and its pooled strings. The store's lock is held.
-void outdateWriters();
+// Gives whether a thread has been in the middle of an event since the last call, and may be past its test for that.
+bool outdateWriters();
 // Before the first recording.
 Result<void> prepareWriters(Thread& thread);
 

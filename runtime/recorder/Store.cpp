@@ -91,20 +91,20 @@ void Store::flush(Thread& thread, Chunk::Ending ending, int64_t ticks) {
   });
 }
 
-void Store::switchTo(Thread& thread, const std::string* path, void (*outdateConstants)()) {
+void Store::switchTo(Thread& thread, const std::string* path, bool (*outdateConstants)()) {
   // A stream finds the next chunk by the time at which this one ends.
   chunkStartTicks = std::max(monotonicNanos(), chunkStartTicks + 1);
   if (chunk_ != nullptr) {
-    outdateConstants();
+    const bool isAnyLate = outdateConstants();
     flush(thread, isFinal ? Chunk::Ending::Final : Chunk::Ending::Yes, chunkStartTicks);
     chunk_.reset();
-    constants.beginNextChunk();
+    constants.beginNextChunk(isAnyLate);
   }
   if (path != nullptr)
     whileBlocked([&] { chunk_ = std::make_unique<Chunk>(*path, chunkStartTicks, epochNanos(chunkStartTicks)); });
 }
 
-void Store::discard(Thread& thread, void (*outdateConstants)()) {
+void Store::discard(Thread& thread, bool (*outdateConstants)()) {
   switchTo(thread, nullptr, outdateConstants);
   outdateConstants();
   drainAll(thread);

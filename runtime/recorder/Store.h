@@ -52,9 +52,9 @@ class Store {
   void drainAll(Thread& thread);
 
   // Ends the chunk, if there is one. Without a next, events are kept in memory, and go to the first that comes.
-  void switchTo(Thread& thread, const std::string* path, void (*outdateConstants)());
+  void switchTo(Thread& thread, const std::string* path, bool (*outdateConstants)());
   void flush(Thread& thread, Chunk::Ending ending, int64_t ticks);
-  void discard(Thread& thread, void (*outdateConstants)());
+  void discard(Thread& thread, bool (*outdateConstants)());
   [[nodiscard]] uint64_t chunkBytes() const { return chunk_ == nullptr ? 0 : chunk_->size(); }
   [[nodiscard]] int64_t epochNanos(int64_t ticks) const { return ticks + epochOffset_; }
 

@@ -142,16 +142,21 @@ Result<void> prepareWriters(Thread& thread) {
   return {};
 }
 
-void outdateWriters() {
+bool outdateWriters() {
   if (const Field* generation = writerFields.generation) {
     Object& statics = *generation->holder->mirror;
     statics.set(generation->offset, static_cast<int16_t>((statics.get<int16_t>(generation->offset) % INT16_MAX) + 1));
   }
+  bool isAnyLate = false;
   for (ThreadBuffer& buffer : store().buffers) {
     buffer.isOutdated = true;
     Object* writer = decodeHandle(*Thread::current(), buffer.writer);
-    if (writer != nullptr && writerFields.notified != nullptr) writer->set(writerFields.notified->offset, true);
+    if (writer == nullptr || writerFields.notified == nullptr) continue;
+    isAnyLate |= writer->get<bool>(writerFields.notified->offset) &&
+                 writer->get<int64_t>(writerFields.current->offset) != positionOf(buffer.committed.load());
+    writer->set(writerFields.notified->offset, true);
   }
+  return isAnyLate;
 }
 
 void addWriterBuiltins() {

@@ -47,6 +47,13 @@ def test_sampled_copies_keep_their_elements():
     assert thresher("-Xmx16m", "-XX:+VerifyHeap", "-Djava.io.tmpdir=.", "SampledCopies").out == "copied\n"
 
 
+@pytest.mark.only_if(build.RELEASE == 17 and not build.IS_QEMU)
+def test_late_events_keep_their_constants():
+    compile_here("agents/LateEvents")
+    reader = "-XX:SharkCompileOnly=jdk.jfr.consumer*,jdk.jfr.internal.consumer*,java.*"
+    assert thresher(reader, "-Djava.io.tmpdir=.", "LateEvents").out == "held up 3\nlost 0\n"
+
+
 def test_recording_commands():
     vm = start_idle("-XX:StartFlightRecording=filename=exit.jfr,name=whole",
                     "-XX:FlightRecorderOptions=repository=here")
