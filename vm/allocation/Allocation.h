@@ -16,9 +16,9 @@ class Thread;
 
 // `type` is concrete, and initialised or being so.
 Result<Object*> allocateInstance(Thread& thread, Class& type);
-// `type` is the array's class. Raises NegativeArraySizeException.
-// If it has one. Both engines call this in Object's constructor: see JLS 12.6.1.
+// Does nothing unless the object's class has one. Both engines call this in Object's constructor: see JLS 12.6.1.
 Result<void> registerFinalizer(Thread& thread, Object& object);
+// `type` is the array's class. Raises NegativeArraySizeException.
 Result<Array*> allocateArray(Thread& thread, Class& type, int32_t length);
 Result<Array*> allocateMultiArray(Thread& thread, Class& type, std::span<const int32_t> lengths);
 // An instance of `type` in a cell of `bytes`, never finalized: a mirror with its static fields.
