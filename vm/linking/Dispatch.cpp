@@ -1,5 +1,6 @@
 #include "vm/linking/Dispatch.h"
 
+#include "vm/classfile/Bytecodes.h"
 #include "vm/heap/Lifetime.h"
 #include "vm/linking/InstructionErrors.h"
 #include "vm/linking/Lookup.h"
@@ -7,6 +8,7 @@
 #include "vm/loading/Descriptions.h"
 #include "vm/objects/ClassDetails.h"
 #include "vm/objects/Names.h"
+#include "vm/threads/Frame.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher {
@@ -59,25 +61,34 @@ Method* selectAndRemember(Class& receiver, Method& key) {
   return target;
 }
 
-// Why selectAndRemember gave nothing.
-Thrown raiseSelectionFailure(Thread& thread, Class& receiver, Method& key) {
+bool isAtInvokevirtual(Thread& thread) {
+  bool is = false;
+  walkFrames(thread.topFrame, [&](Method& caller, int32_t bci) {
+    is = bci >= 0 && Instruction(caller.info->code, bci).bytecode() == Bytecode::invokevirtual;
+    return false;
+  });
+  return is;
+}
+
+// Where selectAndRemember gave nothing. Only invokevirtual may run a method that is not public (JVMS 6.5), so that
+// cannot be remembered.
+Result<Method*> selectOrRaise(Thread& thread, Class& receiver, Method& key) {
   if (!receiver.isSubtypeOf(*key.holder)) return raiseNotImplemented(thread, receiver, *key.holder);
   const std::vector<Method*> found = candidates(receiver, key, acc::Static | acc::Private);
   if (found.empty()) return raiseAbstractMethod(thread, receiver, key);
   if (found.size() > 1) return raiseConflict(thread, found);
   const Class& holder = *found.front()->holder;
-  if (!found.front()->is(acc::Public)) {
+  if (!found.front()->is(acc::Public) && !isAtInvokevirtual(thread))
     return thread.raise(Error::IllegalAccess, "'{}'", externalMethodName(&receiver, key.name, key.descriptor));
-  }
+  const auto disputed = constrainLoaders(*key.holder->loader, *holder.loader, key.descriptor);
+  if (!disputed) return found.front();
   return thread.raise(Error::Linkage,
                       "loader constraint violation in interface itable initialization for class {}: when selecting "
                       "method '{}' the class loader {} for super interface {}, and the class loader {} of the selected "
                       "method's {}, {} have different Class objects for the type {} used in the signature ({})",
                       receiver.externalName(), key.externalName(), describeLoader(*key.holder->loader),
                       key.holder->externalName(), describeLoader(*holder.loader), describeKind(holder),
-                      holder.externalName(),
-                      withDots(constrainLoaders(*key.holder->loader, *holder.loader, key.descriptor).value_or("")),
-                      describePlacesWithParents(*key.holder, holder));
+                      holder.externalName(), withDots(*disputed), describePlacesWithParents(*key.holder, holder));
 }
 
 bool needsInterfaceSelection(const Method& method) { return method.holder->isInterface() && !method.is(acc::Private); }
@@ -87,7 +98,7 @@ bool needsInterfaceSelection(const Method& method) { return method.holder->isInt
 Result<Method*> selectInterfaceMethod(Thread& thread, Class& receiver, Method& key) {
   if (Method* target = anySelection(receiver, key)) return target;
   if (Method* target = selectAndRemember(receiver, key)) return target;
-  return raiseSelectionFailure(thread, receiver, key);
+  return selectOrRaise(thread, receiver, key);
 }
 
 Result<Method*> selectMethod(Thread& thread, Class& receiver, Method& resolved) {

@@ -54,6 +54,20 @@ Result<void> checkMethodAccess(Thread& thread, const MemberReference& reference,
                       TRY(explainNests(thread, *reference.from, *method.holder, method.access)));
 }
 
+Result<void> checkLoaders(Thread& thread, const MemberReference& reference, const Method& method) {
+  const Class& holder = *method.holder;
+  const auto disputed = disputedType(reference, holder);
+  if (!disputed) return {};
+  return thread.raise(Error::Linkage,
+                      "loader constraint violation: when resolving {}method '{}' the class loader {} of the current "
+                      "class, {}, and the class loader {} for the method's defining class, {}, have different Class "
+                      "objects for the type {} used in the signature ({})",
+                      reference.referenced.isInterface() ? "interface " : "", describeMethod(reference),
+                      describeLoader(*reference.from->loader), reference.from->name->text(),
+                      describeLoader(*holder.loader), holder.name->text(), *disputed,
+                      describePlacesWithParents(*reference.from, holder));
+}
+
 Result<Method*> resolveMethod(Thread& thread, const MemberReference& reference) {
   if (Method* declaration = lookupPolymorphic(reference.referenced, reference.name, reference.descriptor)) {
     TRY(checkMethodAccess(thread, reference, *declaration));
@@ -63,17 +77,7 @@ Result<Method*> resolveMethod(Thread& thread, const MemberReference& reference) 
   Method* method = lookupMethod(reference.referenced, reference.name, reference.descriptor);
   if (method == nullptr) return thread.raise(Error::NoSuchMethod, "'{}'", describeMethod(reference));
   TRY(checkMethodAccess(thread, reference, *method));
-  const Class& holder = *method->holder;
-  if (const auto disputed = disputedType(reference, holder)) {
-    return thread.raise(Error::Linkage,
-                        "loader constraint violation: when resolving {}method '{}' the class loader {} of the current "
-                        "class, {}, and the class loader {} for the method's defining class, {}, have different Class "
-                        "objects for the type {} used in the signature ({})",
-                        reference.referenced.isInterface() ? "interface " : "", describeMethod(reference),
-                        describeLoader(*reference.from->loader), reference.from->name->text(),
-                        describeLoader(*holder.loader), holder.name->text(), *disputed,
-                        describePlacesWithParents(*reference.from, holder));
-  }
+  TRY(checkLoaders(thread, reference, *method));
   return method;
 }
 
@@ -106,9 +110,11 @@ Result<CallTarget> linkSpecial(Thread& thread, const MemberReference& reference,
                           describeMethod(reference), from->externalName());
     }
   }
+  Method* selected = TRY(selectSpecialMethod(thread, *start, method));
+  // It need not override the resolved one, and then nothing has constrained its loader.
+  if (selected != &method) TRY(checkLoaders(thread, reference, *selected));
   // The verifier lets any object pass for an interface.
-  return CallTarget{.method = TRY(selectSpecialMethod(thread, *start, method)),
-                    .receiverMustBe = from != nullptr && from->isInterface() ? from : nullptr};
+  return CallTarget{.method = selected, .receiverMustBe = from != nullptr && from->isInterface() ? from : nullptr};
 }
 
 }  // namespace

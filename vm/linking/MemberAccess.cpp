@@ -28,8 +28,12 @@ bool canAccessOutsideNest(const Class& from, const Class& referenced, const Clas
   if ((access & acc::Public) != 0 || &from == &holder || isReflectionAccessor(from)) return true;
   if ((access & acc::Private) != 0) return false;
   if (from.inSamePackageAs(holder)) return true;
+  // JVMS 5.4.4 speaks of subclasses, and an interface has none.
+  const auto isSubclass = [](const Class& type, const Class& of) {
+    return &type == &of || (!of.isInterface() && type.isSubtypeOf(of));
+  };
   return (access & acc::Protected) != 0 && from.isSubtypeOf(holder) &&
-         ((access & acc::Static) != 0 || referenced.isSubtypeOf(from) || from.isSubtypeOf(referenced));
+         ((access & acc::Static) != 0 || isSubclass(referenced, from) || isSubclass(from, referenced));
 }
 
 Result<Class*> nestHostOf(Thread& thread, Class& type) {

@@ -146,8 +146,9 @@ Result<Class*> assemble(Thread& thread, const Definition& definition, std::share
     methods[i] = lifetime->make<Method>(0, file->methods[i]);
     if (methods[i] == nullptr) return raiseOutOfMemory(thread);
   }
-  const VtablePlan vtable =
-      (file->access & acc::Interface) != 0 ? VtablePlan{} : planVtable(supertypes.super, package, file->major, methods);
+  const VtablePlan vtable = (file->access & acc::Interface) != 0
+                                ? planForInterface(*supertypes.super, methods)
+                                : planVtable(supertypes.super, package, file->major, methods);
   if (const Method* overridden = vtable.overriddenFinal; overridden != nullptr && !supertypes.super->is(acc::Final)) {
     return thread.raise(Error::IncompatibleClassChange, "class {} overrides final method {}.{}{}",
                         withDots(name->text()), overridden->holder->externalName(), overridden->name->text(),

@@ -240,6 +240,16 @@ void layOutSupertypes(Class& type) {
   }
 }
 
+VtablePlan planForInterface(const Class& object, std::span<Method* const> methods) {
+  VtablePlan plan;
+  for (const Method* method : methods) {
+    Method* inherited = canBeOverridden(*method) ? object.findMethod(method->name, method->descriptor) : nullptr;
+    if (inherited != nullptr && canBeOverridden(*inherited) && inherited->is(acc::Final))
+      plan.overriddenFinal = inherited;
+  }
+  return plan;
+}
+
 VtablePlan planVtable(Class* super, const Package& package, uint16_t major, std::span<Method* const> methods) {
   VtablePlan plan;
   plan.entries.reserve((super != nullptr ? super->vtableLength : 0) + methods.size());

@@ -24,5 +24,7 @@ struct VtablePlan {
 };
 // Gives `methods`, which a new class of `package` declares, their vtable indices.
 VtablePlan planVtable(Class* super, const Package& package, uint16_t major, std::span<Method* const> methods);
+// It has no entries, but must leave the final methods of Object alone.
+VtablePlan planForInterface(const Class& object, std::span<Method* const> methods);
 
 }  // namespace thresher

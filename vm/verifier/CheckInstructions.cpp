@@ -30,7 +30,7 @@ void MethodChecker::checkInstruction(const Instruction& instruction) {
       pop(Type::Int);
       const Type array = popArray(bytecode, element);
       if (element != 'L') return push(Type::of(element));
-      return push(array == Type::Null ? array : types_.typeOf(array.component()));
+      return push(array == Type::Null ? array : types_.componentOf(array));
     }
     case Bytecode::iastore... Bytecode::sastore: {
       const char element = elementLetterOf(bytecode);
@@ -198,11 +198,10 @@ void MethodChecker::checkNewArray(const Instruction& instruction) {
     type = types_.named(std::string{'[', descriptorLetter(element)});
   } else if (instruction.bytecode() == Bytecode::anewarray) {
     const Type component = classAt(instruction.index());
-    const std::string name(component.name()->text());
     if (dimensionsOf(component) >= maxArrayDimensions) {
       reject("Illegal anewarray instruction, array has more than 255 dimensions");
     }
-    type = types_.named(component.isArray() ? '[' + name : "[L" + name + ';');
+    type = types_.arrayOf(component);
   } else {
     type = classAt(instruction.index());
     counts = instruction.value();

@@ -33,6 +33,14 @@ Type TypeSystem::typeOf(std::string_view descriptor) {
   return descriptor.front() == '[' ? named(descriptor) : Type::of(descriptor.front());
 }
 
+Type TypeSystem::arrayOf(Type component) {
+  const std::string name(component.name()->text());
+  const std::string descriptor = component.isArray() ? '[' + name : "[L" + name + ';';
+  if (component != self || named(name) == self) return named(descriptor);
+  if (arrayOfHidden_ == Type::Top) arrayOfHidden_ = Type(Symbol::unlisted(descriptor, unlisted_));
+  return arrayOfHidden_;
+}
+
 // The types differ.
 bool TypeSystem::isSubtype(Type from, Type to) {
   if (!to.isNamed()) return false;
@@ -45,7 +53,7 @@ bool TypeSystem::isSubtype(Type from, Type to) {
       target.remove_prefix(1);
     }
     if (source.size() == 1 || target.size() == 1) return false;
-    from = typeOf(source);
+    from = from == arrayOfHidden_ ? self : typeOf(source);
     to = typeOf(target);
   }
   if (to == known.object) return true;

@@ -1,6 +1,7 @@
 // The types that one class file speaks of, and which may stand for which (JVMS 4.10.1.2).
 #pragma once
 
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,9 @@ class TypeSystem {
   Type named(std::string_view name) { return Type(symbols_.intern(name)); }
   // Of a field descriptor.
   Type typeOf(std::string_view descriptor);
+  Type arrayOf(Type component);
+  // Of an array.
+  Type componentOf(Type array) { return array == arrayOfHidden_ ? self : typeOf(array.component()); }
   // Of a Class constant.
   [[nodiscard]] Type typeOfClass(uint16_t index) const {
     return index == file_.thisClass ? self : Type(file_.constants[index].symbol);
@@ -61,6 +65,9 @@ class TypeSystem {
   const ClassFile& file_;
   Hierarchy& hierarchy_;
   SymbolOwner symbols_;
+  // No descriptor can name a hidden class, or an array of it. Top until that is needed.
+  Type arrayOfHidden_;
+  std::pmr::monotonic_buffer_resource unlisted_;
   std::vector<Range> descriptors_;  // by the index of the text
   std::vector<Type> types_;
 };
