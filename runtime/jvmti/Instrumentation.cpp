@@ -3,6 +3,7 @@
 #include "runtime/jvmti/Debugging.h"
 #include "runtime/jvmti/Events.h"
 #include "runtime/jvmti/Jvmti.h"
+#include "runtime/jvmti/RedefinitionClaim.h"
 #include "runtime/options/Options.h"
 #include "vm/allocation/Strings.h"
 #include "vm/linking/Lookup.h"
@@ -35,11 +36,11 @@ void transformBy(Environment& env, Thread& thread, ClassSource& source) {
     return;
   const std::string name(source.name);
   const Bytes bytes = source.current();
+  Object* domain = source.redefined != nullptr ? source.redefined->protectionDomain() : source.protectionDomain;
   jint size = 0;
   unsigned char* changed = nullptr;
   sendTo(env, thread, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, source.redefined, source.loader.object,
-         name.empty() ? nullptr : name.c_str(), source.protectionDomain, static_cast<jint>(bytes.size()), bytes.data(),
-         &size, &changed);
+         name.empty() ? nullptr : name.c_str(), domain, static_cast<jint>(bytes.size()), bytes.data(), &size, &changed);
   if (changed == nullptr) return;
   if (env.can.can_retransform_classes != 0 && !source.retransformationBase)
     source.retransformationBase.emplace(bytes.begin(), bytes.end());
@@ -73,7 +74,7 @@ jvmtiError addSource(Call& call, jclass handle, std::vector<ClassSource>& source
   if (mirror == nullptr) return JVMTI_ERROR_INVALID_CLASS;
   Class& type = Class::ofMirror(*mirror);
   if (!isModifiable(type)) return JVMTI_ERROR_UNMODIFIABLE_CLASS;
-  sources.push_back({*type.loader, type.name->text(), type.protectionDomain(), {}, &type});
+  sources.push_back({*type.loader, type.name->text(), nullptr, {}, &type});
   return JVMTI_ERROR_NONE;
 }
 
@@ -94,10 +95,8 @@ jvmtiError retransform(Call& call, jint count, const jclass& first) {
   NEEDS(can_retransform_classes);
   if (count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   std::vector<ClassSource> sources;
-  std::vector<std::vector<uint8_t>> bases;
   for (jclass handle : std::span(&first, count)) {
     if (const jvmtiError error = addSource(call, handle, sources)) return error;
-    sources.back().given = bases.emplace_back(retransformationBaseOf(*sources.back().redefined));
     sources.back().isRetransformation = true;
   }
   return errorOf(transformAndRedefine(call.thread, sources));
@@ -170,7 +169,10 @@ void sendClassFile(Thread& thread, ClassSource& source) {
 }
 
 RedefinitionFault transformAndRedefine(Thread& thread, std::span<ClassSource> sources) {
+  const RedefinitionClaim claim(thread, sources);
+  std::vector<std::vector<uint8_t>> bases;
   for (ClassSource& source : sources) {
+    if (source.isRetransformation) source.given = bases.emplace_back(retransformationBaseOf(*source.redefined));
     notifyObservers(&Observer::classRead, thread, source);
     letReadUnnamedModules(thread, source);
   }

@@ -24,7 +24,7 @@ void announceInit(Thread& thread);
 // Later calls do nothing.
 void announceDeath(Thread& thread);
 
-// Shows each source to the observers, and then redefines the classes.
+// Shows each source to the observers, and then redefines the classes. It finds a retransformation's bytes itself.
 RedefinitionFault transformAndRedefine(Thread& thread, std::span<ClassSource> sources);
 
 // For SIGQUIT.

@@ -56,6 +56,7 @@ jvmtiError changeVirtual(Call& call, jint exceptCount, const jthread* except) {
   if (!call.env.supportsVirtualThreads()) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
   if (exceptCount < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   if (exceptCount > 0 && except == nullptr) return JVMTI_ERROR_NULL_POINTER;
+  suspendsNewVirtualThreads = suspends;
   RootVector<Object*> threads = liveVirtualThreads();
   for (jthread spared : std::span(except, exceptCount)) std::erase(threads, decodeHandle(call.thread, spared));
   return change(call.thread, suspends, threads);

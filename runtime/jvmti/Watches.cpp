@@ -4,6 +4,7 @@
 #include "vm/code/Bodies.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/code/Engines.h"
+#include "vm/linking/Redefinition.h"
 #include "vm/linking/Resolution.h"
 #include "vm/loading/ClassList.h"
 #include "vm/threads/Threads.h"
@@ -58,7 +59,7 @@ void reconsider(std::span<Method* const> methods) {
     added.insert(method);
     engines.trap(*method);
   }
-  if (!added.empty()) invalidateCodeOf(added);
+  if (!added.empty()) invalidateCodeOf(added, mayHaveIntrinsic);
 }
 
 void reconsiderNow(std::span<Method* const> methods) {

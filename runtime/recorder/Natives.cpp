@@ -69,12 +69,9 @@ bool setConfiguration(Thread& /*thread*/, Class& type, Object* configuration) {
 
 Result<void> retransform(Thread& thread, Array& mirrors) {
   std::vector<ClassSource> sources;
-  std::vector<std::vector<uint8_t>> bases;
   for (int32_t i = 0; i < mirrors.length(); i++) {
     Class& type = Class::ofMirror(*mirrors.references()[i]);
-    if (!isModifiable(type)) continue;
-    sources.push_back({*type.loader, type.name->text(), type.protectionDomain(),
-                       bases.emplace_back(retransformationBaseOf(type)), &type, true});
+    if (isModifiable(type)) sources.push_back({*type.loader, type.name->text(), nullptr, {}, &type, true});
   }
   observe();
   if (jvmti::transformAndRedefine(thread, sources) == RedefinitionFault::None) return {};

@@ -1,6 +1,7 @@
 // What java.lang.Class asks about a class itself.
 #include "runtime/bridge/Bridge.h"
 #include "runtime/bridge/Builtin.h"
+#include "runtime/reflection/Annotations.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/reflection/Reflection.h"
 #include "vm/allocation/Allocation.h"
@@ -125,12 +126,14 @@ JVM_EXPORT jobject JVM_GetClassSignature(JNIEnv* env, jclass handle) {
 
 JVM_EXPORT jobject JVM_GetClassAnnotations(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env), classOf(env, type).attributes().annotations));
+  Class& holder = classOf(env, type);
+  return local(env, annotationBytes(threadOf(env), holder, holder.attributes(), &Attributes::annotations));
 }
 
 JVM_EXPORT jobject JVM_GetClassTypeAnnotations(JNIEnv* env, jclass type) {
   const VmEntry inVm(env);
-  return local(env, attributeBytes(threadOf(env), classOf(env, type).attributes().typeAnnotations));
+  Class& holder = classOf(env, type);
+  return local(env, annotationBytes(threadOf(env), holder, holder.attributes(), &Attributes::typeAnnotations));
 }
 
 }  // namespace thresher

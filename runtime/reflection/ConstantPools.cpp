@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "runtime/bridge/Bridge.h"
+#include "runtime/reflection/Annotations.h"
 #include "runtime/reflection/Members.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/linking/Initialization.h"
@@ -21,17 +22,19 @@ using Tags = std::initializer_list<ConstantTag>;
 class PoolEntry {
  public:
   PoolEntry(JNIEnv* env, jobject mirror, jint index)
-      : thread_(threadOf(env)), owner_(classOf(env, mirror)), index_(index) {}
+      : thread_(threadOf(env)), owner_(classOf(env, mirror)), version_(firstVersionOf(owner_)), index_(index) {}
 
   // With no tags, any will do.
   Result<Constant> constant(Tags tags) {
-    if (index_ <= 0 || static_cast<size_t>(index_) >= constants().size()) {
+    const auto index = static_cast<size_t>(index_);
+    if (index_ <= 0 || (index >= constants().size() && index >= reflectedConstantCount(owner_))) {
       return thread_.raise(Error::IllegalArgument, "Constant pool index out of bounds");
     }
-    if (tags.size() != 0 && std::ranges::find(tags, constants()[index_].tag) == tags.end()) {
+    const Constant found = reflectedConstant(owner_, index);
+    if (tags.size() != 0 && std::ranges::find(tags, found.tag) == tags.end()) {
       return thread_.raise(Error::IllegalArgument, "Wrong type at constant pool index");
     }
-    return constants()[index_];
+    return found;
   }
 
   Result<Constant> member() {
@@ -53,7 +56,7 @@ class PoolEntry {
   Result<Object*> method(bool load) {
     Class* holder = TRY(classAt(TRY(constant({ConstantTag::Methodref, ConstantTag::InterfaceMethodref})).first, load));
     if (holder == nullptr) return nullptr;
-    const auto [name, descriptor] = owner_.file->member(index_);
+    const auto [name, descriptor] = version_.file->member(index_);
     Method* found = holder->findMethod(name, descriptor);
     if (found == nullptr) return thread_.raise(Error::Runtime, "Unable to look up method in target class");
     return reflectMethod(thread_, *found);
@@ -62,7 +65,7 @@ class PoolEntry {
   Result<Object*> field(bool load) {
     Class* holder = TRY(classAt(TRY(constant({ConstantTag::Fieldref})).first, load));
     if (holder == nullptr) return nullptr;
-    const auto [name, descriptor] = owner_.file->member(index_);
+    const auto [name, descriptor] = version_.file->member(index_);
     Field* found = lookupField(*holder, name, descriptor);
     if (found == nullptr) return thread_.raise(Error::Runtime, "Unable to look up field in target class");
     return reflectField(thread_, *found);
@@ -70,7 +73,7 @@ class PoolEntry {
 
   Result<Array*> memberNames() {
     const Symbol* holder = constants()[TRY(member()).first].symbol;
-    const auto [name, descriptor] = owner_.file->member(index_);
+    const auto [name, descriptor] = version_.file->member(index_);
     return strings({holder, name, descriptor});
   }
 
@@ -80,10 +83,10 @@ class PoolEntry {
   }
 
  private:
-  [[nodiscard]] const Constants& constants() const { return owner_.file->constants; }
+  [[nodiscard]] const Constants& constants() const { return version_.file->constants; }
 
   Result<Class*> classAt(uint16_t index, bool load) {
-    if (load || peekClass(*owner_.pool, index) != nullptr) return resolveClass(thread_, *owner_.pool, index);
+    if (load || peekClass(version_, index) != nullptr) return resolveClass(thread_, version_, index);
     return findLoadedClass(*owner_.loader, constants()[index].symbol);
   }
 
@@ -94,6 +97,7 @@ class PoolEntry {
 
   Thread& thread_;
   Class& owner_;
+  ConstantPool& version_;
   int32_t index_;
 };
 
@@ -114,7 +118,7 @@ JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv* env, jclass type) {
 
 JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv* env, jobject /*pool*/, jobject mirror) {
   const VmEntry inVm(env);
-  return static_cast<jint>(classOf(env, mirror).file->constants.size());
+  return static_cast<jint>(reflectedConstantCount(classOf(env, mirror)));
 }
 
 #define POOL_ENTRY(Type, name, answer)                                                                   \

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/bridge/Bridge.h"
+#include "runtime/reflection/Annotations.h"
 #include "vm/allocation/Allocation.h"
 #include "vm/allocation/Strings.h"
 #include "vm/classfile/Descriptor.h"
@@ -49,8 +50,10 @@ Result<Object*> reflectConstructor(Thread& thread, Method& method) {
   ReflectConstructor_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
   const Attributes attributes = method.declaration().attributes();
   ReflectConstructor_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
-  ReflectConstructor_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
-  ReflectConstructor_parameterAnnotations.set(result, TRY(attributeBytes(thread, attributes.parameterAnnotations)));
+  ReflectConstructor_annotations.set(
+      result, TRY(annotationBytes(thread, *method.holder, attributes, &Attributes::annotations)));
+  ReflectConstructor_parameterAnnotations.set(
+      result, TRY(annotationBytes(thread, *method.holder, attributes, &Attributes::parameterAnnotations)));
   return &result;
 }
 
@@ -110,8 +113,9 @@ Result<Object*> reflectComponent(Thread& thread, Class& record, const ClassFile&
   }
   const Attributes attributes = attributesOf(file, component.attributes);
   RecordComponent_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
-  RecordComponent_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
-  RecordComponent_typeAnnotations.set(result, TRY(attributeBytes(thread, attributes.typeAnnotations)));
+  RecordComponent_annotations.set(result, TRY(annotationBytes(thread, record, attributes, &Attributes::annotations)));
+  RecordComponent_typeAnnotations.set(result,
+                                      TRY(annotationBytes(thread, record, attributes, &Attributes::typeAnnotations)));
   return &result;
 }
 
@@ -124,14 +128,6 @@ Result<Array*> recordComponents(Thread& thread, Class& type) {
 }
 
 }  // namespace
-
-Result<Array*> attributeBytes(Thread& thread, Bytes attribute) {
-  if (attribute.data() == nullptr) return nullptr;
-  Array* array =
-      TRY(allocateArray(thread, primitiveArrayClass(BasicType::Byte), static_cast<int32_t>(attribute.size())));
-  std::ranges::copy(attribute, array->data<uint8_t>());
-  return array;
-}
 
 Result<Object*> stringOf(Thread& thread, const Symbol* symbol) {
   if (symbol == nullptr) return nullptr;
@@ -149,14 +145,15 @@ Result<Object*> reflectField(Thread& thread, Field& field) {
   ReflectField_trustedFinal.set(result, field.isTrustedFinal());
   const Attributes attributes = field.attributes();
   ReflectField_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
-  ReflectField_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
+  ReflectField_annotations.set(result,
+                               TRY(annotationBytes(thread, *field.holder, attributes, &Attributes::annotations)));
   return &result;
 }
 
 Result<Object*> reflectMethod(Thread& thread, Method& method) {
   if (method.isConstructor()) return reflectConstructor(thread, method);
   using namespace library;
-  const std::string_view returnType = forEachParameter(method.descriptor->text(), [](std::string_view) {});
+  const std::string_view returnType = resultOf(method.descriptor->text());
   Object& result = *TRY(instantiate(thread, *ReflectMethod_class));
   ReflectMethod_clazz.set(result, method.holder->mirror);
   ReflectMethod_slot.set(result, method.slot);
@@ -167,9 +164,12 @@ Result<Object*> reflectMethod(Thread& thread, Method& method) {
   ReflectMethod_exceptionTypes.set(result, TRY(exceptionTypes(thread, method)));
   const Attributes attributes = method.declaration().attributes();
   ReflectMethod_signature.set(result, TRY(stringOf(thread, attributes.genericSignature)));
-  ReflectMethod_annotations.set(result, TRY(attributeBytes(thread, attributes.annotations)));
-  ReflectMethod_parameterAnnotations.set(result, TRY(attributeBytes(thread, attributes.parameterAnnotations)));
-  ReflectMethod_annotationDefault.set(result, TRY(attributeBytes(thread, attributes.annotationDefault)));
+  ReflectMethod_annotations.set(result,
+                                TRY(annotationBytes(thread, *method.holder, attributes, &Attributes::annotations)));
+  ReflectMethod_parameterAnnotations.set(
+      result, TRY(annotationBytes(thread, *method.holder, attributes, &Attributes::parameterAnnotations)));
+  ReflectMethod_annotationDefault.set(
+      result, TRY(annotationBytes(thread, *method.holder, attributes, &Attributes::annotationDefault)));
   return &result;
 }
 
@@ -212,15 +212,16 @@ JVM_EXPORT jobject JVM_GetMethodParameters(JNIEnv* env, jobject executable) {
 
 JVM_EXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv* env, jobject field) {
   const VmEntry inVm(env);
+  const Field& reflected = fieldOfReflected(*objectOf(env, field));
   return local(env,
-               attributeBytes(threadOf(env), fieldOfReflected(*objectOf(env, field)).attributes().typeAnnotations));
+               annotationBytes(threadOf(env), *reflected.holder, reflected.attributes(), &Attributes::typeAnnotations));
 }
 
 JVM_EXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv* env, jobject executable) {
   const VmEntry inVm(env);
-  return local(
-      env, attributeBytes(threadOf(env),
-                          methodOfReflected(*objectOf(env, executable)).declaration().attributes().typeAnnotations));
+  const Method& method = methodOfReflected(*objectOf(env, executable));
+  return local(env, annotationBytes(threadOf(env), *method.holder, method.declaration().attributes(),
+                                    &Attributes::typeAnnotations));
 }
 
 }  // namespace thresher

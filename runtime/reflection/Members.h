@@ -16,8 +16,6 @@ Result<Object*> reflectMethod(Thread& thread, Method& method);
 Field& fieldOfReflected(Object& field);
 Method& methodOfReflected(Object& executable);
 
-// Null for an attribute that is absent.
-Result<Array*> attributeBytes(Thread& thread, Bytes attribute);
 // Interned; null for null.
 Result<Object*> stringOf(Thread& thread, const Symbol* symbol);
 

@@ -28,6 +28,21 @@ def test_redefinition(mode):
     assert thresher(*MODES[mode], "-XX:+SharkVerify", *program).out == expected
 
 
+def test_retransformation():
+    write_agent("Retransformed")
+    program = ["-javaagent:agent.jar", "Retransformed"]
+    expected = hotspot(*program).out
+    holds(expected, r"^admin\[", r"^root\[NEW, BLOCKED\]71", "^AAAA-BBBB$", r"^Retransformed\$Needed$", "^the new body ran$")
+    assert thresher(*MODES["eager"], "-XX:SharkCompileOnly=sun.security.ec.XDH*::*", *program).out == expected
+
+
+@pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
+def test_suspending_every_virtual_thread():
+    compile_with_library("agents/AllSuspended")
+    program = ["--enable-native-access=ALL-UNNAMED", "-agentpath:./libAllSuspended.so", "AllSuspended"]
+    assert thresher(*program).out == run(*TARGET_HOTSPOT, *program).out == "false true\n"
+
+
 @pytest.mark.only_if(build.HAS_SHARK)
 def test_cache_under_an_agent():
     write_agent("Redefined")

@@ -21,7 +21,7 @@ constexpr KeptAttribute keptAttributes[] = {
 }  // namespace
 
 Attributes attributesOf(const ClassFile& file, AttributeTable table) {
-  Attributes found;
+  Attributes found{.file = &file};
   forEachAttribute(file, table, [&](std::string_view name, Bytes body) {
     if (name == "Signature" && file.major >= version::Java5)
       found.genericSignature = file.constants.textAt(readU16(body.data()));

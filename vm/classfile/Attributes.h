@@ -11,6 +11,7 @@ namespace thresher {
 // Of a class, a field, a method or a record component. Only those that such a thing may have are meaningful. The spans
 // are the attributes' bodies, and the data() of an absent one is null.
 struct Attributes {
+  const ClassFile* file = nullptr;
   const Symbol* genericSignature = nullptr;
   Bytes annotations;
   Bytes typeAnnotations;

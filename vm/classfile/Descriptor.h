@@ -22,4 +22,9 @@ constexpr std::string_view forEachParameter(std::string_view descriptor, Visit v
   return descriptor.substr(1);
 }
 
+// A class's name may hold a parenthesis, so a search for one would not do.
+constexpr std::string_view resultOf(std::string_view descriptor) {
+  return forEachParameter(descriptor, [](std::string_view /*parameter*/) {});
+}
+
 }  // namespace thresher

@@ -131,11 +131,11 @@ void CompiledCode::invalidate() {
   revoke();
 }
 
-void invalidateCodeOf(const std::unordered_set<const Method*>& methods) {
-  // Only the library's methods have intrinsics, which leave no position.
+void invalidateCodeOf(const std::unordered_set<const Method*>& methods, bool (*mayHaveIntrinsic)(const Method&)) {
+  // An intrinsic leaves no position.
   std::unordered_set<const void*> replaceable;
   for (const Method* method : methods) {
-    if (method->holder->loader == library::Object_class->loader) replaceable.insert(method);
+    if (mayHaveIntrinsic(*method)) replaceable.insert(method);
   }
   CodeTable::instance().forEach([&](CompiledCode& code) {
     const CodeDescription& parts = *code.description;

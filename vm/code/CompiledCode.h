@@ -82,7 +82,7 @@ CodeUsage codeUsage();
 
 // These are for changeBodies, with the world stopped.
 // Invalidates the code that has the bytecode of any of the methods, or an intrinsic in its place.
-void invalidateCodeOf(const std::unordered_set<const Method*>& methods);
+void invalidateCodeOf(const std::unordered_set<const Method*>& methods, bool (*mayHaveIntrinsic)(const Method&));
 void invalidateAllCode();
 // Stale code then names the second method of each pair for its frames of the first.
 void renameInStaleCode(const std::unordered_map<const Method*, Method*>& obsolete);

@@ -12,6 +12,7 @@
 #include "vm/loading/ClassHooks.h"
 #include "vm/loading/ClassList.h"
 #include "vm/loading/Definition.h"
+#include "vm/loading/Loader.h"
 #include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/StringContents.h"
@@ -105,10 +106,13 @@ Fault prepareVersion(Thread& thread, const ClassSource& source, std::unique_ptr<
 
 using ObsoleteMethods = std::unordered_map<const Method*, Method*>;
 
-// Makes an obsolete twin for each method that the version changes. False if the heap is full.
+// Makes an obsolete twin for each method that the version changes, or that must try a failed resolution again. False if
+// the heap is full.
 bool makeTwins(const ConstantPool& version, ObsoleteMethods& twins) {
   for (const Method* method : version.holder.methods) {
-    if (areEquivalent(method->file(), *method->info, *version.file, version.file->methods[method->slot])) continue;
+    const bool retries = method->pool->hasFailure.load(std::memory_order_relaxed) && !method->info->code.empty();
+    if (!retries && areEquivalent(method->file(), *method->info, *version.file, version.file->methods[method->slot]))
+      continue;
     twins[method] = version.holder.lifetime->make<Method>(0, *method->info);
     if (twins[method] == nullptr) return false;
   }
@@ -144,6 +148,8 @@ void installVersion(std::unique_ptr<ConstantPool> version, ClassSource& source, 
   for (Method* method : type.methods) {
     if (const auto found = twins.find(method); found != twins.end()) replaceBody(*method, *found->second, *version);
   }
+  ConstantPool*& first = type.details->changeExtras().firstVersion;
+  if (first == nullptr) first = type.pool.get();
   version->former = std::move(type.pool);
   type.pool = std::move(version);
   type.file = type.pool->file.get();
@@ -166,6 +172,8 @@ void countRedefinitions(std::span<const ClassSource> sources) {
 }
 
 }  // namespace
+
+bool mayHaveIntrinsic(const Method& method) { return method.holder->loader->isPrivileged(); }
 
 bool isModifiable(const Class& type) { return type.file != nullptr && !type.isHidden; }
 
@@ -195,7 +203,7 @@ RedefinitionFault redefineClasses(Thread& thread, std::span<ClassSource> sources
     for (const auto& [method, twin] : twins) changed.insert(method);
 
     withThreadsPaused([&](std::span<Thread* const> threads) {
-      invalidateCodeOf(changed);
+      invalidateCodeOf(changed, mayHaveIntrinsic);
       renameInStaleCode(twins);
       forEachContext(threads, [&](Thread& each) { renameInFrames(each, twins); });
       for (size_t i = 0; i < sources.size(); i++) {

@@ -32,6 +32,8 @@ enum class RedefinitionFault : uint8_t {
 
 // Whether the class has a file that may be replaced.
 bool isModifiable(const Class& type);
+// Whether compiled code may have an intrinsic or a leaf in its place.
+bool mayHaveIntrinsic(const Method& method);
 // The bytes that a retransformation starts from.
 std::vector<uint8_t> retransformationBaseOf(const Class& type);
 

@@ -88,6 +88,7 @@ Result<uintptr_t> resolveOnce(Thread& thread, ConstantPool& pool, uint16_t index
     const Result<uintptr_t> result = resolve();
     const Failure* failure = result.ok() ? nullptr : pendingFailure(thread, pool.holder);
     if (!result.ok() && failure == nullptr) return Thrown{};
+    if (failure != nullptr) pool.hasFailure.store(true, std::memory_order_relaxed);
     const uintptr_t outcome = result.ok() ? result.value() : reinterpret_cast<uintptr_t>(failure) | failed;
     if (pool.entryAt(index).compare_exchange_strong(entry, outcome)) return result;
     thread.takeException();
@@ -155,6 +156,7 @@ struct CallSite {
   const Call* add(const CallTarget& target, const Failure* failure) const {
     const std::scoped_lock guard(classLock());
     if (const Call* earlier = find()) return earlier;
+    if (failure != nullptr) pool.hasFailure.store(true, std::memory_order_relaxed);
     std::atomic<uintptr_t>& entry = pool.entryAt(index);
     const Call* call =
         pool.holder.lifetime->keep(Call{use, target, failure, reinterpret_cast<const Call*>(entry.load())});

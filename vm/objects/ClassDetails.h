@@ -26,7 +26,9 @@ struct Class::Details {
     SelectionTable moreSelections;
     std::string initializationFailure;      // written before the state becomes Erroneous
     Object* initializationTrace = nullptr;  // likewise; StackTraceElements, or null
-    // These two change with the world stopped.
+    std::vector<Constant> laterConstants;   // under classLock(): see runtime/reflection/Annotations.h
+    // These change with the world stopped.
+    ConstantPool* firstVersion = nullptr;  // null unless it has been redefined
     std::vector<Method*> obsoleteMethods;
     std::vector<uint8_t> retransformationBase;  // empty if it is the file's own bytes
   };

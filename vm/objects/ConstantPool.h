@@ -31,6 +31,7 @@ struct ConstantPool {
   Digest digest{};
   std::atomic<bool> hasDigest{false};
   bool isFromAgent = false;
+  std::atomic<bool> hasFailure{false};  // an entry remembers an error
 };
 
 }  // namespace thresher

@@ -29,8 +29,8 @@ struct ClassSource {
   [[nodiscard]] Bytes current() const { return replacement ? Bytes(*replacement) : given; }
 
   Loader& loader;
-  std::string_view name;  // may be empty
-  Object* protectionDomain;
+  std::string_view name;     // may be empty
+  Object* protectionDomain;  // null for a redefinition, whose source is not on the stack: ask the class
   Bytes given;
   Class* redefined = nullptr;
   bool isRetransformation = false;

@@ -46,6 +46,8 @@ Thread* platformContextOf(Object& object);
 Result<void> stopThread(Thread& thread, Object& target, Object& throwable);
 void setSuspended(Thread& thread, Object& target, bool suspended);
 bool isSuspended(Object& target);
+// Whether a virtual thread is suspended as it first runs.
+inline std::atomic<bool> suspendsNewVirtualThreads{false};
 // For a thread in the safe state.
 void awaitResumption(const Thread& thread);
 // Returns once each of them has stopped, or is in native code. The caller stops last, if it is among them.

@@ -1,0 +1,21 @@
+/** A virtual thread that starts while all are suspended waits with them. */
+public class AllSuspended {
+  static volatile boolean hasRun;
+
+  static native void suspendAll(boolean suspends);
+
+  static Thread start(Runnable task) throws ReflectiveOperationException {
+    return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+  }
+
+  public static void main(String[] args) throws Exception {
+    start(() -> { }).join();
+    suspendAll(true);
+    Thread late = start(() -> hasRun = true);
+    late.join(200);
+    System.out.print(hasRun + " ");
+    suspendAll(false);
+    late.join();
+    System.out.println(hasRun);
+  }
+}
