@@ -66,6 +66,8 @@ llvm::Value* Lowering::lowerArithmetic(const Node& node) {
     case Op::BitCount: return ir_.CreateUnaryIntrinsic(Intrinsic::ctpop, a);
     case Op::ReverseBits: return ir_.CreateUnaryIntrinsic(Intrinsic::bitreverse, a);
     case Op::ReverseBytes: return ir_.CreateUnaryIntrinsic(Intrinsic::bswap, a);
+    case Op::CompressBits:
+    case Op::ExpandBits: return moveBits(ir_, machine_, node.op == Op::CompressBits, a, b);
     default: llvm::report_fatal_error("Shark cannot lower an arithmetic operation");
   }
 }

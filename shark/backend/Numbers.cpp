@@ -1,6 +1,8 @@
 #include "shark/backend/Numbers.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 
 #include <cmath>
 
@@ -30,7 +32,49 @@ llvm::Value* saturateLanes(llvm::IRBuilder<>& ir, llvm::Value* value, llvm::Type
   return ir.CreateSelect(ir.CreateFCmpUNO(value, value), llvm::Constant::getNullValue(to), result);
 }
 
+// To be compressed, a bit of the mask goes right by the number of zeros below it. It does so in steps of 1, 2, 4 and so
+// on, by the binary digits of that number. Gives for each step the bits that take it, where they stand before it.
+llvm::SmallVector<llvm::Value*> stepsToCompress(llvm::IRBuilder<>& ir, llvm::Value* mask) {
+  const unsigned width = mask->getType()->getIntegerBitWidth();
+  llvm::SmallVector<llvm::Value*> steps;
+  llvm::Value* marks = ir.CreateShl(ir.CreateNot(mask), 1);  // above each zero, then each second one, and so on
+  for (unsigned distance = 1; distance < width; distance *= 2) {
+    llvm::Value* parity = marks;  // of those at or below each place
+    for (unsigned span = 1; span < width; span *= 2) parity = ir.CreateXor(parity, ir.CreateShl(parity, span));
+    llvm::Value* moving = steps.emplace_back(ir.CreateAnd(mask, parity));
+    mask = ir.CreateOr(ir.CreateXor(mask, moving), ir.CreateLShr(moving, distance));
+    marks = ir.CreateAnd(marks, ir.CreateNot(parity));
+  }
+  return steps;
+}
+
 }  // namespace
+
+llvm::Value* moveBits(llvm::IRBuilder<>& ir, const llvm::TargetMachine& machine, bool compresses, llvm::Value* value,
+                      llvm::Value* mask) {
+  namespace Intrinsic = llvm::Intrinsic;
+  const unsigned width = value->getType()->getIntegerBitWidth();
+  if (machine.getTargetTriple().isX86() && width <= machine.getPointerSizeInBits(0) &&
+      machine.getMCSubtargetInfo()->checkFeatures("+bmi2")) {
+    const auto extract = width == 64 ? Intrinsic::x86_bmi_pext_64 : Intrinsic::x86_bmi_pext_32;
+    const auto deposit = width == 64 ? Intrinsic::x86_bmi_pdep_64 : Intrinsic::x86_bmi_pdep_32;
+    return ir.CreateIntrinsic(value->getType(), compresses ? extract : deposit, {value, mask});
+  }
+  const llvm::SmallVector<llvm::Value*> steps = stepsToCompress(ir, mask);
+  if (compresses) {
+    value = ir.CreateAnd(value, mask);
+    for (size_t i = 0; i < steps.size(); i++) {
+      llvm::Value* moving = ir.CreateAnd(value, steps[i]);
+      value = ir.CreateOr(ir.CreateXor(value, moving), ir.CreateLShr(moving, uint64_t{1} << i));
+    }
+    return value;
+  }
+  for (size_t i = steps.size(); i-- > 0;) {
+    llvm::Value* changed = ir.CreateXor(value, ir.CreateShl(value, uint64_t{1} << i));
+    value = ir.CreateXor(value, ir.CreateAnd(changed, steps[i]));
+  }
+  return ir.CreateAnd(value, mask);
+}
 
 // For ARM, LLVM expands its intrinsic of doubles into 64-bit integers, too late to split them. That of
 // floats goes to the vector unit, which takes subnormal numbers for zero.

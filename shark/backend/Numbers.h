@@ -1,7 +1,8 @@
-// The parts of Java's arithmetic that take several of LLVM's instructions. They serve scalars and vectors alike.
+// The parts of Java's arithmetic that take several of LLVM's instructions. Most serve scalars and vectors alike.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace thresher::shark {
 
@@ -10,5 +11,9 @@ llvm::Value* floatingExtreme(llvm::IRBuilder<>& ir, bool least, llvm::Value* a, 
 
 // A cast of a signed or a floating-point number.
 llvm::Value* castNumber(llvm::IRBuilder<>& ir, llvm::Value* value, llvm::Type* to);
+
+// Integer.compress or expand, of scalars.
+llvm::Value* moveBits(llvm::IRBuilder<>& ir, const llvm::TargetMachine& machine, bool compresses, llvm::Value* value,
+                      llvm::Value* mask);
 
 }  // namespace thresher::shark

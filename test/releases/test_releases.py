@@ -67,3 +67,9 @@ def test_more_virtual_threads_than_the_kernel_has_mappings():
 def test_address_space_runs_out():
     message, *rest = crowd("prlimit", f"--as={4 << 30}", *THRESHER, "-Xmx128m", most=1_000_000)
     assert message.startswith("unable to create virtual thread") and rest == ALL_WELL
+
+
+@pytest.mark.only_if(build.RELEASE >= 21 and build.HAS_SHARK and build.TARGET == "amd64")
+def test_bits_move_without_bmi2():
+    program = Program(build.TESTS / "releases/BitIntrinsics.java")
+    assert program.output_in("eager", "-XX:SharkCPU=x86-64") == program.expected()
