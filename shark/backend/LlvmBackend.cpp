@@ -163,11 +163,12 @@ Backend* thresherCreateBackend(const char* fingerprint, const Processor& process
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
-    // jump. RuntimeDyld does not know MIPS's hint for calls. A store that is narrowed to the bytes which change would
-    // mix them with another thread's value.
+    // jump, and than the arithmetic that would join them. RuntimeDyld does not know MIPS's hint for calls. A store that
+    // is narrowed to the bytes which change would mix them with another thread's value.
     const std::array arguments{"shark",
                                "-disable-post-ra",
                                "-min-jump-table-entries=8",
+                               "-x86-br-merging-likely-bias=-3",
                                "-mips-jalr-reloc=false",
                                "-combiner-reduce-load-op-store-width=false",
                                "-combiner-shrink-load-replace-store-with-store=false"};

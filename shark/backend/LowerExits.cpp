@@ -16,7 +16,10 @@ void Lowering::lowerGuard(const Node& node) {
 void Lowering::lowerPoll(const Node& node) {
   llvm::LoadInst* limit = load(word_, at(thread_, layout_.threadStackLimit), Alias::Thread);
   limit->setVolatile(true);
-  reportUnless(ir_.CreateICmpNE(limit, llvm::Constant::getAllOnesValue(word_)), Helper::Poll, node);
+  // The sign is quicker to test. Only a 32-bit process has stacks in the upper half of its addresses.
+  reportUnless(
+      word_ == slot_ ? ir_.CreateIsNotNeg(limit) : ir_.CreateICmpNE(limit, llvm::Constant::getAllOnesValue(word_)),
+      Helper::Poll, node);
 }
 
 void Lowering::lowerCount(const Node& node) {

@@ -66,6 +66,7 @@ llvm::Value* Lowering::lowerMemory(const Node& node) {
     case Op::StoreHome:
       storeInSlots(*node.inputs[0], at(frame(), layout_.frameHomes + (node.place * sizeof(Slot))))->setVolatile(true);
       return nullptr;
+    case Op::Sample: store(input(node, 1), input(node, 0), Alias::Thread)->setVolatile(true); return nullptr;
     case Op::Increment: {
       llvm::Value* counter = placeOf(node);
       return store(ir_.CreateAdd(load(ir_.getInt32Ty(), counter, Alias::Thread), ir_.getInt32(1)), counter,
@@ -156,7 +157,11 @@ llvm::Value* Lowering::lowerStore(const Node& node) {
 }
 
 void Lowering::orderStores() {
-  if (optimized_ || !keepsStoresInOrder_) ir_.CreateFence(AtomicOrdering::Release);
+  if (!keepsStoresInOrder_) {
+    ir_.CreateFence(AtomicOrdering::Release);
+  } else if (optimized_) {
+    ir_.CreateFence(AtomicOrdering::Release, llvm::SyncScope::SingleThread);
+  }
 }
 
 llvm::Value* Lowering::lowerAtomic(const Node& node) {

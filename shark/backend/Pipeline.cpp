@@ -60,18 +60,21 @@ void removeSeparators(llvm::Function& function) {
 }
 
 // The fast instruction selector gives up on a block at an atomic access. No pass that is left repeats or splits a plain
-// one of a word or less, and a volatile one keeps its place too.
+// one of a word or less, and a volatile one keeps its place too. So volatile stores also stand for the fences that only
+// keep the compiler from reordering stores.
 void weakenAtomics(llvm::Function& function) {
   using llvm::AtomicOrdering;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
       const bool isRelaxed = load->getOrdering() == AtomicOrdering::Monotonic && load->getType()->isPointerTy();
       if (isRelaxed) load->setVolatile(true);
       if (isRelaxed || load->getOrdering() == AtomicOrdering::Unordered) load->setAtomic(AtomicOrdering::NotAtomic);
-    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-               store != nullptr && store->getOrdering() == AtomicOrdering::Unordered) {
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
       store->setVolatile(true);
-      store->setAtomic(AtomicOrdering::NotAtomic);
+      if (store->getOrdering() == AtomicOrdering::Unordered) store->setAtomic(AtomicOrdering::NotAtomic);
+    } else if (auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction);
+               fence != nullptr && fence->getSyncScopeID() == llvm::SyncScope::SingleThread) {
+      fence->eraseFromParent();
     }
   }
 }

@@ -13,14 +13,18 @@ FlowMap consistentFlowOf(const MethodFacts& method) {
 
 }  // namespace
 
-Scope::Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable)
-    : caller(caller),
-      method(method),
-      flow(consistentFlowOf(method)),
+Body::Body(const MethodFacts& method, uint32_t entryBci, bool isDebuggable)
+    : flow(consistentFlowOf(method)),
       debugged(isDebuggable && showsLocals(*method.info)
                    ? std::optional<LocalTypes>(std::in_place, *method.file, *method.info, *method.signature, flow)
                    : std::nullopt),
-      map(*method.info, flow, entryBci, debugged ? &*debugged : nullptr),
+      map(*method.info, flow, entryBci, debugged ? &*debugged : nullptr) {}
+
+Scope::Scope(Scope* caller, const MethodFacts& method, const Body& body)
+    : caller(caller),
+      method(method),
+      flow(body.flow),
+      map(body.map),
       hasRawLocals(!map.returnPoints().empty()),
       locals(method.info->maxLocals) {}
 

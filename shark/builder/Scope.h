@@ -24,6 +24,29 @@ struct PendingPaths {
   }
 };
 
+// What is known of a method's control flow from its bytecode alone.
+struct Body {
+  Body(const MethodFacts& method, uint32_t entryBci, bool isDebuggable);
+
+  FlowMap flow;
+  std::optional<LocalTypes> debugged;
+  BlockMap map;
+};
+
+// A compilation works each out once, however often it parses the method.
+class Bodies {
+ public:
+  explicit Bodies(bool isDebuggable) : isDebuggable_(isDebuggable) {}
+
+  const Body& of(const MethodFacts& method, uint32_t entryBci) {
+    return bodies_.try_emplace({method.info, entryBci}, method, entryBci, isDebuggable_).first->second;
+  }
+
+ private:
+  bool isDebuggable_;
+  std::map<std::pair<const MethodInfo*, uint32_t>, Body> bodies_;
+};
+
 // One activation of a method: the one being compiled, or one inlined into it.
 struct Scope {
   struct Loop {
@@ -31,15 +54,14 @@ struct Scope {
     std::vector<Node*> phis;  // by local, then by stack entry; null where the loop changes nothing
   };
 
-  Scope(Scope* caller, const MethodFacts& method, uint32_t entryBci, bool isDebuggable);
+  Scope(Scope* caller, const MethodFacts& method, const Body& body);
 
   [[nodiscard]] bool holdsLock() const { return lock != nullptr && !skipsLock; }
 
   Scope* caller;
   MethodFacts method;
-  FlowMap flow;
-  std::optional<LocalTypes> debugged;
-  BlockMap map;
+  const FlowMap& flow;
+  const BlockMap& map;
   std::vector<int32_t> positions = std::vector(method.info->code.size(), -1);  // in Graph::positions, by bci
   int32_t callerPosition = -1;
   uint32_t site = 0;  // in the CallTree

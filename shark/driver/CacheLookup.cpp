@@ -51,7 +51,7 @@ std::string programPrefix() {
 Attempt attempt(InstallationBatch& batch, const Task& task, std::string entry, bool isFromOtherProgram) {
   EntryReader reader(std::move(entry));
   const Record record = reader.readRecord();
-  Oracle oracle(*task.method);
+  Oracle oracle(*task.method, /*records=*/true);
   if (const Verdict verdict = oracle.replay(record, settings.printCache); verdict.kind != Verdict::Yes) {
     logOutcome(task, verdict.kind == Verdict::No ? "not used" : "not yet", verdict.reason);
     return verdict.kind == Verdict::No ? Attempt::Rejected : Attempt::Pending;

@@ -75,7 +75,7 @@ Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failed
 
 BackendOptions backendOptionsFor(const CodeSettings& code, const Strategy& strategy) {
   return {.optimizes = strategy.optimizes,
-          .verifies = strategy.optimizes || settings.verifyGraphs,
+          .verifies = (strategy.optimizes && !strategy.samples) || settings.verifyGraphs,
           .unrolls = strategy.enabled.unrolling,
           .vectorizes = strategy.enabled.vectorization,
           .keepsFramePointer = code.keepFramePointer,
@@ -135,30 +135,30 @@ std::string headingOfSnippets(const Graph& graph) {
   return settings.printSnippets ? heading : "";
 }
 
-EntryPoint::State tryToCompile(const Task& task, Identity identity, Emit emit, bool mayInlineSnippets = true) {
+EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft, Emit emit,
+                               bool mayInlineSnippets = true) {
   Method& method = *task.method;
   const auto tier = static_cast<size_t>(task.tier);
   const uint32_t failedSpeculations = task.entryPoint->failedSpeculations[tier].load(std::memory_order_relaxed);
   task.entryPoint->ownFailedSpeculations[tier] = failedSpeculations;
   Strategy strategy = strategyFor(settings, task, failedSpeculations);
   strategy.inlinesSnippets &= mayInlineSnippets;
-  if (identity.isDraft) strategy.effort *= effortOfDrafts;
+  identity.isDraft = strategy.samples = draft != Draft::None;
+  if (draft == Draft::ForBacklog) strategy.effort *= effortOfDrafts;
   const std::string name = method.qualifiedName();
-  Oracle oracle(method);
+  const bool printsGraph = matchesAny(settings.printGraph, name);
+  Oracle oracle(method, isCacheOpen() || printsGraph);
   Graph graph;
   graph.name = nameOf(task);
   graph.layout = hostLayout();
   parse(graph, oracle, strategy);
-  if (identity.isDraft && !makeDraft(graph)) {
-    identity.isDraft = false;
-    return tryToCompile(task, identity, emit);
-  }
+  if (const Draft revised = reviseChoiceOfDraft(task, draft, graph); revised != draft)
+    return tryToCompile(task, identity, revised, emit, mayInlineSnippets);
+  if (identity.isDraft) makeDraft(graph);
   if (mayInlineSnippets) identity.log();
   optimize(graph, oracle, strategy);
   const std::vector<LoadedRef> loaded = graph.assignSlots();
-  if (matchesAny(settings.printGraph, name)) {
-    print(listingOf(graph, oracle) + oracle.printRecord());
-  }
+  if (printsGraph) print(listingOf(graph, oracle) + oracle.printRecord());
 
   BackendOptions options = backendOptionsFor(settings, strategy);
   options.drafts = identity.isDraft;
@@ -173,7 +173,7 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Emit emit, b
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
-    return tryToCompile(task, identity, emit, false);
+    return tryToCompile(task, identity, draft, emit, false);
   }
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
@@ -196,10 +196,10 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Emit emit, b
 }
 
 EntryPoint::State compileAnew(const Task& task, uint64_t backlog, Emit emit) {
-  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier, wantsDraft(task, backlog)};
+  const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
   if (identity.number > settings.compileLimit) return EntryPoint::State::Refused;
   try {
-    const EntryPoint::State state = tryToCompile(task, identity, emit);
+    const EntryPoint::State state = tryToCompile(task, identity, firstChoiceOfDraft(task, backlog), emit);
     countCompilation();
     return state;
   } catch (const Refusal& refusal) {

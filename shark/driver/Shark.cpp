@@ -122,14 +122,18 @@ class Policy final : public Compiler {
 
   bool countdownEnded(Thread& thread, CompiledCode& code, bool inLoop) override {
     History& history = History::of(*code.method);
-    const int32_t step = inLoop ? loopStep : 2 * step_;
+    // It is odd, so that a draft's samples do not keep falling on the same one of two receivers that take turns.
+    const int32_t step = inLoop ? loopStep : (2 * step_) - 1;
     code.countdown.store(step - 1, std::memory_order_relaxed);
     const bool isInstalled = code.method->code.load(std::memory_order_relaxed) == &code;
     const bool isDraft = Description::of(code).identity.isDraft;
     if (const Task task{code.method, &history.start, Tier::Optimized, std::nullopt, isDraft}; isInstalled) {
       const auto hotness = accumulate<uint64_t>(history.hotness, step);
       if (isDraft) {
-        if (hotness / replacingFactor >= threshold_) request(thread, task);
+        Profile* profile = Profile::find(*code.method);
+        const bool tookSamples = profile != nullptr && profile->takeSamples();
+        const bool isStressed = tookSamples && settings.stressSeed != 0;  // so that short tests use them
+        if (hotness / (isStressed ? 1 : replacingFactor) >= threshold_) request(thread, task);
       } else if (hotness / optimizingFactor / thresholdFactorOf(task) >= threshold(optimizedDiscount)) {
         request(thread, task);
       } else {

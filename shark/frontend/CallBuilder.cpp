@@ -6,6 +6,7 @@
 #include "shark/frontend/Frontend.h"
 #include "shark/intrinsics/Intrinsics.h"
 #include "shark/intrinsics/SnippetCalls.h"
+#include "vm/classfile/Descriptor.h"
 #include "vm/linking/Execution.h"
 #include "vm/objects/Library.h"
 
@@ -48,7 +49,7 @@ Node* CallBuilder::invoke(const std::optional<CallFacts>& facts, const Signature
 
 TypeFact CallBuilder::declaredResult() {
   const std::string_view descriptor = current->method.file->member(instruction().index()).descriptor->text();
-  return declaredFact(oracle, method(), descriptor.substr(descriptor.rfind(')') + 1));
+  return declaredFact(oracle, method(), resultOf(descriptor));
 }
 
 void CallBuilder::checkReceiver(Node* receiver, const MethodFacts& callee) {

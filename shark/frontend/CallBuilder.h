@@ -13,8 +13,8 @@ namespace thresher::shark {
 
 class CallBuilder : public GuardedBuilder {
  protected:
-  CallBuilder(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls)
-      : GuardedBuilder(graph, oracle, strategy), dice(strategy.stressSeed), calls_(calls) {}
+  CallBuilder(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls, Bodies& bodies)
+      : GuardedBuilder(graph, oracle, strategy), dice(strategy.stressSeed), bodies(bodies), calls_(calls) {}
   ~CallBuilder() = default;
 
   // For the current invoke instruction, which has no `facts` if it is unresolved. Gives its result, or null if it has
@@ -33,12 +33,14 @@ class CallBuilder : public GuardedBuilder {
   [[nodiscard]] size_t inlinedNodes() const;
 
   StressDice dice;
+  Bodies& bodies;
 
  private:
   void profileReceiver(Node* receiver);
   Node* callUnresolved(const Instruction& instruction, const Signature& signature, Arguments arguments);
 
   // Dispatch.cpp
+  void dropImpossibleClasses(ReceiverProfile& profile, Node* receiver);
   Node* dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe, ReceiverProfile profile);
   Node* dispatchByProfile(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                           const ReceiverProfile& profile);
@@ -47,6 +49,10 @@ class CallBuilder : public GuardedBuilder {
   void predictSpecies(const MethodFacts& declared, const Arguments& arguments);
   Node* selectAtRunTime(const MethodFacts& declared, Node* receiver);
   void requireReceiver(Node* receiver, Ref mustBe);
+
+  // Contexts.cpp
+  [[nodiscard]] uint32_t context() const;
+  ReceiverProfile profileInContext(Node* receiver, ReceiverProfile shared);
 
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   Node* callDirect(Ref callee, const Arguments& arguments);

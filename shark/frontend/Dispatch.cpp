@@ -63,6 +63,12 @@ std::optional<MethodFacts> CallBuilder::onlyTargetOf(const MethodFacts& declared
                                                                                    : std::nullopt;
 }
 
+// Where a method is shared with other callers, its profile may hold classes that cannot come here.
+void CallBuilder::dropImpossibleClasses(ReceiverProfile& profile, Node* receiver) {
+  if (const Ref bound = factOf(receiver).type; bound != Ref::None)
+    std::erase_if(profile.classes, [&](const auto& entry) { return !oracle.isSubtype(entry.type, bound); });
+}
+
 Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& arguments, Ref mustBe,
                             ReceiverProfile profile) {
   Node* receiver = arguments[0];
@@ -73,10 +79,7 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
       return callDirect(selected, arguments);
     }
   }
-  // Where a method is shared with other callers, its profile may hold classes that cannot come here.
-  if (const Ref bound = factOf(receiver).type; bound != Ref::None) {
-    std::erase_if(profile.classes, [&](const auto& entry) { return !oracle.isSubtype(entry.type, bound); });
-  }
+  dropImpossibleClasses(profile, receiver);
 
   const bool isMonomorphic = profile.classes.size() == 1 && profile.others == 0;
   if (const std::optional<MethodFacts> only = strategy.assumes ? onlyTargetOf(declared, receiver) : std::nullopt) {
@@ -100,7 +103,7 @@ Node* CallBuilder::dispatch(const MethodFacts& declared, const Arguments& argume
 
   // Quick code goes on recording any others.
   if (strategy.counts && !isMonomorphic) profile = {};
-  return dispatchByProfile(declared, arguments, mustBe, profile);
+  return dispatchByProfile(declared, arguments, mustBe, profileInContext(receiver, std::move(profile)));
 }
 
 // Inlines the targets that are worth it, each behind a test, and calls whichever other one is selected.
@@ -112,10 +115,9 @@ Node* CallBuilder::dispatchByProfile(const MethodFacts& declared, const Argument
     if (selection == nullptr) requireReceiver(receiver, mustBe);
     return selection = selection != nullptr ? selection : selectAtRunTime(declared, receiver);
   };
-  double remaining = profile.others;
-  for (const auto& entry : profile.classes) remaining += entry.count;
+  double remaining = profile.total();
   const bool isComplete = remaining >= matureCount && profile.classes.size() <= ReceiverProfile::mostGuarded &&
-                          strategy.speculates && strategy.prunesRoot;
+                          !profile.isSample && strategy.speculates && strategy.prunesRoot;
 
   PendingPaths results;
   for (const auto& [selected, type, count, isShared] : targetsOf(oracle, profile, declared.ref, mustBe)) {

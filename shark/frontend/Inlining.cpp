@@ -70,7 +70,7 @@ Node* CallBuilder::inlineBody(const MethodFacts& callee, const Arguments& argume
   requireFreshBody(callee);
   if (!isLive()) return nullptr;
   if (current->caller == nullptr) rootNodes_ = before - inlinedNodes_;
-  Scope scope(current, callee, 0, strategy.isDebuggable);
+  Scope scope(current, callee, bodies.of(callee, 0));
   scope.callerPosition = position;
   scope.site = calls_.enter(keyOf(callee));
   scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/classfile/Descriptor.h"
 #include "vm/code/MonitorCounts.h"
 #include "vm/objects/Method.h"
 
@@ -44,7 +45,7 @@ bool LoadedProgram::declares(Ref method, uint32_t bci, Ref type) {
   const Instruction instruction(code.info->code, bci);
   if (!inRange(instruction.bytecode(), Bytecode::getstatic, Bytecode::invokedynamic)) return false;
   std::string_view descriptor = code.file().member(instruction.index()).descriptor->text();
-  if (instruction.isInvoke()) descriptor.remove_prefix(descriptor.rfind(')') + 1);
+  if (instruction.isInvoke()) descriptor = resultOf(descriptor);
   if (descriptor.starts_with('L')) descriptor = descriptor.substr(1, descriptor.size() - 2);
   return descriptor == oracle_.type(type).name->text();
 }

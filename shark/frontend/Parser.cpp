@@ -23,22 +23,24 @@ void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   constexpr int mostSurveys = 4;
   const Budget budget = budgetOf(strategy);
   CallTree calls(budget.leastPrice);
+  Bodies bodies(strategy.isDebuggable);
   for (int surveys = 1; strategy.optimizes && strategy.enabled.inlining && strategy.enabled.callTree; surveys++) {
     // The code must not depend on what only the survey asked.
-    Oracle ownOracle(oracle.method(Oracle::root));
-    Graph draft;
-    draft.layout = graph.layout;
-    Parser survey(draft, ownOracle, strategy, calls);
+    Oracle ownOracle(oracle.method(Oracle::root), /*records=*/false);
+    Graph trial;
+    trial.layout = graph.layout;
+    Parser survey(trial, ownOracle, strategy, calls, bodies);
     survey.run();
     if (survey.inlinedNodes() <= budget.surveyedNodes || surveys == mostSurveys) break;
     calls.restart();
   }
   calls.choose(budget.nodes);
-  Parser(graph, oracle, strategy, calls).run();
+  Parser(graph, oracle, strategy, calls, bodies).run();
 }
 
 void Parser::run() {
-  Scope root(nullptr, oracle.methodFacts(Oracle::root), strategy.loop.value_or(0), strategy.isDebuggable);
+  const MethodFacts method = oracle.methodFacts(Oracle::root);
+  Scope root(nullptr, method, bodies.of(method, strategy.loop.value_or(0)));
   if (dice.oneIn(2)) graph.roundsInStrip = 3;
   graph.entersAtLoop = strategy.loop.has_value();
   Node* result = parseScope(root, strategy.loop ? Arguments{} : receiveParameters(*this, root.method));

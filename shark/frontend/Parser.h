@@ -13,8 +13,8 @@ namespace thresher::shark {
 
 class Parser final : CallBuilder {
  public:
-  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls)
-      : CallBuilder(graph, oracle, strategy, calls) {}
+  Parser(Graph& graph, Oracle& oracle, const Strategy& strategy, CallTree& calls, Bodies& bodies)
+      : CallBuilder(graph, oracle, strategy, calls, bodies) {}
 
   void run();
   using CallBuilder::inlinedNodes;

@@ -33,8 +33,9 @@ struct EntryPoint {
   std::atomic<uint64_t> nextLookup{0};
   std::array<std::atomic<bool>, 2> hasPendingEntry{};  // by tier: an entry needs what is not loaded or resolved yet
   // These belong to whoever has made it Queued.
-  std::vector<uint64_t> triedEntries;               // of the cache: used once, or never to be
-  uint32_t otherProgramsTried = 0;                  // entries that other programs made
+  std::vector<uint64_t> triedEntries;  // of the cache: used once, or never to be
+  uint32_t otherProgramsTried = 0;     // entries that other programs made
+  uint8_t draftsForSamples = 0;
   std::array<uint32_t, 2> ownFailedSpeculations{};  // as the last compilation in this process found them
 };
 

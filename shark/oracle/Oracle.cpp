@@ -16,6 +16,7 @@
 #include "vm/linking/MethodHandles.h"
 #include "vm/loading/ClassDigests.h"
 #include "vm/loading/Loading.h"
+#include "vm/safepoints/Safepoints.h"
 #include "vm/threads/Thread.h"
 
 namespace thresher::shark {
@@ -116,6 +117,7 @@ MethodFacts Oracle::methodFacts(Ref ref) {
 }
 
 void Oracle::readBody(Ref ref) {
+  if (!records_) return pollSafepoint();
   const Method& known = method(ref);
   const Digest& digest = digestOf(*known.pool);
   const auto index = static_cast<uint64_t>(known.slot);
@@ -191,7 +193,7 @@ Ref Oracle::declaredType(Ref from, std::string_view descriptor) {
   }
   for (size_t i = 0; i < dimensions && found != nullptr; i++) found = found->arrayClass.load(std::memory_order_acquire);
   if (found == nullptr || found == library::Object_class) return Ref::None;
-  if (expected_ != nullptr) return answerIfAny({Question::DeclaredType, from}, found);
+  if (!records_ || expected_ != nullptr) return answerIfAny({Question::DeclaredType, from}, found);
   std::vector<std::string>& texts = record_.texts;
   const auto index = static_cast<uint32_t>(std::ranges::find(texts, descriptor) - texts.begin());
   if (index == texts.size()) texts.emplace_back(descriptor);

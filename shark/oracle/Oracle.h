@@ -109,6 +109,13 @@ struct ReceiverProfile {
   };
   std::vector<Entry> classes;  // the commonest first
   double others = 0;
+  bool isSample = false;  // so it may lack classes that the call has had
+
+  [[nodiscard]] double total() const {
+    double sum = others;
+    for (const Entry& entry : classes) sum += entry.count;
+    return sum;
+  }
 };
 
 // Where code that profiles counts.
@@ -119,7 +126,8 @@ struct Counters {
 
 class Oracle final : public VmQueries {
  public:
-  explicit Oracle(Method& root);
+  // One that does not record can neither finish a record nor print one.
+  Oracle(Method& root, bool records);
 
   static constexpr Ref root{1};
 
@@ -182,6 +190,11 @@ class Oracle final : public VmQueries {
   // Empty if the method has not been interpreted.
   std::span<const BranchCounts> branchesAt(Ref method, const Instruction& instruction);
   ReceiverProfile receiversAt(Ref method, uint32_t bci);
+  // The same for one call in a method that is inlined into the root: see ContextCounts. Nothing unless a draft has
+  // sampled it.
+  std::optional<ReceiverProfile> receiversIn(uint32_t context);
+  // Where a draft stores that call's receiver's class.
+  Ref latestReceiverIn(uint32_t context);
   // The class of every operand that a type test has had, if that is so of enough of them; or else None.
   Ref onlyOperandAt(Ref method, uint32_t bci, double enough);
   // Says that the code will test for this class of the profile. Earlier questions about the class only served to
@@ -256,6 +269,7 @@ class Oracle final : public VmQueries {
   void findReceiver(Ref method, uint32_t bci, uint64_t portableIdOf);
   void assume(Assumption assumption);
   const Profile* profileOf(Ref method);
+  ReceiverProfile receiversOf(const TypeCounts& counts);
   static void* functionAt(uint64_t distance);
 
   RootVector<void*> slots_;
@@ -264,6 +278,7 @@ class Oracle final : public VmQueries {
   std::vector<const void*> weakReferents_;
   std::vector<Assumption> assumptions_;
 
+  bool records_;
   Record record_;
   std::unordered_set<Exchange, HashOfExchange> recorded_;
   Hasher fullDigest_;

@@ -65,11 +65,8 @@ std::span<const BranchCounts> Oracle::branchesAt(Ref ref, const Instruction& ins
   return std::span(profile->branches).subspan(profile->indexAt(instruction.bci()), instruction.caseCount() + 1);
 }
 
-ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
+ReceiverProfile Oracle::receiversOf(const TypeCounts& counts) {
   ReceiverProfile result;
-  const Profile* profile = profileOf(ref);
-  if (profile == nullptr) return result;
-  const TypeCounts& counts = profile->types[profile->indexAt(bci)];
   result.others = counts.others.get();
   for (unsigned i = 0; i < TypeCounts::width; i++) {
     if (Class* seen = counts.classes[i].load(std::memory_order_acquire)) {
@@ -78,11 +75,31 @@ ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
     }
   }
   std::ranges::sort(result.classes, std::greater(), &ReceiverProfile::Entry::count);
+  return result;
+}
+
+ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
+  const Profile* profile = profileOf(ref);
+  if (profile == nullptr) return {};
+  const TypeCounts& counts = profile->types[profile->indexAt(bci)];
   record_.receiverProfiles.push_back({.question = Question::Receiver,
                                       .subject = static_cast<uint16_t>(ref),
                                       .operand = bci,
                                       .bits = receiverSummaryOf(counts)});
+  return receiversOf(counts);
+}
+
+std::optional<ReceiverProfile> Oracle::receiversIn(uint32_t context) {
+  const ContextCounts* found = Profile::of(method(root)).findContext(context);
+  if (found == nullptr) return std::nullopt;
+  ReceiverProfile result = receiversOf(found->samples);
+  result.isSample = true;
   return result;
+}
+
+Ref Oracle::latestReceiverIn(uint32_t context) {
+  return answerIfAny({Question::Context, root, context},
+                     {"sample", &Profile::of(method(root)).context(context).latest});
 }
 
 Ref Oracle::onlyOperandAt(Ref ref, uint32_t bci, double enough) {

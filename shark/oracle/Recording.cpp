@@ -31,7 +31,7 @@ size_t Oracle::HashOfExchange::operator()(const Exchange& exchange) const {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(&exchange), sizeof(exchange)});
 }
 
-Oracle::Oracle(Method& root) : entities_(1, {.isReproducible = true}) {
+Oracle::Oracle(Method& root, bool records) : entities_(1, {.isReproducible = true}), records_(records) {
   slots_.reserve(256);
   slots_.push_back(nullptr);
   name(&root);
@@ -71,7 +71,7 @@ Oracle::Answer Oracle::answer(const Asked& asked, uint64_t bits, std::initialize
     return result;
   }
   std::ranges::transform(found, result.named.begin(), [&](const Found& each) { return name(each); });
-  if (!isReproducible(asked.subject)) return result;
+  if (!records_ || !isReproducible(asked.subject)) return result;
   Exchange exchange{asked.question,
                     static_cast<uint16_t>(asked.subject),
                     static_cast<uint16_t>(asked.other),

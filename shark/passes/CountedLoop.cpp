@@ -210,6 +210,14 @@ class CountedLoop {
     return varying == counting_.counter && (index->op == Op::Multiply || (index->op == Op::ShiftLeft && leftVaries));
   }
 
+  // Of a linear index: whether it is the counter plus invariants.
+  [[nodiscard]] bool followsCounter(const Node& index) const {
+    if (&index == counting_.counter) return true;
+    const bool leftVaries = !loop_.isInvariant(index.inputs[0]);
+    return (index.op == Op::Add || (index.op == Op::Subtract && leftVaries)) &&
+           followsCounter(*index.inputs[leftVaries ? 0 : 1]);
+  }
+
   template <class Place>
   Node* evaluate(Node* index, Node* counter, bool fits, Place place) {
     if (index == counting_.counter) return counter;
@@ -308,8 +316,15 @@ class CountedLoop {
       return compute(Op::And, fitsInt(index),
                      expected ? isLess : compute(Op::Xor, isLess, graph_.constant(Type::Bool, 1)));
     };
-    Node* holdsAtFirst = holdsAt(first_);
     proven_.insert(test.inputs[0]);
+    // The lower end's test then serves every array with this index.
+    if (test.op == Op::Below && followsCounter(*test.inputs[0])) {
+      Node* isNotNegative =
+          compute(Op::Less, number(-1), evaluateBefore(test.inputs[0], counting_.up ? first_ : last_));
+      Node* greatest = evaluateBefore(test.inputs[0], counting_.up ? last_ : first_);
+      return guardUnlessEmpty(compute(Op::And, isNotNegative, compute(Op::Less, greatest, bound)));
+    }
+    Node* holdsAtFirst = holdsAt(first_);
     return guardUnlessEmpty(compute(Op::And, holdsAtFirst, holdsAt(last_)));
   }
 

@@ -127,6 +127,7 @@ void optimizeLoops(Graph& graph, VmQueries& vm, const Optimizations& enabled) {
   for (Loop& loop : outerHeaders.empty() ? std::vector<Loop>() : Loop::findAll(graph)) {
     if (outerHeaders.contains(loop.header)) optimize(loop);
   }
+  if (enabled.pollSinking) std::ranges::for_each(Loop::findAll(graph), sinkPoll);
   for (Block* block : graph.blocks)
     std::erase_if(block->nodes,
                   [](const Node* node) { return node->op == Op::LoopEntry || node->op == Op::ShortLoopEntry; });

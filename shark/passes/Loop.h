@@ -67,5 +67,7 @@ struct Counting {
 std::optional<Counting> optimizeCountedLoop(const Loop& loop);
 // Takes the poll out of such a loop, if it is tight and has no other. The graph's blocks must then be ordered again.
 void mineStrips(const Loop& loop, const Counting& counting, VmQueries& vm);
+// The last change to a loop: other passes look for the poll in its header.
+void sinkPoll(const Loop& loop);
 
 }  // namespace thresher::shark

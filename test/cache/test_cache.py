@@ -99,6 +99,20 @@ def test_later_run_replaces_a_draft():
     assert compiled(100_000) == ["4 caller cached"]
 
 
+def test_cached_draft_samples_its_calls():
+    def compiled(calls):
+        out = thresher(*EAGER, "-XX:+PrintCompilation", "-XX:SharkCompileOnly=Sampled::caller", f"-Dcalls={calls}",
+                       "Sampled").out
+        holds(out, f"^{2100 + 7 * calls + 27}$")
+        return [" ".join(each).strip() for each in find(out, r" (\d) +Sampled::caller \(.*\) *(.*)")]
+
+    compile_here("cache/Sampled")
+    assert compiled(3000) == ["1", "3"]
+    # Had it sampled under other keys than this run's, another draft would follow.
+    assert compiled(100_000) == ["3 cached", "4"]
+    assert compiled(100_000) == ["4 cached"]
+
+
 def test_classes_read_ahead_load_as_before():
     def loaded(*more):
         out = thresher("-Xbatch", "-XX:SharkCompileOnly=none", "-verbose:class", "-XX:ActiveProcessorCount=2", *more,

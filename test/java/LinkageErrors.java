@@ -2,6 +2,7 @@
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -125,6 +126,77 @@ public class LinkageErrors implements Opcodes {
         loader.run("not static", "T9", code -> code.visitMethodInsn(INVOKESTATIC, "Shy", "m", GIVES_STRING, false));
     }
 
+    static void notPublic() {
+        Loader loader = new Loader(null);
+        says(loader.add(INTERFACE, "I", OBJECT), ACC_PUBLIC, "I");
+        loader.add(ACC_PUBLIC | ACC_ABSTRACT, "A", OBJECT, "I");
+        says(loader.add(ACC_PUBLIC, "B", "A"), ACC_PROTECTED, "B");
+        loader.run("protected, through a class", "T1", callOn("B", INVOKEVIRTUAL, "A"));
+        loader.run("protected, through the interface", "T2", callOn("B", INVOKEINTERFACE, "I"));
+
+        loader.add(ACC_PUBLIC, "q/Sheep", OBJECT, "p/Cloner", "java/lang/Cloneable");
+        method(loader.add(INTERFACE, "p/Cloner", OBJECT), ACC_PUBLIC | ACC_STATIC, "copy", "(Lq/Sheep;)V", code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKEVIRTUAL, "q/Sheep", "clone", "()Ljava/lang/Object;", false);
+            code.visitInsn(RETURN);
+        });
+        report("an interface clones its implementor", () -> {
+            Class<?> sheep = loader.loadClass("q.Sheep");
+            return loader.loadClass("p.Cloner").getMethod("copy", sheep).invoke(null, sheep.getConstructor().newInstance());
+        });
+    }
+
+    /** The method that invokespecial selects does not override the one that it resolves, and has another Token. */
+    static void specialConstraint() {
+        String takes = "(LToken;)Ljava/lang/String;";
+        Consumer<MethodVisitor> body = code -> {
+            code.visitLdcInsn("taken");
+            code.visitInsn(ARETURN);
+        };
+        Loader top = new Loader(null);
+        Loader middle = new Loader(top);
+        Loader bottom = new Loader(middle);
+        method(top.add(ACC_PUBLIC, "A", OBJECT), ACC_PUBLIC, "take", takes, body);
+        method(middle.add(ACC_PUBLIC, "B", "A"), ACC_PRIVATE, "take", takes, body);
+        method(bottom.add(ACC_PUBLIC, "C", "B"), ACC_PUBLIC, "m", GIVES_STRING, code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitInsn(ACONST_NULL);
+            code.visitMethodInsn(INVOKESPECIAL, "A", "take", takes, false);
+            code.visitInsn(ARETURN);
+        });
+        for (Loader each : new Loader[] {middle, bottom}) {
+            each.add(ACC_PUBLIC, "Token", OBJECT);
+            each.define("Token");
+        }
+        bottom.run("selected in another loader", "T", callOn("C", INVOKEVIRTUAL, "C"));
+    }
+
+    /** A class's name may hold a parenthesis, and after it what looks like another descriptor. */
+    static void parenthesis() {
+        String name = "a)Ljava/lang/String";
+        Loader loader = new Loader(null);
+        loader.add(ACC_PUBLIC, name, OBJECT);
+        ClassWriter user = loader.add(ACC_PUBLIC, "User", OBJECT, "java/util/function/BooleanSupplier");
+        method(user, ACC_STATIC, "make", "()L" + name + ";", code -> {
+            for (int i = 0; i < 700; i++) code.visitInsn(NOP);
+            code.visitTypeInsn(NEW, name);
+            code.visitInsn(DUP);
+            code.visitMethodInsn(INVOKESPECIAL, name, "<init>", "()V", false);
+            code.visitInsn(ARETURN);
+        });
+        method(user, ACC_PUBLIC, "getAsBoolean", "()Z", code -> {
+            code.visitMethodInsn(INVOKESTATIC, "User", "make", "()L" + name + ";", false);
+            code.visitTypeInsn(INSTANCEOF, "java/lang/String");
+            code.visitInsn(IRETURN);
+        });
+        report("taken for a string", () -> {
+            var isString = (BooleanSupplier) loader.loadClass("User").getConstructor().newInstance();
+            boolean ever = false;
+            for (int i = 0; i < 3000; i++) ever |= isString.getAsBoolean();
+            return ever;
+        });
+    }
+
     static void definition() {
         Loader loader = new Loader(null);
         loader.add(ACC_PUBLIC, "Hen", "Egg");
@@ -135,7 +207,8 @@ public class LinkageErrors implements Opcodes {
         loader.add(ACC_PUBLIC, "OfUnexported", OBJECT, "jdk/internal/access/JavaLangAccess");
         says(loader.add(ACC_PUBLIC, "Firm", OBJECT), ACC_PUBLIC | ACC_FINAL, "Firm");
         says(loader.add(ACC_PUBLIC, "Defiant", "Firm"), ACC_PUBLIC, "Defiant");
-        for (String name : "Hen OfFinal OfInterface OfSealed OfUnexported Defiant Firm".split(" ")) {
+        method(loader.add(INTERFACE, "Notifier", OBJECT), ACC_PUBLIC, "notify", "()V", code -> code.visitInsn(RETURN));
+        for (String name : "Hen OfFinal OfInterface OfSealed OfUnexported Defiant Firm Notifier".split(" ")) {
             report("define " + name, () -> loader.define(name));
         }
     }
@@ -217,6 +290,9 @@ public class LinkageErrors implements Opcodes {
     public static void main(String[] arguments) {
         overriding();
         interfaces();
+        notPublic();
+        specialConstraint();
+        parenthesis();
         definition();
         constraints();
         overridingConstraint();

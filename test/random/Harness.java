@@ -30,6 +30,7 @@ final class Harness {
   /** What the random code calls. */
   static final String LIBRARY = """
       static <T> T unchecked(Object value) { return (T) value; }
+      static <T> T force(Thunk<T> thunk) throws Throwable { return thunk.force(); }
       static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
         try { return MethodHandles.lookup().findStatic(Code.class, name, MethodType.methodType(result, parameters)); }
         catch (ReflectiveOperationException e) { throw new AssertionError(e); }

@@ -43,7 +43,8 @@ final class Helpers {
     }
     out.open("static %s %sLater(%s) throws Throwable", result, name, parameters);
     out.add("Thunk<%s> thunk = () -> %s(%s);", result.equals("long") ? "Long" : result, name, arguments);
-    out.add("return thunk.force();").close();
+    // A call that all of them share has a mixed profile.
+    out.add(dice.oneIn(2) ? "return thunk.force();" : "return force(thunk);").close();
     return name + "Later(" + arguments + ")";
   }
 

@@ -39,6 +39,10 @@ class ProfileTable final : public heap::WeakTable {
     if (!Lifetime::anyDied()) return;
     for (Profile* profile : profiles_) {
       for (TypeCounts& site : profile->types) forgetDeadClasses(site);
+      for (ContextCounts* each = profile->firstContext(); each != nullptr; each = each->next) {
+        each->latest.store(nullptr, std::memory_order_relaxed);
+        forgetDeadClasses(each->samples);
+      }
     }
   }
 
@@ -93,11 +97,38 @@ uint16_t Profile::indexAt(uint32_t bci) const {
 
 Profile::Profile(const MethodInfo& method, ProfileSize size)
     : branches(size.branches), types(size.types), method_(method), events_(method.code.size()) {
-  if (!types.empty()) ProfileTable::instance().add(*this);
+  if (recordsClasses()) ProfileTable::instance().add(*this);
 }
 
 Profile::~Profile() {
-  if (!types.empty()) ProfileTable::instance().remove(*this);
+  if (recordsClasses()) ProfileTable::instance().remove(*this);
+  for (const ContextCounts* each = firstContext(); each != nullptr;) delete std::exchange(each, each->next);
+}
+
+ContextCounts* Profile::findContext(uint32_t context) const {
+  ContextCounts* each = firstContext();
+  while (each != nullptr && each->context != context) each = each->next;
+  return each;
+}
+
+ContextCounts& Profile::context(uint32_t context) {
+  if (ContextCounts* existing = findContext(context)) return *existing;
+  if (!recordsClasses()) ProfileTable::instance().add(*this);
+  auto* created = new ContextCounts{.context = context, .next = firstContext()};
+  contexts_.store(created, std::memory_order_release);
+  return *created;
+}
+
+bool Profile::takeSamples() {
+  bool tookAny = false;
+  for (ContextCounts* each = firstContext(); each != nullptr; each = each->next) {
+    if (Class* type = each->latest.load(std::memory_order_acquire)) {
+      each->latest.store(nullptr, std::memory_order_relaxed);
+      each->samples.record(*type);
+      tookAny = true;
+    }
+  }
+  return tookAny;
 }
 
 Profile& Profile::of(Method& method) {

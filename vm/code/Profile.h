@@ -56,6 +56,15 @@ struct TypeCounts {
   Counter others;
 };
 
+// The receivers of one call in a method that is inlined into the profile's own. The callee's profile mixes those of all
+// its callers. Code only stores each receiver's class in `latest`, and Profile::takeSamples counts that now and then.
+struct ContextCounts {
+  uint32_t context;  // a hash of the calls that lead there
+  ContextCounts* next;
+  std::atomic<Class*> latest{nullptr};
+  TypeCounts samples;
+};
+
 // Instructions have their counts in the order of the bytecode, whether they can be reached or not.
 struct ProfileSize {
   static constexpr uint16_t none = UINT16_MAX;
@@ -105,6 +114,13 @@ class Profile final : public Attachment {
   }
   [[nodiscard]] uint8_t eventsAt(uint32_t bci) const { return events_[bci].load(std::memory_order_relaxed); }
 
+  // Null if there is none.
+  [[nodiscard]] ContextCounts* findContext(uint32_t context) const;
+  // Made on first use, by one thread at a time.
+  ContextCounts& context(uint32_t context);
+  // False if there were none to take.
+  bool takeSamples();
+
   FixedArray<BranchCounts> branches;
   FixedArray<TypeCounts> types;
   Counter compiledCalls;
@@ -119,7 +135,11 @@ class Profile final : public Attachment {
 
   Profile(const MethodInfo& method, ProfileSize size);
 
+  [[nodiscard]] ContextCounts* firstContext() const { return contexts_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool recordsClasses() const { return !types.empty() || firstContext() != nullptr; }
+
   uint32_t placeInTable_ = 0;
+  std::atomic<ContextCounts*> contexts_{nullptr};
   const MethodInfo& method_;
   // Only the compiler asks for these.
   mutable std::once_flag hasSites_;

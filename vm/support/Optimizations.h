@@ -7,6 +7,7 @@ struct Optimizations {
   bool inlining = true;
   bool callTree = true;
   bool typeProfile = true;
+  bool contextProfile = true;
   bool assumptions = true;
   bool intrinsics = true;
   bool leaves = true;  // the interpreter heeds this one too
@@ -17,6 +18,7 @@ struct Optimizations {
   bool loopChecks = true;
   bool peeling = true;
   bool unswitching = true;
+  bool pollSinking = true;
   bool earlyReturns = true;
   bool loadElimination = true;
   bool unrolling = true;
