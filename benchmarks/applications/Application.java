@@ -1,6 +1,7 @@
 /**
  * A benchmark of a real program. Its constructor does the set-up. Lines at the top of its source say what it needs:
  * Debian's {@code packages}, a {@code classpath} of jars under /usr/share/java, and any {@code flags} for the VM.
+ * One that names a {@code conda} package has its jars under that package's folder instead.
  */
 public abstract class Application extends Benchmark {
   private static volatile int zero;
