@@ -25,12 +25,14 @@ constexpr unsigned mostNumbered = 3000;
 
 constexpr const char* separatorName = "thresher.separator";
 
-// A short loop that straddles two cache lines can take half as long again.
+// A short loop that straddles two cache lines can take half as long again. But the padding is run too.
 void alignInnermostLoops(llvm::Function& function) {
+  constexpr unsigned fewestRounds = 6;
   const llvm::DominatorTree dominators(function);
   const llvm::LoopInfo loops(dominators);
   for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
-    if (loop->isInnermost()) llvm::addStringMetadataToLoop(loop, "llvm.loop.align", Image::alignment);
+    if (loop->isInnermost() && llvm::getLoopEstimatedTripCount(loop).value_or(fewestRounds) >= fewestRounds)
+      llvm::addStringMetadataToLoop(loop, "llvm.loop.align", Image::alignment);
   }
 }
 

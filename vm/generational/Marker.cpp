@@ -132,6 +132,7 @@ class Scanner {
     if (scope == Scope::Young && !space_.factsAt(cell).isYoung) return shade(cell);
     if constexpr (!evacuates) return mark(cell);
     __builtin_prefetch(reinterpret_cast<void*>(cell), 1);
+    old_.prefetch(cell, cell + 1);
     marker_.stack.push_back(slot + slotTag);
   }
 
