@@ -41,7 +41,8 @@ public class Retransformed {
 
   /** As First, with its constants in other places. */
   static class Later {
-    @Role(value = "root", states = {Thread.State.NEW, Thread.State.BLOCKED}, weight = 7, notes = @Deprecated(since = "1"))
+    @Role(value = "root", states = {Thread.State.NEW, Thread.State.BLOCKED}, weight = 7,
+        notes = @Deprecated(since = "1"))
     static void run(@Role("nobody") int who, List<@Role("later") String> names) {
       System.out.println("a" + who);
     }

@@ -32,7 +32,8 @@ def test_retransformation():
     write_agent("Retransformed")
     program = ["-javaagent:agent.jar", "Retransformed"]
     expected = hotspot(*program).out
-    holds(expected, r"^admin\[", r"^root\[NEW, BLOCKED\]71", "^AAAA-BBBB$", r"^Retransformed\$Needed$", "^the new body ran$")
+    holds(expected, r"^admin\[", r"^root\[NEW, BLOCKED\]71", "^AAAA-BBBB$", r"^Retransformed\$Needed$",
+          "^the new body ran$")
     assert thresher(*MODES["eager"], "-XX:SharkCompileOnly=sun.security.ec.XDH*::*", *program).out == expected
 
 

@@ -142,7 +142,8 @@ public class LinkageErrors implements Opcodes {
         });
         report("an interface clones its implementor", () -> {
             Class<?> sheep = loader.loadClass("q.Sheep");
-            return loader.loadClass("p.Cloner").getMethod("copy", sheep).invoke(null, sheep.getConstructor().newInstance());
+            Object dolly = sheep.getConstructor().newInstance();
+            return loader.loadClass("p.Cloner").getMethod("copy", sheep).invoke(null, dolly);
         });
     }
 
