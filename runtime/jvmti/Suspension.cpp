@@ -2,6 +2,7 @@
 #include "runtime/jvmti/Functions.h"
 #include "vm/threads/ContinuationTable.h"
 #include "vm/threads/Threads.h"
+#include "vm/threads/VirtualThreads.h"
 
 namespace thresher::jvmti {
 namespace {
@@ -56,6 +57,12 @@ jvmtiError changeVirtual(Call& call, jint exceptCount, const jthread* except) {
   if (!call.env.supportsVirtualThreads()) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
   if (exceptCount < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   if (exceptCount > 0 && except == nullptr) return JVMTI_ERROR_NULL_POINTER;
+  // One that has yet to run would be suspended as it starts.
+  for (jthread spared : std::span(except, exceptCount)) {
+    Object* thread = instanceAt(call.thread, spared, *library::Thread_class);
+    if (thread != nullptr && isVirtualThread(*thread) && !isSuspended(*thread))
+      setSuspended(call.thread, *thread, false);
+  }
   suspendsNewVirtualThreads = suspends;
   RootVector<Object*> threads = liveVirtualThreads();
   for (jthread spared : std::span(except, exceptCount)) std::erase(threads, decodeHandle(call.thread, spared));

@@ -61,6 +61,7 @@ Strategy strategyFor(const CodeSettings& code, const Task& task, uint32_t failed
   const auto tier = static_cast<size_t>(task.tier);
   return {.optimizes = task.tier == Tier::Optimized,
           .counts = task.tier == Tier::Quick && hasProfile,
+          .replacesDraft = task.replacesDraft,
           .speculates = hasProfile && failedSpeculations < limitsByTier[tier].inAll,
           .prunesRoot = failedSpeculations < limitsByTier[tier].withPruning,
           .loop = task.loop,

@@ -25,9 +25,9 @@ ReceiverProfile CallBuilder::profileInContext(Node* receiver, ReceiverProfile sh
   if (own) {
     dropImpossibleClasses(*own, receiver);
     if (own->total() >= (strategy.stressSeed != 0 ? 1 : matureCount)) return std::move(*own);
-  } else {
-    graph.unsampledCallsPerRun += path.frequency;
   }
+  // One that the draft had, and took no samples of, does not run here.
+  if (!own || !strategy.replacesDraft) graph.unsampledCallsPerRun += path.frequency;
   if (strategy.samples && !calls_.isSurveying()) {
     add({.op = Op::Sample, .inputs = {graph.known(oracle.latestReceiverIn(key)), classOf(receiver)}});
     // Samples are taken as the count runs down, so those of a loop come from any of its rounds.

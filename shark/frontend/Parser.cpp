@@ -1,6 +1,7 @@
 #include "shark/frontend/Parser.h"
 
 #include <algorithm>
+#include <list>
 
 #include "shark/builder/Convention.h"
 #include "vm/code/Engines.h"
@@ -23,10 +24,11 @@ void parseMethod(Graph& graph, Oracle& oracle, const Strategy& strategy) {
   constexpr int mostSurveys = 4;
   const Budget budget = budgetOf(strategy);
   CallTree calls(budget.leastPrice);
+  // The code must not depend on what only a survey asked. Their oracles keep the methods of `bodies` loaded.
+  std::list<Oracle> surveyOracles;
   Bodies bodies(strategy.isDebuggable);
   for (int surveys = 1; strategy.optimizes && strategy.enabled.inlining && strategy.enabled.callTree; surveys++) {
-    // The code must not depend on what only the survey asked.
-    Oracle ownOracle(oracle.method(Oracle::root), /*records=*/false);
+    Oracle& ownOracle = surveyOracles.emplace_back(oracle.method(Oracle::root), /*records=*/false);
     Graph trial;
     trial.layout = graph.layout;
     Parser survey(trial, ownOracle, strategy, calls, bodies);

@@ -13,6 +13,7 @@ struct Strategy {
   bool optimizes = true;  // if not, it inlines only what costs nothing, and hoists no checks
   bool counts = false;    // goes on with the profile, and is compiled again if it stays hot
   bool samples = false;   // a draft: see frontend/Contexts.cpp
+  bool replacesDraft = false;
   // Whether what the profile has not seen is left to the interpreter.
   bool speculates = true;
   bool prunesRoot = true;        // whether that goes for the branches of the outermost method too

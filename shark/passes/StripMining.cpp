@@ -23,7 +23,7 @@ constexpr double shortMeanRounds = 64;
 constexpr int64_t stripsInShortLoop = 4;
 
 bool isSlow(const Node& node) {
-  if (node.info().exit == Exit::Fallible || node.changesAnyMemory()) return true;
+  if (node.info().exit == Exit::Fallible || node.changesAnyMemory() || node.op == Op::Count) return true;
   return node.info().group == Group::Call && node.op != Op::CallPure;
 }
 

@@ -12,4 +12,8 @@ JNIEXPORT jint Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
 JNIEXPORT void Java_AllSuspended_suspendAll(JNIEnv* jni, jclass type, jboolean suspends) {
   (suspends ? (*env)->SuspendAllVirtualThreads : (*env)->ResumeAllVirtualThreads)(env, 0, NULL);
 }
+
+JNIEXPORT jint Java_AllSuspended_resume(JNIEnv* jni, jclass type, jthread thread) {
+  return (*env)->ResumeThread(env, thread);
+}
 #endif

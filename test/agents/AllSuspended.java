@@ -4,6 +4,8 @@ public class AllSuspended {
 
   static native void suspendAll(boolean suspends);
 
+  static native int resume(Thread thread);
+
   static Thread start(Runnable task) throws ReflectiveOperationException {
     return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
   }
@@ -14,6 +16,8 @@ public class AllSuspended {
     Thread late = start(() -> hasRun = true);
     late.join(200);
     System.out.print(hasRun + " ");
+    // The only carrier is held, so this one has not begun.
+    System.out.print(resume(start(() -> { })) + " ");
     suspendAll(false);
     late.join();
     System.out.println(hasRun);

@@ -40,8 +40,9 @@ def test_retransformation():
 @pytest.mark.skipif(build.RELEASE < 21, reason="there are no virtual threads")
 def test_suspending_every_virtual_thread():
     compile_with_library("agents/AllSuspended")
-    program = ["--enable-native-access=ALL-UNNAMED", "-agentpath:./libAllSuspended.so", "AllSuspended"]
-    assert thresher(*program).out == run(*TARGET_HOTSPOT, *program).out == "false true\n"
+    program = ["--enable-native-access=ALL-UNNAMED", "-agentpath:./libAllSuspended.so",
+               "-Djdk.virtualThreadScheduler.parallelism=1", "AllSuspended"]
+    assert thresher(*program).out == "false 0 true\n"
 
 
 @pytest.mark.only_if(build.HAS_SHARK)

@@ -44,6 +44,7 @@ struct Continuation {
   Object* virtualThread = nullptr;  // if it is one's, from its first run on; `object` keeps it alive
   std::atomic<State> state{State::New};
   std::atomic<bool> suspended{false};
+  std::atomic<bool> hasOwnSuspension{false};  // until then it goes by suspendsNewVirtualThreads
   // Its stack may have changed since its summary was made. It is then on the list of such.
   std::atomic<bool> isUnsummarized{false};
   Continuation* nextUnsummarized = nullptr;

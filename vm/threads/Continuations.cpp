@@ -89,7 +89,7 @@ Thread& mount(Thread& parent, Continuation& continuation, bool isVirtualThread) 
     continuation.context->continuation = &continuation;
     if (isVirtualThread) {
       continuation.virtualThread = parent.currentObject;
-      if (suspendsNewVirtualThreads) continuation.suspended = true;
+      if (!continuation.hasOwnSuspension.exchange(true) && suspendsNewVirtualThreads) continuation.suspended = true;
       continuation.context->thinLock = continuation.stack->thinLock;
       continuation.context->firstBindings = library::Thread_scopedValueBindings.get(*parent.currentObject);
     }

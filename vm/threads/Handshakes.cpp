@@ -27,6 +27,11 @@ std::atomic<bool>* suspensionOf(Object& target) {
   return context != nullptr ? context->suspended : nullptr;
 }
 
+void setOwnSuspension(Object& target, bool isOn) {
+  if (isVirtualThread(target)) continuationOfThread(target).hasOwnSuspension = true;
+  if (std::atomic<bool>* suspended = suspensionOf(target)) *suspended = isOn;
+}
+
 }  // namespace
 
 void awaitResumption(const Thread& thread) {
@@ -103,7 +108,7 @@ Result<void> stopThread(Thread& thread, Object& target, Object& throwable) {
 void suspendThreads(Thread& thread, std::span<Object* const> targets) {
   withThreadsPaused([&](auto /*threads*/) {
     for (Object* target : targets) {
-      if (std::atomic<bool>* suspended = suspensionOf(*target)) *suspended = true;
+      setOwnSuspension(*target, true);
       // A continuation looks at the flag as it is mounted.
       for (Thread* subject : {platformContextOf(*target), runningContextOf(*target)}) {
         if (subject != nullptr) subject->stackLimit = pollRequested;
@@ -134,12 +139,13 @@ void setSuspended(Thread& thread, Object& target, bool suspended) {
   if (suspended) return suspendThreads(thread, std::array{&target});
   withThreads([&](auto /*threads*/) {
     const std::scoped_lock lock(resumeMutex);
-    if (std::atomic<bool>* flag = suspensionOf(target)) *flag = false;
+    setOwnSuspension(target, false);
     resumed.notify_all();
   });
 }
 
 bool isSuspended(Object& target) {
+  if (isVirtualThread(target) && !continuationOfThread(target).hasOwnSuspension) return suspendsNewVirtualThreads;
   const std::atomic<bool>* suspended = suspensionOf(target);
   return suspended != nullptr && *suspended;
 }
