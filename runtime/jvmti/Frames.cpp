@@ -143,8 +143,7 @@ jvmtiError returnEarly(Call& call, JavaThread target, BasicType type, Slot value
     const BasicType result = method.signature->result;
     const bool isNarrow = result != BasicType::Void && sizeOf(result) < sizeof(jint);
     if (type != (isNarrow ? BasicType::Int : result)) return JVMTI_ERROR_TYPE_MISMATCH;
-    if (type == BasicType::Reference &&
-        !fitsDescriptor(fromSlot<Object*>(value), forEachParameter(method.descriptor->text(), [](auto) {})))
+    if (type == BasicType::Reference && !fitsDescriptor(fromSlot<Object*>(value), resultOf(method.descriptor->text())))
       return JVMTI_ERROR_TYPE_MISMATCH;
     if (Slot place = 0; isNarrow) {
       storeValue(&place, result, value);

@@ -1,14 +1,11 @@
 // Arithmetic on lanes.
 #include "shark/backend/Lanes.h"
 
-#include <llvm/MC/MCSubtargetInfo.h>
 #include "shark/backend/Numbers.h"
 
 namespace thresher::shark {
 
-bool Lanes::isX86With(llvm::StringRef features) const {
-  return machine_.getTargetTriple().isX86() && machine_.getMCSubtargetInfo()->checkFeatures(features);
-}
+bool Lanes::isX86With(llvm::StringRef features) const { return shark::isX86With(machine_, features); }
 
 // 32-bit ARM's vector unit takes subnormal floats for zero, so there they are done lane by lane.
 llvm::Value* Lanes::exactly(Operands operands, llvm::function_ref<llvm::Value*(Operands)> operation) {

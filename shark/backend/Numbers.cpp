@@ -50,12 +50,15 @@ llvm::SmallVector<llvm::Value*> stepsToCompress(llvm::IRBuilder<>& ir, llvm::Val
 
 }  // namespace
 
+bool isX86With(const llvm::TargetMachine& machine, llvm::StringRef features) {
+  return machine.getTargetTriple().isX86() && machine.getMCSubtargetInfo()->checkFeatures(features);
+}
+
 llvm::Value* moveBits(llvm::IRBuilder<>& ir, const llvm::TargetMachine& machine, bool compresses, llvm::Value* value,
                       llvm::Value* mask) {
   namespace Intrinsic = llvm::Intrinsic;
   const unsigned width = value->getType()->getIntegerBitWidth();
-  if (machine.getTargetTriple().isX86() && width <= machine.getPointerSizeInBits(0) &&
-      machine.getMCSubtargetInfo()->checkFeatures("+bmi2")) {
+  if (isX86With(machine, "+bmi2") && width <= machine.getPointerSizeInBits(0)) {
     const auto extract = width == 64 ? Intrinsic::x86_bmi_pext_64 : Intrinsic::x86_bmi_pext_32;
     const auto deposit = width == 64 ? Intrinsic::x86_bmi_pdep_64 : Intrinsic::x86_bmi_pdep_32;
     return ir.CreateIntrinsic(value->getType(), compresses ? extract : deposit, {value, mask});

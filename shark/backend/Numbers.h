@@ -6,6 +6,9 @@
 
 namespace thresher::shark {
 
+// `features` are as LLVM names them, such as "+avx,+bmi2".
+bool isX86With(const llvm::TargetMachine& machine, llvm::StringRef features);
+
 // Math.min or max.
 llvm::Value* floatingExtreme(llvm::IRBuilder<>& ir, bool least, llvm::Value* a, llvm::Value* b);
 

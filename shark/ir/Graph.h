@@ -177,7 +177,7 @@ class Graph : public GraphFields {
   // of the processor's cache. Slot 0 is the helpers'. Returns what the others hold.
   std::vector<LoadedRef> assignSlots();
 
-  // Those in inlined methods whose profiles are mixed, and that no draft has sampled.
+  // The calls in inlined methods that have mixed profiles, and that no draft has sampled.
   double unsampledCallsPerRun = 0;
 
  private:

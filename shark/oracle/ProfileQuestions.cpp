@@ -82,6 +82,7 @@ ReceiverProfile Oracle::receiversAt(Ref ref, uint32_t bci) {
   const Profile* profile = profileOf(ref);
   if (profile == nullptr) return {};
   const TypeCounts& counts = profile->types[profile->indexAt(bci)];
+  if (!records_) return receiversOf(counts);
   record_.receiverProfiles.push_back({.question = Question::Receiver,
                                       .subject = static_cast<uint16_t>(ref),
                                       .operand = bci,
