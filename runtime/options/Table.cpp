@@ -212,6 +212,8 @@ std::vector<Option> memoryOptions() {
       {"UseConcurrentMarking", "", &settings.marksConcurrently,
        "Trace the old generation while the program runs; on by default."},
       {"UseEvacuation", "", &settings.evacuates, "Move the young objects that survive together; on by default."},
+      {"UseBiasedLocking", "", &settings.biasesLocks,
+       "Let a thread lock an object again with no atomic instruction, until another wants it; on by default."},
       {"UseBoehmGC", "", &settings.useBoehm, "Use Boehm's collector, which has no generations and no compression."},
   };
 }
@@ -414,6 +416,8 @@ std::vector<Option> diagnosticOptions() {
       {"DeoptimizeEvery", "<n>", Count{&settings.deoptimizeEvery}, "Stress: make every nth guard fail."},
       {"CollectEvery", "<n>", Count{&settings.collectEvery},
        "Stress: collect at every nth allocation that leaves the inline path, and keep tracing the old generation."},
+      {"RebiasInterval", "<n>", Count{&settings.rebiasInterval},
+       "Stress: bias locks to a thread again after n exits, not thousands."},
       {"PrintFlagsFinal", "", &options.printFlagsFinal, "Print the flags' values, in HotSpot's columns."},
       {"PrintOptions", "", &options.printOptions, "Print this help and exit."},
       {"PrintOptionsManual", "", &options.printOptionsManual, "Print it as Markdown and exit."},
@@ -452,7 +456,7 @@ const std::string_view ignoredFlags =
     "ExplicitGCInvokesConcurrent AdaptiveSizePolicyWeight UseAdaptiveSizePolicy NewSize MaxNewSize NewRatio "
     "SurvivorRatio TargetSurvivorRatio MaxTenuringThreshold MinHeapSize "
     "SoftMaxHeapSize SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize AlwaysPreTouch UseNUMA "
-    "UseLargePages UseTLAB ResizeTLAB TLABSize UseBiasedLocking MetaspaceSize "
+    "UseLargePages UseTLAB ResizeTLAB TLABSize MetaspaceSize "
     "PermSize MaxPermSize InitialCodeCacheSize "
     "UseCodeCacheFlushing OmitStackTraceInFastThrow Tiered* Tier3* Tier4* "
     "MaxInlineLevel MaxInlineSize FreqInlineSize AutoBoxCacheMax OptimizeStringConcat UseCountedLoopSafepoints "

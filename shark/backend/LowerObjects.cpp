@@ -1,4 +1,4 @@
-// The inline paths of allocation, type tests, method selection and locks.
+// The inline paths of allocation, type tests and method selection.
 #include <llvm/IR/MDBuilder.h>
 
 #include "shark/backend/Lowering.h"
@@ -191,45 +191,6 @@ llvm::Value* Lowering::lowerSelectMethod(const Node& node) {
       ir_.CreateICmpEQ(key, input(node, 1)),
       [&] { return load(pointer_, at(selection, layout_.wordSize), Alias::Immutable); },
       [&] { return callFallibleHelper(Helper::SelectMethod, node, 2); });
-}
-
-// See vm/objects/LockWord.h and HeldMonitors.h.
-llvm::Value* Lowering::lowerLocking(const Node& node) {
-  const bool locks = node.op == Op::Lock;
-  llvm::Value* object = input(node, 0);
-  llvm::Value* word = loadLockWord(object);
-  llvm::Value* thread = load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread);
-  // The exchange fails unless the word is thin and the thread's own, or free. Locking leaves out the count's top bit,
-  // and so fails before that can overflow.
-  const uint32_t countMask = locks ? lockword::entriesMask >> 1 & lockword::entriesMask : lockword::entriesMask;
-  llvm::Value* unlocked = ir_.CreateAnd(word, lockword::oldBit);
-  llvm::Value* mine = ir_.CreateOr(ir_.CreateAnd(word, lockword::oldBit | countMask), thread);
-  llvm::Value* isNested = ir_.CreateIsNotNull(ir_.CreateAnd(word, locks ? lockword::ownerMask : countMask));
-  llvm::Value* recounted = ir_.CreateAdd(mine, ir_.getInt32(locks ? lockword::oneEntry : -lockword::oneEntry));
-  llvm::Value* exchange = ir_.CreateAtomicCmpXchg(
-      at(object, layout_.objectLock), locks ? ir_.CreateSelect(isNested, mine, unlocked) : mine,
-      ir_.CreateSelect(isNested, recounted, locks ? mine : unlocked), {},
-      locks ? llvm::AtomicOrdering::Acquire : llvm::AtomicOrdering::Release, llvm::AtomicOrdering::Monotonic);
-  llvm::Value* isDone = ir_.CreateExtractValue(exchange, 1);
-  llvm::Value* topPlace = at(thread_, layout_.threadHeldTop);
-  llvm::Value* top = load(pointer_, topPlace, Alias::Thread);
-  llvm::Value* newTop = at(top, int64_t{locks ? 2 : -2} * layout_.wordSize);
-  llvm::Value* isSimple =
-      locks ? ir_.CreateICmpNE(newTop, load(pointer_, at(thread_, layout_.threadHeldLimit), Alias::Thread))
-            : ir_.CreateICmpEQ(load(pointer_, newTop, Alias::Thread), object);
-  const auto record = [&] {
-    if (locks) {
-      store(object, top, Alias::Thread);
-      store(input(node, 1), at(top, layout_.wordSize), Alias::Thread);
-    }
-    store(newTop, topPlace, Alias::Thread);
-    return ir_.getTrue();
-  };
-  return unlessRare(ir_.CreateAnd(isDone, isSimple), record, [&] {
-    llvm::Value* site = helperSite(node.position);
-    return ir_.CreateIsNotNull(locks ? callHelper(Helper::Lock, site, {object, isDone, input(node, 1)})
-                                     : callHelper(Helper::Unlock, site, {object, isDone}));
-  });
 }
 
 }  // namespace thresher::shark

@@ -126,11 +126,16 @@ class Lowering {
   llvm::Value* lowerBox(const Node& node);
   llvm::Value* lowerInstanceOf(const Node& node);
   llvm::Value* lowerSelectMethod(const Node& node);
-  llvm::Value* lowerLocking(const Node& node);
   llvm::Value* callFallibleHelper(Helper helper, const Node& node, size_t inputs);
 
-  // LowerSnippets.cpp
+  // LowerLocks.cpp
+  llvm::Value* lowerLocking(const Node& node);
+  void enterInline(const Node& node, llvm::BasicBlock* otherwise);
+  void exitInline(const Node& node, llvm::BasicBlock* otherwise);
+  std::pair<llvm::Value*, llvm::Value*> beginLockChange(llvm::Value* place);
+  void markLockChange(bool isChanging);
 
+  // LowerSnippets.cpp
   llvm::Value* lowerSnippet(const Node& node);
   llvm::Value* callSnippetAssembly(const Node& node, const std::vector<llvm::Value*>& arguments);
   llvm::Value* callSnippetFunction(const Node& node, std::vector<llvm::Value*> arguments);

@@ -94,10 +94,15 @@ llvm::Expected<Machine> Target::createHostMachine(llvm::CodeGenOptLevel level) c
 }
 
 // On POWER a volatile store has its barrier in front, so each volatile load needs one too. LLVM puts that of a
-// compare-and-swap between the load and the store, where one that fails has passed none.
+// compare-and-swap between the load and the store, where one that fails has passed none. It also makes an instruction
+// of a fence that is only for the compiler, whose work is done once volatile accesses alone keep the order.
 void Target::completeBarriers(llvm::Function& function) const {
   if (order != Order::Power) return;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) {
+      if (fence->getSyncScopeID() == llvm::SyncScope::SingleThread) fence->eraseFromParent();
+      continue;
+    }
     auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
     if (exchange == nullptr || exchange->getFailureOrdering() != llvm::AtomicOrdering::SequentiallyConsistent) continue;
     llvm::IRBuilder<>(exchange).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);

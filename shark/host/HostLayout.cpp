@@ -13,6 +13,8 @@ Layout hostLayout() {
           .threadException = offsetof(Thread, exception),
           .threadTopFrame = offsetof(Thread, topFrame),
           .threadThinLock = offsetof(Thread, thinLock),
+          .threadBiasOwner = offsetof(Thread, bias.owner),
+          .threadBiasIsChanging = offsetof(Thread, bias.isChanging),
           .threadFreeLists = offsetof(Thread, freeLists.each),
           .threadCardBase = heapFormat.cardBase == 0 ? 0U : uint32_t{offsetof(Thread, cardBase)},
           .threadOverflow = offsetof(Thread, overflow),

@@ -22,8 +22,8 @@ enum class Helper : uint8_t {
   NewMultiArray,      // (class, lengths, dimensions)
   SelectMethod,       // (class, interface method)
   SearchSupertypes,   // (class, class)
-  Lock,               // (object, whether it is locked already, method)
-  Unlock,             // (object, whether it is unlocked already)
+  Lock,               // (object, method)
+  Unlock,             // (object) gives whether the thread owned the lock
   CopyArray,          // as System.arraycopy
   Clone,              // (object)
   RegisterFinalizer,  // (object)
@@ -66,6 +66,8 @@ struct Layout {
   uint32_t threadException;
   uint32_t threadTopFrame;
   uint32_t threadThinLock;
+  uint32_t threadBiasOwner;
+  uint32_t threadBiasIsChanging;
   uint32_t threadFreeLists;
   uint32_t threadCardBase;  // 0 if stores need no barrier
   uint32_t threadOverflow;

@@ -184,12 +184,6 @@ Result<Method*> select(const Caller& caller, Class* type, Method* key) {
   return caller.noteIfThrown(selectInterfaceMethod(caller.thread, *type, *key));
 }
 
-bool enter(const Caller& caller, Object* object, bool isLocked, Method* locker) {
-  if (!isLocked) lockSlowly(caller.thread, *object, true);
-  caller.thread.heldMonitors.push({object, locker});
-  return true;
-}
-
 int32_t hash(const Caller& /*caller*/, Object* object) { return identityHash(*object); }
 
 Result<Object*> clone(const Caller& caller, Object* original) {
@@ -306,11 +300,22 @@ Slot cloneQuickly(Thread* thread, CompiledCode* code, Slot position, Slot origin
   return encode(clone(Caller(*thread, *code, position), fromSlot<Object*>(original)));
 }
 
-Slot unlockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot object, Slot isUnlocked) {
-  thread->heldMonitors.remove(fromSlot<Object*>(object));
-  if (isUnlocked != 0) return toSlot(true);
+Slot lockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot locked, Slot locker) {
+  auto* object = fromSlot<Object*>(locked);
+  if (!tryLock(*thread, *object)) {
+    const Caller caller(*thread, *code, position);
+    lockSlowly(*thread, *object, true);
+  }
+  thread->heldMonitors.push({object, fromSlot<Method*>(locker)});
+  return toSlot(true);
+}
+
+Slot unlockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot locked) {
+  auto* object = fromSlot<Object*>(locked);
+  thread->heldMonitors.remove(object);
+  if (thread->bias.tryExit(object->lockWord())) return toSlot(true);
   const Caller caller(*thread, *code, position);
-  return toSlot(unlockSlowly(*thread, *fromSlot<Object*>(object)));
+  return toSlot(unlockSlowly(*thread, *object));
 }
 
 void* entryFor(Helper helper) {
@@ -325,7 +330,7 @@ void* entryFor(Helper helper) {
     case Helper::NewMultiArray: return entry<newMultiArray>();
     case Helper::SelectMethod: return reinterpret_cast<void*>(selectQuickly);
     case Helper::SearchSupertypes: return reinterpret_cast<void*>(searchQuickly);
-    case Helper::Lock: return entry<enter>();
+    case Helper::Lock: return reinterpret_cast<void*>(lockQuickly);
     case Helper::Unlock: return reinterpret_cast<void*>(unlockQuickly);
     case Helper::CopyArray: return reinterpret_cast<void*>(copyQuickly);
     case Helper::Clone: return reinterpret_cast<void*>(cloneQuickly);

@@ -28,7 +28,7 @@ MODES: dict[str, list[str]] = {
     "cached": [*EAGER, "-XX:SharkCache=../eager/caches/thresher"],
     "drafted": [*EAGER, "-XX:SharkDraftBacklog=0"],
     "compiled": ["-Xcomp"],
-    "stressed": [*EAGER, "-XX:DeoptimizeEvery=23", "-XX:SharkStressSeed=1", *COLLECTING],
+    "stressed": [*EAGER, "-XX:DeoptimizeEvery=23", "-XX:SharkStressSeed=1", "-XX:RebiasInterval=2", *COLLECTING],
     "uncompressed": [*EAGER, "-XX:-UseCompressedOops", *COLLECTING],
     "boehm": ["-XX:+UseBoehmGC", "-XX:CollectEvery=1000"],
 }

@@ -212,24 +212,30 @@ public class Barriers {
     announced = value;
   }
 
+  // A biased lock needs none. A shared one is released behind a branch, and acquired out of line. Quick code calls the VM.
   // CHECK-LABEL: Barriers::checkLock":
-  // arm64: ldaxr
-  // arm64: str w
-  // arm64: stlxr
-  // armhf: strex
-  // armhf: dmb ish{{$}}
-  // armhf: str{{[^e]}}
-  // armhf: dmb ish{{$}}
-  // armhf: strex
-  // ppc64el: stwcx.
-  // ppc64el: {{isync|lwsync}}
-  // ppc64el: stw{{[^c]}}
-  // ppc64el: lwsync
-  // ppc64el: stwcx.
-  // riscv64: lr.w.aq
-  // riscv64: sc.w
-  // riscv64: sw
-  // riscv64: sc.w.rl
+  // arm64-inlined-NOT: dmb
+  // arm64-inlined: cmp {{.*}}, #260
+  // arm64-inlined: dmb ish{{$}}
+  // arm64-inlined: str w{{[0-9]+}}, [x{{[0-9]+}}, #4]
+  // arm64-inlined: ldaxr
+  // armhf-inlined-NOT: dmb
+  // armhf-inlined: cmp {{.*}}, #260
+  // armhf-inlined: dmb ish{{$}}
+  // armhf-inlined: str {{r[0-9]+}}, [{{r[0-9]+}}, #4]
+  // armhf-inlined: strex
+  // armhf-inlined: dmb ish{{$}}
+  // ppc64el-inlined-NOT: sync
+  // ppc64el-inlined: cmp{{.*}}, 260
+  // ppc64el-inlined: lwsync
+  // ppc64el-inlined: stw {{[0-9]+}}, 4(
+  // ppc64el-inlined: stwcx.
+  // ppc64el-inlined: {{isync|lwsync}}
+  // riscv64-inlined-NOT: fence
+  // riscv64-inlined: li {{.*}}, 260
+  // riscv64-inlined: fence rw, w
+  // riscv64-inlined: sw {{[a-z0-9]+}}, 4(
+  // riscv64-inlined: lr.w.aq
   void checkLock(int value) {
     synchronized (this) {
       plain = value;

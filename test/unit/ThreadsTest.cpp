@@ -13,7 +13,7 @@ TEST_CASE("A lock counts its entries, past what a thin word holds") {
   startHeap();
   Thread& thread = attachThread(false);
   thread.mutator.startRunning();
-  for (const int depth : {1, 2, 256, 257, 5000}) {
+  for (const int depth : {1, 2, 31, 32, 33, 63, 64, 65, 5000}) {
     Object& object = *newCell();
     for (int i = 0; i < depth; i++) lock(thread, object);
     bool strangerUnlocked = true;
@@ -25,6 +25,35 @@ TEST_CASE("A lock counts its entries, past what a thin word holds") {
     CHECK(lockOwner(object) == 0);
   }
   detachThread(thread);
+}
+
+// Until the kernel has agreed to the fences, a thread gets none.
+void awaitBias(Thread& thread) {
+  for (Object& object = *newCell(); thread.bias.owner == Bias::suspended; std::this_thread::yield()) {
+    lock(thread, object);
+    leavePending(unlock(thread, object));
+  }
+}
+
+TEST_CASE("A lock stays biased to a thread until another takes it, and is shared from then on") {
+  startHeap();
+  onThread([](Thread& thread) {
+    Object& object = *newCell();
+    const auto wordAfterUse = [&](Thread& user) {
+      lock(user, object);
+      leavePending(unlock(user, object));
+      return object.lockWord().load();
+    };
+    awaitBias(thread);
+    CHECK(wordAfterUse(thread) == thread.thinLock);
+    CHECK(lockOwner(object) == 0);
+    CHECK(!thread.bias.tryExit(object.lockWord()));
+    CHECK(!unlockSlowly(thread, object));
+    onThread([&](Thread& other) { wordAfterUse(other); });
+    CHECK(thread.bias.owner == Bias::suspended);
+    awaitBias(thread);
+    CHECK(wordAfterUse(thread) == lockword::sharedBit);
+  });
 }
 
 TEST_CASE("Locks exclude, while they inflate and while the heap is collected") {

@@ -3,8 +3,8 @@
 // A survivor is otherwise alone in its cache line, among cells of its own size, and cuts the nursery into gaps. Moved
 // in the order of the trace, it lies beside the objects that it refers to. Each thread of a trace has an Evacuator.
 //
-// A thread claims an object by its lock word. An object whose word is not 0 stays where it is, so pinning one is
-// setting its old bit. The class of one that has moved is replaced by its new address.
+// A thread claims an object by its lock word. An object that is locked, hashed or old stays where it is, so
+// pinning one is setting its old bit. The class of one that has moved is replaced by its new address.
 #pragma once
 
 #include <atomic>
@@ -40,21 +40,22 @@ class Evacuator {
     if (!facts.holdsMovable()) return {cell, false};
     std::atomic<uint32_t>& state = stateOf<Bits>(cell);
     uint32_t found = state.load(std::memory_order_acquire);
-    if (found != 0 || !mayMove || (isShared && !state.compare_exchange_strong(found, moving)))
+    const bool isFree = found < lockword::oldBit && lockword::isThinAndUnlocked(found);
+    if (!isFree || !mayMove || (isShared && !state.compare_exchange_strong(found, moving)))
       return {found < moved ? cell : awaitPlace(cell), false};
 
     const auto* type = static_cast<const Class*>(decodeReference(*reinterpret_cast<const Bits*>(cell)));
     const size_t bytes = facts.sizeClass * cellAlignment;
     const uintptr_t copy = type->references.isPinned ? 0 : takeRoom(bytes);
     if (copy == 0) {
-      state.store(lockword::oldBit, std::memory_order_relaxed);
+      state.store(found | lockword::oldBit, std::memory_order_relaxed);
       return {cell, false};
     }
     for (size_t offset = 0; offset < bytes; offset += cellAlignment) {
       std::memcpy(reinterpret_cast<void*>(copy + offset), reinterpret_cast<void*>(cell + offset), cellAlignment);
       std::atomic_signal_fence(std::memory_order_seq_cst);  // or the loop would become a call
     }
-    stateOf<Bits>(copy).store(lockword::oldBit, std::memory_order_relaxed);
+    stateOf<Bits>(copy).store(found | lockword::oldBit, std::memory_order_relaxed);
     space_.lastWords.set(copy + bytes - cellAlignment, false);
     return {copy, true};
   }

@@ -13,6 +13,7 @@
 #include <condition_variable>
 #include <thread>
 #include <vector>
+#include "vm/support/Background.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Log.h"
 
@@ -46,16 +47,27 @@ thread_local bool hasStoppedWorld = false;
   std::atomic_signal_fence(std::memory_order_seq_cst);  // a tail call would give the frame up
 }
 
-void fenceAllThreads() {
+bool registerForFences() {
   static const bool isRegistered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-  if (isRegistered && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
+  return isRegistered;
+}
+
+}  // namespace
+
+void fenceAllThreads() {
+  if (registerForFences() && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
   // From now on each thread runs its own. Those that have just gone without one get time for their stores to arrive.
   constexpr std::chrono::milliseconds storeLatency{20};
   transitionFlags |= kernelGivesNoFence;
   std::this_thread::sleep_for(storeLatency);
 }
 
-}  // namespace
+bool canFenceAllThreads() {
+  static std::atomic<bool> isAsked{false};
+  static std::atomic<bool> isGranted{false};
+  if (!isAsked.exchange(true)) isAsked = startInBackground("Fences", [] { isGranted = registerForFences(); });
+  return isGranted && (transitionFlags & kernelGivesNoFence) == 0;
+}
 
 class World {
  public:

@@ -135,6 +135,12 @@ void stopTheWorld(FunctionRef<void()> action, const char* purpose = "ThreadDump"
 // For such an action: the parts of the mutators' stacks that may hold references.
 void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit);
 
+// Has the same effect as a full fence in every thread, at some point during the call.
+void fenceAllThreads();
+// Whether that takes only microseconds. The kernel needs milliseconds to agree, so the first call asks it in the
+// background.
+bool canFenceAllThreads();
+
 // False for a safe mutator, unless it has stopped the world.
 bool mayLoadReferences();
 

@@ -51,6 +51,8 @@ struct Settings : CodeSettings {
   bool marksConcurrently = true;
   bool evacuates = true;
   bool hugePages = true;
+  bool biasesLocks = true;
+  uint64_t rebiasInterval = 0;  // stress: if not 0, the exits after which a thread has its bias back
 
   bool enablePreview = false;
   bool compactStrings = true;

@@ -6,8 +6,9 @@
 
 #include <atomic>
 #include <cstdint>
-
+#include <mutex>
 #include <vector>
+
 #include "vm/safepoints/Event.h"
 #include "vm/threads/Contention.h"
 
@@ -35,8 +36,9 @@ enum class ThreadKind : uint8_t { User, Daemon, Hidden };
 constexpr bool isListed(ThreadKind kind) { return kind == ThreadKind::User || kind == ThreadKind::Daemon; }
 
 struct Carrier {
-  Event wakeup;  // for monitors and sleep, which test their own conditions
-  Event permit;  // LockSupport's
+  Event wakeup;          // for monitors and sleep, which test their own conditions
+  Event permit;          // LockSupport's
+  std::mutex biasMutex;  // held to give or suspend the thread's Bias
 
   pthread_t handle{};
   std::atomic<pid_t> osId{0};  // set after `handle`, once the thread runs

@@ -19,7 +19,7 @@ using namespace lockword;
 struct TableEntry {
   Monitor monitor;
   Object* object = nullptr;           // null while the entry is free
-  std::atomic<uint32_t> idleWord{0};  // the lock word without the monitor: unlocked or hashed
+  std::atomic<uint32_t> idleWord{0};  // the lock word without the monitor: shared or hashed
   uint32_t nextFree = 0;
 };
 
@@ -84,6 +84,15 @@ class MonitorTable final : public heap::WeakTable {
 
 uint32_t loadWord(Object& object) { return object.lockWord().load(); }
 
+// As Access::exchange, for a word that another thread may own.
+bool exchangeWord(Object& object, uint32_t& word, uint32_t value) {
+  const Thread* thread = Thread::current();
+  const uint32_t owner = isThin(word) ? word & ownerMask : 0;
+  const bool isOwn = thread != nullptr && thread->thinLock == owner;
+  const std::unique_lock suspension = isOwn ? std::unique_lock<std::mutex>() : suspendBias(owner);
+  return object.lockWord().exchange(word, value);
+}
+
 // Any thread may do this: the monitor takes over a thin word's owner and count, or the hash.
 Monitor& inflate(Object& object) {
   uint32_t word = loadWord(object);
@@ -91,10 +100,10 @@ Monitor& inflate(Object& object) {
   const uint32_t index = MonitorTable::instance().take(object);
   Monitor& monitor = entryAt(index).monitor;
   while (!isInflated(word)) {
-    const uint32_t thin = isThin(word) ? word : 0;
-    monitor.reset(thin & ownerMask, (thin & entriesMask) / oneEntry);
-    entryAt(index).idleWord.store(word - thin, std::memory_order_relaxed);
-    if (object.lockWord().exchange(word, index << 1 | inflatedBit)) return monitor;
+    const uint32_t entries = isThin(word) ? (word & entriesMask) / oneEntry : 0;
+    entries == 0 ? monitor.reset(0, 0) : monitor.reset(word & ownerMask, entries - 1);
+    entryAt(index).idleWord.store(isThin(word) ? sharedBit : word, std::memory_order_relaxed);
+    if (exchangeWord(object, word, index << 1 | inflatedBit)) return monitor;
   }
   MonitorTable::instance().giveBack(index);
   return monitorOf(word);
@@ -115,26 +124,33 @@ Result<void> checkOwner(Thread& thread, Object& object) {
 }  // namespace
 
 void lockSlowly(Thread& thread, Object& object, bool mayUnmount) {
-  const Access lockWord = object.lockWord();
-  uint32_t word = loadWord(object);
-  if (!isThin(word)) return inflate(object).enter(thread, object, mayUnmount);
-  if ((word & ownerMask) == thread.thinLock) {
-    if ((word & entriesMask) != entriesMask && lockWord.exchange(word, word + oneEntry)) return;
-  } else {
-    const auto takeThin = [&] {
-      uint32_t unlocked = 0;
-      return lockWord.load() == 0 && lockWord.exchange(unlocked, thread.thinLock);
-    };
-    if (spinUntil(takeThin)) return;
-  }
-  inflate(object).enter(thread, object, mayUnmount);
+  bool isLocked = false;
+  // True once there is no more to wait for.
+  const auto takeThin = [&] {
+    uint32_t word = loadWord(object);
+    const uint32_t owner = word & ownerMask;
+    if (!isThin(word) || (owner == thread.thinLock && (word & entriesMask) == entriesMask)) return true;
+    if (owner == 0 || owner == thread.thinLock) {
+      isLocked = object.lockWord().exchange(word, (word | thread.thinLock) + oneEntry);
+    } else if (isThinAndUnlocked(word)) {
+      isLocked = exchangeWord(object, word, thread.thinLock | sharedBit | oneEntry);
+    }
+    return isLocked;
+  };
+  if (!takeThin()) spinUntil(takeThin);
+  if (!isLocked) inflate(object).enter(thread, object, mayUnmount);
 }
 
 bool unlockSlowly(Thread& thread, Object& object) {
   uint32_t word = loadWord(object);
   while (!isInflated(word)) {
-    if (isHashed(word) || (word & ownerMask) != thread.thinLock) return false;
-    if (object.lockWord().exchange(word, (word & entriesMask) == 0 ? 0 : word - oneEntry)) return true;
+    if (isHashed(word) || (word & ownerMask) != thread.thinLock || isThinAndUnlocked(word)) return false;
+    const uint32_t left = word - oneEntry;
+    if (object.lockWord().exchange(word, isThinAndUnlocked(left) ? left & sharedBit : left,
+                                   std::memory_order_release)) {
+      noteUnbiasedExit(thread);
+      return true;
+    }
   }
   Monitor& monitor = monitorOf(word);
   if (monitor.owner() != thread.thinLock) return false;
@@ -145,24 +161,24 @@ bool unlockSlowly(Thread& thread, Object& object) {
 uint32_t lockOwner(Object& object) {
   const uint32_t word = loadWord(object);
   if (isInflated(word)) return monitorOf(word).owner();
-  return isHashed(word) ? 0 : word & ownerMask;
+  return isHashed(word) || isThinAndUnlocked(word) ? 0 : word & ownerMask;
 }
 
 uint64_t timesEntered(Object& object) {
   const uint32_t word = loadWord(object);
   if (lockOwner(object) == 0) return 0;
-  return 1 + (isInflated(word) ? monitorOf(word).reentries() : (word & entriesMask) / oneEntry);
+  return isInflated(word) ? 1 + monitorOf(word).reentries() : (word & entriesMask) / oneEntry;
 }
 
 int32_t identityHash(Object& object) {
   uint32_t word = loadWord(object);
-  if (word == 0) {
-    if (const uint32_t hashed = newHashedWord(); object.lockWord().exchange(word, hashed)) word = hashed;
+  if (isThinAndUnlocked(word)) {
+    if (const uint32_t hashed = newHashedWord(); exchangeWord(object, word, hashed)) word = hashed;
   }
   if (isHashed(word)) return hashOf(word);
   inflate(object);
   std::atomic<uint32_t>& kept = entryAt(loadWord(object) >> 1).idleWord;
-  if (uint32_t none = 0; kept == 0) kept.compare_exchange_strong(none, newHashedWord());
+  if (uint32_t none = sharedBit; kept == none) kept.compare_exchange_strong(none, newHashedWord());
   return hashOf(kept);
 }
 

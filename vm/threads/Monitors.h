@@ -1,6 +1,6 @@
 // Object locks and identity hashes, which share the word of LockWord.h. A lock is thin until two threads want it or one
-// waits on it: then the word names a Monitor, until a collection finds that idle. Since a contender may inflate a thin
-// lock, even its owner changes the word only by compare-and-swap.
+// waits on it: then the word names a Monitor, until a collection finds that idle. A word changes by compare-and-swap,
+// unless its owner has a Bias.
 #pragma once
 
 #include <cstdint>
@@ -15,15 +15,20 @@ void lockSlowly(Thread& thread, Object& object, bool mayUnmount);
 // False, with nothing raised, if the thread does not own the lock.
 [[nodiscard]] bool unlockSlowly(Thread& thread, Object& object);
 
+// False if it takes lockSlowly.
+inline bool tryLock(Thread& thread, Object& object) {
+  if (thread.bias.tryEnter(object.lockWord())) return true;
+  uint32_t word = object.lockWord().load();
+  return (word & ~lockword::sharedBit) == 0 &&
+         object.lockWord().exchange(word, word | thread.thinLock | lockword::oneEntry, std::memory_order_acquire);
+}
+
 inline void lock(Thread& thread, Object& object, bool mayUnmount = false) {
-  uint32_t unlocked = 0;
-  if (!object.lockWord().exchange(unlocked, thread.thinLock, std::memory_order_acquire))
-    lockSlowly(thread, object, mayUnmount);
+  if (!tryLock(thread, object)) lockSlowly(thread, object, mayUnmount);
 }
 
 inline Result<void> unlock(Thread& thread, Object& object) {
-  uint32_t once = thread.thinLock;
-  if (object.lockWord().exchange(once, 0, std::memory_order_release) || unlockSlowly(thread, object)) return {};
+  if (thread.bias.tryExit(object.lockWord()) || unlockSlowly(thread, object)) return {};
   return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
 }
 

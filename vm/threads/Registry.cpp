@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
@@ -26,6 +27,7 @@ auto& threadEnded = *new std::condition_variable;
 auto& live = *new std::vector<Thread*>;
 auto& unused = *new std::vector<Thread*>;  // each keeps its carrier and its thinLock
 std::atomic<Thread*> newestContext{nullptr};
+std::array<std::atomic<Thread*>, (firstContinuationLock >> lockword::ownerShift)> contextsByLock;
 ThreadCounts counts;
 
 Thread* reuseOrMakeContext() {
@@ -42,7 +44,7 @@ Thread* reuseOrMakeContext() {
   thread->carrier = new Carrier;
   thread->suspended = &thread->carrier->suspended;
   thread->olderContext = newestContext;
-  newestContext = thread;
+  newestContext = contextsByLock[thinLock >> lockword::ownerShift] = thread;
   return thread;
 }
 
@@ -115,6 +117,10 @@ void registry::destroyContext(Thread& thread) {
 
 void registry::forEachContext(FunctionRef<void(Thread&)> visit) {
   for (Thread* thread = newestContext; thread != nullptr; thread = thread->olderContext) visit(*thread);
+}
+
+Thread* registry::contextWithLock(uint32_t thinLock) {
+  return thinLock < firstContinuationLock ? contextsByLock[thinLock >> lockword::ownerShift].load() : nullptr;
 }
 
 void setJniFunctions(const void* functions) {

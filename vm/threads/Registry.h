@@ -16,5 +16,7 @@ void destroyContext(Thread& thread);
 
 // All that were ever made, in use or not. It takes no lock, so a signal handler may call it.
 void forEachContext(FunctionRef<void(Thread&)> visit);
+// The one with that Thread::thinLock, in use or not. Null for a virtual thread's, and for 0.
+Thread* contextWithLock(uint32_t thinLock);
 
 }  // namespace thresher::registry

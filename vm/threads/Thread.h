@@ -21,6 +21,7 @@
 #include "vm/objects/Object.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Result.h"
+#include "vm/threads/Bias.h"
 #include "vm/threads/Errors.h"
 #include "vm/threads/Frame.h"
 #include "vm/threads/HeldMonitors.h"
@@ -95,7 +96,8 @@ class Thread {
   Object* object = nullptr;  // the java.lang.Thread
   // What Thread.currentThread gives. The library makes it differ from `object` as it mounts a virtual thread.
   Object* currentObject = nullptr;
-  uint32_t thinLock = 0;              // the lock word of an object that this thread has locked once
+  uint32_t thinLock = 0;  // the owner's bits in the lock words that are this thread's
+  Bias bias;
   std::atomic<bool> isInZero{false};  // for the sampler: compiled code need not link a frame
   // After a collection the thread takes this many more polls, at each of which compiled code zeroes the stack below it.
   // That removes stale references from parts of the stack that later frames cover but never write.
