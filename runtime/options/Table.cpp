@@ -336,6 +336,8 @@ std::vector<Option> optimizationOptions() {
       {"EliminateAutoBox", "", &enabled.boxElimination, "Drop boxes that are only unboxed again."},
       {"EliminateLocks", "", &enabled.lockElision,
        "Drop locks on private objects, on those that are already held, and between adjacent calls."},
+      {"EliminateFences", "", &enabled.fenceElision,
+       "Drop the full fence of a volatile store into an object that has not escaped."},
       {"RangeCheckElimination", "", &enabled.loopChecks, "Move range, null and type checks out of loops."},
       {"LoopPeeling", "", &enabled.peeling,
        "Compile a loop's first round apart, where its checks cannot be moved out of it otherwise."},

@@ -32,6 +32,13 @@ llvm::Value* Lowering::lowerLocking(const Node& node) {
   return result;
 }
 
+// So even its first entry needs no atomic instruction. A bias that is suspended meanwhile does no harm.
+void Lowering::biasNewObject(llvm::Value* object) {
+  llvm::LoadInst* own = load(ir_.getInt32Ty(), at(thread_, layout_.threadBiasOwner), Alias::Thread);
+  own->setVolatile(true);
+  store(ir_.CreateAnd(own, ownerMask), at(object, layout_.objectLock), Alias::Thread);
+}
+
 void Lowering::enterInline(const Node& node, llvm::BasicBlock* otherwise) {
   llvm::Value* topPlace = at(thread_, layout_.threadHeldTop);
   llvm::Value* top = load(pointer_, topPlace, Alias::Thread);
@@ -74,7 +81,14 @@ void Lowering::exitInline(const Node& node, llvm::BasicBlock* otherwise) {
   const auto [own, word] = beginLockChange(place);
   // This is the entries that will be left, if the word is the thread's and has any. Otherwise it has other bits too.
   llvm::Value* left = ir_.CreateSub(ir_.CreateAnd(word, ~(oldBit | sharedBit)), ir_.CreateOr(own, oneEntry));
-  expect(ir_.CreateIsNull(ir_.CreateAnd(left, ~entriesMask)), true, otherwise);
+  llvm::BasicBlock* biased = newBlock();
+  llvm::BasicBlock* unbiased = newBlock();
+  llvm::BasicBlock* exited = newBlock();
+  ir_.CreateCondBr(ir_.CreateIsNull(ir_.CreateAnd(left, ~entriesMask)), biased, unbiased, weightsOf({0.95, 0.05}));
+  ir_.SetInsertPoint(unbiased);
+  exitUnbiased(place, word, exited, otherwise);
+
+  ir_.SetInsertPoint(biased);
   llvm::Value* isFreed =
       ir_.CreateICmpEQ(ir_.CreateAnd(word, sharedBit | entriesMask), ir_.getInt32(sharedBit | oneEntry));
   // Whoever takes a word that stays biased has the kernel run the fence.
@@ -90,8 +104,25 @@ void Lowering::exitInline(const Node& node, llvm::BasicBlock* otherwise) {
   llvm::Value* after =
       ir_.CreateSelect(isFreed, ir_.CreateAnd(word, oldBit | sharedBit), ir_.CreateSub(word, ir_.getInt32(oneEntry)));
   store(after, place, Alias::Thread)->setVolatile(true);
+  ir_.CreateBr(exited);
+  ir_.SetInsertPoint(exited);
   markLockChange(false);
   store(newTop, topPlace, Alias::Thread);
+}
+
+// From a lock's only entry, unless the bias is due.
+void Lowering::exitUnbiased(llvm::Value* place, llvm::Value* word, llvm::BasicBlock* done,
+                            llvm::BasicBlock* otherwise) {
+  llvm::Value* exitsPlace = at(thread_, layout_.threadBiasExits);
+  llvm::Value* exits = load(ir_.getInt32Ty(), exitsPlace, Alias::Thread);
+  llvm::Value* once =
+      ir_.CreateOr(load(ir_.getInt32Ty(), at(thread_, layout_.threadThinLock), Alias::Thread), oneEntry);
+  expect(ir_.CreateICmpEQ(ir_.CreateAnd(word, ~(oldBit | sharedBit)), once), true, otherwise);
+  expect(ir_.CreateIsNull(exits), false, otherwise);
+  store(ir_.CreateSub(exits, ir_.getInt32(1)), exitsPlace, Alias::Thread);
+  llvm::Value* exchange = ir_.CreateAtomicCmpXchg(place, word, ir_.CreateXor(word, once), {}, AtomicOrdering::Release,
+                                                  AtomicOrdering::Monotonic);
+  ir_.CreateCondBr(ir_.CreateExtractValue(exchange, 1), done, otherwise, weightsOf({1.0, 0.0}));
 }
 
 // Gives Bias::owner and the lock word.

@@ -112,6 +112,7 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
       prefetch(ir_.CreateGEP(ir_.getInt8Ty(), cell, ahead));
     }
     storeClass(input(node, 0), cell);
+    if (node.isBiased && optimized_) biasNewObject(cell);
     if (isArray) store(length, at(cell, layout_.arrayLength), Alias::Header);
     orderStores();
     return cell;

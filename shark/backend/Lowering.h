@@ -130,8 +130,10 @@ class Lowering {
 
   // LowerLocks.cpp
   llvm::Value* lowerLocking(const Node& node);
+  void biasNewObject(llvm::Value* object);
   void enterInline(const Node& node, llvm::BasicBlock* otherwise);
   void exitInline(const Node& node, llvm::BasicBlock* otherwise);
+  void exitUnbiased(llvm::Value* place, llvm::Value* word, llvm::BasicBlock* done, llvm::BasicBlock* otherwise);
   std::pair<llvm::Value*, llvm::Value*> beginLockChange(llvm::Value* place);
   void markLockChange(bool isChanging);
 

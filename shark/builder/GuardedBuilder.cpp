@@ -169,11 +169,16 @@ void GuardedBuilder::flowTo(Scope& scope, const BytecodeBlock& target, const std
 
 Node* GuardedBuilder::newInstance(Ref type) {
   const TypeFact fact{type, true, true};
-  const uint16_t freeList = oracle.classFacts(type).freeList;
-  if (freeList == FreeLists::none) return callFallibleHelper(Helper::New, {graph.known(type)}, Type::Reference, fact);
-  return addFallible(
-      {.op = Op::New, .type = Type::Reference, .inputs = {graph.known(type)}, .fact = fact, .freeList = freeList},
-      Helper::New);
+  const ClassFacts facts = oracle.classFacts(type);
+  if (facts.freeList == FreeLists::none)
+    return callFallibleHelper(Helper::New, {graph.known(type)}, Type::Reference, fact);
+  return addFallible({.op = Op::New,
+                      .type = Type::Reference,
+                      .inputs = {graph.known(type)},
+                      .fact = fact,
+                      .freeList = facts.freeList,
+                      .isBiased = facts.locksItself},
+                     Helper::New);
 }
 
 Node* GuardedBuilder::newArray(Node* type, Node* length) {

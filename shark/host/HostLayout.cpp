@@ -15,6 +15,7 @@ Layout hostLayout() {
           .threadThinLock = offsetof(Thread, thinLock),
           .threadBiasOwner = offsetof(Thread, bias.owner),
           .threadBiasIsChanging = offsetof(Thread, bias.isChanging),
+          .threadBiasExits = offsetof(Thread, bias.exitsUntilDue),
           .threadFreeLists = offsetof(Thread, freeLists.each),
           .threadCardBase = heapFormat.cardBase == 0 ? 0U : uint32_t{offsetof(Thread, cardBase)},
           .threadOverflow = offsetof(Thread, overflow),

@@ -68,6 +68,7 @@ struct Layout {
   uint32_t threadThinLock;
   uint32_t threadBiasOwner;
   uint32_t threadBiasIsChanging;
+  uint32_t threadBiasExits;
   uint32_t threadFreeLists;
   uint32_t threadCardBase;  // 0 if stores need no barrier
   uint32_t threadOverflow;

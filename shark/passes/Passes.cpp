@@ -28,6 +28,7 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   removeNeedlessStaleTests(graph);
   tidy();
   if (optimizes) {
+    if (weakenUnpublishedStores(graph, enabled)) after("weakenUnpublishedStores");
     for (int loops = 0; loops < mostUnswitched && ran("unswitchLoop", unswitchLoop(graph, vm, enabled)); loops++) {
     }
     optimizeLoops(graph, vm, enabled);

@@ -310,12 +310,10 @@ Slot lockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot locked,
   return toSlot(true);
 }
 
-Slot unlockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot locked) {
+Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Slot locked) {
   auto* object = fromSlot<Object*>(locked);
   thread->heldMonitors.remove(object);
-  if (thread->bias.tryExit(object->lockWord())) return toSlot(true);
-  const Caller caller(*thread, *code, position);
-  return toSlot(unlockSlowly(*thread, *object));
+  return toSlot(thread->bias.tryExit(object->lockWord()) || unlockSlowly(*thread, *object));
 }
 
 void* entryFor(Helper helper) {

@@ -6,21 +6,20 @@ public class BiasedLocks {
   static final class Cell {
     long entries;
     volatile boolean isTaken;
+
+    // Compiled code biases an instance of such a class as it makes it.
+    synchronized void enter() {
+      entries++;
+    }
   }
 
   static volatile Cell offered;
   static int faults;
 
-  static void enter(Cell cell) {
-    synchronized (cell) {
-      cell.entries++;
-    }
-  }
-
   static void enterTwice(Cell cell) {
     synchronized (cell) {
       long before = cell.entries;
-      enter(cell);
+      cell.enter();
       if (cell.entries != before + 1) faults++;
     }
   }
@@ -28,12 +27,12 @@ public class BiasedLocks {
   static void own() {
     for (int round = 0; round < ROUNDS; round++) {
       Cell cell = new Cell();
-      enter(cell);
-      enter(cell);
+      cell.enter();
+      cell.enter();
       offered = cell;
       long entries = 2;
       for (; !cell.isTaken; entries++) {
-        if (round % 2 == 0) enter(cell);
+        if (round % 2 == 0) cell.enter();
         else enterTwice(cell);
         if (entries % 1000 == 0) Thread.yield();
       }
@@ -47,7 +46,7 @@ public class BiasedLocks {
       while (offered == last) Thread.yield();
       last = offered;
       int hash = round % 3 == 0 ? last.hashCode() : 0;
-      enter(last);
+      last.enter();
       if (hash != 0 && last.hashCode() != hash) throw new AssertionError("the hash was lost");
       last.isTaken = true;
     }
@@ -55,7 +54,7 @@ public class BiasedLocks {
 
   static void notifyUnlocked() {
     Cell cell = new Cell();
-    enter(cell);
+    cell.enter();
     System.out.println(Thread.holdsLock(cell));
     try {
       cell.notify();

@@ -212,30 +212,37 @@ public class Barriers {
     announced = value;
   }
 
-  // A biased lock needs none. A shared one is released behind a branch, and acquired out of line. Quick code calls the VM.
+  // A biased lock needs none. A shared one is released behind a branch. Then come the entry and the exit that compare
+  // and swap. Quick code calls the VM.
   // CHECK-LABEL: Barriers::checkLock":
   // arm64-inlined-NOT: dmb
   // arm64-inlined: cmp {{.*}}, #260
   // arm64-inlined: dmb ish{{$}}
-  // arm64-inlined: str w{{[0-9]+}}, [x{{[0-9]+}}, #4]
+  // arm64-inlined: str w
   // arm64-inlined: ldaxr
+  // arm64-inlined: stlxr
   // armhf-inlined-NOT: dmb
   // armhf-inlined: cmp {{.*}}, #260
   // armhf-inlined: dmb ish{{$}}
-  // armhf-inlined: str {{r[0-9]+}}, [{{r[0-9]+}}, #4]
+  // armhf-inlined: str{{[^e]}}
   // armhf-inlined: strex
   // armhf-inlined: dmb ish{{$}}
+  // armhf-inlined: dmb ish{{$}}
+  // armhf-inlined: strex
   // ppc64el-inlined-NOT: sync
   // ppc64el-inlined: cmp{{.*}}, 260
   // ppc64el-inlined: lwsync
-  // ppc64el-inlined: stw {{[0-9]+}}, 4(
+  // ppc64el-inlined: stw{{[^c]}}
   // ppc64el-inlined: stwcx.
   // ppc64el-inlined: {{isync|lwsync}}
+  // ppc64el-inlined: lwsync
+  // ppc64el-inlined: stwcx.
   // riscv64-inlined-NOT: fence
   // riscv64-inlined: li {{.*}}, 260
   // riscv64-inlined: fence rw, w
   // riscv64-inlined: sw {{[a-z0-9]+}}, 4(
   // riscv64-inlined: lr.w.aq
+  // riscv64-inlined: sc.w.rl
   void checkLock(int value) {
     synchronized (this) {
       plain = value;

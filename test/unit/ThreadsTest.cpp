@@ -1,3 +1,7 @@
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "test/unit/Catch.h"
@@ -36,6 +40,10 @@ void awaitBias(Thread& thread) {
 }
 
 TEST_CASE("A lock stays biased to a thread until another takes it, and is shared from then on") {
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0) {
+    CHECK(!canFenceAllThreads());
+    return;
+  }
   startHeap();
   onThread([](Thread& thread) {
     Object& object = *newCell();

@@ -16,11 +16,11 @@ using heap::minus;
 // The nursery stays small, for the cache's sake, while its pauses take little of the time.
 constexpr uint64_t leastNursery = 8 * megabyte;
 constexpr uint64_t usualNurseryPerProcessor = 24 * megabyte;
-constexpr uint64_t usualNurseriesAtMost = 3;
+constexpr uint64_t usualNurseriesAtMost = 4;
 // Beside a large old generation it may be larger, since a server's requests in flight survive whatever its size.
 constexpr uint64_t liveBytesPerNurseryByte = 3;
 constexpr uint64_t nurseryPerUnusedByte = 8;  // many threads with half-used lists need a larger one
-constexpr double shareToGrow = 0.03;
+constexpr double shareToGrow = 0.02;
 constexpr double shareToShrink = 0.01;
 constexpr int64_t longestTracingNanos = 30 * nanosPerMilli;
 

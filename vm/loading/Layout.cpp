@@ -185,6 +185,10 @@ void layOutInstances(Class& type) {
 
   type.referenceKind = referenceKindOf(type);
   type.hasFinalizer = needsFinalization(type);
+  type.locksItself =
+      (type.super != nullptr && type.super->locksItself) || std::ranges::any_of(type.methods, [](const Method* method) {
+        return method->is(acc::Synchronized) && !method->is(acc::Static);
+      });
   if (type.super != nullptr) {
     const auto is = [&](std::string_view name) {
       return type.loader == library::Object_class->loader && type.name->text() == name;

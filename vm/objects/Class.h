@@ -45,7 +45,7 @@ class Class {
   // search.
   static constexpr unsigned displaySize = 8;
   static constexpr unsigned arraySlot = 2;
-  static constexpr unsigned supertypeSlots = 24;
+  static constexpr unsigned supertypeSlots = 32;
   static constexpr unsigned selectorBuckets = 32;
 
   Class();
@@ -115,6 +115,7 @@ class Class {
   ReferenceKind referenceKind = ReferenceKind::None;
   bool isHidden = false;
   bool hasFinalizer = false;
+  bool locksItself = false;     // it has or inherits a synchronized instance method
   bool isContinuation = false;  // jdk.internal.vm.Continuation, or a subclass
   uint32_t vtableLength = 0;
   uint16_t modifiers = 0;                  // as Class.getModifiers; set with the mirror

@@ -56,7 +56,8 @@ bool registerForFences() {
 
 void fenceAllThreads() {
   if (registerForFences() && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
-  // From now on each thread runs its own. Those that have just gone without one get time for their stores to arrive.
+  // From now on each thread runs its own, and none gets a bias. Those that have just gone without one get time for
+  // their stores to arrive.
   constexpr std::chrono::milliseconds storeLatency{20};
   transitionFlags |= kernelGivesNoFence;
   std::this_thread::sleep_for(storeLatency);

@@ -15,6 +15,7 @@ struct Optimizations {
   bool allocationSinking = true;
   bool boxElimination = true;
   bool lockElision = true;
+  bool fenceElision = true;
   bool loopChecks = true;
   bool peeling = true;
   bool unswitching = true;

@@ -1,7 +1,9 @@
 #include "vm/threads/Bias.h"
 
+#include <algorithm>
 #include <thread>
 
+#include "vm/support/Clock.h"
 #include "vm/support/Settings.h"
 #include "vm/threads/Registry.h"
 
@@ -9,11 +11,9 @@ namespace thresher {
 namespace {
 
 // The fences interrupt every processor that runs a thread of the program.
-constexpr uint64_t usualExitsPerProcessor = 2048;
-
-uint64_t exitsBeforeBias() {
-  return settings.rebiasInterval != 0 ? settings.rebiasInterval : usualExitsPerProcessor * settings.processorCount;
-}
+constexpr uint64_t leastExitsPerProcessor = 2048;
+constexpr int64_t worthwhileNanos = 10 * nanosPerMilli;
+constexpr int mostBackoff = 10;
 
 }  // namespace
 
@@ -22,6 +22,8 @@ std::unique_lock<std::mutex> suspendBias(uint32_t thinLock) {
   if (owner == nullptr) return {};
   std::unique_lock guard(owner->carrier->biasMutex);
   if (owner->bias.owner.load(std::memory_order_relaxed) == Bias::suspended) return guard;
+  const bool wasWorthwhile = monotonicNanos() - owner->carrier->biasedSince >= worthwhileNanos;
+  owner->bias.backoff = std::clamp(owner->bias.backoff + (wasWorthwhile ? -1 : 1), 0, mostBackoff);
   owner->bias.owner = Bias::suspended;
   fenceAllThreads();
   while (owner->bias.isChanging) std::this_thread::yield();
@@ -30,15 +32,20 @@ std::unique_lock<std::mutex> suspendBias(uint32_t thinLock) {
   return guard;
 }
 
+uint32_t exitsBeforeBias(const Bias& bias) {
+  const uint64_t usual = leastExitsPerProcessor * settings.processorCount
+                         << bias.backoff.load(std::memory_order_relaxed);
+  return std::min<uint64_t>(settings.rebiasInterval != 0 ? settings.rebiasInterval - 1 : usual, UINT32_MAX);
+}
+
 void noteUnbiasedExit(Thread& thread) {
   Bias& bias = thread.bias;
-  if (!settings.biasesLocks || thread.platform != &thread ||
-      bias.owner.load(std::memory_order_relaxed) != Bias::suspended)
-    return;
-  if (++bias.exitsWhileSuspended < exitsBeforeBias()) return;
-  bias.exitsWhileSuspended = 0;
-  if (!canFenceAllThreads()) return;
+  // Where there is never a bias, the count wraps around.
+  if (bias.exitsUntilDue-- != 0 || !settings.biasesLocks || thread.platform != &thread) return;
+  bias.exitsUntilDue = exitsBeforeBias(bias);
+  if (bias.owner.load(std::memory_order_relaxed) != Bias::suspended || !canFenceAllThreads()) return;
   const std::scoped_lock guard(thread.carrier->biasMutex);
+  thread.carrier->biasedSince = monotonicNanos();
   bias.owner.store(thread.thinLock, std::memory_order_relaxed);
 }
 

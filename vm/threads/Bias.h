@@ -6,8 +6,8 @@
 // `owner`, so it has either finished or sees that it must compare and swap. Neither thread stops, and no stack is
 // searched.
 //
-// The bias comes back only after many exits, which bounds the share of time that the fences take. A continuation never
-// has one, since its context may be frozen.
+// The bias comes back only after many exits, and twice as many whenever it was lost at once. That bounds the share of
+// time that the fences take. A continuation never has one, since its context may be frozen.
 #pragma once
 
 #include <atomic>
@@ -20,7 +20,7 @@ namespace thresher {
 
 class Thread;
 
-// Compiled code does inline what these two functions do.
+// Compiled code does inline what tryEnter and tryExit do.
 struct Bias {
   // No word matches it under a mask that leaves out the old bit.
   static constexpr uint32_t suspended = lockword::oldBit;
@@ -46,7 +46,8 @@ struct Bias {
 
   std::atomic<uint32_t> owner{suspended};  // otherwise Thread::thinLock
   std::atomic<bool> isChanging{false};     // no poll comes while it is true
-  uint32_t exitsWhileSuspended = 0;
+  std::atomic<uint8_t> backoff{0};
+  uint32_t exitsUntilDue = 0;  // compiled code counts them too, down to 0
 
  private:
   struct Change {
@@ -69,6 +70,8 @@ struct Bias {
 // meanwhile.
 [[nodiscard]] std::unique_lock<std::mutex> suspendBias(uint32_t thinLock);
 
+// How many exits from now on give a thread that bias.
+uint32_t exitsBeforeBias(const Bias& bias);
 // The thread has left a lock without its bias, which comes back in time.
 void noteUnbiasedExit(Thread& thread);
 

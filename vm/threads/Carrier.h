@@ -39,6 +39,7 @@ struct Carrier {
   Event wakeup;          // for monitors and sleep, which test their own conditions
   Event permit;          // LockSupport's
   std::mutex biasMutex;  // held to give or suspend the thread's Bias
+  int64_t biasedSince = 0;
 
   pthread_t handle{};
   std::atomic<pid_t> osId{0};  // set after `handle`, once the thread runs

@@ -12,7 +12,7 @@ namespace thresher {
 
 // Only for bytecode `mayUnmount`: the VM's own callers may hold what belongs to the OS thread.
 void lockSlowly(Thread& thread, Object& object, bool mayUnmount);
-// False, with nothing raised, if the thread does not own the lock.
+// False, with nothing raised, if the thread does not own the lock. It never polls.
 [[nodiscard]] bool unlockSlowly(Thread& thread, Object& object);
 
 // False if it takes lockSlowly.

@@ -41,6 +41,7 @@ Thread* reuseOrMakeContext() {
   if (thinLock >= firstContinuationLock) return nullptr;
   auto* thread = new Thread;
   thread->thinLock = thinLock;
+  thread->bias.exitsUntilDue = exitsBeforeBias(thread->bias);
   thread->carrier = new Carrier;
   thread->suspended = &thread->carrier->suspended;
   thread->olderContext = newestContext;
