@@ -1,10 +1,13 @@
 // JNI's invocation interface. A process has one VM, once.
+#include <sys/single_threaded.h>
+
 #include "runtime/boot/Boot.h"
 #include "runtime/boot/Exit.h"
 #include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/jni/JavaVm.h"
 #include "runtime/jvmti/Jvmti.h"
+#include "vm/support/Membarrier.h"
 #include "vm/support/Print.h"
 #include "vm/threads/Threads.h"
 
@@ -13,6 +16,13 @@ namespace {
 
 enum class Life : uint8_t { Unborn, Booting, Running, Over };
 std::atomic<Life> life{Life::Unborn};
+
+// The launcher loads the VM before it starts a second thread, and only until then is this quick.
+[[gnu::constructor]] void registerForBarriers() {
+  if (__libc_single_threaded == 0) return;
+  registerFor(Barrier::Memory);
+  registerFor(Barrier::Instructions);
+}
 
 jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;

@@ -78,6 +78,11 @@ def test_without_membarrier():
     holds(run("./restricted", *THRESHER, *WITH_NATIVES, "-Xmx32m", *EAGER, "UndisturbedNatives").out, "^20 24260$")
 
 
+def test_membarrier_is_registered_at_load():
+    compile_library("launcher/EarlyBarrier", "libEarlyBarrier.so")
+    assert thresher("-agentpath:./libEarlyBarrier.so", "-version").out == "early\n"
+
+
 @natively
 def test_processors_follow_affinity():
     compile_here("launcher/Probes")

@@ -1,7 +1,3 @@
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "test/unit/Catch.h"
@@ -31,17 +27,16 @@ TEST_CASE("A lock counts its entries, past what a thin word holds") {
   detachThread(thread);
 }
 
-// Until the kernel has agreed to the fences, a thread gets none.
 void awaitBias(Thread& thread) {
-  for (Object& object = *newCell(); thread.bias.owner == Bias::suspended; std::this_thread::yield()) {
+  for (Object& object = *newCell(); thread.bias.owner == Bias::suspended;) {
     lock(thread, object);
     leavePending(unlock(thread, object));
   }
 }
 
 TEST_CASE("A lock stays biased to a thread until another takes it, and is shared from then on") {
-  if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0) {
-    CHECK(!canFenceAllThreads());
+  if (!canFenceAllThreads()) {
+    WARN("The kernel runs no fences, so no thread has a bias");
     return;
   }
   startHeap();

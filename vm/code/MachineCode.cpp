@@ -1,9 +1,6 @@
 #include "vm/code/MachineCode.h"
 
-#include <linux/membarrier.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -14,6 +11,7 @@
 #include "vm/code/Observers.h"
 #include "vm/safepoints/Safepoints.h"
 #include "vm/support/Bits.h"
+#include "vm/support/Membarrier.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 
@@ -98,10 +96,7 @@ void flushMachineCode(std::span<uint8_t> code) {
 void publishMachineCode() {
   // Other cores may have prefetched the old instructions. Without membarrier's SYNC_CORE, stopping the world has the
   // same effect, since each running thread then makes a system call.
-  static const bool canSynchronize =
-      syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) == 0;
-  if (!canSynchronize || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) != 0)
-    stopTheWorld([] {});
+  if (!runOnAllProcessors(Barrier::Instructions)) stopTheWorld([] {});
 }
 
 void freeMachineCode(std::span<uint8_t> code) {

@@ -3,9 +3,7 @@
 // requester has the kernel run it, by membarrier.
 #include "vm/safepoints/Safepoints.h"
 
-#include <linux/membarrier.h>
 #include <sched.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -13,9 +11,9 @@
 #include <condition_variable>
 #include <thread>
 #include <vector>
-#include "vm/support/Background.h"
 #include "vm/support/Clock.h"
 #include "vm/support/Log.h"
+#include "vm/support/Membarrier.h"
 
 namespace thresher {
 namespace {
@@ -47,15 +45,10 @@ thread_local bool hasStoppedWorld = false;
   std::atomic_signal_fence(std::memory_order_seq_cst);  // a tail call would give the frame up
 }
 
-bool registerForFences() {
-  static const bool isRegistered = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-  return isRegistered;
-}
-
 }  // namespace
 
 void fenceAllThreads() {
-  if (registerForFences() && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
+  if (runOnAllProcessors(Barrier::Memory)) return;
   // From now on each thread runs its own, and none gets a bias. Those that have just gone without one get time for
   // their stores to arrive.
   constexpr std::chrono::milliseconds storeLatency{20};
@@ -63,12 +56,7 @@ void fenceAllThreads() {
   std::this_thread::sleep_for(storeLatency);
 }
 
-bool canFenceAllThreads() {
-  static std::atomic<bool> isAsked{false};
-  static std::atomic<bool> isGranted{false};
-  if (!isAsked.exchange(true)) isAsked = startInBackground("Fences", [] { isGranted = registerForFences(); });
-  return isGranted && (transitionFlags & kernelGivesNoFence) == 0;
-}
+bool canFenceAllThreads() { return registerFor(Barrier::Memory) && (transitionFlags & kernelGivesNoFence) == 0; }
 
 class World {
  public:

@@ -137,8 +137,7 @@ void forEachStackRange(FunctionRef<void(uintptr_t low, uintptr_t high)> visit);
 
 // Has the same effect as a full fence in every thread, at some point during the call.
 void fenceAllThreads();
-// Whether that takes only microseconds. The kernel needs milliseconds to agree, so the first call asks it in the
-// background.
+// Whether that takes only microseconds.
 bool canFenceAllThreads();
 
 // False for a safe mutator, unless it has stopped the world.
