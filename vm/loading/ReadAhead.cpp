@@ -14,6 +14,7 @@
 #include "vm/loading/Definition.h"
 #include "vm/objects/Signature.h"
 #include "vm/support/Background.h"
+#include "vm/support/BriefMutex.h"
 #include "vm/support/Malloc.h"
 #include "vm/support/Settings.h"
 #include "vm/support/Split.h"
@@ -55,7 +56,7 @@ struct Wanted {
 
 struct Reading {
   std::string predicted;
-  std::mutex lock;  // guards the rest
+  BriefMutex lock;  // guards the rest
   std::deque<ImageClass> classes;
   std::unordered_map<std::string_view, ImageClass*> byLine;
   std::unordered_map<const ClassFile*, ImageClass*> taken;

@@ -5,12 +5,13 @@
 #include <unordered_map>
 
 #include "vm/classfile/Descriptor.h"
+#include "vm/support/BriefMutex.h"
 
 namespace thresher {
 namespace {
 
 struct Signatures {
-  std::mutex lock;
+  BriefMutex lock;
   std::unordered_map<std::string, Signature> byTypes;
 
   // A character for each parameter's BasicType, and the last for the result's.

@@ -10,6 +10,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/support/BriefMutex.h"
+
 namespace thresher {
 
 // The permanent symbols are found by open addressing, in an array that is at most half full. None is ever removed, so a
@@ -47,8 +49,11 @@ class SymbolTable {
     }
     for (const Symbol::Request& request : requests)
       __builtin_prefetch(slots[request.hash & mask].load(std::memory_order_relaxed));
+    for (const Symbol::Request& request : requests) *request.result = probe(slots, request.text, request.hash).symbol;
     const std::scoped_lock lock(mutex_);
-    for (const Symbol::Request& request : requests) *request.result = addLocked(request.text, request.hash);
+    for (const Symbol::Request& request : requests) {
+      if (*request.result == nullptr) *request.result = addLocked(request.text, request.hash);
+    }
   }
 
   const Symbol* add(std::string_view text, uint32_t hash) {
@@ -168,7 +173,7 @@ class SymbolTable {
   }
 
   std::atomic<const Slots*> current_{nullptr};
-  std::mutex mutex_;  // guards the rest
+  BriefMutex mutex_;  // guards the rest
   std::vector<std::unique_ptr<Slots>> generations_;
   std::pmr::monotonic_buffer_resource arena_{initialArenaBytes};
   size_t count_ = 0;
