@@ -35,6 +35,12 @@ public class ManyArguments {
     return a + 2 * b + 3 * c + 5 * d + 7 * e + 11 * f + 13 * g + 17 * h + 19 * i + 23 * j + 29 * k + 31 * l;
   }
 
+  /** Integers whose bits are those of signalling NaNs travel where floating-point arguments would. */
+  static long crowded(Object a, Object c, Object e, Object f, long b, int d, long g, float h, int depth) {
+    if (depth > 0) return crowded(f, e, c, a, g, ~d, b, -h, depth - 1) * 3 + b + d;
+    return a.hashCode() + 2 * b + 3 * c.hashCode() + 5L * d + 7 * e.hashCode() + 11 * f.hashCode() + 13 * g + (long) h;
+  }
+
   /** Its initializer runs, and passes many arguments itself, while those of the first call are on their way. */
   static class Initialized {
     static final long SEED = words(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
@@ -47,6 +53,7 @@ public class ManyArguments {
   public static void main(String[] args) {
     Mixer[] mixers = {new Plain(), new Reversing()};
     for (int n = 0; n < 8000; n++) {
+      Trace.add(crowded("a", "c", "e", "f", 0x7ff0000000000001L + n, 0x7f800001 + n, -n, n, 2));
       byte first = (byte) (n < 5000 ? n & 63 : n);
       Trace.add(mixers[n < 6000 ? 0 : n & 1].mix(first, n + 0.5, (long) n << 33, n / 4f, (char) -n, "four", -n,
           (short) (n * 9), 1.5f, words(1, n, 3, 4, 5, 6, 7, 8, 9, 10, -n, 12), n % 3 == 0, 1e10, -n, -0.25f, n * 1e-3,

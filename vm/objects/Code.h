@@ -3,8 +3,9 @@
 //   Code* code = method.code;
 //   code->entry(thread, code, words..., floats...)
 //
-// Arguments take the word or floating-point parameters in order; the rest go in Thread::overflow, which the callee
-// empties before it calls anything. All are the bits of a Slot. The caller then tests Thread::exception.
+// Arguments take the word or floating-point parameters in order, and integers take the latter once the words have run
+// out. The rest go in Thread::overflow, which the callee empties before it calls anything. No place depends on a later
+// argument, so an appendix can be added. All are the bits of a Slot. The caller then tests Thread::exception.
 #pragma once
 
 #include <cstdint>

@@ -24,7 +24,11 @@ struct Signatures {
     for (const char each : std::string_view(types).substr(0, types.size() - 1)) {
       const BasicType type = signature.parameters.emplace_back(static_cast<BasicType>(each));
       const bool floating = type == BasicType::Float || type == BasicType::Double;
-      if (floating && signature.floatCount < floatArguments) {
+      // A reference never does, since no dead floating-point register is cleared. On a 32-bit target the move may
+      // change an integer's bits.
+      const bool borrowsFloat =
+          signature.wordCount == wordArguments && type != BasicType::Reference && sizeof(Word) == sizeof(Slot);
+      if ((floating || borrowsFloat) && signature.floatCount < floatArguments) {
         signature.floatSlots[signature.floatCount++] = signature.slotCount;
       } else if (sizeOf(type) <= sizeof(Word) && signature.wordCount < wordArguments) {
         signature.wordSlots[signature.wordCount++] = signature.slotCount;
