@@ -13,10 +13,39 @@ Place fieldOfContext(Node* context, uint32_t offset) {
   return Builder::raw(context, offset, BasicType::Reference, fieldAlias(0, offset));
 }
 
+// Of a small instance whose class is known, or has no subclass yet. It is copied in aligned words, so that no field is
+// torn. The copy is young, so it needs no barrier.
+Replacement cloneInstance(GuardedBuilder& b, Node* original) {
+  constexpr size_t mostBytes = 128;
+  const TypeFact fact = b.factOf(original);
+  if (!b.strategy.optimizes || b.graph.layout.wordSize != sizeof(int64_t) || fact.type == Ref::None)
+    return std::nullopt;
+  const ClassFacts facts = b.oracle.classFacts(fact.type);
+  const size_t end = FreeLists::cellBytes(facts.freeList);
+  if (!facts.isInstantiable || !facts.isCloneable || facts.freeList == FreeLists::none || end > mostBytes)
+    return std::nullopt;
+  if (!fact.exact) {
+    if (!b.maySpeculate() || b.oracle.hasSubclasses(fact.type)) return std::nullopt;
+    b.guard(b.equal(b.classOf(original), b.graph.known(fact.type)), Profile::SpeculationFailed);
+  }
+  Node* copy = b.newInstance(fact.type);
+  for (size_t offset = b.graph.layout.objectLock + sizeof(int32_t); offset < end;) {
+    const BasicType piece = offset % sizeof(int64_t) == 0 ? BasicType::Long : BasicType::Int;
+    const auto placeIn = [&](Node* object) {
+      return b.unchecked(object, static_cast<int64_t>(offset), nullptr, piece, Ordering::Opaque);
+    };
+    b.store(placeIn(copy), b.load(placeIn(original)));
+    offset += sizeOf(piece);
+  }
+  b.add({.op = Op::Publish, .inputs = {copy}});
+  return copy;
+}
+
 }  // namespace
 
 Replacement clone(GuardedBuilder& b, const IntrinsicCall& call) {
   if (const Replacement copy = cloneArray(b, call.arguments[0])) return copy;
+  if (const Replacement copy = cloneInstance(b, call.arguments[0])) return copy;
   const TypeFact original = b.factOf(call.arguments[0]);
   return b.callFallibleHelper(Helper::Clone, call.arguments, Type::Reference, {original.type, original.exact, true});
 }

@@ -17,6 +17,7 @@ struct ClassFacts {
   bool slotDecides;  // a subtype test needs no search
   bool hasFinalizer;
   bool locksItself;
+  bool isCloneable;
   BasicType elementType;
   uint32_t slot;
   uint16_t freeList;  // of instances; the first of its kind for an array class

@@ -74,12 +74,14 @@ ClassFacts Oracle::classFacts(Ref ref) {
       inDisplay,
       known.hasFinalizer,
       known.locksItself,
+      known.isCloneable(),
       known.elementType,
       known.slot,
       known.isArray() ? FreeLists::indexFor(known.cellKind, 0) : known.freeList};
   uint64_t bits = uint64_t{facts.slot} << 24 | uint64_t{facts.freeList} << 8 | static_cast<uint8_t>(facts.elementType);
-  for (const bool fact : {facts.isInterface, facts.isPrimitive, facts.isArray, facts.isInstantiable,
-                          facts.hasNoSubtypes, facts.slotDecides, facts.hasFinalizer, facts.locksItself})
+  for (const bool fact :
+       {facts.isInterface, facts.isPrimitive, facts.isArray, facts.isInstantiable, facts.hasNoSubtypes,
+        facts.slotDecides, facts.hasFinalizer, facts.locksItself, facts.isCloneable})
     bits = bits << 1 | uint64_t{fact};
   answer({Question::ClassFacts, ref}, bits);
   return facts;

@@ -38,6 +38,20 @@ public class LibraryIntrinsics {
     return Arrays.equals(values, copy) ? Arrays.hashCode(copy) : 0;
   }
 
+  static class Pair implements Cloneable {
+    int number;
+    Object object;
+
+    // CHECK-LABEL: graph LibraryIntrinsics$Pair::subjectClone
+    // CHECK-NOT: CallHelper
+    // CHECK: New
+    // CHECK: StoreUnchecked
+    // CHECK-NOT: CallHelper
+    Object subjectClone() throws CloneNotSupportedException {
+      return clone();
+    }
+  }
+
   // CHECK-LABEL: graph LibraryIntrinsics::subjectStrings
   // CHECK: CallLeaf{{.*}} <indexOfChar>
   // CHECK: CallLeaf{{.*}} <compareTo>
@@ -117,11 +131,12 @@ public class LibraryIntrinsics {
     return new int[2][columns];
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws CloneNotSupportedException {
     for (int i = 0; i < 3000; i++) subjectNumbers(i);
     for (int i = 0; i < 3000; i++) subjectObjects(args);
     for (int i = 0; i < 3000; i++) subjectClasses(Number.class, Long.class);
     for (int i = 0; i < 3000; i++) subjectArrays(new int[4]);
+    for (int i = 0; i < 3000; i++) new Pair().subjectClone();
     for (int i = 0; i < 3000; i++) subjectStrings("abc", "abd");
     BigInteger big = BigInteger.ONE.shiftLeft(100);
     for (int i = 0; i < 3000; i++) subjectProduct(big, big.negate());

@@ -34,6 +34,39 @@ public class CloneAndIdentity {
     }
   }
 
+  /** Its subclass is loaded only once its copying has been compiled. */
+  static class Alone implements Cloneable {
+    int number;
+    Object text;
+
+    Alone copy() {
+      try {
+        return (Alone) clone();
+      } catch (CloneNotSupportedException e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+
+  static class Late extends Alone {
+    long more = -7;
+
+    static Alone make() {
+      return new Late();
+    }
+  }
+
+  static void copyBeforeAndAfterSubclass() {
+    for (int i = 0; i < 6000; i++) {
+      Alone original = i < 5000 || i % 2 == 0 ? new Alone() : Late.make();
+      original.number = i;
+      original.text = "text " + i;
+      Alone copy = original.copy();
+      original.number = 0;
+      Trace.add(copy.number + copy.text.hashCode() + (i >= 5000 && copy instanceof Late late ? late.more : 0));
+    }
+  }
+
   static boolean hashIsIdentity(Object object) {
     return object.hashCode() == System.identityHashCode(object);
   }
@@ -50,6 +83,7 @@ public class CloneAndIdentity {
       }
       Trace.add(hashIsIdentity(object) && hashIsIdentity(new int[0]));
     }
+    copyBeforeAndAfterSubclass();
     Trace.print("clone");
     System.gc();
     System.out.println((hash == objects[0].hashCode()) + " " + System.identityHashCode(null));

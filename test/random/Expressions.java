@@ -29,7 +29,7 @@ final class Expressions {
   }
 
   String node() {
-    return dice.pick("n0", "n0", "n1", "n1", "n2", "n0.next", "escaped", "n0.next()", "p0.node()");
+    return dice.pick("n0", "n0", "n1", "n1", "n2", "n0.next", "escaped", "n0.next()", "p0.node()", "n1.copy()");
   }
 
   private String counter() {

@@ -15,11 +15,12 @@ public class Generator {
       import support.Trace;
 
       public class %s {
-        static class Node {
+        static class Node implements Cloneable {
           int i; long l; float f; double d; byte b; char c; short s; volatile int v;
           Node next = this;
           Node(int i, long l) { this.i = i; this.l = l; }
           int apply(int x) { return x + i; }
+          Node copy() { try { return (Node) clone(); } catch (CloneNotSupportedException e) { throw new Error(e); } }
           int i() { return i; } long l() { return l; } float f() { return f; } double d() { return d; }
           byte b() { return b; } char c() { return c; } short s() { return s; } Node next() { return next; }
         }

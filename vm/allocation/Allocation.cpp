@@ -60,10 +60,6 @@ void copyFields(Object& original, Object& copy) {
   }
 }
 
-bool isCloneable(const Class& type) {
-  return type.isSubtypeOf(*library::Cloneable_class) && type.cellKind != CellKind::Reference;
-}
-
 Thrown raiseNegativeSize(Thread& thread, int32_t length) {
   return thread.raise(Error::NegativeArraySize, "{}", length);
 }
@@ -153,7 +149,7 @@ Object* allocateWithoutCollecting(Class& type, int32_t length) {
 
 Object* tryCloneInstance(Thread& thread, Object& original) {
   Class& type = original.type();
-  void* cell = !type.isArray() && isCloneable(type) ? thread.freeLists.pop(type.freeList) : nullptr;
+  void* cell = !type.isArray() && type.isCloneable() ? thread.freeLists.pop(type.freeList) : nullptr;
   if (cell == nullptr) return nullptr;
   Object* copy = Object::inCell(cell, type);
   copyFields(original, *copy);
@@ -168,7 +164,7 @@ Result<Object*> cloneObject(Thread& thread, Object& original) {
     TRY(copyArray(thread, &original, 0, copy, 0, length));
     return published(copy);
   }
-  if (!isCloneable(type)) {
+  if (!type.isCloneable()) {
     return thread.raiseMessage(Error::CloneNotSupported, type.externalName());
   }
   Object* copy = TRY(allocate(thread, type, type.instanceSize, type.cellKind));

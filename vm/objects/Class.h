@@ -62,6 +62,9 @@ class Class {
     return isArray() ? component->hasNoSubtypes() : isPrimitive() || is(acc::Final);
   }
   [[nodiscard]] bool isRecord() const;
+  [[nodiscard]] bool isCloneable() const {
+    return isSubtypeOf(*library::Cloneable_class) && cellKind != CellKind::Reference;
+  }
   [[nodiscard]] bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
 
   [[nodiscard]] bool isSubtypeOf(const Class& other) const {
