@@ -337,7 +337,7 @@ std::vector<Option> optimizationOptions() {
       {"EliminateLocks", "", &enabled.lockElision,
        "Drop locks on private objects, on those that are already held, and between adjacent calls."},
       {"EliminateFences", "", &enabled.fenceElision,
-       "Drop the full fence of a volatile store into an object that has not escaped."},
+       "On x86 and s390x, drop the fence of a volatile store into an object that has not escaped."},
       {"RangeCheckElimination", "", &enabled.loopChecks, "Move range, null and type checks out of loops."},
       {"LoopPeeling", "", &enabled.peeling,
        "Compile a loop's first round apart, where its checks cannot be moved out of it otherwise."},

@@ -152,6 +152,7 @@ llvm::Value* Lowering::lowerStore(const Node& node) {
   llvm::Value* place = placeOf(node);
   llvm::StoreInst* access = store(isInHeap ? encode(value) : value, place, node.alias);
   applyOrdering(*access, node, optimized_);
+  if (node.isUnpublished && keepsStoresInOrder_) access->setOrdering(AtomicOrdering::Release);
   if (isInHeap) lowerBarrier(node, *access, place);
   return access;
 }

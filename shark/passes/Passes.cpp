@@ -28,7 +28,7 @@ void runPasses(Graph& graph, VmQueries& vm, const Optimizations& enabled, bool o
   removeNeedlessStaleTests(graph);
   tidy();
   if (optimizes) {
-    if (weakenUnpublishedStores(graph, enabled)) after("weakenUnpublishedStores");
+    if (markUnpublishedStores(graph, enabled)) after("markUnpublishedStores");
     for (int loops = 0; loops < mostUnswitched && ran("unswitchLoop", unswitchLoop(graph, vm, enabled)); loops++) {
     }
     optimizeLoops(graph, vm, enabled);

@@ -29,8 +29,8 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled);
 // Allocates an object only on the paths where it escapes. True if that has left objects for removeAllocations.
 bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled);
 
-// Takes the full fence from each volatile store into an object that has not escaped yet. True if there was any.
-bool weakenUnpublishedStores(Graph& graph, const Optimizations& enabled);
+// Marks each volatile store into an object that has not escaped yet. True if there was any.
+bool markUnpublishedStores(Graph& graph, const Optimizations& enabled);
 
 // Keeps vectors in registers where their boxes meet at phis or escape only rarely. True if that may have left boxes
 // for removeAllocations.

@@ -1,5 +1,6 @@
 // A volatile store needs its full fence only for the sake of a thread that reads the field before this one's next
-// volatile load. None can, while the object has not escaped. So the store need only release.
+// volatile load. None can, while the object has not escaped. So a processor that keeps stores in order needs no
+// fence. On others it must still order this store before the one that lets the object escape.
 #include <algorithm>
 #include <map>
 
@@ -58,14 +59,14 @@ bool mayFollowAny(const Graph& graph, const Node& store, const std::vector<const
 
 }  // namespace
 
-bool weakenUnpublishedStores(Graph& graph, const Optimizations& enabled) {
+bool markUnpublishedStores(Graph& graph, const Optimizations& enabled) {
   if (!enabled.fenceElision) return false;
   const auto escapes = findEscapes(graph, enabled);
   bool changed = false;
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
       if (!isVolatileStoreIntoNew(*node) || mayFollowAny(graph, *node, escapes.at(node->inputs[0]))) continue;
-      node->ordering = Ordering::Release;
+      node->isUnpublished = true;
       changed = true;
     }
   }

@@ -12,7 +12,8 @@ from harness import build
 from harness.commands import THRESHER, Background, Word, eventually, find, holds, run
 from harness.programs import Program, compile_here
 
-WORKER: list[Word] = [(build.ROOT / "build/jdk" if build.IS_CROSS else build.IMAGE) / "bin/thresher", "worker"]
+WORKER: list[Word] = [(build.ROOT / "build/jdk" if build.IS_CROSS or build.PREFIX else build.IMAGE) / "bin/thresher",
+                      "worker"]
 # With these, Paced is three compilations, each at a known moment.
 PACED_ONLY = ["-XX:-TieredCompilation", "-XX:SharkCompileOnly=Paced::first,Paced::second,Paced::third"]
 PACED = ["-Xbatch", *PACED_ONLY]

@@ -5,10 +5,9 @@ public class UnpublishedStores {
   volatile int state;
 
   // CHECK-LABEL: graph UnpublishedStores::subjectBefore
-  // CHECK: StoreField {{.*}}release
-  // CHECK-NOT: volatile
+  // CHECK: StoreField {{.*}}volatile{{.*}} isUnpublished
   // OFF-LABEL: graph UnpublishedStores::subjectBefore
-  // OFF: StoreField {{.*}}volatile
+  // OFF: StoreField {{.*}}volatile{{$}}
   static void subjectBefore(int x) {
     UnpublishedStores made = new UnpublishedStores();
     made.state = x;
@@ -16,8 +15,7 @@ public class UnpublishedStores {
   }
 
   // CHECK-LABEL: graph UnpublishedStores::subjectAfter
-  // CHECK-NOT: release
-  // CHECK: StoreField {{.*}}volatile
+  // CHECK: StoreField {{.*}}volatile{{$}}
   static void subjectAfter(int x) {
     UnpublishedStores made = new UnpublishedStores();
     kept = made;
@@ -25,8 +23,7 @@ public class UnpublishedStores {
   }
 
   // CHECK-LABEL: graph UnpublishedStores::subjectOnOnePath
-  // CHECK-NOT: release
-  // CHECK: StoreField {{.*}}volatile
+  // CHECK: StoreField {{.*}}volatile{{$}}
   static void subjectOnOnePath(int x) {
     UnpublishedStores made = new UnpublishedStores();
     if (x % 2 == 0) kept = made;
@@ -35,7 +32,7 @@ public class UnpublishedStores {
 
   // The second round follows the first one's escape.
   // CHECK-LABEL: graph UnpublishedStores::subjectInLoop
-  // CHECK: StoreField {{.*}}volatile
+  // CHECK: StoreField {{.*}}volatile{{$}}
   static void subjectInLoop(int x) {
     UnpublishedStores made = new UnpublishedStores();
     for (int i = 0; i < x % 8; i++) {

@@ -181,6 +181,18 @@ public class Barriers {
     shared = new Barriers();
   }
 
+  // A thread that finds the object by a race must not read a value from before a later volatile load of this one.
+  // CHECK-LABEL: Barriers::checkVolatileBeforePublication":
+  // armhf: movw [[VALUE:r[0-9]+]], #8765
+  // armhf: str [[VALUE]], [r{{[0-9]+}}
+  // armhf-NOT: str
+  // armhf: dmb ish{{$}}
+  void checkVolatileBeforePublication() {
+    Barriers made = new Barriers();
+    made.flag = 8765;
+    shared = made;
+  }
+
   // The collector's barrier needs no fence, as long as the thread cannot stop, in a call, before it marks the card.
   // CHECK-LABEL: Barriers::checkCardMark":
   // arm64: str w{{[0-9]+}}, [x{{[0-9]+}}, #
@@ -277,6 +289,7 @@ public class Barriers {
       subject.checkVolatileLong(round);
       subject.checkArrayPublication();
       subject.checkFinalPublication();
+      subject.checkVolatileBeforePublication();
       subject.checkCardMark(arguments);
       subject.checkVolatileCardMark(arguments);
       subject.checkLock(round);

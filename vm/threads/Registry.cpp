@@ -41,7 +41,6 @@ Thread* reuseOrMakeContext() {
   if (thinLock >= firstContinuationLock) return nullptr;
   auto* thread = new Thread;
   thread->thinLock = thinLock;
-  thread->bias.exitsUntilDue = exitsBeforeBias(thread->bias);
   thread->carrier = new Carrier;
   thread->suspended = &thread->carrier->suspended;
   thread->olderContext = newestContext;
@@ -90,6 +89,8 @@ Thread* registry::createContext(ThreadKind kind, uint64_t stackBytes) {
     return nullptr;
   }
   thread->jniFunctions = jniFunctions;
+  thread->bias.backoff = 0;
+  thread->bias.exitsUntilDue = exitsBeforeBias(thread->bias);
   thread->stackLimit = pollRequested;  // the first poll fetches the usual one
   thread->valueTop = thread->valueBase = static_cast<Slot*>(values);
   thread->valueLimit = thread->highestValueLimit = thread->valueBase + (valueBytes / sizeof(Slot));
