@@ -130,6 +130,27 @@ def test_classes_read_ahead_load_as_before():
     holds(loaded("--patch-module", "java.base=patch/java.base"), "java.lang.Shutdown source: .*patch")
 
 
+@pytest.mark.parametrize("path", ["classes", "classes.jar"])
+def test_class_path_is_read_ahead_as_it_is_now(path):
+    def build_greeter(word):
+        Path("Greeter.java").write_text(
+            f'public class Greeter {{ public static void main(String[] a) {{ System.out.println("{word}"); }} }}')
+        javac("-d", "classes", "Greeter.java")
+        run(build.JDK / "bin/jar", "cf", "classes.jar", "-C", "classes", ".")
+
+    command = ["-XX:ActiveProcessorCount=2", "-cp", path, "Greeter"]
+    build_greeter("first")
+    assert [thresher(*command).out for _ in range(2)] == ["first\n"] * 2
+    listed = re.compile(rb";[0-9a-f]+;Greeter;" + re.escape(bytes(Path(path).resolve())))
+    assert any(listed.search(pack.read_bytes()) for pack in CACHE.glob("*.shark"))
+    build_greeter("later")
+    assert thresher(*command).out == "later\n"
+
+    Path("classes/Greeter.class").write_bytes(b"\xca\xfe\xba\xbe")
+    Path("classes.jar").write_bytes(b"PK")
+    holds(thresher(*command, status=1).err, "Greeter")
+
+
 def test_entry_waits_for_its_class():
     worker = Subject("Worker", "late")
     worker.run(*SUBJECTS_ONLY, "-XX:CompileThreshold=1000")

@@ -14,6 +14,7 @@
 #include "vm/loading/Layout.h"
 #include "vm/loading/Mirrors.h"
 #include "vm/loading/Modules.h"
+#include "vm/loading/ReadAhead.h"
 #include "vm/objects/ClassDetails.h"
 #include "vm/objects/ConstantPool.h"
 #include "vm/objects/Names.h"
@@ -243,16 +244,22 @@ ClassSource showToObservers(Thread& thread, const Definition& definition, Bytes 
 
 }  // namespace
 
+ParseOptions parseOptionsFor(Loader::Kind kind, std::string_view name) {
+  using enum Loader::Kind;
+  const bool isPrivileged = kind == Boot || kind == Platform;
+  return {.name = name,
+          .trusted = !(kind == Boot ? settings.verifyLocal : settings.verifyRemote),
+          .privileged = isPrivileged,
+          .enablePreview = settings.enablePreview,
+          .lenientNames = !settings.verifyLocal && (isPrivileged || kind == Application),
+          .newestVersion = currentRelease().classVersion()};
+}
+
 ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent) {
-  const Loader& loader = definition.loader;
-  ParseOptions options{
-      .name = definition.name,
-      .trusted = !isFromAgent && !(loader.kind == Loader::Kind::Boot ? settings.verifyLocal : settings.verifyRemote),
-      .privileged = loader.isPrivileged() || (definition.hidden != nullptr && definition.hidden->isPrivileged),
-      .enablePreview = settings.enablePreview,
-      .unloadable = isWeak(definition) || loader.lifetime->isUnloadable(),
-      .newestVersion = currentRelease().classVersion()};
-  options.lenientNames = !settings.verifyLocal && (loader.isPrivileged() || loader.kind == Loader::Kind::Application);
+  ParseOptions options = parseOptionsFor(definition.loader.kind, definition.name);
+  options.trusted &= !isFromAgent;
+  options.privileged |= definition.hidden != nullptr && definition.hidden->isPrivileged;
+  options.unloadable = isWeak(definition) || definition.loader.lifetime->isUnloadable();
   return options;
 }
 
@@ -274,7 +281,12 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name
                            std::string_view source) {
   // Another thread could change a direct buffer between the parser's check of a text and its use.
   const std::vector<uint8_t> copy(bytes.begin(), bytes.end());
-  return deriveClass(thread, {loader, name, source, protectionDomain}, copy);
+  const Definition definition{loader, name, source, protectionDomain};
+  if (loader.kind == Loader::Kind::Application && !hasObservers && !name.starts_with("java/")) {
+    if (auto parsed = takeApplicationClassFile(source, name, copy))
+      return deriveClass(thread, definition, std::move(parsed));
+  }
+  return deriveClass(thread, definition, copy);
 }
 
 Result<Class*> defineHiddenClass(Thread& thread, Class& lookup, std::string_view name, Bytes bytes,

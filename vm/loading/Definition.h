@@ -24,4 +24,7 @@ Result<Class*> deriveClass(Thread& thread, const Definition& definition, Bytes b
 ParseOptions parseOptionsFor(const Definition& definition, bool isFromAgent = false);
 Result<Class*> deriveClass(Thread& thread, const Definition& definition, std::shared_ptr<ClassFile> file);
 
+// For a class that is not hidden, and cannot be unloaded.
+ParseOptions parseOptionsFor(Loader::Kind kind, std::string_view name);
+
 }  // namespace thresher

@@ -5,13 +5,16 @@
 #include <atomic>
 #include <charconv>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
 
 #include "vm/code/Engines.h"
+#include "vm/heap/Lifetime.h"
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Definition.h"
+#include "vm/loading/PathEntry.h"
 #include "vm/objects/Signature.h"
 #include "vm/support/Background.h"
 #include "vm/support/BriefMutex.h"
@@ -26,7 +29,7 @@ constexpr size_t wantedPerMiss = 16;
 // Once the program has caught up, both threads would go on doing the same. So this many lines are left to it.
 constexpr size_t lead = 4;
 
-struct ImageClass {
+struct ListedClass {
   struct Body {
     std::atomic<Attachment*> translation{nullptr};
     std::atomic<bool> wasWanted{false};
@@ -36,11 +39,13 @@ struct ImageClass {
   std::shared_ptr<ClassFile> file;
   FixedArray<Body> bodies;
   std::atomic<bool> isParsed{false};  // then those two no longer change
+  std::vector<uint8_t> bytes;         // of an application's class, until it is taken
   bool wasWanted = false;
   uint32_t number = 0;  // among those that have been taken
 
-  void set(std::shared_ptr<ClassFile> parsed) {
+  void set(std::shared_ptr<ClassFile> parsed, std::vector<uint8_t> from = {}) {
     if (isParsed || parsed == nullptr) return;
+    bytes = std::move(from);
     file = std::move(parsed);
     bodies = FixedArray<Body>(file->methods.size());
     isParsed = true;
@@ -50,40 +55,57 @@ struct ImageClass {
 struct Wanted {
   static constexpr uint32_t wholeClass = UINT32_MAX;
 
-  const ImageClass* type;
+  const ListedClass* type;
   uint32_t method;
 };
 
 struct Reading {
   std::string predicted;
   BriefMutex lock;  // guards the rest
-  std::deque<ImageClass> classes;
-  std::unordered_map<std::string_view, ImageClass*> byLine;
-  std::unordered_map<const ClassFile*, ImageClass*> taken;
+  std::deque<ListedClass> classes;
+  std::unordered_map<std::string_view, ListedClass*> byLine;
+  std::unordered_map<const ClassFile*, ListedClass*> taken;
   std::vector<Wanted> expected;  // once the reader has ended
   std::vector<Wanted> wanted;
 
-  ImageClass& at(std::string_view line) {
+  ListedClass& at(std::string_view line) {
     if (const auto found = byLine.find(line); found != byLine.end()) return *found->second;
-    ImageClass& type = classes.emplace_back();
+    ListedClass& type = classes.emplace_back();
     type.line = line;
     return *(byLine[type.line] = &type);
+  }
+
+  std::shared_ptr<ClassFile> take(ListedClass& type) {
+    if (taken.emplace(type.file.get(), &type).second) {
+      type.number = taken.size() - 1;
+      wanted.push_back({&type, Wanted::wholeClass});
+    }
+    return type.file;
   }
 };
 
 Reading* reading = nullptr;
 
-std::shared_ptr<ClassFile> parseFromImage(std::string_view line) {
-  const auto [module, name] = splitOnce(line, '/');
-  auto bytes = readFromImage(std::string(module), name);
-  if (!bytes) return nullptr;
-  auto parsed = parseClassFile(*bytes, parseOptionsFor({bootLoader(), name}));
+std::shared_ptr<ClassFile> parseAs(Loader::Kind kind, std::string_view name, Bytes bytes) {
+  auto parsed = parseClassFile(bytes, parseOptionsFor(kind, name));
   auto* file = std::get_if<std::unique_ptr<ClassFile>>(&parsed);
   if (file == nullptr || (*file)->name()->text() != name) return nullptr;
   // Each descriptor remembers these, for when the methods are made.
   for (const MethodInfo& method : (*file)->methods)
     Signature::of(method.descriptor, (method.access & acc::Static) == 0);
   return std::move(*file);
+}
+
+std::shared_ptr<ClassFile> parseFromImage(std::string_view line) {
+  const auto [module, name] = splitOnce(line, '/');
+  const auto bytes = readFromImage(std::string(module), name);
+  return bytes ? parseAs(Loader::Kind::Boot, name, *bytes) : nullptr;
+}
+
+// With the hash, a file that has changed is another class. So only what has been verified before is translated ahead.
+std::string lineFor(std::string_view path, std::string_view name, Bytes bytes) {
+  const size_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return fmt::format(";{:x};{};{}", hash, name, path);
 }
 
 size_t numberIn(std::string_view text) {
@@ -116,20 +138,28 @@ class Reader {
 
   void parse(std::string_view line) {
     std::unique_lock guard(reading->lock);
-    ImageClass& type = *classes_.emplace_back(&reading->at(line));
+    ListedClass& type = *classes_.emplace_back(&reading->at(line));
     expected_.push_back({&type, Wanted::wholeClass});
     if (type.wasWanted || leavesToProgram()) return;
     guard.unlock();
-    std::shared_ptr<ClassFile> file = parseFromImage(type.line);
+    std::vector<uint8_t> bytes;
+    std::shared_ptr<ClassFile> file = line.starts_with(';') ? parseFromPath(line, bytes) : parseFromImage(line);
     guard.lock();
-    type.set(std::move(file));
+    type.set(std::move(file), std::move(bytes));
     if (type.wasWanted) toSkip_ = lead;
   }
 
-  void translate(ImageClass& type, size_t method) {
+  std::shared_ptr<ClassFile> parseFromPath(std::string_view line, std::vector<uint8_t>& bytes) {
+    const auto [name, path] = splitOnce(splitOnce(line.substr(1), ';').second, ';');
+    PathEntry& entry = entries_.try_emplace(path, std::string(path)).first->second;
+    bytes = entry.read(std::string(name) + ".class").value_or(std::vector<uint8_t>());
+    return lineFor(path, name, bytes) == line ? parseAs(Loader::Kind::Application, name, bytes) : nullptr;
+  }
+
+  void translate(ListedClass& type, size_t method) {
     expected_.push_back({&type, static_cast<uint32_t>(method)});
     if (!type.isParsed || method >= type.bodies.size()) return;
-    ImageClass::Body& body = type.bodies[method];
+    ListedClass::Body& body = type.bodies[method];
     if (body.wasWanted || body.translation != nullptr || leavesToProgram()) return;
     body.translation = engines.translateAhead({*type.file, type.file->methods[method]}).release();
     if (!body.wasWanted) return;
@@ -137,7 +167,8 @@ class Reader {
     toSkip_ = lead;
   }
 
-  std::vector<ImageClass*> classes_;
+  std::vector<ListedClass*> classes_;
+  std::map<std::string_view, PathEntry> entries_;
   std::vector<Wanted> expected_;
   size_t toSkip_ = 0;
 };
@@ -156,7 +187,7 @@ std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_vi
   std::unique_lock guard(reading->lock);
   // A program may ask for any number of classes that the image lacks, so those get no entry.
   const auto found = reading->byLine.find(line);
-  ImageClass* type = found != reading->byLine.end() ? found->second : nullptr;
+  ListedClass* type = found != reading->byLine.end() ? found->second : nullptr;
   if (type != nullptr) type->wasWanted = true;
   if (type == nullptr || type->file == nullptr) {
     guard.unlock();
@@ -167,19 +198,39 @@ std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_vi
     type->wasWanted = true;
     type->set(std::move(file));
   }
-  if (reading->taken.emplace(type->file.get(), type).second) {
-    type->number = reading->taken.size() - 1;
-    reading->wanted.push_back({type, Wanted::wholeClass});
+  return reading->take(*type);
+}
+
+std::shared_ptr<ClassFile> takeApplicationClassFile(std::string_view source, std::string_view name, Bytes bytes) {
+  constexpr std::string_view scheme = "file:";
+  // A path with an escape in it is rare, and is not read ahead.
+  if (reading == nullptr || !source.starts_with(scheme) || source.find_first_of("%\n") != std::string_view::npos ||
+      name.find('\n') != std::string_view::npos)
+    return nullptr;
+  const std::string line = lineFor(source.substr(scheme.size()), name, bytes);
+  std::unique_lock guard(reading->lock);
+  ListedClass& type = reading->at(line);
+  if (std::exchange(type.wasWanted, true)) return nullptr;
+  if (type.isParsed) {
+    const std::vector<uint8_t> read = std::move(type.bytes);
+    return std::ranges::equal(read, bytes) ? reading->take(type) : nullptr;
   }
-  return type->file;
+  guard.unlock();
+  const std::shared_ptr<ClassFile> file = parseAs(Loader::Kind::Application, name, bytes);
+  guard.lock();
+  type.set(file);
+  if (file == nullptr) return nullptr;
+  // If the reader has finished first, its file stays the one that is listed.
+  const bool isSame = type.file == file || std::ranges::equal(std::exchange(type.bytes, {}), bytes);
+  return isSame ? reading->take(type) : file;
 }
 
 std::unique_ptr<Attachment> takeTranslation(const Method& method) {
-  if (reading == nullptr || method.holder->loader != &bootLoader() || method.slot == Method::noSlot) return nullptr;
+  if (reading == nullptr || method.holder->lifetime->isUnloadable() || method.slot == Method::noSlot) return nullptr;
   const std::scoped_lock guard(reading->lock);
   const auto found = reading->taken.find(&method.file());
   if (found == reading->taken.end()) return nullptr;
-  ImageClass::Body& body = found->second->bodies[method.slot];
+  ListedClass::Body& body = found->second->bodies[method.slot];
   if (!body.wasWanted.exchange(true)) reading->wanted.push_back({found->second, method.slot});
   return std::unique_ptr<Attachment>(body.translation.exchange(nullptr));
 }
