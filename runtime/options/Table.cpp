@@ -344,6 +344,8 @@ std::vector<Option> optimizationOptions() {
       {"LoopUnswitching", "", &enabled.unswitching,
        "Give a small loop a copy for each way of a branch that goes the same way in every round."},
       {"SinkPolls", "", &enabled.pollSinking, "Poll after a loop's test, so not when the loop ends."},
+      {"OptimizeThoroughly", "", &enabled.thoroughness,
+       "Run more of LLVM's passes while few methods wait to be optimised."},
       {"EarlyReturns", "", &enabled.earlyReturns, "Make no frame on a path that returns at once."},
       {"EliminateLoads", "", &enabled.loadElimination, "Reuse what a field was last seen to hold."},
       {"UnrollLoops", "", &enabled.unrolling, "Unroll small loops."},

@@ -14,8 +14,9 @@ namespace thresher::shark {
 
 struct BackendOptions {
   bool optimizes = true;
-  bool drafts = false;   // optimises with fewer passes
-  bool verifies = true;  // LLVM's IR
+  bool drafts = false;      // optimises with fewer passes
+  bool isThorough = false;  // gives all code the passes that only tight loops get otherwise, but for those on loops
+  bool verifies = true;     // LLVM's IR
   bool unrolls = true;
   bool vectorizes = true;
   bool printsLlvm = false;

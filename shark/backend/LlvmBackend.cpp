@@ -60,7 +60,7 @@ Generator::Passes passesFor(const Graph& graph, const BackendOptions& options) {
   };
   if (!options.optimizes || !graph.snippets.empty() || computes(isVector)) return All;
   if (options.drafts) return Draft;
-  return graph.hasTightLoops || computes(isFloating) ? All : Plain;
+  return options.isThorough || graph.hasTightLoops || computes(isFloating) ? All : Plain;
 }
 
 // The code that another target would get, but for its offsets, which are this VM's.

@@ -22,6 +22,7 @@ constexpr const char* loopPasses =
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion)";
 // Instructions. In a larger function, value numbering takes long and keeps more values than there are registers.
 constexpr unsigned mostNumbered = 3000;
+constexpr unsigned mostNumberedWithoutLoops = 20000;
 
 constexpr const char* separatorName = "thresher.separator";
 
@@ -117,6 +118,9 @@ void Pipeline::optimize(llvm::Function& function, bool hasTightLoops, const Back
     if (function.getInstructionCount() <= mostNumbered) numbering_.run(function, functionAnalyses_);
     if (options.vectorizes) vectorizing_.run(function, functionAnalyses_);
     if (options.unrolls) unrolling_.run(function, functionAnalyses_);
+    tidying_.run(function, functionAnalyses_);
+  } else if (options.isThorough && function.getInstructionCount() <= mostNumberedWithoutLoops) {
+    numbering_.run(function, functionAnalyses_);
     tidying_.run(function, functionAnalyses_);
   }
   finish(function);

@@ -136,7 +136,7 @@ std::string headingOfSnippets(const Graph& graph) {
   return settings.printSnippets ? heading : "";
 }
 
-EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft, Emit emit,
+EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft, uint64_t backlog, Emit emit,
                                bool mayInlineSnippets = true) {
   Method& method = *task.method;
   const auto tier = static_cast<size_t>(task.tier);
@@ -154,7 +154,7 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft,
   graph.layout = hostLayout();
   parse(graph, oracle, strategy);
   if (const Draft revised = reviseChoiceOfDraft(task, draft, graph); revised != draft)
-    return tryToCompile(task, identity, revised, emit, mayInlineSnippets);
+    return tryToCompile(task, identity, revised, backlog, emit, mayInlineSnippets);
   if (identity.isDraft) makeDraft(graph);
   if (mayInlineSnippets) identity.log();
   optimize(graph, oracle, strategy);
@@ -163,6 +163,7 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft,
 
   BackendOptions options = backendOptionsFor(settings, strategy);
   options.drafts = identity.isDraft;
+  options.isThorough = strategy.enabled.thoroughness && backlog < settings.draftBacklog;
   options.optimizes &= sizeOf(graph) <= largestOptimizedGraph;
   // With any of these, the cache is not used.
   options.printsLlvm = matchesAny(settings.printLlvm, name);
@@ -174,7 +175,7 @@ EntryPoint::State tryToCompile(const Task& task, Identity identity, Draft draft,
   if (!emitted) throw Refusal{"there is no back end"};
   if (!emitted->error.empty() && !graph.snippets.empty()) {
     printTo(stderr, "Thresher: warning: {} does not inline its snippets: {}\n", name, emitted->error);
-    return tryToCompile(task, identity, draft, emit, false);
+    return tryToCompile(task, identity, draft, backlog, emit, false);
   }
   if (!emitted->listing.empty()) print(headingOfSnippets(graph) + emitted->listing);
   std::string error = emitted->error;
@@ -200,7 +201,7 @@ EntryPoint::State compileAnew(const Task& task, uint64_t backlog, Emit emit) {
   const Identity identity{nextCompilationNumber(), task.method, task.loop, task.tier};
   if (identity.number > settings.compileLimit) return EntryPoint::State::Refused;
   try {
-    const EntryPoint::State state = tryToCompile(task, identity, firstChoiceOfDraft(task, backlog), emit);
+    const EntryPoint::State state = tryToCompile(task, identity, firstChoiceOfDraft(task, backlog), backlog, emit);
     countCompilation();
     return state;
   } catch (const Refusal& refusal) {
