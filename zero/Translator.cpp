@@ -430,7 +430,8 @@ RegisterUse registerUseAt(Method& method, const FlowMap& flow, bool plain, size_
 std::unique_ptr<Attachment> translateAhead(Declaration method) {
   if (method.info.code.empty() || !fitsFrame(method.info)) return nullptr;
   const FlowMap flow(method.file, method.info);
-  return flow.isConsistent() ? translateBytecode(method, flow, false, false) : nullptr;
+  if (!flow.isConsistent() || hasUnstructuredLocking(method.file, method.info)) return nullptr;
+  return translateBytecode(method, flow, false, false);
 }
 
 Result<Translation*> translationOf(Thread& thread, Method& method) {

@@ -11,7 +11,6 @@
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/Modules.h"
-#include "vm/loading/PathEntry.h"
 #include "vm/natives/Binding.h"
 #include "vm/objects/Names.h"
 #include "vm/support/Settings.h"

@@ -8,7 +8,7 @@
 #include "runtime/bridge/Deferred.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/options/Options.h"
-#include "vm/loading/PathEntry.h"
+#include "vm/loading/BootPath.h"
 #include "vm/support/ExitHook.h"
 #include "vm/support/Machine.h"
 

@@ -34,7 +34,15 @@ bool wantsRealCompilations() {
          settings.printSnippets || settings.compileLimit != UINT64_MAX;
 }
 
-Digest classListKey() { return Hasher().add("classes and methods of the run-time image").finish(); }
+Digest classListKey() { return Hasher().add("classes and methods").finish(); }
+Digest classFilesKey() { return Hasher().add("class files").finish(); }
+
+std::string loadNewest(const Digest& key) {
+  const std::vector<Store::Candidate> versions = theStore->find(key, false);
+  if (versions.empty()) return {};
+  theStore->noteUse(versions.front());
+  return Store::read(versions.front()).value_or("");
+}
 
 }  // namespace
 
@@ -56,14 +64,13 @@ void logCache(std::string_view line) {
   std::fflush(stdout);
 }
 
-std::string loadClassList() {
-  const std::vector<Store::Candidate> versions = theStore->find(classListKey(), false);
-  if (versions.empty()) return {};
-  theStore->noteUse(versions.front());
-  return Store::read(versions.front()).value_or("");
-}
+std::string loadClassList() { return loadNewest(classListKey()); }
+std::string loadClassFiles() { return loadNewest(classFilesKey()); }
 
-void storeClassList(std::string_view list) { theStore->add(classListKey(), 0, list); }
+void storeClassList(std::string_view list, std::string_view files) {
+  theStore->add(classListKey(), 0, list);
+  if (!files.empty() && theStore->isPrivate()) theStore->add(classFilesKey(), 0, files);
+}
 
 size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }
 

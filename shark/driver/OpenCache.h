@@ -20,7 +20,9 @@ void logCache(std::string_view line);
 
 // The latest that this program left, or empty. Only while the cache is open.
 std::string loadClassList();
-void storeClassList(std::string_view list);
+std::string loadClassFiles();
+// The files are left out of a cache that other users can read.
+void storeClassList(std::string_view list, std::string_view files);
 
 // These touch no heap, and may take long.
 size_t unwrittenCacheBytes();

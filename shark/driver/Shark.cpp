@@ -212,7 +212,7 @@ class Policy final : public Compiler {
 
 void openCaches() {
   if (settings.mode != ExecutionMode::Interpreted) openCache();
-  if (isCacheOpen()) startReadingAhead(loadClassList());
+  if (isCacheOpen()) startReadingAhead(loadClassList(), loadClassFiles);
 }
 
 void install() {
@@ -221,7 +221,7 @@ void install() {
 
 void shutDown() {
   queue().shutDown();
-  if (const std::string classes = listForNextRun(); !classes.empty()) storeClassList(classes);
+  if (const std::string classes = listForNextRun(); !classes.empty()) storeClassList(classes, filesForNextRun());
   static std::once_flag closed;
   std::call_once(closed, [] {
     takeLlvm().release();  // a snippet may be in the making

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -84,6 +85,14 @@ uint64_t Store::add(const Digest& key, uint32_t hint, std::string_view bytes) {
   unwritten_.emplace(key, Candidate{.row = row, .unwritten = std::move(sealed)});
   notice(hint);
   return row.created;
+}
+
+// A directory that is missing will be made so.
+bool Store::isPrivate() const {
+  using std::filesystem::perms;
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::status(options_.path, ignored);
+  return !exists(status) || (status.permissions() & (perms::group_all | perms::others_all)) == perms::none;
 }
 
 std::string Store::flush(bool isLast) {

@@ -48,6 +48,8 @@ class Store {
   // Gives its Row::created.
   uint64_t add(const Digest& key, uint32_t hint, std::string_view bytes);
 
+  // Whether only its owner can read what is written.
+  [[nodiscard]] bool isPrivate() const;
   [[nodiscard]] size_t unwrittenBytes() const { return unwrittenBytes_.load(std::memory_order_relaxed); }
   // Writes what is new, and then sees what other processes have written. Gives why it could not write, or "".
   std::string flush(bool isLast);

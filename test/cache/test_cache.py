@@ -121,7 +121,7 @@ def test_classes_read_ahead_load_as_before():
 
     compile_here("launcher/Hello")
     first = loaded()
-    holds(run(*COMMAND, "stats").out, "^Entries: +1$")
+    holds(run(*COMMAND, "stats").out, "^Entries: +2$")
     assert loaded() == first
 
     # A patch still comes before what was read from the image.
@@ -138,17 +138,33 @@ def test_class_path_is_read_ahead_as_it_is_now(path):
         javac("-d", "classes", "Greeter.java")
         run(build.JDK / "bin/jar", "cf", "classes.jar", "-C", "classes", ".")
 
+    def is_kept(cache):
+        return any(Path("classes/Greeter.class").read_bytes() in pack.read_bytes() for pack in cache.glob("*.shark"))
+
     command = ["-XX:ActiveProcessorCount=2", "-cp", path, "Greeter"]
     build_greeter("first")
     assert [thresher(*command).out for _ in range(2)] == ["first\n"] * 2
-    listed = re.compile(rb";[0-9a-f]+;Greeter;" + re.escape(bytes(Path(path).resolve())))
-    assert any(listed.search(pack.read_bytes()) for pack in CACHE.glob("*.shark"))
+    assert is_kept(CACHE)
     build_greeter("later")
     assert thresher(*command).out == "later\n"
 
-    Path("classes/Greeter.class").write_bytes(b"\xca\xfe\xba\xbe")
-    Path("classes.jar").write_bytes(b"PK")
-    holds(thresher(*command, status=1).err, "Greeter")
+    Path("open").mkdir()
+    Path("open").chmod(0o755)
+    thresher("-XX:SharkCache=open", *command)
+    assert list(Path("open").glob("*.shark")) and not is_kept(Path("open"))
+
+
+def test_locking_is_checked_in_classes_read_ahead():
+    source = build.TESTS / "launcher/Unbalanced.java"
+    javac("-d", ".", source)
+    # Its only monitorexit on the way to a return becomes a pop.
+    before = Path("Unbalanced$Holder.class").read_bytes()
+    after = before.replace(b"\xc3\xa7", b"\x57\xa7")
+    assert before.count(b"\xc3\xa7") == 1
+    Path("Unbalanced$Holder.class").write_bytes(after)
+    expected = hotspot("Unbalanced").out
+    holds(expected, "IllegalMonitorStateException")
+    assert [thresher("-XX:ActiveProcessorCount=2", "Unbalanced").out for _ in range(2)] == [expected] * 2
 
 
 def test_entry_waits_for_its_class():

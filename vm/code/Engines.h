@@ -56,7 +56,8 @@ struct Engines {
   void (*clearDeadRegisters)(Thread&, KeptLocals) = nullptr;
   // With the world stopped: each frame of the method goes on in its watched translation.
   void (*trap)(Method&) = nullptr;
-  // Of a method of the JDK's image whose class may not exist yet, on any thread. Null if it is past Zero's limits.
+  // Of a verified method whose class may not exist yet, on any thread. Null if it is past Zero's limits, or its locking
+  // may not balance.
   std::unique_ptr<Attachment> (*translateAhead)(Declaration) = nullptr;
   class Debugger* debugger = nullptr;
   // Compiled code leaves every exception to the interpreter, which reports it. It changes inside changeBodies.

@@ -9,7 +9,7 @@
 #include "vm/leaves/CrcInstructions.h"
 #include "vm/leaves/Elements.h"
 #include "vm/leaves/Rows.h"
-#include "vm/loading/PathEntry.h"
+#include "vm/loading/BootPath.h"
 
 namespace thresher::leaves {
 namespace checksums {

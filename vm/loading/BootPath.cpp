@@ -1,13 +1,16 @@
 #include "vm/loading/BootPath.h"
 
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <string>
 
-#include "vm/loading/JdkLibrary.h"
 #include "vm/loading/Loader.h"
 #include "vm/loading/Modules.h"
-#include "vm/loading/PathEntry.h"
 #include "vm/loading/ReadAhead.h"
 #include "vm/objects/Names.h"
 #include "vm/objects/Release.h"
@@ -18,6 +21,26 @@
 
 namespace thresher {
 namespace {
+
+class JdkLibrary {
+ public:
+  explicit JdkLibrary(std::string_view name)
+      : handle_(dlopen(fmt::format("{}/lib/lib{}.so", settings.javaHome, name).c_str(), RTLD_LAZY)) {
+    if (handle_ == nullptr) fatal("cannot open the JDK's lib{}: {}", name, dlerror());
+  }
+
+  [[nodiscard]] void* handle() const { return handle_; }
+
+  template <class Function>
+  Function* find(const char* name) const {
+    void* function = dlsym(handle_, name);
+    if (function == nullptr) fatal("the JDK lacks {}", name);
+    return reinterpret_cast<Function*>(function);
+  }
+
+ private:
+  void* handle_;
+};
 
 class Image {
  public:
@@ -45,6 +68,66 @@ class Image {
   Find* find_ = library_.find<Find>("JIMAGE_FindResource");
   Get* get_ = library_.find<Get>("JIMAGE_GetResource");
   void* image_;
+};
+
+struct Zip {
+  using Open = void*(const char* path, char** message);
+  using Find = void*(void* archive, const char* name, int32_t* size, int32_t* nameLength);
+  using Read = uint8_t(void* archive, void* entry, uint8_t* buffer, char* name);
+
+  JdkLibrary library{"zip"};
+  Open* open = library.find<Open>("ZIP_Open");
+  Find* find = library.find<Find>("ZIP_FindEntry");
+  Read* read = library.find<Read>("ZIP_ReadEntry");
+};
+
+const Zip& zip() {
+  static const Zip functions;
+  return functions;
+}
+
+// A directory or an archive. One that is neither holds nothing.
+class PathEntry {
+ public:
+  explicit PathEntry(std::string path) : path_(std::move(path)) {}
+
+  [[nodiscard]] std::string_view path() const { return path_; }
+
+  std::optional<std::vector<uint8_t>> read(const std::string& file) {
+    std::call_once(opened_, [&] {
+      std::error_code ignored;
+      char* message = nullptr;
+      if (std::filesystem::is_regular_file(path_, ignored)) archive_ = zip().open(path_.c_str(), &message);
+    });
+    return archive_ != nullptr ? readFromArchive(file) : readFromDirectory(file);
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::vector<uint8_t>> readFromArchive(const std::string& file) const {
+    int32_t size = 0;
+    int32_t nameLength = 0;
+    void* entry = zip().find(archive_, file.c_str(), &size, &nameLength);
+    if (entry == nullptr || size < 0) return std::nullopt;
+    std::vector<uint8_t> bytes(size);
+    std::string name(nameLength, '\0');
+    if (zip().read(archive_, entry, bytes.data(), name.data()) == 0) return std::nullopt;
+    return bytes;
+  }
+
+  [[nodiscard]] std::optional<std::vector<uint8_t>> readFromDirectory(const std::string& file) const {
+    const std::string path = path_ + "/" + file;
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (error || size > INT32_MAX) return std::nullopt;
+    std::vector<uint8_t> bytes(size);
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) return std::nullopt;
+    return bytes;
+  }
+
+  std::string path_;
+  std::once_flag opened_;
+  void* archive_ = nullptr;
 };
 
 class SearchPath {
@@ -95,6 +178,8 @@ uint16_t releaseOfImage() {
   return readU16(&(*bytes)[majorOffset]) - Release::classVersionBase;
 }
 
+void* zipLibrary() { return zip().library.handle(); }
+
 void openBootPath() {
   bootPath = new BootPath;
   for (const std::string& paths : settings.bootClassPath) bootPath->appended.append(paths);
@@ -102,6 +187,11 @@ void openBootPath() {
     const size_t equals = patch.find('=');
     bootPath->patches[patch.substr(0, equals)].append(std::string_view(patch).substr(equals + 1));
   }
+}
+
+bool isArchive(const std::string& path) {
+  char* message = nullptr;
+  return zip().open(path.c_str(), &message) != nullptr;
 }
 
 void appendToBootPath(std::string_view path) { bootPath->appended.append(path); }

@@ -15,11 +15,14 @@ namespace thresher {
 
 // The feature release of the JDK at settings.javaHome, by the version of its own classes.
 uint16_t releaseOfImage();
+// The JDK's libzip, as dlopen gives it.
+void* zipLibrary();
 
 // Reads `settings`. Failure is fatal.
 void openBootPath();
 // For agents, once it is open.
 void appendToBootPath(std::string_view path);
+bool isArchive(const std::string& path);
 
 struct BootClass {
   std::vector<uint8_t> bytes;

@@ -282,9 +282,9 @@ Result<Class*> defineClass(Thread& thread, Loader& loader, std::string_view name
   // Another thread could change a direct buffer between the parser's check of a text and its use.
   const std::vector<uint8_t> copy(bytes.begin(), bytes.end());
   const Definition definition{loader, name, source, protectionDomain};
-  if (loader.kind == Loader::Kind::Application && !hasObservers && !name.starts_with("java/")) {
-    if (auto parsed = takeApplicationClassFile(source, name, copy))
-      return deriveClass(thread, definition, std::move(parsed));
+  if (loader.kind == Loader::Kind::Application && source.starts_with("file:") && !hasObservers &&
+      !name.starts_with("java/")) {
+    if (auto parsed = takeApplicationClassFile(name, copy)) return deriveClass(thread, definition, std::move(parsed));
   }
   return deriveClass(thread, definition, copy);
 }

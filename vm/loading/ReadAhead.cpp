@@ -5,8 +5,8 @@
 #include <atomic>
 #include <charconv>
 #include <deque>
-#include <map>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -14,7 +14,7 @@
 #include "vm/heap/Lifetime.h"
 #include "vm/loading/BootPath.h"
 #include "vm/loading/Definition.h"
-#include "vm/loading/PathEntry.h"
+#include "vm/objects/Observer.h"
 #include "vm/objects/Signature.h"
 #include "vm/support/Background.h"
 #include "vm/support/BriefMutex.h"
@@ -28,6 +28,7 @@ namespace {
 constexpr size_t wantedPerMiss = 16;
 // Once the program has caught up, both threads would go on doing the same. So this many lines are left to it.
 constexpr size_t lead = 4;
+constexpr size_t mostKeptBytes = size_t{32} << 20;  // of the application's files
 
 struct ListedClass {
   struct Body {
@@ -61,6 +62,7 @@ struct Wanted {
 
 struct Reading {
   std::string predicted;
+  std::string (*loadFiles)();
   BriefMutex lock;  // guards the rest
   std::deque<ListedClass> classes;
   std::unordered_map<std::string_view, ListedClass*> byLine;
@@ -102,11 +104,13 @@ std::shared_ptr<ClassFile> parseFromImage(std::string_view line) {
   return bytes ? parseAs(Loader::Kind::Boot, name, *bytes) : nullptr;
 }
 
-// With the hash, a file that has changed is another class. So only what has been verified before is translated ahead.
-std::string lineFor(std::string_view path, std::string_view name, Bytes bytes) {
+// With the hash, a file that has changed is another class, and the numbers of its methods are not mixed up.
+std::string lineFor(std::string_view name, Bytes bytes) {
   const size_t hash = std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  return fmt::format(";{:x};{};{}", hash, name, path);
+  return fmt::format(";{:x};{}", hash, name);
 }
+
+bool isApplications(std::string_view line) { return line.starts_with(';'); }
 
 size_t numberIn(std::string_view text) {
   size_t number = SIZE_MAX;
@@ -119,7 +123,7 @@ class Reader {
   void run() {
     widenMallocArena(size_t{16} << 20);
     for (const std::string_view line : split(reading->predicted, '\n')) {
-      if (line.find('/') != std::string_view::npos) {
+      if (isApplications(line) || line.find('/') != std::string_view::npos) {
         parse(line);
       } else if (const auto [type, method] = splitOnce(line, ' '); numberIn(type) < classes_.size()) {
         translate(*classes_[numberIn(type)], numberIn(method));
@@ -143,17 +147,28 @@ class Reader {
     if (type.wasWanted || leavesToProgram()) return;
     guard.unlock();
     std::vector<uint8_t> bytes;
-    std::shared_ptr<ClassFile> file = line.starts_with(';') ? parseFromPath(line, bytes) : parseFromImage(line);
+    std::shared_ptr<ClassFile> file = isApplications(line) ? parseKept(line, bytes) : parseFromImage(line);
     guard.lock();
     type.set(std::move(file), std::move(bytes));
     if (type.wasWanted) toSkip_ = lead;
   }
 
-  std::shared_ptr<ClassFile> parseFromPath(std::string_view line, std::vector<uint8_t>& bytes) {
-    const auto [name, path] = splitOnce(splitOnce(line.substr(1), ';').second, ';');
-    PathEntry& entry = entries_.try_emplace(path, std::string(path)).first->second;
-    bytes = entry.read(std::string(name) + ".class").value_or(std::vector<uint8_t>());
-    return lineFor(path, name, bytes) == line ? parseAs(Loader::Kind::Application, name, bytes) : nullptr;
+  std::shared_ptr<ClassFile> parseKept(std::string_view line, std::vector<uint8_t>& bytes) {
+    if (hasObservers) return nullptr;
+    if (!files_) indexFiles();
+    const auto found = fileOfLine_.find(line);
+    if (found == fileOfLine_.end()) return nullptr;
+    bytes.assign(found->second.begin(), found->second.end());
+    return parseAs(Loader::Kind::Application, splitOnce(line.substr(1), ';').second, bytes);
+  }
+
+  void indexFiles() {
+    for (std::string_view rest = files_.emplace(reading->loadFiles()); !rest.empty();) {
+      const auto [line, afterLine] = splitOnce(rest, '\n');
+      const auto [size, afterSize] = splitOnce(afterLine, '\n');
+      const std::string_view file = fileOfLine_[line] = afterSize.substr(0, numberIn(size));
+      rest = afterSize.substr(file.size());
+    }
   }
 
   void translate(ListedClass& type, size_t method) {
@@ -168,16 +183,17 @@ class Reader {
   }
 
   std::vector<ListedClass*> classes_;
-  std::map<std::string_view, PathEntry> entries_;
+  std::optional<std::string> files_;
+  std::unordered_map<std::string_view, std::string_view> fileOfLine_;
   std::vector<Wanted> expected_;
   size_t toSkip_ = 0;
 };
 
 }  // namespace
 
-void startReadingAhead(std::string lines) {
+void startReadingAhead(std::string lines, std::string (*loadFiles)()) {
   if (settings.processorCount == 1) return;
-  reading = new Reading{std::move(lines)};
+  reading = new Reading{std::move(lines), loadFiles};
   if (!reading->predicted.empty()) static_cast<void>(startInBackground("Class reader", [] { Reader().run(); }));
 }
 
@@ -201,28 +217,26 @@ std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_vi
   return reading->take(*type);
 }
 
-std::shared_ptr<ClassFile> takeApplicationClassFile(std::string_view source, std::string_view name, Bytes bytes) {
-  constexpr std::string_view scheme = "file:";
-  // A path with an escape in it is rare, and is not read ahead.
-  if (reading == nullptr || !source.starts_with(scheme) || source.find_first_of("%\n") != std::string_view::npos ||
-      name.find('\n') != std::string_view::npos)
-    return nullptr;
-  const std::string line = lineFor(source.substr(scheme.size()), name, bytes);
+std::shared_ptr<ClassFile> takeApplicationClassFile(std::string_view name, Bytes bytes) {
+  if (reading == nullptr || name.find('\n') != std::string_view::npos) return nullptr;
+  const std::string line = lineFor(name, bytes);
   std::unique_lock guard(reading->lock);
-  ListedClass& type = reading->at(line);
-  if (std::exchange(type.wasWanted, true)) return nullptr;
-  if (type.isParsed) {
-    const std::vector<uint8_t> read = std::move(type.bytes);
-    return std::ranges::equal(read, bytes) ? reading->take(type) : nullptr;
-  }
+  const auto found = reading->byLine.find(line);
+  ListedClass* type = found != reading->byLine.end() ? found->second : nullptr;
+  // Two classes must not share a file.
+  if (type != nullptr && std::exchange(type->wasWanted, true)) return nullptr;
+  if (type != nullptr && type->isParsed)
+    return std::ranges::equal(std::exchange(type->bytes, {}), bytes) ? reading->take(*type) : nullptr;
   guard.unlock();
-  const std::shared_ptr<ClassFile> file = parseAs(Loader::Kind::Application, name, bytes);
-  guard.lock();
-  type.set(file);
+  std::shared_ptr<ClassFile> file = parseAs(Loader::Kind::Application, name, bytes);
   if (file == nullptr) return nullptr;
+  guard.lock();
+  type = &reading->at(line);
+  type->wasWanted = true;
+  type->set(file);
   // If the reader has finished first, its file stays the one that is listed.
-  const bool isSame = type.file == file || std::ranges::equal(std::exchange(type.bytes, {}), bytes);
-  return isSame ? reading->take(type) : file;
+  const bool isSame = type->file == file || std::ranges::equal(std::exchange(type->bytes, {}), bytes);
+  return isSame ? reading->take(*type) : file;
 }
 
 std::unique_ptr<Attachment> takeTranslation(const Method& method) {
@@ -250,6 +264,19 @@ std::string listForNextRun() {
   for (const auto [type, method] : reading->wanted)
     lines += method == Wanted::wholeClass ? type->line + '\n' : fmt::format("{} {}\n", type->number, method);
   return lines;
+}
+
+std::string filesForNextRun() {
+  if (reading == nullptr) return {};
+  const std::scoped_lock guard(reading->lock);
+  std::string files;
+  for (const auto [type, method] : reading->wanted) {
+    if (method != Wanted::wholeClass || !isApplications(type->line) || files.size() > mostKeptBytes) continue;
+    const std::vector<uint8_t> bytes = type->file->bytes();
+    files += fmt::format("{}\n{}\n", type->line, bytes.size());
+    files.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
+  return files;
 }
 
 }  // namespace thresher

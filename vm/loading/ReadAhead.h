@@ -12,20 +12,24 @@
 
 namespace thresher {
 
-// Before any class is loaded. `lines` are what listForNextRun() gave in an earlier run, or empty.
-void startReadingAhead(std::string lines);
+// Before any class is loaded. `lines` are what listForNextRun() gave in an earlier run, or empty. The other thread may
+// call `loadFiles` for what filesForNextRun() gave. It opens none of the application's own files, which may have
+// changed.
+void startReadingAhead(std::string lines, std::string (*loadFiles)());
 
 // These three note what is wanted. The first two are null if nothing is read ahead, or there is no such well-formed
 // class.
 std::shared_ptr<ClassFile> takeClassFile(std::string_view module, std::string_view name);
-// What the application loader's `bytes` parse to. `source` is the URL of its directory or archive.
-std::shared_ptr<ClassFile> takeApplicationClassFile(std::string_view source, std::string_view name, Bytes bytes);
+// What the application loader's `bytes` parse to.
+std::shared_ptr<ClassFile> takeApplicationClassFile(std::string_view name, Bytes bytes);
 // Null unless Engines::translateAhead has made it already.
 std::unique_ptr<Attachment> takeTranslation(const Method& method);
 
-// What has been wanted, a line each, in order: "module/name" for a class of the image; a hash of its bytes, its name
-// and its path, after a semicolon each, for one of the application's; and for a method its class's number among those,
-// a space, and its own in the class. Empty if that was much the same as was given.
+// What has been wanted, a line each, in order: "module/name" for a class of the image, ";hash;name" for one of the
+// application's, and for a method its class's number among those, a space, and its own in the class. Empty if that was
+// much the same as was given.
 std::string listForNextRun();
+// For each class of the application's: its line, a line with its file's size, and that file.
+std::string filesForNextRun();
 
 }  // namespace thresher
