@@ -15,7 +15,7 @@ namespace thresher::shark {
 struct BackendOptions {
   bool optimizes = true;
   bool drafts = false;      // optimises with fewer passes
-  bool isThorough = false;  // gives all code the passes that only tight loops get otherwise, but for those on loops
+  bool isThorough = false;  // code with no tight loop gets value numbering and the whole code generator too
   bool verifies = true;     // LLVM's IR
   bool unrolls = true;
   bool vectorizes = true;

@@ -69,7 +69,9 @@ std::string loadClassFiles() { return loadNewest(classFilesKey()); }
 
 void storeClassList(std::string_view list, std::string_view files) {
   theStore->add(classListKey(), 0, list);
-  if (!files.empty() && theStore->isPrivate()) theStore->add(classFilesKey(), 0, files);
+  constexpr uint64_t leastLimitPerFileByte = 8;
+  if (!files.empty() && files.size() <= settings.cacheSize / leastLimitPerFileByte && theStore->isPrivate())
+    theStore->add(classFilesKey(), 0, files);
 }
 
 size_t unwrittenCacheBytes() { return theStore != nullptr ? theStore->unwrittenBytes() : 0; }

@@ -21,7 +21,7 @@ void logCache(std::string_view line);
 // The latest that this program left, or empty. Only while the cache is open.
 std::string loadClassList();
 std::string loadClassFiles();
-// The files are left out of a cache that other users can read.
+// The files are left out of a cache that other users can read, or in which they would crowd out the code.
 void storeClassList(std::string_view list, std::string_view files);
 
 // These touch no heap, and may take long.

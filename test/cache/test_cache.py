@@ -153,6 +153,11 @@ def test_class_path_is_read_ahead_as_it_is_now(path):
     thresher("-XX:SharkCache=open", *command)
     assert list(Path("open").glob("*.shark")) and not is_kept(Path("open"))
 
+    # A constant makes the file a large part of a small cache.
+    build_greeter("x" * 60000)
+    thresher("-XX:SharkCache=small", "-XX:SharkCacheSize=400k", *command)
+    assert list(Path("small").glob("*.shark")) and not is_kept(Path("small"))
+
 
 def test_locking_is_checked_in_classes_read_ahead():
     source = build.TESTS / "launcher/Unbalanced.java"
