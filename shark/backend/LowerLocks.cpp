@@ -11,12 +11,7 @@ using llvm::AtomicOrdering;
 
 llvm::Value* Lowering::lowerLocking(const Node& node) {
   const bool locks = node.op == Op::Lock;
-  const auto callForIt = [&] {
-    llvm::Value* site = helperSite(node.position);
-    return ir_.CreateIsNotNull(locks ? callHelper(Helper::Lock, site, {input(node, 0), input(node, 1)})
-                                     : callHelper(Helper::Unlock, site, {input(node, 0)}));
-  };
-  if (!optimized_) return callForIt();
+  // Even in quick code: a call would leave the object's address on the stack, where a later frame may keep it alive.
   llvm::BasicBlock* slow = newBlock();
   locks ? enterInline(node, slow) : exitInline(node, slow);
   llvm::BasicBlock* done = newBlock();
@@ -25,7 +20,9 @@ llvm::Value* Lowering::lowerLocking(const Node& node) {
   result->addIncoming(ir_.getTrue(), ir_.GetInsertBlock());
   ir_.CreateBr(done);
   ir_.SetInsertPoint(slow);
-  llvm::Value* answer = callForIt();
+  llvm::Value* site = helperSite(node.position);
+  llvm::Value* answer = ir_.CreateIsNotNull(locks ? callHelper(Helper::Lock, site, {input(node, 0), input(node, 1)})
+                                                  : callHelper(Helper::Unlock, site, {input(node, 0)}));
   result->addIncoming(answer, ir_.GetInsertBlock());
   ir_.CreateBr(done);
   ir_.SetInsertPoint(done);

@@ -225,7 +225,7 @@ public class Barriers {
   }
 
   // A biased lock needs none. A shared one is released behind a branch. Then come the entry and the exit that compare
-  // and swap. Quick code calls the VM.
+  // and swap. Quick code has the same, in another order.
   // CHECK-LABEL: Barriers::checkLock":
   // arm64-inlined-NOT: dmb
   // arm64-inlined: cmp {{.*}}, #260
