@@ -313,7 +313,7 @@ Slot lockQuickly(Thread* thread, CompiledCode* code, Slot position, Slot locked,
 Slot unlockQuickly(Thread* thread, CompiledCode* /*code*/, Slot /*position*/, Slot locked) {
   auto* object = fromSlot<Object*>(locked);
   thread->heldMonitors.remove(object);
-  return toSlot(thread->bias.tryExit(object->lockWord()) || unlockSlowly(*thread, *object));
+  return toSlot(tryUnlock(*thread, *object));
 }
 
 void* entryFor(Helper helper) {

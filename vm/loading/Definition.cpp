@@ -246,7 +246,7 @@ ClassSource showToObservers(Thread& thread, const Definition& definition, Bytes 
 
 ParseOptions parseOptionsFor(Loader::Kind kind, std::string_view name) {
   using enum Loader::Kind;
-  const bool isPrivileged = kind == Boot || kind == Platform;
+  const bool isPrivileged = Loader::isPrivileged(kind);
   return {.name = name,
           .trusted = !(kind == Boot ? settings.verifyLocal : settings.verifyRemote),
           .privileged = isPrivileged,

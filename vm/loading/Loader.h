@@ -31,7 +31,8 @@ class Loader {
   Loader(Kind kind, Lifetime& lifetime, Object* object);
 
   // Whether it may define java.* classes, and use the JDK's annotations for the VM.
-  [[nodiscard]] bool isPrivileged() const { return kind == Kind::Boot || kind == Kind::Platform; }
+  static bool isPrivileged(Kind kind) { return kind == Kind::Boot || kind == Kind::Platform; }
+  [[nodiscard]] bool isPrivileged() const { return isPrivileged(kind); }
 
   // A symbol that lives as long as the loader, for a key of its tables.
   const Symbol* keep(std::string_view text);

@@ -137,7 +137,7 @@ void lockSlowly(Thread& thread, Object& object, bool mayUnmount) {
     }
     return isLocked;
   };
-  if (!takeThin()) spinUntil(takeThin);
+  spinUntil(takeThin);
   if (!isLocked) inflate(object).enter(thread, object, mayUnmount);
 }
 

@@ -27,8 +27,13 @@ inline void lock(Thread& thread, Object& object, bool mayUnmount = false) {
   if (!tryLock(thread, object)) lockSlowly(thread, object, mayUnmount);
 }
 
+// As unlockSlowly.
+[[nodiscard]] inline bool tryUnlock(Thread& thread, Object& object) {
+  return thread.bias.tryExit(object.lockWord()) || unlockSlowly(thread, object);
+}
+
 inline Result<void> unlock(Thread& thread, Object& object) {
-  if (thread.bias.tryExit(object.lockWord()) || unlockSlowly(thread, object)) return {};
+  if (tryUnlock(thread, object)) return {};
   return thread.raise(Error::IllegalMonitorState, "current thread is not owner");
 }
 
