@@ -14,12 +14,6 @@ namespace {
 
 constexpr int64_t longestArray = 16;
 
-bool isCandidate(const Node& node) {
-  if (node.op != Op::NewArray) return isPlainInstance(node);
-  const Node& length = *node.inputs[1];
-  return node.fact.exact && length.isConstant() && length.bits >= 0 && length.bits <= longestArray;
-}
-
 bool accessesField(const Node& node) { return node.op == Op::LoadField || node.op == Op::StoreField; }
 bool accessesElement(const Node& node) { return node.op == Op::LoadElement || node.op == Op::StoreElement; }
 
@@ -150,8 +144,11 @@ class ScalarReplacement {
 
 }  // namespace
 
-bool isPlainInstance(const Node& node) {
-  return node.op == Op::Box || (node.op == Op::New && FreeLists::kindOf(node.freeList) != CellKind::Reference);
+bool isReplaceable(const Node& node) {
+  if (node.op == Op::New) return FreeLists::kindOf(node.freeList) != CellKind::Reference;
+  if (node.op != Op::NewArray) return node.op == Op::Box;
+  const Node& length = *node.inputs[1];
+  return node.fact.exact && length.isConstant() && length.bits >= 0 && length.bits <= longestArray;
 }
 
 bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled) {
@@ -173,9 +170,9 @@ bool removeAllocations(Graph& graph, const Optimizations& enabled) {
   for (const Block* block : graph.blocks) {
     for (const std::vector<Node*>* list : {&block->phis, &block->nodes}) {
       for (Node* node : *list) {
-        if (isCandidate(*node)) allocations.push_back(node);
+        if (isReplaceable(*node)) allocations.push_back(node);
         for (size_t i = 0; i < node->inputs.size(); i++) {
-          if (!isCandidate(*node->inputs[i])) continue;
+          if (!isReplaceable(*node->inputs[i])) continue;
           users[node->inputs[i]].push_back(node);
           if (!isHarmlessUse(*node, i, enabled)) escaped.insert(node->inputs[i]);
         }

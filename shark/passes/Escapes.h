@@ -10,8 +10,9 @@
 
 namespace thresher::shark {
 
-// Whether it allocates an instance that the collector need not know of: not a java.lang.ref.Reference.
-bool isPlainInstance(const Node& node);
+// Whether it allocates a short array whose class and length are known, or an instance that the collector need not know
+// of: not a java.lang.ref.Reference.
+bool isReplaceable(const Node& node);
 
 // Whether the user only reads, writes or locks the allocation that is that input of it.
 bool isHarmlessUse(const Node& user, size_t input, const Optimizations& enabled);

@@ -66,8 +66,8 @@ Node* foldIntegers(Graph& graph, const Node& node) {
     case Op::Equal: return a == b ? graph.constant(Type::Bool, 1) : nullptr;
     case Op::Less:
       if (a->op == Op::ArrayLength && b->isConstant() && b->bits <= 0) return graph.constant(Type::Bool, 0);
-      [[fallthrough]];
-    case Op::Below: return a == b ? graph.constant(Type::Bool, 0) : nullptr;
+      return a == b ? graph.constant(Type::Bool, 0) : nullptr;
+    case Op::Below: return a == b || b->isConstant(0) ? graph.constant(Type::Bool, 0) : nullptr;
     default: return nullptr;
   }
 }

@@ -25,7 +25,7 @@ std::map<uint32_t, Uses> findUses(const Graph& graph, const Optimizations& enabl
   for (Block* block : graph.blocks) {
     for (const Node* phi : block->phis) {
       for (const Node* input : phi->inputs) {
-        if (isPlainInstance(*input)) uses[input->id].isMerged = true;
+        if (isReplaceable(*input)) uses[input->id].isMerged = true;
       }
     }
     for (Node* node : block->nodes) {
@@ -36,11 +36,11 @@ std::map<uint32_t, Uses> findUses(const Graph& graph, const Optimizations& enabl
       };
       for (size_t i = 0; i < node->inputs.size(); i++) {
         const bool locks = node->op == Op::Lock || node->op == Op::Unlock;
-        if (isPlainInstance(*node->inputs[i])) note(node->inputs[i], locks || !isHarmlessUse(*node, i, enabled));
+        if (isReplaceable(*node->inputs[i])) note(node->inputs[i], locks || !isHarmlessUse(*node, i, enabled));
       }
       if (node->state == nullptr) continue;
       node->state->forEachValue([&](const Node* value) {
-        if (isPlainInstance(*value)) note(value, false);
+        if (isReplaceable(*value)) note(value, false);
       });
     }
   }
@@ -72,23 +72,28 @@ void copyBefore(Graph& graph, Node& allocation, const Uses& uses, const Node& an
     return added.emplace_back(graph.newNode(std::move(node)));
   };
   Node* copy = add(allocation);
-  std::set<int64_t> offsets;
+  std::set<int64_t> places;  // offsets or indices
   std::set<const FrameState*> earlierStates;
   for (const Node* user : uses.users) {
     if (block.dominates(user->block)) continue;
     earlierStates.insert(user->state);
-    if (user->op != Op::StoreField || !offsets.insert(user->offset).second) continue;
+    const bool isElement = user->op == Op::StoreElement;
+    if ((user->op != Op::StoreField && !isElement) || user->inputs[0] != &allocation ||
+        !places.insert(isElement ? user->inputs[1]->bits : user->offset).second)
+      continue;
     Node store = *user;
     store.ordering = Ordering::Plain;
+    if (isElement) store.inputs[2] = graph.evident();
     Node load = store;
-    load.op = Op::LoadField;
-    load.type = store.inputs[1]->type;
-    load.inputs = {&allocation};
-    store.inputs = {copy, add(std::move(load))};
+    load.op = isElement ? Op::LoadElement : Op::LoadField;
+    load.type = store.inputs.back()->type;
+    load.inputs.pop_back();
+    store.inputs.front() = copy;
+    store.inputs.back() = add(std::move(load));
     add(std::move(store));
   }
   // The original's stores may have come before a fence, a volatile store or an unlock.
-  if (!offsets.empty()) add({.op = Op::Publish, .inputs = {copy}});
+  if (!places.empty()) add({.op = Op::Publish, .inputs = {copy}});
   block.nodes.insert(std::ranges::find(block.nodes, &anchor), added.begin(), added.end());
 
   // A state that is shared with an earlier exit has had no side effect since, so the copy has not escaped there.
@@ -114,7 +119,7 @@ bool sinkAllocations(Graph& graph, VmQueries& vm, const Optimizations& enabled) 
   std::vector<Node*> allocations;
   for (const Block* block : graph.blocks)
     std::ranges::copy_if(block->nodes, std::back_inserter(allocations),
-                         [](const Node* x) { return isPlainInstance(*x); });
+                         [](const Node* x) { return isReplaceable(*x); });
   // A copy reads its fields from the original, so making one changes the uses of no other allocation.
   std::map<uint32_t, Uses> all = findUses(graph, enabled);
   bool changed = false;

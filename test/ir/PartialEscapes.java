@@ -26,6 +26,36 @@ public class PartialEscapes {
     return 0;
   }
 
+  // CHECK-LABEL: graph PartialEscapes::subjectArguments
+  // CHECK-NOT: NewArray
+  // CHECK: Branch
+  // CHECK: NewArray
+  // CHECK-COUNT-2: StoreElement
+  // CHECK: Publish
+  // OFF-LABEL: graph PartialEscapes::subjectArguments
+  // OFF: NewArray
+  // OFF: Branch
+  static int subjectArguments(int x, Object name) {
+    Object[] arguments = {name, "constant"};
+    if (x % 8 != 0) return arguments[0] == null ? 0 : 1;
+    kept = arguments;
+    return 2;
+  }
+
+  // No index is within an empty array.
+  // CHECK-LABEL: graph PartialEscapes::subjectEmpty
+  // CHECK-NOT: NewArray
+  // CHECK: Return
+  static int subjectEmpty(int x) {
+    return sum(new int[0], x / 4000);
+  }
+
+  static int sum(int[] numbers, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++) total += numbers[i];
+    return total;
+  }
+
   // The paths join, and it is still needed.
   // CHECK-LABEL: graph PartialEscapes::subjectUsedAfter
   // CHECK: New
@@ -77,6 +107,9 @@ public class PartialEscapes {
 
   public static void main(String[] args) {
     for (int i = 0; i < 3000; i++) subjectMiss(i);
+    for (int i = 0; i < 3000; i++) subjectArguments(i, args);
+    for (int i = 0; i < 3000; i++) sum(new int[2], 2);
+    for (int i = 0; i < 3000; i++) subjectEmpty(i);
     for (int i = 0; i < 3000; i++) subjectUsedAfter(i);
     for (int i = 0; i < 3000; i++) subjectLoop(i);
     for (int i = 0; i < 3000; i++) subjectFenced(i);

@@ -65,7 +65,9 @@ final class ObjectStatements {
       case 4, 5 -> scope.has(Scope.Feature.STORES) ? store() : null;
       case 6 -> dice.oneIn(2) ? rarely() : null;
       case 7 -> scope.has(Scope.Feature.ALLOCATION) ? allocate() : null;
-      case 9 -> scope.has(Scope.Feature.ALLOCATION) ? Source.block("", scoped(this::escapeOnOnePath)) : null;
+      case 9 -> scope.has(Scope.Feature.ALLOCATION)
+          ? Source.block("", dice.oneIn(3) ? arrayEscapeOnOnePath() : scoped(this::escapeOnOnePath))
+          : null;
       case 8 -> test();
       case 11 -> Source.block("if (" + values.condition() + ")", statements(depth - 1))
           + (dice.oneIn(2) ? "" : Source.block("else", statements(depth - 1)));
@@ -217,6 +219,28 @@ final class ObjectStatements {
         + (dice.oneIn(2) ? rarely() : "") + fold(values.use(name, type, 2));
     return code + Source.block("if (" + values.evenCondition() + ")", escaping)
         + Source.block("else", fold(values.use(name, type, 2)));
+  }
+
+  /** The same with a short array, which may be empty, and of which only some elements are set. */
+  private String arrayEscapeOnOnePath() {
+    String type = dice.pick("byte", "char", "int", "long", "double", "Object");
+    String name = scope.newName("v");
+    int length = dice.below(4);
+    String hash = "java.util.Objects.hashCode(%s)";
+    StringBuilder code = new StringBuilder("%s[] %s = new %1$s[%s];\n".formatted(type, name, length));
+    StringBuilder escaping = new StringBuilder("World.escaped = " + name + ";\n");
+    StringBuilder staying = new StringBuilder();
+    for (int i = 0; i < length; i++) {
+      String store = "[%s] = (%s) (s + %1$s);\n".formatted(i, type);
+      if (dice.oneIn(4)) code.append(Source.block("if (" + values.evenCondition() + ")", name + store));
+      else if (!dice.oneIn(3)) code.append(name + store);
+      if (dice.oneIn(3)) escaping.append("((" + type + "[]) World.escaped)" + store);
+      staying.append(fold(hash.formatted(name + "[" + i + "]")));
+    }
+    String each = scope.newName("v");
+    String sum = Source.block("for (%s %s : %s)".formatted(type, each, name), fold(hash.formatted(each)));
+    return code + Source.block("if (" + values.evenCondition() + ")", escaping + (dice.oneIn(2) ? rarely() : "") + sum)
+        + Source.block("else", staying.toString());
   }
 
   private String rarely() {
