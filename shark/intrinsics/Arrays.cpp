@@ -58,11 +58,6 @@ bool holdsReferences(GuardedBuilder& b, Node* array) {
   return type != Ref::None && b.oracle.classFacts(type).elementType == BasicType::Reference;
 }
 
-// 0 if it has done nothing, since it might fail.
-int64_t copyReferences(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
-  return tryCopyArray(source, sourceIndex, target, targetIndex, length) ? 1 : 0;
-}
-
 // The copy is of the original's own class, so no element needs a check. It is young, so none needs a barrier.
 Replacement copyOfReferences(GuardedBuilder& b, Node* original, Node* from, Node* to) {
   if (!b.maySpeculate() || !b.expectsNoThrow()) return std::nullopt;
@@ -109,7 +104,7 @@ Replacement copyArray(GuardedBuilder& b, const IntrinsicCall& call) {
   const Ref type = primitiveArray(source) != Ref::None ? primitiveArray(source) : primitiveArray(target);
   if (type == Ref::None && b.maySpeculate() && (holdsReferences(b, source) || holdsReferences(b, target))) {
     FrameState* before = b.captureState(Profile::SpeculationFailed);
-    const Ref function = b.oracle.function("copyReferences", reinterpret_cast<void*>(copyReferences));
+    const Ref function = b.oracle.function("copyReferences", reinterpret_cast<void*>(referenceCopier()));
     Node* outcome = b.callFunction(Op::CallLeaf, function, arguments, Type::Long, elementAlias(BasicType::Reference));
     b.add({.op = Op::Guard,
            .type = Type::Proof,

@@ -42,5 +42,9 @@ Result<void> copyArray(Thread& thread, Object* source, int32_t sourceIndex, Obje
                        int32_t length);
 // The same if it cannot fail and no element needs a check. Otherwise it does nothing, and gives false.
 bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length);
+// The same for compiled code, where the arrays are likely to hold references. It gives 0 for false.
+using ArrayCopier = int64_t (*)(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+                                int32_t length);
+ArrayCopier referenceCopier();
 
 }  // namespace thresher

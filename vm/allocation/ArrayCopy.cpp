@@ -57,6 +57,11 @@ Thrown raiseElementMismatch(Thread& thread, const Class& given, const Class& wan
                       given.externalName(), wanted.externalName());
 }
 
+template <class Bits>
+const Class& classOf(const Object& object) {
+  return *static_cast<const Class*>(decodeReference(*reinterpret_cast<const Bits*>(&object)));
+}
+
 // Counts the elements before the first that does not fit, and copies them. The arrays differ, since their types do.
 template <class Bits>
 size_t copyFitting(Array& source, size_t sourceIndex, Array& target, size_t targetIndex, size_t length) {
@@ -67,8 +72,8 @@ size_t copyFitting(Array& source, size_t sourceIndex, Array& target, size_t targ
   for (; done < length; done++) {
     const Bits element = std::atomic_ref(from[done]).load(std::memory_order_relaxed);
     if (element != 0) {
-      const auto* type = static_cast<const Class*>(decodeReference(*static_cast<Bits*>(decodeReference(element))));
-      if (type != &wanted && !type->isSubtypeOf(wanted)) break;
+      const Class& type = classOf<Bits>(*static_cast<Object*>(decodeReference(element)));
+      if (&type != &wanted && !type.isSubtypeOf(wanted)) break;
     }
     std::atomic_ref(to[done]).store(element, std::memory_order_relaxed);
   }
@@ -76,7 +81,34 @@ size_t copyFitting(Array& source, size_t sourceIndex, Array& target, size_t targ
   return done;
 }
 
+[[gnu::noinline]] int64_t copyAnyElements(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+                                          int32_t length) {
+  return tryCopyArray(source, sourceIndex, target, targetIndex, length) ? 1 : 0;
+}
+
+// The cards are marked first, so that nothing has to be kept across the move.
+template <class Bits>
+int64_t copyReferences(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
+  if (source == nullptr || target == nullptr) return 0;
+  const Class& type = classOf<Bits>(*source);
+  const Class& targetType = classOf<Bits>(*target);
+  if (type.elementType != BasicType::Reference ||
+      (&type != &targetType && targetType.component != library::Object_class)) [[unlikely]]
+    return copyAnyElements(source, sourceIndex, target, targetIndex, length);
+  auto& from = static_cast<Array&>(*source);
+  auto& to = static_cast<Array&>(*target);
+  if (!areInBounds(from, sourceIndex, to, targetIndex, length)) return 0;
+  Bits* const start = to.data<Bits>() + targetIndex;
+  const size_t bytes = length * sizeof(Bits);
+  if (to.lockWord().isOld()) [[unlikely]]
+    markCards(start, bytes);
+  moveElementsOf<sizeof(Bits)>(start, from.data<Bits>() + sourceIndex, static_cast<int64_t>(bytes));
+  return 1;
+}
+
 }  // namespace
+
+ArrayCopier referenceCopier() { return compressesReferences() ? copyReferences<uint32_t> : copyReferences<uintptr_t>; }
 
 bool tryCopyArray(Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t length) {
   if (source == nullptr || target == nullptr) return false;

@@ -81,8 +81,9 @@ int64_t hasNegatives(Array* array, int32_t start, int32_t count) {
 template <class Wide>
 int64_t inflate(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
   const Latin1 from(source, sourceStart, count);
+  if (!from) return Leaf::refused;
   const Wide to(target, targetStart, count);
-  if (!from || !to || source == target) return Leaf::refused;
+  if (!to || source == target) return Leaf::refused;
   Prefix<uint8_t, uint16_t, UINT8_MAX>::of(from, to.data());
   return 0;
 }
@@ -91,8 +92,9 @@ int64_t inflate(Array* source, int32_t sourceStart, Array* target, int32_t targe
 template <class Wide, uint16_t largest>
 int64_t narrowPrefix(Array* source, int32_t sourceStart, Array* target, int32_t targetStart, int32_t count) {
   const Wide from(source, sourceStart, count);
+  if (!from) return Leaf::refused;
   const Latin1 to(target, targetStart, count);
-  if (!from || !to || source == target) return Leaf::refused;
+  if (!to || source == target) return Leaf::refused;
   return Prefix<uint16_t, uint8_t, largest>::of(from, to.data());
 }
 

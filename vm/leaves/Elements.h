@@ -15,9 +15,11 @@ template <class T, class Stored = T>
 class Elements : public std::span<T> {
  public:
   explicit Elements(Array* array) : Elements(array, 0, lengthOf(array)) {}
-  Elements(Array* array, int64_t start, int64_t count)
-      : array_(array), isValid_(array != nullptr && start >= 0 && count >= 0 && start + count <= lengthOf(array)) {
-    if (isValid_) std::span<T>::operator=({array->data<T>() + start, static_cast<size_t>(count)});
+  Elements(Array* array, int64_t start, int64_t count) : array_(array) {
+    if (array == nullptr || (start | count) < 0 || start + count > lengthOf(array)) [[unlikely]]
+      return;
+    isValid_ = true;
+    std::span<T>::operator=({array->data<T>() + start, static_cast<size_t>(count)});
   }
   Elements(const Elements&) = delete;
   Elements& operator=(const Elements&) = delete;
@@ -29,7 +31,7 @@ class Elements : public std::span<T> {
   static int64_t lengthOf(Array* array) { return array == nullptr ? 0 : array->length() * sizeof(Stored) / sizeof(T); }
 
   Array* array_;
-  bool isValid_;
+  bool isValid_ = false;
 };
 
 using ByteRange = Elements<uint8_t>;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 #include "vm/support/WidestVectors.h"
 
@@ -75,7 +76,7 @@ struct LongFill {
 };
 
 template <class T>
-void moveElementsOf(void* target, const void* source, int64_t count) {
+[[gnu::always_inline]] inline void moveElements(void* target, const void* source, int64_t count) {
   auto* to = static_cast<char*>(target);
   const auto* from = static_cast<const char*>(source);
   const auto bytes = static_cast<size_t>(count);
@@ -104,9 +105,17 @@ size_t elementSizeDividing(uintptr_t bits) { return size_t{1} << std::countr_zer
 
 }  // namespace
 
+template <size_t elementSize>
+void moveElementsOf(void* target, const void* source, int64_t count) {
+  using Elements = std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>;
+  moveElements<std::tuple_element_t<std::countr_zero(elementSize), Elements>>(target, source, count);
+}
+template void moveElementsOf<4>(void*, const void*, int64_t);
+template void moveElementsOf<8>(void*, const void*, int64_t);
+
 Mover moverFor(size_t elementSize) {
-  static constexpr std::array<Mover, 4> movers{moveElementsOf<uint8_t>, moveElementsOf<uint16_t>,
-                                               moveElementsOf<uint32_t>, moveElementsOf<uint64_t>};
+  static constexpr std::array<Mover, 4> movers{moveElementsOf<1>, moveElementsOf<2>, moveElementsOf<4>,
+                                               moveElementsOf<8>};
   return movers[std::countr_zero(elementSize)];
 }
 
