@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "test/unit/Catch.h"
+#include "vm/generational/Allocator.h"
 #include "vm/generational/BlockPool.h"
 #include "vm/generational/Marks.h"
 #include "vm/generational/Policy.h"
@@ -84,6 +85,36 @@ TEST_CASE("A packed span knows where each of its marked cells ends") {
     }
     space.old.clear(start, end);
     space.lastWords.clear(start, end);
+  }
+}
+
+TEST_CASE("A busy list has long spans unless the heap is tight, and a mark in any of their blocks keeps them") {
+  const bool isTight = GENERATE(false, true);
+  constexpr size_t cellBytes = 32;
+  constexpr size_t index = FreeLists::indexFor(CellKind::Plain, cellBytes);
+  Space space(64 << 20);
+  Allocator allocator(space);
+  allocator.sweepYoung(isTight ? 0 : 1 << 20);
+  FreeLists lists;
+  const auto takeSpan = [&] {
+    REQUIRE(allocator.fill(lists, index, UINT64_MAX));
+    return space.spanAround(lists.each[index].head);
+  };
+  CHECK(takeSpan()->length == 1);
+  for (int refill = 0; refill < 100; refill++) takeSpan();
+  const Span& span = *takeSpan();
+  CHECK((span.length == 1) == isTight);
+
+  const uintptr_t last = space.startOf(span) + span.bytes() - cellBytes;
+  space.old.set(last, false);
+  space.mayHaveMarks(last) = true;
+  // The second time, the span is young again, and nothing new is marked in it.
+  for (int collection = 0; collection < 2; collection++) {
+    allocator.sweepYoung(0);
+    CHECK(allocator.usage().old == cellBytes);
+    CHECK(allocator.usage().occupied == span.bytes());
+    lists = {};
+    CHECK(takeSpan() == &span);
   }
 }
 

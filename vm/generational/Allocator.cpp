@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <utility>
+
 #include "vm/heap/Collector.h"
+#include "vm/support/Fatal.h"
 
 namespace thresher::generational {
 namespace {
@@ -17,6 +19,9 @@ constexpr size_t spansAhead = 4;  // between the prefetch of a span's marks and 
 // A busy list has spans in reserve, so that threads seldom meet at the lock, and the next can be prefetched.
 constexpr size_t mostSpareSpans = 6;
 constexpr size_t refillsPerSpareSpan = 4;
+// A still busier one has longer spans, since taking and sweeping one costs much the same whatever its length.
+constexpr size_t refillsForLongSpans = 48;
+constexpr size_t blocksInLongSpan = 4;
 constexpr size_t blocksSweptPerSpanTaken = 512;
 constexpr size_t fewestCellOffsets = 16;  // at which the cells of one size may start in their spans
 
@@ -48,18 +53,21 @@ void add(std::atomic<uint64_t>& figure, uint64_t amount) {
 
 void Allocator::prefetch(BlockIndex first) const {
   __builtin_prefetch(&space_.span(first));
-  space_.old.prefetch(space_.startOf(first), space_.startOf(first + 1));
+  const uintptr_t start = space_.startOf(first);
+  if (space_.factsAt(start).mayHaveMarks) space_.old.prefetch(start, start + blockBytes);
 }
 
-void Allocator::setYoung(const Span& span, bool isYoung) {
-  const size_t blocks = span.isLarge() ? 1 : span.length;
-  for (size_t i = 0; i < blocks; i++) space_.factsAt(space_.startOf(span.first + i)).isYoung = isYoung;
+std::span<BlockFacts> Allocator::factsOf(const Span& span) const {
+  return {&space_.factsAt(space_.startOf(span)), span.isLarge() ? 1 : span.length};
 }
 
 void Allocator::makeYoung(Span& span) {
   span.state = Span::State::Young;
   span.allocatedEnd = 0;
-  setYoung(span, true);
+  for (BlockFacts& facts : factsOf(span)) {
+    facts.isYoung = true;
+    facts.mayHaveMarks = span.oldCells != 0;
+  }
   youngSpans_.push_back(span.first);
 }
 
@@ -87,12 +95,17 @@ Allocator::Taken Allocator::takeBlocks(BlockFacts facts, size_t length, size_t c
   return {&span, run.dirty * blockBytes};
 }
 
-Span* Allocator::takeSpan(CellKind kind, size_t sizeClass, uint64_t limit) {
+Span* Allocator::takeSpan(CellKind kind, size_t sizeClass, size_t wantedBlocks, uint64_t limit) {
   sweepSome(blocksSweptPerSpanTaken);
   Shelf& shelf = shelfOf(kind, sizeClass);
   if (shelf.firstWithRoom == noBlock) {
     const size_t cellBytes = sizeclass::bytes(sizeClass);
-    Span* fresh = takeBlocks({kind, static_cast<uint8_t>(sizeClass)}, spanLength(cellBytes), cellBytes, limit).span;
+    const size_t least = spanLength(cellBytes);
+    // One live cell holds its whole span, so spans stay short in a tight heap.
+    const size_t length = spareBytes_ == 0 ? least : std::max(least, wantedBlocks / least * least);
+    const BlockFacts facts{kind, static_cast<uint8_t>(sizeClass)};
+    Span* fresh = takeBlocks(facts, length, cellBytes, limit).span;
+    if (fresh == nullptr && length > least) fresh = takeBlocks(facts, least, cellBytes, limit).span;
     // If that failed, it has finished the sweep.
     if (fresh != nullptr || shelf.firstWithRoom == noBlock) return fresh;
   }
@@ -120,11 +133,11 @@ uintptr_t Allocator::linkGaps(const Span& span) const {
 }
 
 // Gives the first of a chain of up to `count` spans.
-BlockIndex Allocator::reserve(size_t index, size_t count, uint64_t limit) {
+BlockIndex Allocator::reserve(size_t index, size_t count, size_t blocksEach, uint64_t limit) {
   BlockIndex first = noBlock;
   const std::scoped_lock guard(lock_);
   for (BlockIndex* link = &first; count > 0; count--) {
-    Span* span = takeSpan(FreeLists::kindOf(index), index % FreeLists::perKind, limit);
+    Span* span = takeSpan(FreeLists::kindOf(index), index % FreeLists::perKind, blocksEach, limit);
     if (span == nullptr) break;
     *std::exchange(link, &span->next) = span->first;
     count -= std::min<size_t>(count, span->length) - 1;
@@ -134,11 +147,12 @@ BlockIndex Allocator::reserve(size_t index, size_t count, uint64_t limit) {
 
 bool Allocator::fill(FreeLists& lists, size_t index, uint64_t limit) {
   const size_t spare = std::min(lists.refills[index] / refillsPerSpareSpan, mostSpareSpans);
+  const size_t blocksEach = lists.refills[index] >= refillsForLongSpans ? blocksInLongSpan : 1;
   BlockIndex first = lists.reserved[index] - 1;
-  if (first == noBlock) first = reserve(index, 1 + spare, limit);
+  if (first == noBlock) first = reserve(index, 1 + spare, blocksEach, limit);
   if (first == noBlock) return false;
   Span& span = space_.span(first);
-  if (span.next == noBlock && spare > 0) span.next = reserve(index, spare, limit);
+  if (span.next == noBlock && spare > 0) span.next = reserve(index, spare, blocksEach, limit);
   lists.reserved[index] = span.next + 1;
   lists.each[index].ahead = span.next == noBlock ? 0 : space_.startOf(span.next) - space_.startOf(span);
   if (span.next != noBlock) prefetch(span.next);
@@ -162,7 +176,7 @@ uintptr_t Allocator::takeSharedCell(CellKind kind, size_t sizeClass, uint64_t li
         if (!space_.old.test(cell)) return cell;
       }
     }
-    const Span* next = takeSpan(kind, sizeClass, limit);
+    const Span* next = takeSpan(kind, sizeClass, 1, limit);
     if (next == nullptr) return 0;
     current = next->first;
   }
@@ -254,7 +268,11 @@ void Allocator::spoilUnmarked() const {
     const Span& span = space_.span(first);
     const uintptr_t start = space_.firstCellOf(span);
     for (uintptr_t cell = start; cell < start + span.allocatedEnd; cell += span.bytesPerCell()) {
-      if (!space_.old.test(cell)) std::memset(reinterpret_cast<void*>(cell), pattern, span.bytesPerCell());
+      if (space_.old.test(cell)) {
+        VM_CHECK(space_.factsAt(cell).mayHaveMarks);
+      } else {
+        std::memset(reinterpret_cast<void*>(cell), pattern, span.bytesPerCell());
+      }
     }
   }
 }
@@ -270,10 +288,10 @@ bool Allocator::isWorthFilling(const Span& span) {
   return false;
 }
 
-void Allocator::sweep(Span& span) {
+void Allocator::sweep(Span& span, bool mayHaveMarks) {
   const uintptr_t start = space_.startOf(span);
   const uintptr_t end = start + (span.isLarge() ? Marks::bytesPerWord : span.bytes());
-  const size_t cells = space_.old.any(start, end) ? space_.old.count(start, end) : 0;
+  const size_t cells = mayHaveMarks && space_.old.any(start, end) ? space_.old.count(start, end) : 0;
   add(oldBytes_, (uint64_t{cells} - span.oldCells) * span.bytesPerCell());
   // Marks are only added between whole traces, and only taken away by one.
   const bool hasChanged = std::exchange(span.oldCells, cells) != cells;
@@ -311,9 +329,13 @@ uint64_t Allocator::sweepYoung(uint64_t spareBytes) {
   for (size_t i = 0; i < youngSpans_.size(); i++) {
     if (i + spansAhead < youngSpans_.size()) prefetch(youngSpans_[i + spansAhead]);
     Span& span = space_.span(youngSpans_[i]);
-    setYoung(span, false);
+    bool mayHaveMarks = false;
+    for (BlockFacts& facts : factsOf(span)) {
+      facts.isYoung = false;
+      mayHaveMarks |= facts.mayHaveMarks;
+    }
     if (span.allocatedEnd != 0) gaps += span.oldRuns;
-    sweep(span);
+    sweep(span, mayHaveMarks);
   }
   for (size_t kind = 0; kind < shelves_.size(); kind++) {
     for (size_t sizeClass = 0; sizeClass < sizeClasses; sizeClass++) {

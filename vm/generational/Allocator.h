@@ -11,6 +11,7 @@
 #include <deque>
 #include <mutex>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "vm/generational/BlockPool.h"
@@ -73,16 +74,17 @@ class Allocator {
   };
 
   Shelf& shelfOf(CellKind kind, size_t sizeClass) { return shelves_[static_cast<size_t>(kind)][sizeClass]; }
-  void setYoung(const Span& span, bool isYoung);
+  // Those in which cells may start.
+  [[nodiscard]] std::span<BlockFacts> factsOf(const Span& span) const;
   void makeYoung(Span& span);
-  Span* takeSpan(CellKind kind, size_t sizeClass, uint64_t limit);
+  Span* takeSpan(CellKind kind, size_t sizeClass, size_t wantedBlocks, uint64_t limit);
   Taken takeBlocks(BlockFacts facts, size_t length, size_t cellBytes, uint64_t limit);
   uintptr_t takeSharedCell(CellKind kind, size_t sizeClass, uint64_t limit);
-  BlockIndex reserve(size_t index, size_t count, uint64_t limit);
+  BlockIndex reserve(size_t index, size_t count, size_t blocksEach, uint64_t limit);
   [[nodiscard]] uintptr_t linkGaps(const Span& span) const;
   void prefetch(BlockIndex first) const;
   bool isWorthFilling(const Span& span);
-  void sweep(Span& span);
+  void sweep(Span& span, bool mayHaveMarks = true);
   bool sweepPacked(Span& span);
   void sweepSome(size_t blocks);
 

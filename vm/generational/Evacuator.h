@@ -36,7 +36,7 @@ class Evacuator {
   // Of an unmarked cell, in a heap whose references are as wide as `Bits`. With `isShared`, other threads may ask too.
   template <class Bits>
   [[gnu::always_inline]] Outcome evacuate(uintptr_t cell, bool mayMove, bool isShared) {
-    const BlockFacts facts = space_.factsAt(cell);
+    const BlockFacts& facts = space_.factsAt(cell);
     if (!facts.holdsMovable()) return {cell, false};
     std::atomic<uint32_t>& state = stateOf<Bits>(cell);
     uint32_t found = state.load(std::memory_order_acquire);

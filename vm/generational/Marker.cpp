@@ -43,6 +43,7 @@ class Scanner {
     if constexpr (scope == Scope::Whole) {
       if (old_.test(cell) && traced_.trySet(cell, mode_.isShared)) push(marker_.stack, cell);
     } else if (old_.trySet(cell, mode_.isShared)) {
+      if (!mayHaveMarks(cell)) space_.mayHaveMarks(cell).store(true, std::memory_order_relaxed);
       if (mode_.shades) traced_.set(cell, mode_.isShared);
       push(marker_.stack, cell);
     } else {
@@ -109,6 +110,10 @@ class Scanner {
     return array + Array::dataOffset + (reinterpret_cast<Array*>(array)->length() * sizeof(Bits));
   }
 
+  [[nodiscard]] bool mayHaveMarks(uintptr_t cell) const {
+    return space_.mayHaveMarks(cell).load(std::memory_order_relaxed);
+  }
+
   [[gnu::always_inline]] void prefetch(Marker::Work work) const {
     __builtin_prefetch(reinterpret_cast<void*>(work));
     if (scope == Scope::Whole || (work & tagMask) != cardTag) [[likely]]
@@ -132,14 +137,15 @@ class Scanner {
     if (scope == Scope::Young && !space_.factsAt(cell).isYoung) return shade(cell);
     if constexpr (!evacuates) return mark(cell);
     __builtin_prefetch(reinterpret_cast<void*>(cell), 1);
-    old_.prefetch(cell, cell + 1);
+    if (!isMoving() || mayHaveMarks(cell)) old_.prefetch(cell, cell + 1);
     marker_.stack.push_back(slot + slotTag);
   }
 
-  // Two threads may have the same slot. One that sees the new address in it also sees the copy's mark.
+  // Two threads may have the same slot. One that sees the new address in it also sees the copy's mark. It may
+  // miss that another has just marked the block's first cell, but that is a cell that cannot move.
   [[gnu::always_inline]] void evacuateFrom(uintptr_t slot) {
     const uintptr_t cell = referenceAt(slot, std::memory_order_acquire);
-    if (old_.test(cell)) return shade(cell);
+    if (mayHaveMarks(cell) && old_.test(cell)) return shade(cell);
     const auto [place, isNew] = marker_.evacuator.template evacuate<Bits>(cell, isMoving(), mode_.isShared);
     if (place == cell) return mark(cell);
     if (isNew) {

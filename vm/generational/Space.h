@@ -60,6 +60,8 @@ struct alignas(4) BlockFacts {
   CellKind kind;
   uint8_t sizeClass;
   bool isYoung = false;  // as its span is
+  // Of a young block: false only if no old cell starts in it. That is true of most, whose marks then stay unread.
+  bool mayHaveMarks = false;
 };
 static_assert(sizeclass::of(largestSharedCell) < BlockFacts::packed);
 
@@ -84,6 +86,10 @@ class Space {
   [[nodiscard]] Span* spanAround(uintptr_t address) const;
   [[nodiscard]] BlockFacts& factsAt(uintptr_t address) const {
     return reinterpret_cast<BlockFacts*>(facts_.start())[blockOf(address)];
+  }
+  // The threads of a young trace share it.
+  [[nodiscard]] std::atomic_ref<bool> mayHaveMarks(uintptr_t address) const {
+    return std::atomic_ref(factsAt(address).mayHaveMarks);
   }
   [[nodiscard]] CellKind kindAt(uintptr_t address) const { return factsAt(address).kind; }
   static uint8_t* cardOf(uintptr_t address) {

@@ -51,7 +51,7 @@ constexpr size_t bytes(size_t sizeClass) {
 struct FreeLists {
   struct List {
     uintptr_t head;
-    // The distance to the cells that will follow these. Compiled code prefetches those as it allocates, which makes
+    // The distance to the cells that will follow these. Each allocation prefetches one of those, which makes
     // them several times quicker to zero.
     uintptr_t ahead;
   };
@@ -80,8 +80,10 @@ struct FreeLists {
   // Null if the list is empty. The caller overwrites the cell's first word.
   void* pop(size_t index) {
     const uintptr_t cell = each[index].head;
-    if (cell != 0) [[likely]]
+    if (cell != 0) [[likely]] {
       each[index].head = next(cell, cellBytes(index));
+      __builtin_prefetch(reinterpret_cast<void*>(cell + each[index].ahead), 0, 2);
+    }
     return reinterpret_cast<void*>(cell);
   }
 
