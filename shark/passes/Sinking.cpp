@@ -78,7 +78,7 @@ void copyBefore(Graph& graph, Node& allocation, const Uses& uses, const Node& an
     if (block.dominates(user->block)) continue;
     earlierStates.insert(user->state);
     const bool isElement = user->op == Op::StoreElement;
-    if ((user->op != Op::StoreField && !isElement) || user->inputs[0] != &allocation ||
+    if ((user->op != Op::StoreField && !isElement) ||
         !places.insert(isElement ? user->inputs[1]->bits : user->offset).second)
       continue;
     Node store = *user;

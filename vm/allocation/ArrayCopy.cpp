@@ -102,7 +102,7 @@ int64_t copyReferences(Object* source, int32_t sourceIndex, Object* target, int3
   const size_t bytes = length * sizeof(Bits);
   if (to.lockWord().isOld()) [[unlikely]]
     markCards(start, bytes);
-  moveElementsOf<sizeof(Bits)>(start, from.data<Bits>() + sourceIndex, static_cast<int64_t>(bytes));
+  moveElementsOf<Bits>(start, from.data<Bits>() + sourceIndex, static_cast<int64_t>(bytes));
   return 1;
 }
 

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
-#include <tuple>
 
 #include "vm/support/WidestVectors.h"
 
@@ -76,7 +75,18 @@ struct LongFill {
 };
 
 template <class T>
-[[gnu::always_inline]] inline void moveElements(void* target, const void* source, int64_t count) {
+void fillElementsOf(char* to, uint8_t value, size_t bytes) {
+  const auto element = static_cast<T>(UINT64_MAX / UINT8_MAX * value);
+  if (bytes > widestVector) return runWithWidestVectors<LongFill<T>>(to, element, bytes);
+  for (size_t done = 0; done < bytes; done += sizeof(T), keepLoop()) *reinterpret_cast<T*>(to + done) = element;
+}
+
+size_t elementSizeDividing(uintptr_t bits) { return size_t{1} << std::countr_zero(bits | sizeof(uint64_t)); }
+
+}  // namespace
+
+template <class T>
+void moveElementsOf(void* target, const void* source, int64_t count) {
   auto* to = static_cast<char*>(target);
   const auto* from = static_cast<const char*>(source);
   const auto bytes = static_cast<size_t>(count);
@@ -93,29 +103,12 @@ template <class T>
   }
   if (sizeof(T) == 1 && bytes == 1) *to = *from;
 }
-
-template <class T>
-void fillElementsOf(char* to, uint8_t value, size_t bytes) {
-  const auto element = static_cast<T>(UINT64_MAX / UINT8_MAX * value);
-  if (bytes > widestVector) return runWithWidestVectors<LongFill<T>>(to, element, bytes);
-  for (size_t done = 0; done < bytes; done += sizeof(T), keepLoop()) *reinterpret_cast<T*>(to + done) = element;
-}
-
-size_t elementSizeDividing(uintptr_t bits) { return size_t{1} << std::countr_zero(bits | sizeof(uint64_t)); }
-
-}  // namespace
-
-template <size_t elementSize>
-void moveElementsOf(void* target, const void* source, int64_t count) {
-  using Elements = std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>;
-  moveElements<std::tuple_element_t<std::countr_zero(elementSize), Elements>>(target, source, count);
-}
-template void moveElementsOf<4>(void*, const void*, int64_t);
-template void moveElementsOf<8>(void*, const void*, int64_t);
+template void moveElementsOf<uint32_t>(void*, const void*, int64_t);
+template void moveElementsOf<uint64_t>(void*, const void*, int64_t);
 
 Mover moverFor(size_t elementSize) {
-  static constexpr std::array<Mover, 4> movers{moveElementsOf<1>, moveElementsOf<2>, moveElementsOf<4>,
-                                               moveElementsOf<8>};
+  static constexpr std::array<Mover, 4> movers{moveElementsOf<uint8_t>, moveElementsOf<uint16_t>,
+                                               moveElementsOf<uint32_t>, moveElementsOf<uint64_t>};
   return movers[std::countr_zero(elementSize)];
 }
 

@@ -11,9 +11,10 @@ namespace thresher {
 using Mover = void (*)(void* to, const void* from, int64_t bytes);
 
 // For ranges of aligned elements, whose size is 1, 2, 4 or 8 bytes.
-template <size_t elementSize>
-void moveElementsOf(void* target, const void* source, int64_t count);
 Mover moverFor(size_t elementSize);
+// The mover itself, for uint32_t or uint64_t.
+template <class T>
+void moveElementsOf(void* target, const void* source, int64_t count);
 
 // These take the largest element size that divides their addresses and the count.
 void moveWhole(void* to, const void* from, size_t bytes);
