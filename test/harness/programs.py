@@ -50,13 +50,13 @@ def modes(*left_out: str) -> list[str]:
 def derive(folder: Path, inputs: Iterable[Path], make: Callable[[Path], None]) -> Path:
     """Gives a folder that `make` has filled since the inputs last changed."""
     key = hashlib.sha256(b"".join(path.read_bytes() for path in [Path(__file__), *sorted(inputs)])).hexdigest()
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
     with open(f"{folder}.lock", "a+") as stamp:
         fcntl.flock(stamp, fcntl.LOCK_EX)
         stamp.seek(0)
-        if stamp.read() != key:
+        if stamp.read() != key or not folder.exists():
             stamp.truncate(0)
-            shutil.rmtree(folder)
+            shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             make(folder)
             stamp.write(key)
