@@ -71,14 +71,13 @@ void* mapMetadata(size_t bytes) {
 }
 
 void* allocatePermanently(size_t bytes) {
-  constexpr size_t chunkBytes = size_t{2} << 20;  // the usual huge page
   static std::mutex lock;
   static uintptr_t next = 0;
   static uintptr_t end = 0;
   bytes = alignUp(bytes, cellAlignment);
   const std::scoped_lock guard(lock);
   if (bytes > end - next) {
-    const size_t size = alignUp(bytes, chunkBytes);
+    const size_t size = alignUp(bytes, usualHugePage);
     void* chunk = mapMetadata(size);
     if (chunk == nullptr) return nullptr;
     if (settings.hugePages) preferHugePages(chunk, size);

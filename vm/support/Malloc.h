@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdlib>
 
+#include "vm/support/Bits.h"
 #include "vm/support/Pages.h"
 #include "vm/support/Settings.h"
 
@@ -15,8 +17,12 @@ inline void widenMallocArena(size_t bytes) {
   std::free(piece);
   piece = std::malloc(bytes);
   if (piece == nullptr) return;
-  if (settings.hugePages) preferHugePages(piece, bytes);
-  std::free(piece);
+  if (!settings.hugePages) return std::free(piece);
+  preferHugePages(piece, bytes);
+  // What comes before the first huge page would cost a fault for each small one, so it is kept from use.
+  const auto start = reinterpret_cast<uintptr_t>(piece);
+  [[maybe_unused]] static thread_local void* volatile skipped = nullptr;
+  skipped = std::realloc(piece, alignUp(start + 1, usualHugePage) - start);
 }
 
 }  // namespace thresher

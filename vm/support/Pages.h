@@ -9,6 +9,9 @@
 
 namespace thresher {
 
+// Only speed depends on it.
+constexpr size_t usualHugePage = size_t{2} << 20;
+
 inline size_t pageSize() { return sysconf(_SC_PAGESIZE); }
 inline void* pageOf(void* address) {
   return static_cast<char*>(address) - (reinterpret_cast<uintptr_t>(address) % pageSize());
