@@ -51,8 +51,8 @@ constexpr size_t bytes(size_t sizeClass) {
 struct FreeLists {
   struct List {
     uintptr_t head;
-    // The distance to the cells that will follow these. Each allocation prefetches one of those, which makes
-    // them several times quicker to zero.
+    // The distance to the cells that will follow these. An allocation outside quick code prefetches one of those, which
+    // makes them several times quicker to zero.
     uintptr_t ahead;
   };
 
