@@ -164,9 +164,11 @@ Backend* thresherCreateBackend(const char* fingerprint, const Processor& process
   std::call_once(initialized, [] {
     // Out-of-order processors gain nothing from a second scheduling, and predict a few tests better than a table's
     // jump, and than the arithmetic that would join them. RuntimeDyld does not know MIPS's hint for calls. A store that
-    // is narrowed to the bytes which change would mix them with another thread's value.
+    // is narrowed to the bytes which change would mix them with another thread's value. A floating-point sum in a
+    // vectorised loop is added lane by lane, in Java's order.
     const std::array arguments{"shark",
                                "-disable-post-ra",
+                               "-force-ordered-reductions",
                                "-min-jump-table-entries=8",
                                "-x86-br-merging-likely-bias=-3",
                                "-mips-jalr-reloc=false",

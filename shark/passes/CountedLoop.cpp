@@ -33,6 +33,7 @@ bool looksLikeBound(const Node& value) {
 
 std::optional<Counting> matchCounter(const Loop& loop, Node* tested, Counting counting) {
   if (tested->op == Op::Add && tested->inputs[1]->isConstant()) {
+    counting.biased = tested;
     counting.bias = tested->inputs[1]->bits;
     tested = tested->inputs[0];
   }
@@ -96,7 +97,9 @@ class CountedLoop {
     } else if (!cannotWrap) {
       guardAgainstWrapping();
     }
-    if (counting_.body->dominates(counting_.step->block)) stepWithoutWrapping();
+    // LLVM can then count the rounds.
+    if (counting_.bias != 0 && counting_.biased != counting_.step) withoutWrapping(counting_.biased);
+    if (counting_.body->dominates(counting_.step->block)) withoutWrapping(counting_.step);
     if (loop_.entryState == nullptr) return true;
     guard_ = graph_.newNode({.op = Op::Guard, .type = Type::Proof, .state = loop_.entryState, .expected = true});
     if (!isLong && (stride.isConstant(1) || stride.isConstant(-1))) replaceOtherCounters();
@@ -151,11 +154,11 @@ class CountedLoop {
     return guard_;
   }
 
-  void stepWithoutWrapping() {
-    Node& step = *counting_.step;
-    counting_.step = step.replacement =
-        graph_.newNode({.op = step.op, .type = step.type, .inputs = step.inputs, .noWrap = true, .block = step.block});
-    step.block->nodes.insert(std::ranges::find(step.block->nodes, &step), counting_.step);
+  void withoutWrapping(Node*& sum) {
+    Node& old = *sum;
+    sum = old.replacement =
+        graph_.newNode({.op = old.op, .type = old.type, .inputs = old.inputs, .noWrap = true, .block = old.block});
+    old.block->nodes.insert(std::ranges::find(old.block->nodes, &old), sum);
     graph_.applyReplacements();
   }
 

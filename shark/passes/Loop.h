@@ -57,6 +57,7 @@ struct Counting {
   Node* step;    // the Add or Subtract that gives the next value
   Node* stride;  // its other operand
   int64_t bias;
+  Node* biased = nullptr;  // that sum, if there is a bias
   Node* limit;
   bool up;
   bool inclusive;
