@@ -348,6 +348,8 @@ std::vector<Option> optimizationOptions() {
        "Run more of LLVM's passes while few methods wait to be optimised."},
       {"EarlyReturns", "", &enabled.earlyReturns, "Make no frame on a path that returns at once."},
       {"EliminateLoads", "", &enabled.loadElimination, "Reuse what a field was last seen to hold."},
+      {"ReassociateProducts", "", &enabled.reassociation,
+       "Join integer multiplications by constants, across the constants that are added between them."},
       {"UnrollLoops", "", &enabled.unrolling, "Unroll small loops."},
       {"UseSuperWord", "", &enabled.vectorization, "Vectorise loops."},
       {"EnableVectorSupport", "", &enabled.vectorApi, "Compile the Vector API to vector instructions."},

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "shark/builder/Products.h"
 #include "shark/frontend/Parser.h"
 #include "vm/code/Arithmetic.h"
 #include "vm/linking/Execution.h"
@@ -102,6 +103,9 @@ void Parser::parseArithmetic(Bytecode bytecode) {
   if (inRange(bytecode, ishl, lushr)) {
     right = operation(Op::And, right, intConstant(left->type == Type::Long ? 63 : 31));
     if (left->type == Type::Long) right = convert(right, BasicType::Long);
+  }
+  if (op == Op::Multiply && strategy.enabled.reassociation) {
+    if (Node* product = joinProducts(*this, left, right)) return push(product);
   }
   if (op != Op::Divide && op != Op::Remainder) return push(operation(op, left, right));
   Node* proof = graph.evident();

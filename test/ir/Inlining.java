@@ -50,7 +50,7 @@ public class Inlining {
 
   // CHECK-LABEL: graph Inlining::subjectChain
   // CHECK-NOT: Call
-  // CHECK-COUNT-2: Multiply {{.*}} 77
+  // CHECK: Multiply {{.*}} 5929
   // CHECK-NOT: Call
   static int subjectChain(int x) throws Throwable {
     return (int) CHAIN.invokeExact(x);

@@ -22,6 +22,7 @@ struct Optimizations {
   bool pollSinking = true;
   bool earlyReturns = true;
   bool loadElimination = true;
+  bool reassociation = true;
   bool thoroughness = true;
   bool unrolling = true;
   bool vectorization = true;
