@@ -322,6 +322,8 @@ std::vector<Option> optimizationOptions() {
       {"Inline", "", &enabled.inlining, "Inline calls."},
       {"InlineByBenefit", "", &enabled.callTree,
        "Choose among all of a method's calls at once, rather than as they come."},
+      {"PartialInlining", "", &enabled.headInlining,
+       "Of a method that is not inlined, inline the paths that return at once."},
       {"UseTypeProfile", "", &enabled.typeProfile, "Guess a call's receiver from the classes that it has had."},
       {"UseContextProfile", "", &enabled.contextProfile,
        "In a method that is inlined, guess it from the classes that it has had under that caller."},

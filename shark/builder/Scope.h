@@ -10,6 +10,8 @@
 
 namespace thresher::shark {
 
+class Head;
+
 using Arguments = std::vector<Node*>;  // one for each parameter
 
 // Paths that are to be merged, each with its values.
@@ -87,6 +89,9 @@ struct Scope {
   PendingPaths secondRounds;
   PendingPaths returns;
   PendingPaths unwinds;  // of a synchronized method
+  // If only the method's head is inlined: that, and the paths that leave it.
+  const Head* head = nullptr;
+  PendingPaths departures;
 };
 
 }  // namespace thresher::shark

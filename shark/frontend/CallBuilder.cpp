@@ -105,9 +105,14 @@ Node* CallBuilder::callDirect(Ref ref, const Arguments& arguments) {
     keepConstructed(callee, arguments);
     return result;
   }
+  if (const std::optional<Node*> result = inlineHead(callee, arguments)) return *result;
+  return callWithoutInlining(callee, arguments);
+}
+
+Node* CallBuilder::callWithoutInlining(const MethodFacts& callee, const Arguments& arguments) {
   // The code calls itself directly.
-  if (ref == Oracle::root) strategy.assumes ? requireAssumptions() : requireFreshBody(callee);
-  Node* result = call(graph.known(ref), callee, arguments);
+  if (callee.ref == Oracle::root) strategy.assumes ? requireAssumptions() : requireFreshBody(callee);
+  Node* result = call(graph.known(callee.ref), callee, arguments);
   keepConstructed(callee, arguments);
   return result;
 }

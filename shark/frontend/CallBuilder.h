@@ -56,6 +56,7 @@ class CallBuilder : public GuardedBuilder {
 
   void checkReceiver(Node* receiver, const MethodFacts& callee);
   Node* callDirect(Ref callee, const Arguments& arguments);
+  Node* callWithoutInlining(const MethodFacts& callee, const Arguments& arguments);
   // Nothing if the call is left as it is. These are in LeafCalls.cpp.
   std::optional<Node*> callLeaf(const MethodFacts& callee, const Arguments& arguments);
   Node* callPlainLeaf(const Leaf& leaf, const MethodFacts& callee, const Arguments& arguments);
@@ -69,13 +70,15 @@ class CallBuilder : public GuardedBuilder {
 
   // Inlining.cpp
   [[nodiscard]] bool handlesVectors(const MethodFacts& callee, const Arguments& arguments) const;
-  [[nodiscard]] CallTree::Key keyOf(const MethodFacts& callee) const;
+  [[nodiscard]] CallTree::Key keyOf(const MethodFacts& callee, bool isHead = false) const;
   CallSite siteOf(const MethodFacts& callee, const Arguments& arguments, double share);
   Inlining inliningOf(const MethodFacts& callee, const Arguments& arguments, double share = 1);
   bool inlines(const MethodFacts& callee, const Arguments& arguments, double share = 1) {
     return inliningOf(callee, arguments, share) != Inlining::No;
   }
   Node* inlineBody(const MethodFacts& callee, const Arguments& arguments, Inlining why);
+  std::optional<Node*> inlineHead(const MethodFacts& callee, const Arguments& arguments);
+  Node* inlineScope(Scope& scope, const Arguments& arguments, Inlining why);
 
   CallTree& calls_;
   size_t rootNodes_ = 0;     // up to the root's latest call that was inlined

@@ -3,6 +3,7 @@
 
 #include "shark/frontend/CallBuilder.h"
 #include "shark/frontend/Frontend.h"
+#include "shark/frontend/Head.h"
 
 namespace thresher::shark {
 namespace {
@@ -28,8 +29,8 @@ size_t CallBuilder::inlinedNodes() const {
   return current == nullptr || current->caller == nullptr ? inlinedNodes_ : graph.cost() - rootNodes_;
 }
 
-CallTree::Key CallBuilder::keyOf(const MethodFacts& callee) const {
-  return {current->site, current->bci, reinterpret_cast<uintptr_t>(callee.info)};
+CallTree::Key CallBuilder::keyOf(const MethodFacts& callee, bool isHead) const {
+  return {current->site, current->bci, reinterpret_cast<uintptr_t>(callee.info), isHead};
 }
 
 // `share` is the part of the current path's frequency that would reach the callee.
@@ -64,15 +65,44 @@ Inlining CallBuilder::inliningOf(const MethodFacts& callee, const Arguments& arg
 }
 
 Node* CallBuilder::inlineBody(const MethodFacts& callee, const Arguments& arguments, Inlining why) {
+  Scope scope(current, callee, bodies.of(callee, 0));
+  return inlineScope(scope, arguments, why);
+}
+
+std::optional<Node*> CallBuilder::inlineHead(const MethodFacts& callee, const Arguments& arguments) {
+  if (callee.is(acc::Native | acc::Abstract | acc::Synchronized) || callee.isWatched || callee.name() == "<init>")
+    return std::nullopt;
+  const CallSite site = siteOf(callee, arguments, 1);
+  if (!mayInlineHead(site, strategy)) return std::nullopt;
+  const Head head(oracle, callee);
+  if (head.isWholeMethod() || !isHeadWorthwhile(site, head.share(), head.instructions(), dice) || !isCompilable(callee))
+    return std::nullopt;
+
+  Scope scope(current, callee, bodies.of(callee, 0));
+  scope.head = &head;
+  PendingPaths results;
+  Node* result = inlineScope(scope, arguments, Inlining::Always);
+  path.frequency *= head.share();
+  results.take(*this, {result});
+  if (!scope.departures.paths.empty()) {
+    merge(std::move(scope.departures.paths), scope.departures.values);
+    path.frequency = site.frequency * (1 - head.share());
+    result = callWithoutInlining(callee, arguments);
+    results.take(*this, {result});
+  }
+  return results.paths.empty() ? nullptr : merge(std::move(results.paths), results.values)[0];
+}
+
+Node* CallBuilder::inlineScope(Scope& scope, const Arguments& arguments, Inlining why) {
+  const MethodFacts& callee = scope.method;
   CallSite site = siteOf(callee, arguments, 1);
   const size_t before = graph.cost();
   const size_t firstNode = graph.nodeCount();
   requireFreshBody(callee);
   if (!isLive()) return nullptr;
   if (current->caller == nullptr) rootNodes_ = before - inlinedNodes_;
-  Scope scope(current, callee, bodies.of(callee, 0));
   scope.callerPosition = position;
-  scope.site = calls_.enter(keyOf(callee));
+  scope.site = calls_.enter(keyOf(callee, scope.head != nullptr));
   scope.depth = current->depth + (callee.hasHint(hint::LambdaForm | hint::ForceInline) ? 0 : 1);
   Node* result = parseScope(scope, arguments);
   // The callee's counts describe only its own branches, so the frequency after the call is the caller's again.

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "shark/builder/Convention.h"
+#include "shark/frontend/Head.h"
 #include "vm/code/Engines.h"
 #include "vm/code/MonitorCounts.h"
 #include "vm/natives/Binding.h"
@@ -126,10 +127,13 @@ void Parser::parseBlocks() {
     auto next = scope.pending.extract(scope.pending.begin());
     const BytecodeBlock& block = *scope.map.blocks()[next.key()];
     enterBlock(block, std::move(next.mapped()));
-    if (block.isLoopHeader && wantsPeeling(block)) peelRound(block);
-    if (!isLive()) continue;
-    if (block.isLoopHeader) beginLoop(block);
-    parseBlock(block);
+    if (scope.head != nullptr) {
+      if (!scope.head->contains(block.start)) scope.departures.take(*this, {});
+    } else if (block.isLoopHeader) {
+      if (wantsPeeling(block)) peelRound(block);
+      if (isLive()) beginLoop(block);
+    }
+    if (isLive()) parseBlock(block);
   }
 }
 

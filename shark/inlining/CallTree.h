@@ -26,6 +26,7 @@ class CallTree {
     Site caller;
     uint32_t bci;
     uintptr_t callee;  // the same in each parse
+    bool isHead = false;
 
     auto operator<=>(const Key&) const = default;
   };

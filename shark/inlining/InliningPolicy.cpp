@@ -11,6 +11,7 @@ namespace {
 constexpr size_t trivialSize = 12;
 constexpr size_t smallSize = 35;
 constexpr size_t largestSize = 600;
+constexpr size_t largestSizeWithHead = 2000;
 constexpr size_t vectorSize = 1000;
 // Guesses of the nodes that a byte of bytecode becomes: as a rule, and where most of it is pruned.
 constexpr double usualDensity = 0.5;
@@ -77,6 +78,18 @@ Inlining inliningOf(const CallSite& site, const Strategy& strategy, StressDice& 
   return site.recursion <= (nodes < recursionBudget ? deepRecursion : maxRecursion) && seemsWorthwhile(site, budget)
              ? ByChoice
              : No;
+}
+
+// A debugger would be told twice of what the head does.
+bool mayInlineHead(const CallSite& site, const Strategy& strategy) {
+  return strategy.optimizes && strategy.enabled.inlining && strategy.enabled.headInlining && !strategy.isDebuggable &&
+         (site.hints & (hint::DontInline | hint::LambdaForm)) == 0 && site.calleeSize <= largestSizeWithHead &&
+         site.depth <= maxDepth && site.inlinedNodes <= forcedBudget;
+}
+
+bool isHeadWorthwhile(const CallSite& site, double share, size_t instructions, StressDice& dice) {
+  if (share > 0 && dice.oneIn(2)) return true;
+  return share >= worthwhileShare && site.frequency * share >= site.price * static_cast<double>(instructions);
 }
 
 bool deservesTypeTest(double count, double remaining, bool hasOthers) {

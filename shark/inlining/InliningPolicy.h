@@ -57,6 +57,10 @@ enum class Inlining : uint8_t { No, ByChoice, Always };
 
 Inlining inliningOf(const CallSite& site, const Strategy& strategy, StressDice& dice);
 
+// For a call that is not inlined whole: see frontend/Head.h. `share` of the calls return from the head.
+bool mayInlineHead(const CallSite& site, const Strategy& strategy);
+bool isHeadWorthwhile(const CallSite& site, double share, size_t instructions, StressDice& dice);
+
 // Whether a target gets a test of its own, where `remaining` calls reach that test. With `hasOthers`, the site has had
 // receivers that the profile could not record.
 bool deservesTypeTest(double count, double remaining, bool hasOthers);

@@ -31,6 +31,17 @@ TEST_CASE("A callee that handles vectors is inlined even where it is cold, but n
   CHECK_FALSE(inlinesAt({.calleeSize = 2000, .handlesVectors = true}));
 }
 
+TEST_CASE("A head is inlined where enough calls return from it, but not under a debugger") {
+  StressDice dice(0);
+  const CallSite hot{.calleeSize = 900, .frequency = 1, .price = 0.002};
+  CHECK(isHeadWorthwhile(hot, 0.5, 10, dice));
+  CHECK_FALSE(isHeadWorthwhile(hot, 0.1, 10, dice));
+  CHECK_FALSE(isHeadWorthwhile({.frequency = 0.01, .price = 0.002}, 0.5, 10, dice));
+  CHECK(mayInlineHead(hot, {}));
+  CHECK_FALSE(mayInlineHead(hot, {.isDebuggable = true}));
+  CHECK_FALSE(mayInlineHead({.hints = hint::DontInline}, {}));
+}
+
 TEST_CASE("The call tree's verdict overrides the guess, but for a tiny callee") {
   CHECK(inlinesAt({.calleeSize = 30, .inlinedNodes = budgetOf({}).nodes + 1, .verdict = true}));
   CHECK_FALSE(inlinesAt({.calleeSize = 30, .inlinedNodes = budgetOf({}).nodes + 1}));

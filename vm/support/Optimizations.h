@@ -6,6 +6,7 @@ namespace thresher {
 struct Optimizations {
   bool inlining = true;
   bool callTree = true;
+  bool headInlining = true;
   bool typeProfile = true;
   bool contextProfile = true;
   bool assumptions = true;
