@@ -4,12 +4,13 @@ import java.util.List;
 /**
  * Usage: Generator CLASS-NAME SEED. Prints a random Java program that is deterministic and ends soon.
  *
- * <p>Every loop has a small bound that its body cannot change, and a method calls only earlier ones, within a budget.
- * The program runs tamely at first, so that Shark compiles it for the paths that it has seen. Then the field `wild`
- * opens the other paths, with nulls, short arrays and new receiver classes.
+ * <p>Every loop has a small bound that its body cannot change, and a method calls only earlier ones, within a budget,
+ * or itself to a small depth. The program runs tamely at first, so that Shark compiles it for the paths that it has
+ * seen. Then the field `wild` opens the other paths, with nulls, short arrays and new receiver classes.
  */
 public class Generator {
   private static final int METHODS = 24;
+  private static final int IDIOMS = 6;
   private static final String PRELUDE = """
       import support.Edges;
       import support.Trace;
@@ -92,13 +93,14 @@ public class Generator {
 
   static String program(String name, long seed) {
     Dice dice = new Dice(seed);
-    StringBuilder out = new StringBuilder(PRELUDE.formatted(name, METHODS));
+    StringBuilder out = new StringBuilder(PRELUDE.formatted(name, METHODS + IDIOMS));
     List<Integer> costs = new ArrayList<>();
     for (int method = 0; method < METHODS; method++) costs.add(new Statements(dice, costs, out).method("m" + method));
+    for (int idiom = 0; idiom < IDIOMS; idiom++) new Idioms(dice, out).method("m" + (METHODS + idiom));
 
     out.append("\n  static long call(int method, int i, long l, double d, int[] array, Node node) {\n");
     out.append("    switch (method) {\n");
-    for (int method = 0; method < METHODS; method++) {
+    for (int method = 0; method < METHODS + IDIOMS; method++) {
       out.append("      case %d: return m%d(i, l, d, array, node);\n".formatted(method, method));
     }
     return out.append("      default: throw new AssertionError(method);\n    }\n  }\n}\n").toString();
