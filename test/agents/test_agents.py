@@ -28,6 +28,13 @@ def test_redefinition(mode):
     assert thresher(*MODES[mode], "-XX:+SharkVerify", *program).out == expected
 
 
+@pytest.mark.parametrize("mode", modes("cached", "drafted", "compiled", "uncompressed", "boehm"))
+def test_redefinition_that_writes_a_final(mode):
+    write_agent("LateWrite")
+    program = ["-javaagent:agent.jar", "LateWrite"]
+    assert thresher(*MODES[mode], *program).out == hotspot("-Xint", *program).out == "1000\n2000\n3000\n"
+
+
 def test_retransformation():
     write_agent("Retransformed")
     program = ["-javaagent:agent.jar", "Retransformed"]

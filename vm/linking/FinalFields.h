@@ -9,4 +9,8 @@ namespace thresher {
 // any of a hidden class.
 bool reassignsFinals(Class& type);
 
+// For a version that is about to redefine the class. True if it is the first that may write them. They then stay
+// variable whatever follows, since a frame may still run that version.
+[[nodiscard]] bool noteReassignedFinals(Class& type, const ClassFile& version);
+
 }  // namespace thresher

@@ -7,6 +7,7 @@
 #include "vm/code/Bodies.h"
 #include "vm/code/CompiledCode.h"
 #include "vm/heap/Lifetime.h"
+#include "vm/linking/FinalFields.h"
 #include "vm/linking/Initialization.h"
 #include "vm/linking/Verification.h"
 #include "vm/loading/ClassHooks.h"
@@ -153,7 +154,6 @@ void installVersion(std::unique_ptr<ConstantPool> version, ClassSource& source, 
   version->former = std::move(type.pool);
   type.pool = std::move(version);
   type.file = type.pool->file.get();
-  type.details->reassignsFinals.store(-1, std::memory_order_relaxed);
   type.details->changeExtras().retransformationBase =
       std::move(source.retransformationBase).value_or(std::vector<uint8_t>());
   log(Topic::Redefinition, "redefined name={}, count={}", type.externalName(),
@@ -204,6 +204,10 @@ RedefinitionFault redefineClasses(Thread& thread, std::span<ClassSource> sources
 
     withThreadsPaused([&](std::span<Thread* const> threads) {
       invalidateCodeOf(changed, mayHaveIntrinsic);
+      for (const auto& version : versions) {
+        // Code keeps no list of the constants that it has folded.
+        if (version != nullptr && noteReassignedFinals(version->holder, *version->file)) invalidateAllCode();
+      }
       renameInStaleCode(twins);
       forEachContext(threads, [&](Thread& each) { renameInFrames(each, twins); });
       for (size_t i = 0; i < sources.size(); i++) {
