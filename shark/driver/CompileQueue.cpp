@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
+#include <cmath>
 
 #include "shark/driver/OpenCache.h"
 #include "shark/driver/Remote.h"
@@ -38,15 +39,18 @@ thread_local bool hasEnteredLlvm = false;
 
 uint64_t hotnessOf(const Task& task) { return History::of(*task.method).hotness.load(std::memory_order_relaxed); }
 
-// The gain of compiling for its cost. A method keeps getting hotter while it waits, so one that is in use overtakes
-// those that no longer are.
-uint64_t priorityOf(const Task& task) {
-  constexpr uint64_t gainOverInterpreter = 3;
-  constexpr uint64_t cheapness = 32;        // of the quick tier, beside a method with all that it inlines
-  constexpr uint64_t smallnessOfGain = 12;  // over a draft
-  if (task.replacesDraft) return hotnessOf(task) / smallnessOfGain;
-  return hotnessOf(task) * (task.isInterpreted() ? gainOverInterpreter : 1) *
-         (task.tier == Tier::Quick ? cheapness : 1);
+// The gain of compiling for its cost, by the heat of the method. The quick tier's cost is mostly fixed, while a longer
+// method tends to do more in each call.
+double worthOf(const Task& task) {
+  constexpr double gainOverInterpreter = 3;
+  constexpr double cheapness = 32;        // of the quick tier, beside a method with all that it inlines
+  constexpr double smallnessOfGain = 12;  // over a draft
+  constexpr double usualLength = 20;      // in bytes
+  if (task.replacesDraft) return 1 / smallnessOfGain;
+  const double gain = task.isInterpreted() ? gainOverInterpreter : 1;
+  if (task.tier != Tier::Quick) return gain;
+  const auto length = static_cast<double>(task.method->info->code.size());
+  return gain * cheapness * std::sqrt((1 + (length / usualLength)) / 2);
 }
 
 Backend* openBackend() {
@@ -62,7 +66,7 @@ Backend* openBackend() {
 
 void CompileQueue::add(const Task& task) {
   const std::scoped_lock guard(lock_);
-  waiting_.push_back({task, hotnessOf(task), priorityOf(task), std::chrono::steady_clock::now()});
+  waiting_.push_back({task, Heat(hotnessOf(task)), worthOf(task), std::chrono::steady_clock::now()});
   methods_.push_back(task.method);
   if (idleThreads_ == 0 && threads_ < threadLimit()) {
     if (startInBackground("Shark", [this] { runAsMutator([this] { work(); }); })) threads_++;
@@ -87,15 +91,16 @@ Task CompileQueue::remove(size_t index) {
 void CompileQueue::review() {
   const auto now = std::chrono::steady_clock::now();
   if (now - lastReview_ < reviewIntervalPerTask * waiting_.size()) return;
+  const double shareLeft = Heat::shareLeft(now - lastReview_, std::chrono::nanoseconds(nanosSpent()));
   lastReview_ = now;
   for (size_t i = waiting_.size(); i-- > 0;) {
     Waiting& each = waiting_[i];
-    if (const uint64_t hotness = hotnessOf(each.task); hotness != each.hotness) {
-      each.hotness = hotness;
-      each.priority = priorityOf(each.task);
+    const uint64_t hotness = hotnessOf(each.task);
+    if (each.heat.update(hotness, shareLeft)) {
+      each.worth = worthOf(each.task);
       each.lastWarmed = now;
     } else if (now - each.lastWarmed > coolingTime) {
-      History::of(*each.task.method).hotness.store(each.hotness / 2, std::memory_order_relaxed);
+      History::of(*each.task.method).hotness.store(hotness / 2, std::memory_order_relaxed);
       each.task.entryPoint->state.store(EntryPoint::State::Idle, std::memory_order_release);
       remove(i);
     }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "shark/driver/Compilation.h"
+#include "shark/driver/Heat.h"
 #include "vm/heap/Roots.h"
 
 namespace thresher::shark {
@@ -31,9 +32,11 @@ class CompileQueue {
  private:
   struct Waiting {
     Task task;
-    uint64_t hotness;
-    uint64_t priority;
+    Heat heat;
+    double worth;
     std::chrono::steady_clock::time_point lastWarmed;
+
+    [[nodiscard]] double priority() const { return heat.value() * worth; }
   };
 
   Task remove(size_t index);

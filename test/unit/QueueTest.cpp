@@ -1,5 +1,6 @@
 
 #include "shark/driver/CompileQueue.h"
+#include "shark/driver/Heat.h"
 #include "shark/driver/LookupQueue.h"
 #include "test/unit/Catch.h"
 #include "test/unit/HeapSupport.h"
@@ -25,6 +26,33 @@ TEST_CASE("A wait for one queue ends though the entry point is queued again for 
   entryPoint.state = EntryPoint::State::Queued;
   recalls->await();
   compilations->await(task);
+}
+
+using shark::Heat;
+using namespace std::chrono_literals;
+
+// The reviews that pass until a method in use overtakes one that was a hundred times hotter, and has stopped.
+int reviewsToOvertake(std::chrono::nanoseconds spentCompiling) {
+  const double shareLeft = Heat::shareLeft(1ms, spentCompiling);
+  Heat stopped(200'000);
+  Heat used(2'000);
+  int reviews = 0;
+  for (; used.value() <= stopped.value(); reviews++) {
+    REQUIRE_FALSE(stopped.update(200'000, shareLeft));
+    REQUIRE(used.update(2'000 + (50 * (reviews + 1)), shareLeft));
+  }
+  return reviews;
+}
+
+TEST_CASE("A method in use overtakes a hotter one that has stopped, the sooner the younger the program") {
+  CHECK(reviewsToOvertake(0s) < 150);
+  CHECK(reviewsToOvertake(3s) > 500);
+}
+
+TEST_CASE("Heat counts only the new calls of a method whose hotness has started again") {
+  Heat heat(4'000);
+  CHECK(heat.update(250, 0));
+  CHECK(heat.value() == 250);
 }
 
 }  // namespace
