@@ -36,15 +36,10 @@ size_t Head::instructions() const {
   return std::ranges::count_if(outlooks_, [](const auto& entry) { return entry.second.share > 0; });
 }
 
-bool Head::isCovered(uint32_t bci) const {
-  return std::ranges::any_of(method_.info->handlers, [&](const ExceptionHandler& handler) {
-    return handler.start <= bci && bci < handler.end;
-  });
-}
-
 Head::Outlook Head::outlookAt(uint32_t bci) {
   const auto [entry, isNew] = outlooks_.try_emplace(bci);
-  if (isNew && outlooks_.size() <= mostExamined && !isCovered(bci)) entry->second = after({method_.info->code, bci});
+  if (isNew && outlooks_.size() <= mostExamined && !oracle_.catchesAt(method_.ref, static_cast<int32_t>(bci)))
+    entry->second = after({method_.info->code, bci});
   return entry->second;
 }
 

@@ -33,7 +33,6 @@ class Head {
   Outlook outlookAt(uint32_t bci);
   Outlook after(const Instruction& instruction);
   Outlook afterBranch(const Instruction& instruction);
-  [[nodiscard]] bool isCovered(uint32_t bci) const;
 
   Oracle& oracle_;
   const MethodFacts& method_;
